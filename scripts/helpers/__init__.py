@@ -1,0 +1,1 @@
+"""The Python half of the harness. `__main__.py` lists the verbs that the shell scripts call."""

@@ -1,0 +1,39 @@
+"""Which language a file name belongs to. A language's module is imported only when it is used."""
+
+from __future__ import annotations
+
+import importlib
+from functools import lru_cache
+
+from helpers.languages.interface import Language
+
+# name: (module, whose `language(suffix)` gives a Language; suffixes)
+LANGUAGES = {
+    "Python": ("python", (".py", ".pyw")),
+    "JavaScript": ("c_family", (".js", ".mjs", ".cjs", ".jsx")),
+    "TypeScript": ("c_family", (".ts", ".mts", ".cts", ".tsx")),
+    "Java": ("c_family", (".java",)),
+    "C": ("c_family", (".c", ".h")),
+    "C++": ("c_family", (".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx")),
+    "C#": ("c_family", (".cs",)),
+    "Go": ("c_family", (".go",)),
+    "Rust": ("c_family", (".rs",)),
+    "Markdown": ("prose", (".md", ".markdown")),
+    "plain text": ("prose", (".txt",)),
+}
+NAME_OF_SUFFIX = {suffix: name for name, (_, suffixes) in LANGUAGES.items() for suffix in suffixes}
+
+
+def suffix_of(name: str) -> str:
+    base = name.rpartition("/")[2]
+    dot = base.rfind(".")
+    return base[dot:].lower() if dot > 0 else ""
+
+
+@lru_cache(maxsize=None)
+def for_suffix(suffix: str) -> Language:
+    if suffix not in NAME_OF_SUFFIX:
+        return Language(suffix)
+    module = importlib.import_module("helpers.languages." + LANGUAGES[NAME_OF_SUFFIX[suffix]][0])
+    language: Language = module.language(suffix)
+    return language

@@ -1,0 +1,1 @@
+"""Renderers turn the findings stream into text, JSON and report files. They decide nothing."""
