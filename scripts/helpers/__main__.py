@@ -1,0 +1,59 @@
+"""Start one helper: `python3 scripts/helpers VERB RUN [ARGUMENT...]`, where RUN is the scratch folder.
+
+A verb's function takes the Run and its arguments, and returns an exit code or None.
+"""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+
+VERBS = {
+    "settings": "settings.resolve:save",
+    "usage": "settings.usage:show",
+    "survey": "corpus.survey:survey",
+    "propose": "planners.board:propose",
+    "measure": "runner.batch:measure",
+    "score": "runner.single:score",
+    "render": "reports.render:render",
+}
+
+
+def main(verb: str, folder: str, *arguments: str) -> int:
+    from helpers.errors import HarnessError
+    from helpers.run import Run
+    from helpers.signals import exit_on_signals
+
+    exit_on_signals()
+    run = Run(folder)
+    # Verbs that belong to one script only are named in full, as `module:function`.
+    module, _, function = VERBS.get(verb, verb).partition(":")
+    try:
+        return getattr(importlib.import_module("helpers." + module), function)(run, *arguments) or 0
+    except HarnessError as error:
+        run.fail(str(error))
+    except OSError as error:
+        run.fail(f"{error.filename or verb}: {error.strerror or error}")
+    except Exception as error:
+        import traceback
+
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{os.path.basename(place.filename)}:{place.lineno}"
+        run.fail(f"a fault in the harness, not in your metric: {error!r} at {where}; please report it")
+    return 2
+
+
+def restore_locale() -> None:
+    """Python may set LC_CTYPE for itself at start-up. The metric must get the user's."""
+    original = os.environ.pop("HARNESS_LC_CTYPE", None)
+    if original:
+        os.environ["LC_CTYPE"] = original
+    elif original is not None:
+        os.environ.pop("LC_CTYPE", None)
+
+
+if __name__ == "__main__":
+    sys.path[0] = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    restore_locale()
+    sys.exit(main(*sys.argv[1:]))

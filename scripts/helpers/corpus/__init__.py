@@ -1,0 +1,1 @@
+"""Finding the artifacts, and choosing the sample."""

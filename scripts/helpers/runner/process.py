@@ -1,0 +1,173 @@
+"""Run one command to its end: in a process group of its own, within a time limit, with capped output."""
+
+from __future__ import annotations
+
+import os
+import select
+import subprocess
+import time
+from typing import Mapping, NamedTuple, Sequence
+
+from helpers import signals
+from helpers.errors import clipped
+
+OUTPUT_LIMIT = 4_000_000
+_STDERR_KEPT = 4000
+_TICK = 0.05
+
+
+class Finished(NamedTuple):
+    ended: str  # "exit", "timeout" or "flood"
+    code: int  # negative for a signal
+    stdout: str
+    stderr: str  # its end
+    cpu: float
+    wall: float
+    strays: bool  # it left processes running, which have been killed
+
+    def trouble(self) -> str:
+        """How it ended, to follow "the metric ...", with the end of its stderr."""
+        if self.ended == "flood":
+            return f"flooded its output with over {OUTPUT_LIMIT // 1_000_000} MB, and was stopped"
+        if self.ended == "timeout":
+            return f"timed out after {self.wall:.3g} s"
+        how = f"was killed by signal {-self.code}" if self.code < 0 else f"exited with code {self.code}"
+        return how + self.last_words()
+
+    def last_words(self) -> str:
+        """The last lines of stderr. Of a Python traceback, that is the exception without its frames."""
+        lines = [line for line in self.stderr.splitlines() if line.strip()]
+        if any(line.startswith('  File "') for line in lines):
+            lines = [line for line in lines if not line.startswith((" ", "Traceback"))][-1:]
+        return "; stderr: " + clipped(" | ".join(line.strip() for line in lines[-3:]), 400) if lines else ""
+
+
+def shell(command: str, *arguments: str) -> list[str]:
+    """The argv that runs a user's command with arguments after it. They never enter its text."""
+    return ["bash", "-c", command + (' "$@"' if arguments else ""), "metric", *arguments]
+
+
+def start(
+    argv: Sequence[str], cwd: str | None, env: Mapping[str, str] | None, stdin: int = subprocess.DEVNULL
+) -> subprocess.Popen[bytes]:
+    child = subprocess.Popen(
+        argv,
+        cwd=cwd,
+        env=env,
+        bufsize=0,
+        stdin=stdin,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+    )
+    signals.groups.add(child.pid)
+    if signals.stopping:
+        signals.kill_group(child.pid)
+    return child
+
+
+def stop(child: subprocess.Popen[bytes]) -> None:
+    """Kill a child with everything that it started, and release its pipes."""
+    signals.kill_group(child.pid)
+    signals.groups.discard(child.pid)
+    child.wait()
+    for pipe in (child.stdin, child.stdout, child.stderr):
+        if pipe:
+            pipe.close()
+
+
+class Output:
+    """Drains a child's two pipes, keeping its stdout and the end of its stderr."""
+
+    def __init__(self, child: subprocess.Popen[bytes]) -> None:
+        assert child.stdout and child.stderr
+        self.stdout, self.stderr = bytearray(), bytearray()
+        self.open = {child.stdout.fileno(): self.stdout, child.stderr.fileno(): self.stderr}
+        self._poll = select.poll()
+        for pipe in self.open:
+            self._poll.register(pipe, select.POLLIN)
+
+    def drain(self, wait: float) -> bool:
+        """Read what arrives within `wait` seconds, and say whether anything did."""
+        ready = self._poll.poll(max(0.0, wait) * 1000)
+        for pipe, _ in ready:
+            chunk = os.read(pipe, 1 << 16)
+            self.open[pipe] += chunk
+            if not chunk:
+                self._poll.unregister(pipe)
+                del self.open[pipe]
+        del self.stderr[:-_STDERR_KEPT]
+        return bool(ready)
+
+    @property
+    def flooded(self) -> bool:
+        return len(self.stdout) > OUTPUT_LIMIT
+
+
+def call(
+    argv: Sequence[str],
+    timeout: float,
+    cwd: str | None = None,
+    env: Mapping[str, str] | None = None,
+    grace: float = 1.0,
+) -> Finished:
+    """`grace` is how long the command's children may outlive it before they count as strays."""
+    began = time.monotonic()
+    child = start(argv, cwd, env)
+    try:
+        output = Output(child)
+        ended, cpu = _wait(child, output, began + timeout)
+        wall = time.monotonic() - began
+        strays = ended == "exit" and _outlived(child.pid, output, grace)
+    finally:
+        stop(child)
+    stdout, stderr = (stream.decode("utf-8", "replace") for stream in (output.stdout, output.stderr))
+    return Finished("flood" if output.flooded else ended, child.returncode, stdout, stderr, cpu, wall, strays)
+
+
+def _wait(child: subprocess.Popen[bytes], output: Output, deadline: float) -> tuple[str, float]:
+    pause = 0.0001
+    while not output.flooded:
+        if output.open:
+            output.drain(min(_TICK, deadline - time.monotonic()))
+        else:
+            time.sleep(pause)
+            pause = min(_TICK, pause * 2)
+        pid, status, usage = os.wait4(child.pid, os.WNOHANG)
+        if pid:
+            child.returncode = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
+            return "exit", usage.ru_utime + usage.ru_stime
+        if time.monotonic() >= deadline:
+            return "timeout", 0.0
+    return "flood", 0.0
+
+
+def _outlived(group: int, output: Output, grace: float) -> bool:
+    deadline = time.monotonic() + grace
+    while True:
+        alive = _has_members(group)
+        while output.open and not output.flooded and output.drain(0):
+            if alive and time.monotonic() >= deadline:
+                break
+        if not alive or time.monotonic() >= deadline:
+            return alive
+        time.sleep(0.005)
+
+
+def _has_members(group: int) -> bool:
+    try:
+        os.killpg(group, 0)
+    except (ProcessLookupError, PermissionError):
+        return False
+    if not os.path.exists("/proc/self/stat"):
+        return True
+    # In a container whose first process reaps nothing, finished orphans stay in the group as zombies.
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        try:
+            with open(f"/proc/{pid}/stat", "rb") as file:
+                state, _, member_of = file.read().rpartition(b")")[2].split()[:3]
+        except (OSError, ValueError):
+            continue
+        if int(member_of) == group and state != b"Z":
+            return True
+    return False

@@ -1,0 +1,125 @@
+"""Find the one number in what a metric printed."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any, Iterator
+
+from helpers.errors import clipped
+
+_NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,5})?"
+
+
+class NotANumber(Exception):
+    """The message shows what was printed and, where one would help, the setting that reads it."""
+
+
+class _JsonNumber(str):
+    """A JSON number, kept as it was written, so that no digit is lost."""
+
+
+def is_number(text: str) -> bool:
+    return len(text) < 2000 and re.fullmatch(_NUMBER, text) is not None and abs(float(text)) < float("inf")
+
+
+def canonical(number: str) -> str:
+    """One spelling for each value, so that awk can compare exactly: 3 and 3.0 are both `3e0`."""
+    mantissa, _, power = number.lower().partition("e")
+    whole, _, fraction = mantissa.lstrip("+-").partition(".")
+    digits = (whole + fraction).lstrip("0")
+    kept = digits.rstrip("0")
+    exponent = int(power or 0) - len(fraction) + len(digits) - len(kept)
+    return f"{'-' if number[0] == '-' else ''}{kept}e{exponent}" if kept else "0"
+
+
+def as_json(number: str) -> int | float | None:
+    """A table's field as a JSON number. Whole numbers keep every digit."""
+    if not is_number(number):
+        return None
+    return int(number) if re.fullmatch(r"[-+]?[0-9]+", number) else float(number)
+
+
+def read_score(output: str, extract: str | None = None) -> str:
+    """The number's text. `extract` is a value of the metric_extract setting."""
+    text = output.strip().lstrip("\ufeff")
+    if not text:
+        raise NotANumber("printed nothing")
+    shown = repr(clipped(text, 160))
+    if not extract:
+        if is_number(text):
+            return text
+        raise NotANumber(f"printed {shown}, which is not one finite number{_hint(text)}")
+    kind, _, selector = extract.partition(":")
+    found = _from_json(text, selector) if kind == "json" else _from_pattern(output, selector)
+    if not found:
+        hint = _hint(text) if kind == "json" else ""
+        raise NotANumber(f"printed {shown}, in which {extract} finds nothing{hint}")
+    if not all(map(is_number, found)):
+        wrong = next(value for value in found if not is_number(value))
+        raise NotANumber(f"printed {shown}, in which {extract} finds {clipped(wrong, 40)!r}, not a number")
+    if len(set(map(canonical, found))) > 1:
+        raise NotANumber(f"printed {shown}, in which {extract} finds several different numbers; narrow it")
+    return found[0]
+
+
+def _from_pattern(text: str, pattern: str) -> list[str]:
+    matches = re.finditer(pattern, text, re.MULTILINE)
+    return [next((group for group in match.groups() if group), match.group()).strip() for match in matches]
+
+
+def _documents(text: str) -> list[Any]:
+    """The whole output as JSON or, among log lines, each line that is."""
+
+    def parsed(candidate: str) -> list[Any]:
+        try:
+            return [json.loads(candidate, parse_int=_JsonNumber, parse_float=_JsonNumber)]
+        except (ValueError, RecursionError):
+            return []
+
+    lines = (line for line in text.splitlines() if line.lstrip().startswith(("{", "[")))
+    return parsed(text) or [document for line in lines for document in parsed(line)]
+
+
+def _from_json(text: str, path: str) -> list[str]:
+    found = [value for document in _documents(text) for value in _select(document, path.lstrip("."))]
+    return [value.strip() if isinstance(value, str) else json.dumps(value) for value in found]
+
+
+def _select(value: Any, path: str) -> Iterator[Any]:
+    """Follow a dotted path. A step is a key, a list index, or * for a key that varies, such as a path."""
+    if not path:
+        yield value
+        return
+    if isinstance(value, dict) and path in value:
+        yield value[path]
+        return
+    step, _, rest = path.partition(".")
+    children = dict(enumerate(value)) if isinstance(value, list) else value if isinstance(value, dict) else {}
+    for key, child in children.items():
+        if step in ("*", str(key)):
+            yield from _select(child, rest)
+
+
+def _numeric_paths(value: Any, path: str = "") -> Iterator[str]:
+    if isinstance(value, _JsonNumber):
+        yield path
+    elif isinstance(value, (dict, list)) and path.count(".") < 8:
+        for key, child in value.items() if isinstance(value, dict) else enumerate(value):
+            step = "*" if re.search("[./]", str(key)) else str(key)
+            yield from _numeric_paths(child, f"{path}.{step}" if path else step)
+
+
+def _hint(text: str) -> str:
+    paths = [path for document in _documents(text) for path in _numeric_paths(document) if path]
+    if paths:
+        best = next((path for path in paths if path.split(".")[-1] == "score"), paths[0])
+        return f"; to read this JSON, set metric_extract to json:{best}"
+    if re.fullmatch(r"[-+]?[0-9.]+,[0-9]+", text):
+        return "; print it with a decimal point and no thousands separator"
+    match = re.search(rf"(?<![\w./-]){_NUMBER}(?![0-9]|\.\w)", text[:10_000])
+    if not match:
+        return ""
+    lead = re.search(r"[^\W\d][^\d\n/]{0,20}$", text[: match.start()])
+    before = re.sub(r"([^\w :=])", r"\\\1", lead.group().rstrip()) if lead else "^"
+    return f"; to read the number in it, set metric_extract to 'regex:{before}\\s*([-+0-9.eE]*[0-9])'"

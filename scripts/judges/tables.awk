@@ -1,0 +1,50 @@
+# Loaded before every judge: reads a stream of tables (see helpers/tables.py), and prints findings.
+# A judge's rules test `table`, and read the current row with get("column").
+# Text stays escaped on its way through; an empty field reads as "".
+
+BEGIN {
+  FS = OFS = "\t"
+  FINDING_COLUMNS = "probe verdict rule tested failed subject observed expected low high p waived message"
+}
+
+/^#/ { table = substr($0, 2); at_header = 1; next }
+
+at_header {
+  split("", column_at)
+  for (field = 1; field <= NF; field++) column_at[$field] = field
+  at_header = 0
+  next
+}
+
+table == "settings" { setting[get("key")] = get("value"); next }
+
+function get(name) {
+  if (!(name in column_at)) give_up("the table " table " has no column " name)
+  return $column_at[name] == "-" ? "" : $column_at[name] ""
+}
+
+function field_of(value) { return value "" == "" ? "-" : value }
+
+# END rules run even after this, but the exit code stands, and so what they print is never used.
+function give_up(why) {
+  print "judge: " why | "cat 1>&2"
+  exit 2
+}
+
+# Print a finding. Its other columns are taken from the array `also`, which is then emptied.
+function finding(probe, verdict, rule, message,    names, count, i, line) {
+  count = split(FINDING_COLUMNS, names, " ")
+  if (!findings_begun++) {
+    line = FINDING_COLUMNS
+    gsub(/ /, "\t", line)
+    print "#findings\n" line
+  }
+  also["probe"] = probe; also["verdict"] = verdict; also["rule"] = rule; also["message"] = message
+  line = probe
+  for (i = 2; i <= count; i++) line = line "\t" field_of(also[names[i]])
+  print line
+  split("", also)
+}
+
+# "1 file", "2 files"
+function counted(count, noun) { return (count + 0) " " noun (count == 1 ? "" : "s") }

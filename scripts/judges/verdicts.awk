@@ -1,0 +1,35 @@
+# The last judge: applies strict_mode, and gives each check and the whole run their verdicts.
+# Reads each check's name, followed by its findings.
+
+BEGIN { rank["SKIP"] = 1; rank["PASS"] = 2; rank["WARN"] = 3; rank["FAIL"] = 4 }
+
+table == "check" { check = get("name"); checks[++check_count] = check }
+
+table == "findings" {
+  if (!row_count++) {
+    header = FINDING_COLUMNS
+    gsub(/ /, "\t", header)
+    print "#findings\ncheck\t" header
+  }
+  verdict = get("verdict")
+  if (!(verdict in rank)) give_up("a finding of " check " has no verdict")
+  if (verdict == "PASS" && get("tested") + 0 < 1) give_up(get("probe") " passed with nothing measured")
+  if (verdict != "SKIP") tested_anything = 1
+  if (setting["strict_mode"] == "1" && (verdict == "WARN" || (verdict == "SKIP" && get("waived") != "1"))) {
+    $column_at["message"] = get("message") " (a " verdict ", which strict_mode counts as FAIL)"
+    $column_at["verdict"] = verdict = "FAIL"
+  }
+  if (!(check in worst) || rank[verdict] > rank[worst[check]]) worst[check] = verdict
+  print check, $0
+}
+
+END {
+  overall = tested_anything ? "PASS" : "SKIP"
+  print "#checks\nname\tverdict"
+  for (i = 1; i <= check_count; i++) {
+    if (!(checks[i] in worst)) give_up(checks[i] " gave no findings")
+    print checks[i], worst[checks[i]]
+    if (worst[checks[i]] == "FAIL") overall = "FAIL"
+  }
+  print "#overall\nverdict\n" overall
+}

@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# What every script needs: the bundle's place, Python and awk, --help, and stages that a signal can stop.
+
+set -euo pipefail
+# The shared variables are in lower case, so that none overwrites one that the user exports to the metric.
+scripts_dir=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd -P)
+
+# die MESSAGE: for the faults that come before Python can be asked to report them.
+die() {
+  if [ "${REPORT_FORMAT-}" = json ] || [[ " $all_arguments " == *" --report-format"[\ =]"json "* ]]; then
+    printf '{"schema": 1, "verdict": "ERROR", "pass": false, "error": "%s", "checks": []}\n' "$1"
+  else
+    printf 'RESULT: ERROR (%s)\n' "$1"
+  fi
+  exit 2
+}
+all_arguments="$*"
+
+# Resolved once, because a version manager's shim can take longer to start than a helper takes to run.
+find_tools() {
+  python_bin=$(python3 -I -S -c 'import sys; sys.version_info >= (3, 8) and print(sys.executable)' 2>/dev/null) ||
+    python_bin=
+  [ -n "$python_bin" ] || die "python3 is missing or older than 3.8; install Python 3.8 or later on PATH"
+  LC_ALL=C awk 'function f() { return ENVIRON["LC_ALL"] } BEGIN { exit f() != "C" }' </dev/null 2>/dev/null ||
+    die "awk is missing or too old; install any POSIX awk on PATH, such as mawk or gawk"
+}
+
+# answer_help ARGUMENT...: on --help, print the script's header comment and the settings, and exit.
+answer_help() {
+  local argument
+  for argument in "$@"; do
+    case $argument in
+      --) return ;;
+      -h | --help)
+        print_header
+        find_tools
+        helper usage '' settings
+        exit 0
+        ;;
+      --version)
+        find_tools
+        helper usage '' version
+        exit 0
+        ;;
+    esac
+  done
+}
+
+print_header() {
+  sed -e 1d -e '/^#/!q' "$0" | sed -n 's/^# \{0,1\}//p'
+}
+
+# stage COMMAND...: bash runs no trap while it waits for a foreground command, so use the background.
+stage() {
+  "$@" &
+  wait $!
+}
+
+# helper VERB RUN [ARGUMENT...]: see helpers/__main__.py.
+helper() {
+  HARNESS_LC_CTYPE=${LC_CTYPE-} stage "$python_bin" -I -S -B -X utf8 "$scripts_dir/helpers" "$@"
+}
+
+stop_on() {
+  trap '' INT TERM HUP
+  interrupted=1
+  local running
+  for running in $(jobs -p); do kill -TERM "$running" 2>/dev/null || true; done
+  wait
+  exit "$1"
+}
+interrupted=
+trap 'stop_on 129' HUP
+trap 'stop_on 130' INT
+trap 'stop_on 143' TERM
