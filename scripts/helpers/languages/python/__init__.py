@@ -1,0 +1,78 @@
+"""Python, as the running interpreter reads it. Each part is imported only when it is asked for."""
+
+from __future__ import annotations
+
+from typing import Iterator, Sequence
+
+from helpers.languages.interface import EdgeInput, Edit, Language, Shape
+
+
+class Python(Language):
+    name = "Python"
+
+    def accepts(self, data: bytes) -> bool:
+        from helpers.languages.python.source import analyse
+
+        return analyse(data) is not None
+
+    def editable(self, data: bytes) -> bool:
+        from helpers.languages.python.source import editable_source
+
+        return editable_source(data) is not None
+
+    def specimen(self) -> bytes:
+        from helpers.languages.python.samples import SPECIMEN
+
+        return SPECIMEN.encode()
+
+    def realistic(self, lines: int) -> bytes:
+        from helpers.languages.python.samples import realistic
+
+        return realistic(lines).encode()
+
+    def neutral_edits(self) -> list[Edit]:
+        from helpers.languages.python.neutral import EDITS
+
+        return list(EDITS)
+
+    def growth_edits(self) -> list[Edit]:
+        from helpers.languages.python.growth import EDITS
+
+        return list(EDITS)
+
+    def gaming_moves(self) -> list[Edit]:
+        from helpers.languages.python.moves import MOVES
+
+        return list(MOVES)
+
+    def edge_inputs(self) -> list[EdgeInput]:
+        from helpers.languages.python.inputs import edge_inputs
+
+        return edge_inputs()
+
+    def shapes(self) -> list[Shape]:
+        from helpers.languages.python.inputs import SHAPES
+
+        return list(SHAPES)
+
+    def combine(self, data: bytes, edits: Sequence[Edit]) -> tuple[bytes, list[Edit]]:
+        from helpers.languages.python.rewriting import apply_bundle
+
+        return apply_bundle(data, edits) or super().combine(data, edits)
+
+    def reductions(self, data: bytes) -> Iterator[bytes]:
+        from helpers.languages.python.reductions import reductions
+
+        return reductions(data)
+
+    def show(self, data: bytes) -> str:
+        from helpers.languages.python.parsing import declared_encoding
+
+        try:
+            return data.decode(declared_encoding(data))
+        except (LookupError, ValueError):
+            return super().show(data)
+
+
+def language(suffix: str) -> Language:
+    return Python(suffix)

@@ -1,0 +1,80 @@
+"""Read and compare syntax trees, without recursion and much faster than `ast.dump` would."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any, Iterator, NamedTuple, Sequence, Union
+
+Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
+_BRANCHES = (ast.If, ast.For, ast.AsyncFor, ast.While, ast.Try)
+
+
+class Outline(NamedTuple):
+    """A tree laid flat. Two trees are the same, positions aside, exactly when their labels are."""
+
+    parts: list[Any]  # every node, list and field value, breadth first
+    labels: list[object]  # what stands for each part
+
+
+def outline(tree: ast.AST) -> Outline:
+    parts: list[Any] = [tree]
+    labels: list[object] = []
+    label, add = labels.append, parts.append
+    name, constant, node = ast.Name, ast.Constant, ast.AST
+    for part in parts:
+        kind = type(part)
+        if kind is name:
+            label(part.id)  # whether it is read or written follows from where it stands
+        elif kind is list:
+            label(len(part))
+            parts += part
+        elif kind is constant:
+            label((type(part.value), part.value, part.kind))
+        elif isinstance(part, node):
+            label(kind)
+            for field in kind._fields:
+                add(getattr(part, field, None))
+        else:
+            label(part)
+    return Outline(parts, labels)
+
+
+def suites_of(statement: ast.AST) -> list[list[ast.stmt]]:
+    """The blocks that belong directly to a statement; none for a simple one."""
+    if not hasattr(statement, "body") and not hasattr(statement, "cases"):
+        return []
+    clauses = [statement, *getattr(statement, "handlers", ()), *getattr(statement, "cases", ())]
+    suites = [getattr(clause, "body", []) for clause in clauses]
+    suites += [getattr(statement, "orelse", []), getattr(statement, "finalbody", [])]
+    return [suite for suite in suites if suite]
+
+
+def statements_in(suite: Sequence[ast.stmt], skip_inside: tuple[type, ...] = ()) -> Iterator[ast.stmt]:
+    """Every statement at any depth, in the order of the text."""
+    pending = list(reversed(suite))
+    while pending:
+        statement = pending.pop()
+        yield statement
+        if not isinstance(statement, skip_inside):
+            for inner in reversed(suites_of(statement)):
+                pending += reversed(inner)
+
+
+def outer_functions(tree: ast.Module) -> list[Function]:
+    """The functions and methods that are not inside another function."""
+    return [node for node in statements_in(tree.body, FUNCTIONS) if isinstance(node, FUNCTIONS)]
+
+
+def branch_count(function: Function) -> int:
+    return sum(isinstance(statement, _BRANCHES) for statement in statements_in(function.body))
+
+
+def is_string(statement: ast.stmt) -> bool:
+    value = statement.value if isinstance(statement, ast.Expr) else None
+    return isinstance(value, ast.Constant) and isinstance(value.value, str)
+
+
+def without_docstring(suite: list[ast.stmt]) -> list[ast.stmt]:
+    return suite[1:] if suite and is_string(suite[0]) else suite
