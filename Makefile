@@ -1,0 +1,33 @@
+# For make 3.81 and later. Settings reach the scripts through the environment, never through a
+# recipe's text: `make verify CORPUS_DIR=src` and `CORPUS_DIR=src make verify` both work.
+
+BUNDLE = bash scripts/bundle.sh
+
+.PHONY: help verify selftest test lint bench install uninstall dist
+
+help: ## list these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
+
+verify: ## validate METRIC_CMD on CORPUS_DIR, or else the bundled metric on the demo corpus
+	@bash scripts/verify.sh
+
+selftest: ## assert that the good example metrics pass and the flawed ones fail
+	@bash scripts/selftest.sh
+
+test: ## run the unit and end-to-end tests
+	@python3 -B tests/run.py
+
+lint: ## ruff, mypy and ShellCheck (which must be on PATH), and the bash 3.2 and macOS lint
+	@bash .ci/lint.sh
+
+bench: ## measure the harness's own speed
+	@python3 -B tests/bench/speed.py
+
+install: ## copy the skill into SKILLS_DIR (default ~/.claude/skills)
+	@$(BUNDLE) install
+
+uninstall: ## remove what install put there
+	@$(BUNDLE) uninstall
+
+dist: ## build a reproducible .tar.gz and .zip in dist/
+	@$(BUNDLE) dist
