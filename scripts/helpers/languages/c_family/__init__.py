@@ -1,0 +1,74 @@
+"""JavaScript, TypeScript, Java, C, C++, C#, Go and Rust: one lexer, and a table row for each.
+
+dialects, lexer, script_lexer, source   read a file, and prove an edit
+comments, outline                       find its doc comments, statements and functions
+neutral, growth, moves, hiding          propose edits
+writer, modern, inputs                  write new code
+reductions                              cut a counterexample down
+"""
+
+from __future__ import annotations
+
+from typing import Iterator
+
+from helpers.languages.c_family import source
+from helpers.languages.c_family.dialects import dialect_of
+from helpers.languages.interface import EdgeInput, Edit, Language, Shape
+
+
+class CFamily(Language):
+    def __init__(self, suffix: str) -> None:
+        super().__init__(suffix)
+        self.dialect = dialect_of(suffix)
+        self.name = self.dialect.name
+
+    def accepts(self, data: bytes) -> bool:
+        return not source.malformed(data, self.dialect)
+
+    def editable(self, data: bytes) -> bool:
+        return source.editable(data, self.dialect) is not None
+
+    def specimen(self) -> bytes:
+        from helpers.languages.c_family.inputs import specimen
+
+        return specimen(self.dialect).encode()
+
+    def realistic(self, lines: int) -> bytes:
+        from helpers.languages.c_family.inputs import realistic
+
+        return realistic(self.dialect, lines).encode()
+
+    def neutral_edits(self) -> list[Edit]:
+        from helpers.languages.c_family.neutral import neutral_edits
+
+        return neutral_edits(self.dialect)
+
+    def growth_edits(self) -> list[Edit]:
+        from helpers.languages.c_family.growth import growth_edits
+
+        return growth_edits(self.dialect)
+
+    def gaming_moves(self) -> list[Edit]:
+        from helpers.languages.c_family.moves import gaming_moves
+
+        return gaming_moves(self.dialect)
+
+    def edge_inputs(self) -> list[EdgeInput]:
+        from helpers.languages.c_family.inputs import edge_inputs
+
+        return edge_inputs(self.dialect, self.suffix)
+
+    def shapes(self) -> list[Shape]:
+        from helpers.languages.c_family.inputs import shapes
+
+        return shapes(self.dialect)
+
+    def reductions(self, data: bytes) -> Iterator[bytes]:
+        from helpers.languages.c_family.reductions import reductions
+
+        lexed = source.editable(data, self.dialect)
+        return reductions(lexed) if lexed else iter(())
+
+
+def language(suffix: str) -> Language:
+    return CFamily(suffix)

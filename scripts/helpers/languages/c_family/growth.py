@@ -1,0 +1,185 @@
+"""Edits that only add code, all of it valid where it is put."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from functools import partial
+from typing import Callable, List
+
+from helpers.languages.c_family.comments import clear_of_directives
+from helpers.languages.c_family.dialects import Dialect
+from helpers.languages.c_family.lexer import DIRECTIVE
+from helpers.languages.c_family.outline import (
+    Function,
+    code_before,
+    definition_places,
+    first_statement,
+    functions,
+    items,
+)
+from helpers.languages.c_family.source import Propose, Source, Splice, editing
+from helpers.languages.c_family.writer import WRITERS, Writer, indented, joined
+from helpers.languages.interface import Edit
+
+Members = Callable[[Writer, str], List[List[str]]]  # given a fresh name
+
+_MOST_NAMESAKES = 50
+_NOT_COPIED = re.compile(r"(?i)\b(?:override|default|partial|no_mangle|export_name|friend)\b|::\w+\s*\Z|<>")
+
+
+def fresh_name(source: Source) -> str:
+    """A prefix that the file does not hold. It varies by file, since neighbours may share a namespace."""
+    number = zlib.crc32(source.mask.encode("utf-8", "surrogateescape")) % 900 + 100
+    taken = set(re.findall(r"(?i)added(\d+)", source.text))
+    while str(number) in taken:
+        number += 1
+    return f"added{number}"
+
+
+def _at_top_level(source: Source, lines: list[str], start: bool) -> list[Splice]:
+    at = definition_places(source)[0 if start else 1]
+    if at is None or not lines:
+        return []
+    unfinished = at and source.text[at - 1] != "\n"
+    return [source.insertion(at, "\n" * (bool(unfinished) + bool(at)) + joined(lines) + "\n" * start)]
+
+
+def with_definitions(members: Members, source: Source, start: bool = False) -> list[Splice]:
+    writer, name = WRITERS[source.dialect.name], fresh_name(source)
+    return _at_top_level(source, writer.definitions(name.title(), members(writer, name)), start)
+
+
+def at_body_start(source: Source, function: Function, lines: list[str]) -> list[Splice]:
+    at = first_statement(source, function)
+    if at is None:
+        return []
+    text = "\n" + joined(indented(lines, source.indent(function.name_at)[:80] + "    "))
+    rest = source.mask[at : at + 2]
+    return clear_of_directives(source, [source.insertion(at, text[:-1] if rest[:1] in "\r\n" else text)])
+
+
+def _inside(lines: Callable[[Writer, str], list[str]], source: Source) -> list[Splice]:
+    writer, name = WRITERS[source.dialect.name], fresh_name(source)
+    for function in sorted(functions(source), key=lambda function: function.opening - function.closing)[:5]:
+        splices = at_body_start(source, function, [writer.declare(name, "1"), *lines(writer, name)])
+        if splices:
+            return splices
+    return []
+
+
+def _copies(source: Source) -> list[Splice]:
+    """Each function again under a new name, next to itself, wherever one more name is allowed."""
+    code, language, name = source.code, source.dialect.name, fresh_name(source)
+    top_level = {end for _, end in items(source, 0, len(code))}
+    splices = []
+    for number, function in enumerate(functions(source)):
+        start, end = function.start, function.closing + 1
+        head = code[start : function.parameters]
+        if language in ("Java", "C#", "C", "C++"):
+            allowed = code[code_before(source, start) - 1] in ";{}" + DIRECTIVE or end in top_level
+        else:
+            allowed = end in top_level and (language != "Rust" or "#" not in head)
+            if language.endswith("Script"):
+                allowed = (
+                    allowed and re.search(r"\bfunction\b[\s*]*\Z", code[start : function.name_at]) is not None
+                )
+        whole = all(start <= source.pairs[start + at.start()] for at in re.finditer(r"[)\]]", head))
+        if allowed and whole and not _NOT_COPIED.search(head) and source.conditionals_close(start, end):
+            rest = source.text[function.name_at + len(function.name) : end]
+            lead = source.newline * 2 + source.indent(start)[:80]
+            splices.append((end, end, f"{lead}{source.text[start : function.name_at]}{name}_{number}{rest}"))
+    return clear_of_directives(source, splices)
+
+
+def _namesakes(source: Source) -> list[Splice]:
+    """Tiny functions with the names of the file's own, in a scope where that is legal."""
+    writer, scope = WRITERS[source.dialect.name], fresh_name(source).title()
+    largest = sorted(functions(source), key=lambda function: function.opening - function.closing)
+    names = list(
+        dict.fromkeys(function.name for function in largest if function.name not in ("_", "prototype"))
+    )
+    if writer.scope is None or not names:
+        return []
+    opening, closing, signature = writer.scope
+    lines = [
+        line
+        for name in names[:_MOST_NAMESAKES]
+        for line in writer.function(name, [], signature.replace("SCOPE", scope))
+    ]
+    return _at_top_level(
+        source, [opening % scope, *([*indented(lines), closing] if closing else lines)], False
+    )
+
+
+def _one(body: Callable[[Writer], list[str]]) -> Members:
+    return lambda writer, name: [writer.function(name, body(writer))]
+
+
+def _heavy(writer: Writer, name: str) -> list[list[str]]:
+    return [
+        writer.function(f"{name}_{number}", writer.mixed(number) + writer.branches(4)) for number in range(10)
+    ]
+
+
+def growth_edits(dialect: Dialect) -> list[Edit]:
+    def edit(name: str, probe: str, what: str, propose: Propose, bundle: str = "") -> Edit:
+        return Edit(name, probe, what, editing(dialect, Source.extended, propose), bundle)
+
+    def defining(name: str, probe: str, what: str, members: Members, bundle: str = "") -> Edit:
+        start = name.endswith("-start")
+        what = f"adding {what} at the {'start' if start else 'end'}"
+        return edit(name, probe, what, partial(with_definitions, members, start=start), bundle)
+
+    tiny = _one(lambda writer: [])
+    rows = [
+        edit("copies", "copied-definitions", "copying each function under a new name", _copies, "grow"),
+        edit(
+            "inside-statements",
+            "statements",
+            "adding 10 plain statements to the longest function",
+            partial(_inside, lambda writer, name: writer.statements(10, name)),
+            "grow",
+        ),
+        edit(
+            "inside-branch",
+            "inside-function",
+            "adding a branch to the longest function",
+            partial(_inside, lambda writer, name: writer.branches(1, name)),
+        ),
+        edit(
+            "inside-branches",
+            "branches",
+            "adding 12 branches to the longest function",
+            partial(_inside, lambda writer, name: writer.branches(12, name)),
+            "grow",
+        ),
+        defining("tiny-start", "tiny-function", "a tiny function", tiny),
+        defining("tiny-end", "tiny-function", "a tiny function", tiny, "grow"),
+        defining(
+            "long-end",
+            "long-function",
+            "a function of 60 plain statements",
+            _one(lambda writer: writer.statements(60)),
+            "grow",
+        ),
+        defining(
+            "branchy-start",
+            "branchy-function",
+            "a function with a loop and branches",
+            _one(lambda writer: writer.mixed(2)),
+            "grow",
+        ),
+        defining(
+            "branchy-end",
+            "branchy-function",
+            "a function with 300 branches",
+            _one(lambda writer: writer.branches(300)),
+        ),
+        defining("heavy-start", "branchy-function", "ten branchy functions", _heavy),
+        defining("heavy-end", "branchy-function", "ten branchy functions", _heavy),
+    ]
+    if WRITERS[dialect.name].scope:
+        what = "adding tiny functions with the names of existing ones, in a new scope"
+        rows.append(edit("namesakes", "redefinitions", what, _namesakes))
+    return rows
