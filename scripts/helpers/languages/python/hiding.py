@@ -15,7 +15,7 @@ from helpers.languages.python.source import Patch, Source
 Wrapper = Optional[Tuple[str, str]]
 _ROW = re.compile(rb"^(?=[^\n])\f*", re.MULTILINE)
 # A generator would stop being one, and the others count the calls that led to them.
-_TIED_TO_FRAME = frozenset(("yield", "stacklevel", "f_back", "stack", "extract_stack", "tb_next"))
+_TIED_TO_FRAME = frozenset(("yield", "stacklevel", "f_back", "inspect", "extract_stack", "tb_next"))
 # What depends on the class around it, or on its own dotted name.
 _TIED_TO_CLASS = re.compile(r"__(?!\w*__$)|__class__$|super$")
 
@@ -81,7 +81,10 @@ def inner_function(source: Source, function: trees.Function) -> Wrapper:
 
 
 def nested_class(source: Source, node: ast.stmt) -> Wrapper:
-    """A class goes inside one new class and a function inside two; an alias keeps the old name."""
+    """A class goes inside one new class and a function inside two; an alias keeps the old name.
+
+    Only its qualified name differs afterwards, so a file that reads one is left alone.
+    """
     if not isinstance(node, trees.DEFINITIONS) or b"__qualname__" in source.text:
         return None
     is_class = isinstance(node, ast.ClassDef)

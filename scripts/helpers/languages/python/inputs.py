@@ -54,10 +54,11 @@ _MODERN = {
     "a `match` statement": (
         "def kind(shape):\n    match shape:\n        case [x, *rest] if x:\n            return rest\n"
         "        case {'size': 1 | 2 as size, **more}:\n            return size, more\n"
-        "        case complex(real=0) | None:\n            return 0\n        case _:\n            return None\n"
+        "        case complex(real=0) | None:\n            return 0\n"
+        "        case _:\n            return None\n"
     ),
     "`except*`": (
-        "def run(task):\n    try:\n        task()\n    except* ValueError as group:\n        print(group)\n"
+        "def run(task):\n    try:\n        task()\n    except* OSError as group:\n        print(group)\n"
     ),
     "a star in a subscript": "def pick(table, keys):\n    return table[*keys]\n",
     "a `type` statement": "type Pair[T] = tuple[T, T]\n",

@@ -58,7 +58,10 @@ class Source:
     @cached_property
     def round_trips(self) -> bool:
         """A few legacy encodings have two spellings of a character, and would be silently respelled."""
-        return self.encoding == "utf-8" or self.patched(()) == self.data
+        try:
+            return self.encoding == "utf-8" or self.patched(()) == self.data
+        except UnicodeError:
+            return False
 
     @cached_property
     def compiles(self) -> bool:
