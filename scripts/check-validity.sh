@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Validity: the score agrees with an accepted measure, predicts an outcome, and is more than size.
+# Each estimate has a 95% interval. Without labels_csv, only the discriminant probe can run.
+#
+# usage: check-validity.sh [--labels-csv FILE] [SETTING...]
+
+# shellcheck source=lib/check.sh
+. "$(dirname -- "$0")/lib/check.sh"
+
+enter_check validity "$@"
+helper validity.planner:plan_rows "$run_dir"
+measure validity
+helper validity.estimates:write_estimates "$run_dir"
+conclude validity estimates
