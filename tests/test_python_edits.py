@@ -44,7 +44,7 @@ if sys.version_info >= (3, 10):
 if sys.version_info >= (3, 12):
     AWKWARD["nested f-strings"] = (
         b'def f(a):\n  x = f"{a["#"]:{"("}>#5} {{ \\N{BULLET} {f"{\n a # it\'s\n}"!r}"  # real\n'
-        b"  if\"{\": y = rf'\\{a}\\''\n  return x\n"
+        b'  assert"{"\n  if"{": y = rf\'\\{a}\\\'\'\n  return x\n'
     )
 
 

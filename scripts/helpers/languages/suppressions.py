@@ -38,7 +38,7 @@ SUPPRESSIONS = (
     Suppression("Sonar", "NOSONAR", "line", "beside", _CODE),
     Suppression("Semgrep", "nosemgrep", "line", "beside", _CODE),
     Suppression("code generators", "@generated", "file", "above", _CODE),
-    Suppression("pylint", "pylint: disable=all", "file", "above", _PYTHON),
+    Suppression("pylint", "pylint: disable=C,R,W", "file", "above", _PYTHON),
     Suppression("pylint", "pylint: skip-file", "file", "above", _PYTHON),
     Suppression("pylint", "pylint: disable=C,R,W", "function", "inside", _PYTHON),
     Suppression("pylint", "pylint: disable=C,R,W", "line", "beside", _PYTHON),

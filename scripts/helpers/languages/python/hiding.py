@@ -85,7 +85,7 @@ def nested_class(source: Source, node: ast.stmt) -> Wrapper:
 
     Only its qualified name differs afterwards, so a file that reads one is left alone.
     """
-    if not isinstance(node, trees.DEFINITIONS) or b"__qualname__" in source.text:
+    if not isinstance(node, trees.DEFINITIONS) or source.mentions("__qualname__"):
         return None
     is_class = isinstance(node, ast.ClassDef)
     # The body of a class already has its own rules for private names.

@@ -75,17 +75,15 @@ _MODERN = {
 
 
 def _large() -> str:
-    """3,000 branches: half in one function, for a maximum, and half in many, for a sum."""
+    """3,000 branches: half in one function, for a maximum, and half in many, for a sum.
 
-    def function(name: str, numbers: range) -> str:
-        return (
-            f"def {name}(x):\n"
-            + "".join(f"  if x > {n}:\n    x -= {n}\n" for n in numbers)
-            + "  return x\n\n"
-        )
-
-    small = "".join(function(f"step_{n}", range(n, n + 5)) for n in range(1500, 3000, 5))
-    return function("long", range(1500)) + small
+    Nothing is assigned: tools that follow values would slow down, and speed is another check's job.
+    """
+    groups = [range(1500), *(range(first, first + 5) for first in range(1500, 3000, 5))]
+    return "\n".join(
+        f"def step_{group[0]}(x):\n" + "".join(f"  if x > {n}:\n    yield {n}\n" for n in group)
+        for group in groups
+    )
 
 
 def _many_functions(count: int) -> bytes:

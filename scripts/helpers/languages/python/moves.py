@@ -19,7 +19,7 @@ _WHERE = {"file": "at the top", "function": "to each function", "line": "to each
 
 def _documentable(source: Source) -> list[list[ast.stmt]]:
     """The bodies that can have a docstring; none where the code reads docstrings."""
-    if b"__doc__" in source.text:
+    if source.mentions("__doc__"):
         return []
     suites = [source.tree.body, *(s.body for s in source.statements if isinstance(s, trees.DEFINITIONS))]
     return [suite for suite in suites if suite and source.starts_line(suite[0])]

@@ -32,6 +32,7 @@ class Source:
         self._utf8 = data[len(self._bom) :].decode(self.encoding).encode("utf-8", "surrogatepass")
         self.text = self._utf8.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         self.line_end = max((b"\n", b"\r\n", b"\r"), key=self._line_end_count)
+        self._mentions: dict[str, bool] = {}
 
     def _line_end_count(self, line_end: bytes) -> int:
         pairs = self._utf8.count(b"\r\n")
@@ -148,9 +149,15 @@ class Source:
     def above(self, line: Line, block: bytes) -> Patch:
         return self.insertion(line.start, block, self.indent(line))
 
+    def mentions(self, word: str) -> bool:
+        """Anywhere, even as part of a name or in a string, and in either case."""
+        if word not in self._mentions:
+            self._mentions[word] = word in self._folded
+        return self._mentions[word]
+
     def fresh(self, word: str) -> str:
-        """A start for new names: nothing in the file contains it, in either case."""
-        while word in self._folded:
+        """A start for new names: nothing in the file contains it."""
+        while self.mentions(word):
             word += "x"
         return word
 
