@@ -1,7 +1,9 @@
 # For make 3.81 and later. Settings reach the scripts through the environment, never through a
 # recipe's text: `make verify CORPUS_DIR=src` and `CORPUS_DIR=src make verify` both work.
 
-BUNDLE = bash scripts/bundle.sh
+# Without this, make would expand the $1 in `make verify METRIC_CMD='... $1'`.
+typed := $(foreach name,$(.VARIABLES),$(if $(findstring command line,$(origin $(name))),$(name)))
+$(foreach name,$(typed),$(eval override $(name) := $$(value $(name)))$(eval export $(name)))
 
 .PHONY: help verify selftest test lint bench install uninstall dist
 
@@ -14,20 +16,23 @@ verify: ## validate METRIC_CMD on CORPUS_DIR, or else the bundled metric on the 
 selftest: ## assert that the good example metrics pass and the flawed ones fail
 	@bash scripts/selftest.sh
 
-test: ## run the unit and end-to-end tests
+test: tests/run.py ## run the unit and end-to-end tests
 	@python3 -B tests/run.py
 
-lint: ## ruff, mypy and ShellCheck (which must be on PATH), and the bash 3.2 and macOS lint
+lint: tests/run.py ## ruff, mypy and ShellCheck (which must be on PATH), and the bash 3.2 and macOS lint
 	@bash .ci/lint.sh
 
-bench: ## measure the harness's own speed
+bench: tests/run.py ## measure the harness's own speed
 	@python3 -B tests/bench/speed.py
 
 install: ## copy the skill into SKILLS_DIR (default ~/.claude/skills)
-	@$(BUNDLE) install
+	@bash scripts/bundle.sh install
 
 uninstall: ## remove what install put there
-	@$(BUNDLE) uninstall
+	@bash scripts/bundle.sh uninstall
 
 dist: ## build a reproducible .tar.gz and .zip in dist/
-	@$(BUNDLE) dist
+	@bash scripts/bundle.sh dist
+
+tests/run.py:
+	@echo "The tests and linters come with a git clone, not with an installed copy or an archive." >&2; exit 2

@@ -69,11 +69,8 @@ class Ledger:
         return None
 
     def edited(self) -> list[str]:
-        return [
-            name
-            for name, digest in self.digests.items()
-            if os.path.isfile(self._path(name)) and _digest(read_bytes(self._path(name))) != digest
-        ]
+        present = (name for name in self.digests if os.path.isfile(self._path(name)))
+        return [name for name in present if _digest(read_bytes(self._path(name))) != self.digests[name]]
 
     def replace(self, files: Mapping[str, File], spare: Iterable[str] = ()) -> None:
         """Make these the owner's files. Its other ones are removed, except that `spare` go to the user."""
@@ -87,7 +84,7 @@ class Ledger:
         self.digests = {name: _digest(file.data) for name, file in files.items()}
         if files:
             listing = json.dumps({"owner": self.owner, "files": self.digests}, indent=1) + "\n"
-            # The list goes first, so that an interrupted run leaves no file that looks like the user's.
+            # The list is renamed first, so that no new file is ever taken for the user's.
             write_whole(self.folder, {LEDGER: File(listing.encode()), **files})
         else:
             self._remove(LEDGER)

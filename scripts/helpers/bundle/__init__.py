@@ -1,0 +1,1 @@
+"""Installing the skill, removing it, and packing it into archives."""
