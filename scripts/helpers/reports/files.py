@@ -4,28 +4,34 @@ from __future__ import annotations
 
 import os
 import stat
-from typing import Iterator
+import tempfile
+from typing import Any, Iterator, Mapping, Sequence
 
 from helpers.errors import HarnessError
-from helpers.ledger import Ledger
+from helpers.ledger import File, Ledger, write_whole
 from helpers.probes import CHECKS
+from helpers.reports import junit, markdown, outline, page
+from helpers.reports.counterexamples import SCRIPT, SIDES, example_files
+from helpers.reports.outline import GENERATOR, Outline, Part
+from helpers.reports.provenance import provenance
+from helpers.reports.render import as_json
 from helpers.run import Run
 
-GENERATOR = "metric-validation-harness"
-# How each report starts. That is how an earlier one is told from a file of the user's.
-OPENINGS = {
-    "report.html": f"<!DOCTYPE html>\n<!-- {GENERATOR} report -->\n",
-    "report.md": f"<!-- {GENERATOR} report -->\n",
-    "junit.xml": f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {GENERATOR} report -->\n',
-    "report.json": f'{{\n "generator": "{GENERATOR}",\n',
+# Each format's file, its renderer, and how it starts: that tells an earlier report from a user's file.
+FORMATS = {
+    "report.html": (page.OPENING, page.as_html),
+    "report.md": (markdown.OPENING, markdown.as_markdown),
+    "junit.xml": (junit.OPENING, junit.as_junit),
+    "report.json": (
+        f'{{\n "generator": "{GENERATOR}",\n',
+        lambda whole: as_json({"generator": GENERATOR, **whole.data}) + "\n",
+    ),
 }
 EXAMPLES = "counterexamples"
 
 
 def check_destination(run: Run, corpus_root: str | None) -> None:
     """Refuse a report_dir that would harm the corpus or a file of the user's, before any time is spent."""
-    import tempfile
-
     folder = run.settings["report_dir"]
     examples = os.path.join(folder, EXAMPLES)
     if corpus_root and _within(folder, corpus_root):
@@ -39,6 +45,46 @@ def check_destination(run: Run, corpus_root: str | None) -> None:
     except OSError as error:
         raise _refusal(run, f"cannot write to {folder}: {error.strerror}") from None
     run.save("destination.json", True)
+
+
+def write_files(run: Run, report: dict[str, Any]) -> None:
+    examples = {
+        outline.folder_name(check["name"], finding["probe"]): example_files(run, check["name"], finding)
+        for check in report["checks"]
+        for finding in check["findings"]
+        if finding["counterexample"]
+    }
+    scripts = {name: f"{EXAMPLES}/{name}/{SCRIPT}" for name, files in examples.items() if SCRIPT in files}
+    _write(run, outline.of_run(run, {**report, **provenance(run), "reproduce": scripts}), examples)
+
+
+def write_comparison(
+    run: Run, comparison: Mapping[str, Any], metrics: Sequence[tuple[str, Run, dict[str, Any]]]
+) -> None:
+    parts = [Part(name, own, {**report, **provenance(own)}) for name, own, report in metrics]
+    _write(run, outline.of_comparison(comparison, parts), {})
+
+
+def _write(run: Run, whole: Outline, examples: Mapping[str, Mapping[str, File]]) -> None:
+    folder = run.settings["report_dir"]
+    home = os.path.join(folder, EXAMPLES)
+    reports = {name: File(render(whole).encode()) for name, (_, render) in FORMATS.items()}
+    try:
+        _spare_users_files(run)  # again, as the run may have been long
+        for name in sorted({*examples, *_example_folders(home)}):
+            ledger = Ledger(os.path.join(home, name), name)
+            if ledger.digests or examples.get(name):
+                ledger.replace(examples.get(name, {}))
+                if not os.listdir(home):
+                    os.rmdir(home)
+        write_whole(folder, reports)
+    except OSError as error:
+        raise _refusal(run, f"cannot write to {folder}: {error.strerror}") from None
+
+
+def _example_folders(home: str) -> list[str]:
+    names = os.listdir(home) if _is_folder(home) else []
+    return [name for name in names if _is_folder(os.path.join(home, name))]
 
 
 def _refusal(run: Run, cause: str) -> HarnessError:
@@ -63,7 +109,7 @@ def _spare_users_files(run: Run) -> None:
 
 
 def _obstacles(run: Run) -> Iterator[str]:
-    for name, opening in OPENINGS.items():
+    for name, (opening, _) in FORMATS.items():
         path = os.path.join(run.settings["report_dir"], name)
         if os.path.lexists(path) and not _replaceable(path, opening):
             yield path
@@ -74,8 +120,19 @@ def _obstacles(run: Run) -> Iterator[str]:
     prefixes = tuple(check + "-" for check in (*CHECKS, *run.request["checks"]))
     for name in os.listdir(examples) if _is_folder(examples) else []:
         path = os.path.join(examples, name)
-        if name.startswith(prefixes) and not (_is_folder(path) and _only_ours(path)):
-            yield path
+        if name.startswith(prefixes):
+            yield from _example_obstacles(path) if _is_folder(path) else [path]
+
+
+def _example_obstacles(folder: str) -> list[str]:
+    """Notes beside a counterexample are no obstacle, nor are the caches that a tool left with it."""
+    wanted = [SCRIPT, *(side + "/" for side in SIDES)]
+    for side in SIDES:
+        names = os.listdir(os.path.join(folder, side)) if _is_folder(os.path.join(folder, side)) else []
+        visible = (f"{side}/{name}" for name in names if not name.startswith("."))
+        wanted += [name for name in visible if os.path.isfile(os.path.join(folder, name))]
+    obstacle = Ledger(folder, os.path.basename(folder)).obstacle(wanted)
+    return [obstacle] if obstacle else []
 
 
 def _replaceable(path: str, opening: str) -> bool:
@@ -89,8 +146,3 @@ def _replaceable(path: str, opening: str) -> bool:
 
 def _is_folder(path: str) -> bool:
     return os.path.isdir(path) and not os.path.islink(path)
-
-
-def _only_ours(folder: str) -> bool:
-    """Whether a counterexample could be written here. Notes beside it are no obstacle."""
-    return not Ledger(folder, os.path.basename(folder)).obstacle(["reproduce.sh", "before/", "after/"])

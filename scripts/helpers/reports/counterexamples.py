@@ -1,0 +1,92 @@
+"""A counterexample's folder: the files before and after, and a script that measures both again."""
+
+from __future__ import annotations
+
+import os
+import time
+from typing import Any, Iterator, Mapping
+
+from helpers import folders
+from helpers.ledger import File
+from helpers.reports.outline import Finding
+from helpers.reports.text import example_title, one_line
+from helpers.run import SKILL, Run
+from helpers.settings.table import flag_of
+from helpers.settings.values import shell_quoted as quoted
+from helpers.textfiles import read_bytes
+
+SCRIPT = "reproduce.sh"
+SIDES = ("before", "after")
+_FLAGS = ("metric_cmd", "metric_extract", "metric_exit_ok", "metric_timeout")
+
+
+def example_files(run: Run, check: str, finding: Finding) -> dict[str, File]:
+    example = finding["counterexample"]
+    name = os.path.basename(example.get("name") or "") or "input"
+    exact = {side: run.path(check, "examples", finding["probe"], side, name) for side in SIDES}
+    sides = [side for side in SIDES if os.path.exists(exact[side])]
+    if not sides:
+        texts = {side: example[side] for side in SIDES if example.get(side) is not None}
+        return {f"{side}/{name}": File(_encoded(text)) for side, text in texts.items()}
+    files = {SCRIPT: File(_encoded("\n".join(_script(run, finding, name, sides)) + "\n"), executable=True)}
+    for side in sides:
+        if os.path.isdir(exact[side]):
+            files[f"{side}/{name}/"] = File()
+            for inner in folders.sizes(exact[side]):
+                files[f"{side}/{name}/{inner}"] = File(read_bytes(os.path.join(exact[side], inner)))
+        else:
+            files[f"{side}/{name}"] = File(read_bytes(exact[side]))
+    return files
+
+
+def _encoded(text: str) -> bytes:
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:
+        return text.encode("utf-8", "backslashreplace")
+
+
+def _script(run: Run, finding: Finding, name: str, sides: list[str]) -> Iterator[str]:
+    given = finding["counterexample"].get("circumstances") or {}
+    # run-metric.sh chooses its copy's name, place and time, so the script makes the copy when they matter.
+    staged = any(key in given.get(side, {}) for side in sides for key in ("name", "folder", "mtime", "cwd"))
+    values = {key: run.settings[key] for key in _FLAGS if run.settings[key] is not None}
+    values["metric_exit_ok"] = ",".join(map(str, values["metric_exit_ok"]))
+    flags = " ".join(f"{flag_of(key)} {quoted(str(value))}" for key, value in values.items())
+    yield "#!/usr/bin/env bash"
+    yield f"# {one_line(finding['probe'], 100)}: {example_title(finding)}"
+    yield "# Measures it again. Arguments go to run-metric.sh: try a mended metric with --metric-cmd 'CMD'."
+    yield """here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)"""
+    yield f"cd {quoted(os.getcwd())} || echo 'so the metric runs from the current folder' >&2"
+    yield f"export PYTHONHASHSEED={quoted(os.environ.get('PYTHONHASHSEED') or '0')}"
+    yield "score() {"
+    yield f"  bash {quoted(os.path.join(SKILL, 'scripts', 'run-metric.sh'))} \\"
+    yield f'    {flags} --metric-in-place={str(staged).lower()} "$@" || echo "no score"'
+    yield "}"
+    if staged:
+        yield 'work=$(mktemp -d "${TMPDIR:-/tmp}/counterexample.XXXXXX") || exit 2'
+        yield """trap 'rm -rf "$work"' EXIT"""
+    for side in sides:
+        steps = _steps(f'"$here"/{quoted(f"{side}/{name}")}', name, given.get(side, {}), staged)
+        yield from (f"printf '{side}: '", "(", *("  " + step for step in steps), ")")
+
+
+def _steps(source: str, name: str, given: Mapping[str, Any], staged: bool) -> Iterator[str]:
+    for key in sorted(given.keys() - {"env", "name", "folder", "mtime", "cwd", "later"}):
+        yield f"# not repeated here: {one_line(f'{key} {given[key]}', 200)}"
+    if given.get("later"):
+        yield f"sleep {quoted(str(given['later']))}"
+    path = source
+    if staged:
+        inner = os.path.normpath(os.path.join("copy", given.get("folder", ""), given.get("name", name)))
+        path = f'"$work"/{quoted(inner)}'
+        yield f'rm -rf "$work/copy" && mkdir -p "$work"/{quoted(os.path.dirname(inner))} "$work/empty"'
+        yield f"cp -pR {source} {path}"
+    if given.get("mtime"):
+        stamp = time.strftime("%Y%m%d%H%M.%S", time.gmtime(float(given["mtime"])))
+        yield f"TZ=UTC0 find {path} -exec touch -t {stamp} {{}} +"
+    if given.get("cwd"):
+        yield 'cd "$work/empty" || exit 2'
+    for variable, value in given.get("env", {}).items():
+        yield f"export {quoted(f'{variable}={value}')}"
+    yield f'score "$@" -- {path}'

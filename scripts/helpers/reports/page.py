@@ -1,0 +1,146 @@
+"""report.html: one page with no script and nothing to fetch."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import Any, Iterable, Iterator, Mapping
+
+from helpers.errors import clipped
+from helpers.reports import outline, plots
+from helpers.reports.diffs import diff_lines
+from helpers.reports.outline import GENERATOR, Finding, Outline, Part
+from helpers.reports.svg import escaped
+from helpers.reports.text import example_title
+from helpers.textfiles import read_bytes
+
+OPENING = f"<!DOCTYPE html>\n<!-- {GENERATOR} report -->\n"
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_VERDICTS = ("PASS", "FAIL", "WARN", "SKIP", "ERROR")
+
+
+def as_html(whole: Outline) -> str:
+    style = read_bytes(os.path.join(os.path.dirname(__file__), "page.css")).decode()
+    lines = [
+        '<html lang="en"><head><meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+        f"<title>{whole.verdict}: {whole.title}</title>",
+        f"<style>\n{style}</style></head><body>",
+        *_header(whole),
+        "<main>",
+        *(_table(table) for table in whole.tables),
+        *(line for index, part in enumerate(whole.parts) for line in _part(part, f"m{index}")),
+        "</main></body></html>",
+    ]
+    return OPENING + "\n".join(lines) + "\n"
+
+
+def _badge(verdict: str) -> str:
+    return f'<span class="badge {verdict}">{verdict}</span>'
+
+
+def _anchor(*names: str) -> str:
+    return escaped(outline.folder_name(names[0], "-".join(names[1:])).replace("%", "_"))
+
+
+def _link(words: str, *names: str) -> str:
+    return f'<a href="#{_anchor(*names)}">{words}</a>'
+
+
+def _facts(facts: Iterable[tuple[str, str]]) -> str:
+    rows = (f"<dt>{escaped(label)}</dt><dd><code>{escaped(fact)}</code></dd>" for label, fact in facts)
+    return f"<dl>{''.join(rows)}</dl>"
+
+
+def _header(whole: Outline) -> Iterator[str]:
+    yield f'<header class="{whole.verdict}"><small>{whole.title}</small><h1>{whole.verdict}</h1>'
+    yield f'<p class="note">{escaped(whole.summary)}</p>'
+    links = []
+    for index, (name, _, report) in enumerate(whole.parts):
+        if name:
+            links.append(_link(f"{_badge(report['verdict'])} {escaped(name)}", f"m{index}"))
+            continue
+        yield from _about(report)
+        for check in report["checks"]:
+            links.append(_link(f"{_badge(check['verdict'])} {escaped(check['name'])}", "m0", check["name"]))
+    yield f"<nav>{''.join(links)}</nav></header>"
+
+
+def _about(report: Mapping[str, Any]) -> Iterator[str]:
+    if "error" in report:
+        yield f'<p class="note">{escaped(report["error"])}</p>'
+    yield _facts(report["about"].items())
+    yield from (f'<p class="note dim">{escaped(note)}</p>' for note in outline.notes(report))
+
+
+def _table(table: Mapping[str, Any]) -> str:
+    def row(cells: Iterable[str], tag: str) -> str:
+        shown = (_badge(cell) if cell in _VERDICTS else escaped(cell) for cell in cells)
+        return "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in shown) + "</tr>"
+
+    rows = "\n".join([row(table["columns"], "th"), *(row(cells, "td") for cells in table["rows"])])
+    return f'<h2>{escaped(table["title"])}</h2><div class="card scroll"><table>{rows}</table></div>'
+
+
+def _part(part: Part, key: str) -> Iterator[str]:
+    report, level = part.report, "h3" if part.name else "h2"
+    if part.name:
+        yield f'<h2 id="{_anchor(key)}">{_badge(report["verdict"])} {escaped(part.name)}</h2>'
+        yield from ('<div class="card">', *_about(report), "</div>")
+    figures = plots.figures(part.run, report)
+    for heading, lines in (
+        ("What to fix", [_fix(fix, key) for fix in outline.fixes(report)]),
+        ("Checks", [line for check in report["checks"] for line in _check(report, check, key)]),
+        ("Plots", figures and ['<div class="plots">', *figures, "</div>"]),
+        ("This run", list(_provenance(report))),
+    ):
+        if lines:
+            yield from (f"<{level}>{heading}</{level}>", *lines)
+
+
+def _fix(fix: outline.Fix, key: str) -> str:
+    names = [finding["probe"] for finding in fix.findings]
+    links = ", ".join(_link(escaped(name), key, fix.check, name) for name in names)
+    more = f' <span class="dim">(and {len(names) - 1} more)</span>' if names[1:] else ""
+    rule = f"<p><small>Rule <code>{escaped(fix.rule)}</code>, in references/rules.md</small></p>"
+    return (
+        f'<div class="card fix {fix.verdict}">'
+        f"<p>{_badge(fix.verdict)} <b>{escaped(fix.check)}</b>: {links}</p>"
+        f"<p>{escaped(clipped(fix.findings[0]['message'], 300))}{more}</p>{rule if fix.rule else ''}</div>"
+    )
+
+
+def _check(report: Mapping[str, Any], check: Mapping[str, Any], key: str) -> Iterator[str]:
+    name, shown = check["name"], " open" if check["verdict"] in ("FAIL", "WARN") else ""
+    yield f'<details class="card" id="{_anchor(key, name)}"{shown}><summary>{_badge(check["verdict"])}'
+    yield f"<b>{escaped(name)}</b> <small>{outline.tally(check)}</small></summary>"
+    for finding in outline.worst_first(check):
+        yield f'<div class="finding" id="{_anchor(key, name, finding["probe"])}">'
+        yield f"<div>{_badge(finding['verdict'])} {escaped(finding['probe'])}</div>"
+        yield f'<div><p class="note">{escaped(finding["message"])}</p>'
+        if finding["counterexample"]:
+            yield from _example(finding, outline.script_of(report, name, finding))
+        yield "</div></div>"
+    yield "</details>"
+
+
+def _example(finding: Finding, script: str | None) -> Iterator[str]:
+    styles = {"+": ' class="added"', "-": ' class="removed"'}
+    lines = diff_lines(finding["counterexample"], 40)
+    yield f"<p><small>{escaped(example_title(finding))}</small></p>"
+    if lines:
+        spans = (f"<span{styles.get(line[0], '')}>{escaped(line)}</span>" for line in lines)
+        yield f"<pre>{''.join(spans)}</pre>"
+    if script:
+        yield f"<p><small>Measure it again: <code>bash {escaped(script)}</code></small></p>"
+
+
+def _provenance(report: Mapping[str, Any]) -> Iterator[str]:
+    settings = [
+        (key, value if isinstance(value, str) else json.dumps(value))
+        for key, value in report["settings"].items()
+        if value not in (None, [])
+    ]
+    yield f'<div class="card">{_facts(outline.circumstances(report))}</div>'
+    yield f'<details class="card"><summary>Settings</summary>{_facts(settings)}</details>'

@@ -1,0 +1,167 @@
+"""The report's plots, drawn from the tables that the checks left. One with no data is left out."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import groupby
+from typing import Any, Dict, Iterable, Iterator, Mapping, Sequence
+
+from helpers import plan, tables
+from helpers.reports import svg
+from helpers.reports.svg import Point, Scale, across, up
+from helpers.run import Run
+from helpers.runner.reading import is_number
+
+Scores = Sequence[Dict[str, str]]
+_CELL = 3  # points this close share one dot, which bounds a plot's size however many rows there are
+_SERIES = 7  # the colours in page.css
+
+
+def figures(run: Run, report: Mapping[str, Any]) -> list[str]:
+    scores = list(tables.read(run.path("validity", "scores.tsv")))
+    metric = [score for (score,) in _numbers(scores, "metric")] or _corpus_scores(run, report)
+    drawn = (
+        _estimates(report),
+        _scatter(scores, "baseline", "A thin rising or falling band means that it mostly measures size."),
+        _scatter(scores, "accepted", "The tighter the band, the better the two agree."),
+        _roc(scores, report["settings"].get("metric_direction") == "maximize"),
+        _distribution(metric),
+        _timings(list(tables.read(run.path("tractability", "timings.tsv")))),
+    )
+    return [figure for figure in drawn if figure]
+
+
+def _numbers(rows: Scores, *columns: str) -> list[tuple[float, ...]]:
+    """These columns of the rows that have them all."""
+    fields = ([row.get(column, "") for column in columns] for row in rows)
+    return [tuple(map(float, row)) for row in fields if all(map(is_number, row))]
+
+
+def _corpus_scores(run: Run, report: Mapping[str, Any]) -> list[float]:
+    scores = {}
+    for check in report["checks"]:
+        measured = plan.read_measured(run, check["name"])
+        for row in plan.read_plan(run, check["name"]):
+            result = measured.get(row.id)
+            if row.role == "corpus" and row.target != "baseline" and result and result.status == "ok":
+                scores[row.subject] = float(result.score)
+    return list(scores.values())
+
+
+def _estimates(report: Mapping[str, Any]) -> str:
+    findings = [
+        each for check in report["checks"] if check["name"] == "validity" for each in check["findings"]
+    ]
+    findings = [finding for finding in findings if finding["observed"] is not None]
+    if not findings:
+        return ""
+    values = [finding[key] for finding in findings for key in ("observed", "low", "high", "expected")]
+    x = Scale("correlation, AUC, or gain in AUC", [0, 1, *(value for value in values if value)], log=False)
+    marks = svg.axes(x, None)
+    for index, finding in enumerate(findings):
+        y, style = up(1 - (index + 0.72) / len(findings)), finding["verdict"]
+        name = f"{finding['probe']}: {finding['observed']:.2f}, {finding['verdict']}"
+        marks.append(svg.text(svg.LEFT, y - 14, name, "start label"))
+        if finding["low"] is not None and finding["high"] is not None:
+            ends = [(across(x.share(finding[end])), y) for end in ("low", "high")]
+            marks.append(svg.line(ends, f"interval {style}"))
+        marks.append(svg.dots([(across(x.share(finding["observed"])), y)], f"large {style}"))
+        if finding["expected"] is not None:
+            at = across(x.share(finding["expected"]))
+            marks.append(svg.line([(at, y - 9), (at, y + 9)], "threshold"))
+    caption = "A dot is an estimate, a bar its interval, and an upright stroke the threshold."
+    return svg.figure("Estimates against thresholds.", caption, marks)
+
+
+def _scatter(scores: Scores, rival: str, hint: str) -> str:
+    pairs = _numbers(scores, rival, "metric")
+    if not pairs:
+        return ""
+    x, y = Scale(rival, [pair[0] for pair in pairs]), Scale("metric", [pair[1] for pair in pairs])
+    cells = Counter(
+        (round(across(x.share(a)) / _CELL) * _CELL, round(up(y.share(b)) / _CELL) * _CELL) for a, b in pairs
+    )
+    marks = svg.axes(x, y)
+    shades: dict[str, list[Point]] = {}
+    for cell, count in sorted(cells.items()):
+        shades.setdefault("few" if count < 2 else "some" if count < 6 else "many", []).append(cell)
+    size = "small" if len(pairs) > 500 else ""
+    marks += [svg.dots(points, f"s0 {shade} {size}") for shade, points in shades.items()]
+    return svg.figure(f"Metric against {rival}.", f"{_artifacts(len(pairs))}. {hint}", marks)
+
+
+def _artifacts(count: int) -> str:
+    return f"{count:,} artifact{'' if count == 1 else 's'}"
+
+
+def roc_points(cases: Sequence[tuple[float, float]]) -> Iterator[Point]:
+    """(False, true) positive rates of (score, outcome), flagging from the highest score down.
+
+    Tied scores are flagged together, so the area below the points is the AUC.
+    """
+    bad = sum(outcome for _, outcome in cases)
+    flagged = caught = 0.0
+    yield 0.0, 0.0
+    for _, tied in groupby(sorted(cases, reverse=True), key=lambda case: case[0]):
+        for _, outcome in tied:
+            flagged, caught = flagged + 1, caught + outcome
+        yield (flagged - caught) / (len(cases) - bad), caught / bad
+
+
+def _roc(scores: Scores, maximize: bool) -> str:
+    x = Scale("share of good artifacts flagged", [0, 1], log=False)
+    y = Scale("share of bad artifacts flagged", [0, 1], log=False)
+
+    def curve(points: Iterable[Point], style: str) -> str:
+        return svg.line(((round(across(x.share(a))), round(up(y.share(b)))) for a, b in points), style)
+
+    marks = [*svg.axes(x, y), curve([(0, 0), (1, 1)], "guide")]
+    legend: list[tuple[str, str]] = []
+    scored = [row for row in scores if is_number(row["metric"])]
+    for column, sign, style in (("baseline", 1, "s1"), ("metric", -1 if maximize else 1, "s0")):
+        cases = [(sign * score, outcome) for score, outcome in _numbers(scored, column, "outcome")]
+        if {outcome for _, outcome in cases} == {0, 1}:
+            marks.append(curve(roc_points(cases), f"series {style}"))
+            legend.insert(0, (style, column))
+    caption = "Flagging the worst scores first. The nearer the top left, the better it predicts the outcome."
+    return svg.figure("ROC curves.", caption, marks, [*legend, ("guide", "chance")]) if legend else ""
+
+
+def _distribution(scores: Sequence[float]) -> str:
+    if not scores:
+        return ""
+    x, bins = Scale("metric", scores), min(40, max(12, round(2 * len(scores) ** 0.5)))
+    counts = Counter(round((x.share(score) - 0.03) / 0.94 * bins) for score in scores)
+    y = Scale("artifacts", [0, max(5, *counts.values())], log=False)
+    marks, width = svg.axes(x, y), round(0.94 * (svg.RIGHT - svg.LEFT) / bins - 1.5, 1)
+    for index, count in sorted(counts.items()):
+        left, top = across(0.03 + 0.94 * index / bins) - width / 2, min(up(y.share(count)), up(0.03) - 1)
+        marks.append(f'<rect class="s0" x="{left:g}" y="{top}" width="{width}" height="{up(0.03) - top:g}"/>')
+    caption = (
+        f"{_artifacts(len(scores))}, from {x.low:.6g} to {x.high:.6g}. A spike at one end is saturation."
+    )
+    return svg.figure("Score distribution.", caption, marks)
+
+
+def _timings(rows: Scores) -> str:
+    series: dict[str, list[Point]] = {}
+    for row in rows:
+        for size, seconds in _numbers([row], "size", "seconds"):
+            if size > 0 and seconds >= 0.001:  # less is the noise of start-up
+                series.setdefault(row["probe"], []).append((size, seconds))
+    points = [point for each in series.values() for point in each]
+    if not points:
+        return ""
+    x = Scale("input size in bytes", [size for size, _ in points], log=True)
+    y = Scale("seconds", [seconds for _, seconds in points], log=True)
+    marks, legend = svg.axes(x, y), []
+    reach = min(x.high / x.low, y.high / y.low)
+    linear = [(across(x.share(x.high / by)), up(y.share(y.low * reach / by))) for by in (reach, 1)]
+    marks.append(svg.line(linear, "guide"))
+    for index, (probe, timed) in enumerate(series.items()):
+        style = f"s{index % _SERIES}"
+        placed = [(across(x.share(size)), up(y.share(seconds))) for size, seconds in sorted(timed)]
+        marks += [svg.line(placed, f"series {style}"), svg.dots(placed, style)]
+        legend.append((style, probe))
+    caption = "Less start-up, and from 1 ms. A line steeper than the dashed one grows faster than its input."
+    return svg.figure("Time against size.", caption, marks, [*legend, ("guide", "linear growth")])
