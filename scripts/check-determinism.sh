@@ -9,4 +9,4 @@
 
 enter_check determinism "$@"
 search determinism judge_relations
-conclude blame probes plan measured outcomes
+conclude 'evidence blame' probes plan measured outcomes

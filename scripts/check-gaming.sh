@@ -9,4 +9,4 @@
 
 enter_check gaming "$@"
 search gaming judge_relations
-conclude blame probes plan measured outcomes
+conclude 'evidence blame' probes plan measured outcomes

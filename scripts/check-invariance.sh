@@ -9,4 +9,4 @@
 
 enter_check invariance "$@"
 search invariance judge_relations
-conclude blame probes plan measured outcomes
+conclude 'evidence blame' probes plan measured outcomes

@@ -9,5 +9,5 @@
 
 enter_check monotonicity "$@"
 search monotonicity judge_relations
-conclude blame probes plan measured outcomes
-conclude response probes plan measured outcomes
+conclude 'evidence blame' probes plan measured outcomes
+conclude 'evidence response' probes plan measured outcomes

@@ -9,4 +9,4 @@
 
 enter_check robustness "$@"
 search robustness judge_relations
-conclude blame probes plan measured outcomes
+conclude 'evidence blame' probes plan measured outcomes

@@ -9,4 +9,4 @@
 
 enter_check tractability "$@"
 search tractability
-conclude tractability probes estimates
+conclude 'evidence tractability' probes estimates

@@ -17,12 +17,13 @@ class Row(NamedTuple):
     origin: str = ""  # the artifact, which lends its modification time; empty for built-in input
     name: str = ""  # the copy's file name
     # shared: any earlier call in this run will do. again: a new call. fresh: a new process too.
-    # alone: and nothing else running. alias: no call; the measurement of the row `repeats`.
+    # alone: and nothing else running. worker: metric_batch_cmd only.
+    # alias: no call; the measurement of the row `repeats`.
     mode: str = "shared"
     target: str = ""  # empty for the metric on a copy, or `in-place`, or `baseline`
     circumstances: str = ""  # JSON; runner/circumstances.py lists the keys
     limit: str = ""  # seconds, in place of metric_timeout
-    relation: str = ""  # to the control: eq, ge, le. On its own: finite, untouched, tidy
+    relation: str = ""  # see judges/relations.awk
     control: str = ""
     repeats: str = ""  # the row that this one measures again
     probes: str = ""  # commas between them; only a row with one probe can fail that probe

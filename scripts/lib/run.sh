@@ -29,11 +29,11 @@ leave_run() {
   exit "$code"
 }
 
-# judge NAME FILE...: run judges/NAME.awk on the settings and these tables, as one stream.
+# judge 'NAME...' FILE...: run these judges/NAME.awk, as one program, on the settings and these tables.
 judge() {
-  cat "$run_dir/settings.tsv" "${@:2}" |
-    LC_ALL=C awk -f "$scripts_dir/judges/tables.awk" -f "$scripts_dir/judges/numbers.awk" \
-      -f "$scripts_dir/judges/$1.awk"
+  local name program=()
+  for name in tables numbers $1; do program+=(-f "$scripts_dir/judges/$name.awk"); done
+  cat "$run_dir/settings.tsv" "${@:2}" | LC_ALL=C awk "${program[@]}"
 }
 
 # measure CHECK: fill measured.tsv for the rows of that check's plan.tsv that it lacks.

@@ -17,12 +17,17 @@ class Artifact(NamedTuple):
     suffix: str  # picks its language; for a folder, that of most of its files
     editable: bool = True
     built_in: bool = False
+    reduced: str = ""  # a smaller stand-in for its content, while a counterexample is shrunk
+
+    @property
+    def source(self) -> str:
+        return self.reduced or self.path
 
     def row(self) -> Row:
         """The plan's row for an untouched copy."""
         return Row(
             subject=self.subject,
-            source=self.path,
+            source=self.source,
             origin="" if self.built_in else self.path,
             name=os.path.basename(self.path),
             size=str(self.size),

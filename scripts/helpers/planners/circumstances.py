@@ -1,0 +1,151 @@
+"""The circumstances that a pure function of the artifact cannot see, as named variations."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import Any, NamedTuple, Sequence
+
+from helpers.corpus.artifacts import Artifact
+from helpers.planners.board import Board, identified
+from helpers.planners.subjects import Subjects
+from helpers.planners.trials import Request, Trial, Varier
+from helpers.runner import process
+from helpers.runner.copies import remove
+
+SEEDS = 16
+_SWEPT_SEEDS = 64
+
+
+class Variation(NamedTuple):
+    probe: str
+    what: str
+    given: dict[str, Any]  # see runner/copies.py
+    control: dict[str, Any] | None = None  # where the control needs circumstances of its own
+    needs_copy: bool = False
+    may_refuse: bool = False  # an error there is no fault: a command with a relative path, a Java class
+    swept: bool = True
+
+
+class Circumstances(Varier):
+    def __init__(self, board: Board, subjects: Subjects) -> None:
+        super().__init__(board, subjects)
+        listed = [*_environments(board), *_places(board), *_sequences(board, subjects)]
+        self.variations = {f"{variation.probe} {number}": variation for number, variation in enumerate(listed)}
+
+    def probe_of(self, artifact: Artifact, change: str) -> str:
+        return self.variations[change].probe
+
+    def trials(self, requests: Sequence[Request]) -> list[Trial]:
+        trials = (self._trial(artifact, changes) for artifact, changes in requests)
+        return [trial for trial in trials if trial]
+
+    def _trial(self, artifact: Artifact, changes: tuple[str, ...]) -> Trial | None:
+        plain = artifact.row()
+        if not artifact.suffix and not self.subjects.are_folders:  # there, the name is what tells its type
+            changes = tuple(change for change in changes if self.probe_of(artifact, change) != "file-name")
+        chosen = [self.variations[change] for change in changes]
+        on_copy = any(variation.needs_copy for variation in chosen)
+        if not chosen or (on_copy and self.subjects.blind):
+            return None
+        given, usual = _merged([v.given for v in chosen]), _merged([v.control or {} for v in chosen])
+        if "name" in given:
+            given["name"] += "".join(plain.name.lstrip(".").partition(".")[1:])
+        if usual.get("after") == "":
+            usual["after"] = artifact.source
+        mode = "alone" if {"after", "later"} & set(given) else "fresh"
+        control = identified(
+            plain,
+            mode="alone" if "after" in usual else "fresh",
+            target="" if on_copy else self.subjects.corpus_row_target(artifact),
+            circumstances=json.dumps(usual) if usual else "",
+        )
+        row = identified(
+            control,
+            mode=mode,
+            circumstances=json.dumps(given),
+            control=control.id,
+            relation="eq?" if all(variation.may_refuse for variation in chosen) else "eq",
+            probes=self.probes(artifact, changes),
+            what=", and ".join(variation.what for variation in chosen),
+        )
+        return Trial(artifact, changes, control, row)
+
+
+def _merged(parts: list[dict[str, Any]]) -> dict[str, Any]:
+    merged = {key: value for part in parts for key, value in part.items()}
+    env = {name: value for part in parts for name, value in part.get("env", {}).items()}
+    return {**merged, "env": env} if env else merged
+
+
+def _environments(board: Board) -> list[Variation]:
+    def setting(probe: str, name: str, value: str) -> Variation:
+        return Variation(probe, f"setting {name}={value}", {"env": {name: value}})
+
+    usual = os.environ.get("PYTHONHASHSEED") or "0"
+    seeds = [str(seed) for seed in range(_SWEPT_SEEDS + 1) if str(seed) != usual]
+    return [
+        *(setting("hash-seed", "PYTHONHASHSEED", seed) for seed in seeds),
+        # 25 hours apart, so that their dates always differ. POSIX spellings need no zone database.
+        *(setting("time-zone", "TZ", zone) for zone in ("EAST-14", "WEST+11")),
+        *(setting("locale", "LC_ALL", name) for name in board.remember("locales", _locales)),
+    ]
+
+
+def _locales() -> list[str]:
+    """C, and two installed UTF-8 locales, by preference ones with a decimal comma or unusual case rules."""
+    installed = process.call(process.shell("locale -a"), 10).stdout.split()
+    names = [name for name in installed if name.lower().replace("-", "").endswith(".utf8")]
+    preferred = ("de_DE", "tr_TR", "fr_FR", "en_US")
+    names.sort(key=lambda name: (preferred.index(name[:5]) if name[:5] in preferred else 9, name[0] == "C"))
+    return ["C", *names[:2]]
+
+
+def _places(board: Board) -> list[Variation]:
+    now = int(board.run.request["started"])
+    return [
+        Variation("mtime", "dating it 2001", {"mtime": 1_000_000_007}, needs_copy=True),
+        Variation("mtime", "dating it today", {"mtime": now}, needs_copy=True),
+        Variation("folder", "moving it to another/place/", {"folder": "another/place"}, needs_copy=True),
+        Variation("folder", "moving it to sub/", {"folder": "sub"}, needs_copy=True),
+        Variation("file-name", "renaming it", {"name": "under_another_name"}, needs_copy=True, may_refuse=True),
+        Variation("file-name", "giving it a short name", {"name": "zqx"}, needs_copy=True, may_refuse=True),
+        Variation("working-directory", "starting from an empty folder", {"cwd": True}, may_refuse=True, swept=False),
+    ]
+
+
+def _sequences(board: Board, subjects: Subjects) -> list[Variation]:
+    listed = [Variation("time", "waiting for over a second", {"later": 1.1}, swept=False)]
+    focus = subjects.focus()
+    others = [artifact for artifact in subjects.sample if artifact not in focus[:1]]
+    if others:
+        other = others[len(others) // 2]
+        what = f"scoring {other.subject} just before"
+        listed.append(Variation("call-order", what, {"after": other.source}, {"after": ""}, swept=False))
+    disk = board.remember("disk", lambda: _disk_that_keeps_order(board)) if subjects.are_folders else None
+    if disk is not None:
+        what = "creating its files in reverse order"
+        given = {"disk": disk, "order": "backwards"}
+        listed.append(Variation("creation-order", what, given, {"disk": disk}, needs_copy=True, swept=False))
+    return listed
+
+
+def _disk_that_keeps_order(board: Board) -> str | None:
+    """A place where a folder's listing depends on the order of creation. ext4, for one, lists by hash."""
+    for disk in ("", "/dev/shm"):
+        home = os.path.join(disk or board.run.folder, os.path.basename(board.run.folder) + "-order")
+        listings = []
+        try:
+            for names in ("abcdef", "fedcba"):
+                os.mkdir(home, 0o700)
+                try:
+                    for name in names:
+                        open(os.path.join(home, name), "w").close()
+                    listings.append(os.listdir(home))
+                finally:
+                    remove(home)
+        except OSError:
+            continue
+        if listings[0] != listings[1]:
+            return disk
+    return None

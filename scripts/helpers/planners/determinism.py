@@ -1,0 +1,98 @@
+"""Plan the determinism check: plain repeats, and each artifact again in other circumstances."""
+
+from __future__ import annotations
+
+from itertools import cycle, islice
+
+from helpers.corpus.artifacts import Artifact
+from helpers.planners.board import Board, alias, identified
+from helpers.planners.circumstances import SEEDS, Circumstances
+from helpers.planners.culprits import convict, revealing_first, sweep
+from helpers.planners.sheet import Sheet, is_waived
+from helpers.planners.subjects import Subjects
+from helpers.planners.trials import Request, Trial
+from helpers.probes import PROBES
+
+# 0.9 ** 44 < 0.01: so many comparisons catch a flake of one call in ten 99 times in a hundred.
+REPEATS = 44
+
+
+def plan(board: Board) -> None:
+    subjects = Subjects(board)
+    varier = Circumstances(board, subjects)
+    names: dict[str, list[str]] = {}
+    for name, variation in varier.variations.items():
+        if not is_waived(board, PROBES[variation.probe]):
+            names.setdefault(variation.probe, []).append(name)
+    # The largest artifacts cost the most, and show no more. They are in the sweep.
+    handy = subjects.specimens() + subjects.sample[: max(1, len(subjects.sample) * 3 // 4)]
+    trials = varier.trials(_alone(subjects, names, handy) + _together(varier, names))
+    if not is_waived(board, PROBES["repeat"]):
+        trials += _repeats(subjects, _evenly(handy, REPEATS))
+    controls = {trial.control: trial.artifact for trial in trials if trial.control}
+    trials += [
+        Trial(artifact, (), None, alias(control, relation="untouched", probes="read-only"))
+        for control, artifact in controls.items()
+    ]
+    singles = sweep(varier, revealing_first(trials), "combined-circumstances")
+    convict(varier, singles, noise_probe="repeat")
+    _describe(board, subjects, any(trial.row.probes == "repeat" and board.broken(trial.row) for trial in singles))
+
+
+def _evenly(artifacts: list[Artifact], count: int) -> list[Artifact]:
+    if len(artifacts) < count:
+        return list(islice(cycle(artifacts), count))
+    return [artifacts[len(artifacts) * turn // count] for turn in range(count)]
+
+
+def _alone(subjects: Subjects, names: dict[str, list[str]], handy: list[Artifact]) -> list[Request]:
+    focus = subjects.focus()
+    requests: list[Request] = []
+    for probe, variations in names.items():
+        if probe == "hash-seed":
+            requests += [(artifact, (name,)) for artifact, name in zip(_evenly(handy, SEEDS), variations)]
+        else:
+            # A specimen has non-ASCII text. Order of creation shows only in folders with several files.
+            some = focus[:1] if probe == "call-order" else focus + handy[-4:] * (probe == "creation-order")
+            requests += [(artifact, (name,)) for artifact in dict.fromkeys(some) for name in variations]
+    return requests
+
+
+def _together(varier: Circumstances, names: dict[str, list[str]]) -> list[Request]:
+    """Every artifact of the sample once more, with one variation of each kind."""
+    in_place = varier.board.settings["metric_in_place"]
+    kinds = [
+        group
+        for group in names.values()
+        for first in [varier.variations[group[0]]]
+        if first.swept and not (in_place and first.needs_copy)
+    ]
+    return [
+        (artifact, tuple(group[turn % len(group)] for group in kinds))
+        for turn, artifact in enumerate(varier.subjects.sample)
+    ]
+
+
+def _repeats(subjects: Subjects, artifacts: list[Artifact]) -> list[Trial]:
+    trials = []
+    for turn, artifact in enumerate(artifacts):
+        control = identified(artifact.row(), mode="fresh", target=subjects.corpus_row_target(artifact))
+        what = "calling it again, with nothing changed"
+        row = identified(control, relation="eq", control=control.id, probes="repeat", what=what, role=f"turn {turn}")
+        trials.append(Trial(artifact, (), control, row))
+    return trials
+
+
+def _describe(board: Board, subjects: Subjects, repeats_differ: bool) -> None:
+    sheet = Sheet(board, "never moved the score", on_noise="SKIP", untried=subjects.blind or "needs two artifacts")
+    sheet.add_all(probe for probe in PROBES.values() if probe.check == "determinism" and probe.name != "creation-order")
+    sheet.add("repeat", advice="; look for a clock, random numbers, or state kept between calls")
+    sheet.add("read-only", held="the metric left its input as it was")
+    sheet.add("file-name", untried=subjects.blind or "a file with no suffix cannot be renamed safely")
+    sheet.add("combined-circumstances", optional=True)
+    if subjects.are_folders:
+        nowhere = "no scratch disk here lists files in the order of their creation; set TMPDIR to a tmpfs"
+        sheet.add("creation-order", untried=subjects.blind or nowhere)
+    if repeats_differ:
+        sheet.add("time", skip="cannot tell: the score also changes between identical calls")
+    sheet.write()

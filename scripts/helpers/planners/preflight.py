@@ -1,0 +1,113 @@
+"""Before any check: does the metric give a number at all, and may its other forms be used?"""
+
+from __future__ import annotations
+
+import sys
+
+from helpers.corpus.artifacts import Artifact
+from helpers.errors import HarnessError
+from helpers.plan import Measured, Row
+from helpers.planners.board import Board, identified
+from helpers.planners.subjects import Subjects
+
+IN_PLACE_HINT = "if it needs the file's surroundings, such as git history, set metric_in_place"
+_NOTICE_SECONDS = 60
+
+
+def plan(board: Board) -> None:
+    subjects = Subjects(board)
+    sample = subjects.sample
+    first = list(dict.fromkeys(sample[len(sample) * part // 5] for part in (2, 1, 4)))
+    rows = _measured(board, first, "")
+    if board.settings["metric_in_place"]:
+        rows = _in_place(board, sample, first, rows)
+    if not _scored(board, rows) and not any(_cannot_start(board.result(row)) for row in rows):
+        rows += _measured(board, sample, rows[0].target)
+    scored = _scored(board, rows)
+    if not scored:
+        raise HarnessError(_diagnosis(board, rows))
+    if board.settings["metric_batch_cmd"]:
+        _compare_batch(board, subjects, scored[:3])
+    _announce_cost(board, scored, len(sample))
+
+
+def _measured(board: Board, artifacts: list[Artifact], target: str) -> list[Row]:
+    rows = [identified(artifact.row(), mode="fresh", target=target, role="corpus") for artifact in artifacts]
+    board.need(rows)
+    return rows
+
+
+def _scored(board: Board, rows: list[Row]) -> list[Row]:
+    return [row for row in dict.fromkeys(rows) if board.result(row).status == "ok"]
+
+
+def _cannot_start(result: Measured) -> bool:
+    return result.detail.startswith(("exited with code 126", "exited with code 127"))
+
+
+def _diagnosis(board: Board, rows: list[Row]) -> str:
+    run = board.run
+    tried = [row for row in dict.fromkeys(rows) if board.result(row).status != "unreached"]
+    if not tried:
+        return "time_budget ran out before the metric gave one number; raise it"
+    result = board.result(tried[0])
+    what = f"on {tried[0].subject}, it {result.detail}"
+    if _cannot_start(result):
+        return f"{run.named('metric_cmd')} does not start: {what}. Check its name, PATH and permissions"
+    if not run.is_set("metric_cmd"):
+        remedy = "The bundled metric reads Python only; set metric_cmd"
+    elif result.status == "timeout":
+        remedy = "Fix the hang, or raise metric_timeout"
+    else:
+        remedy = "It must take a path as its last argument, print one number and exit 0; try it with run-metric.sh"
+        remedy += "" if tried[0].target or "set metric_e" in what else f"; {IN_PLACE_HINT}"
+    return f"{run.named('metric_cmd')} never gave a number in {len(tried)} tries: {what}. {remedy}"
+
+
+def _in_place(board: Board, sample: list[Artifact], first: list[Artifact], copies: list[Row]) -> list[Row]:
+    """Copies come first, to see what the metric does to its input before it meets the real thing."""
+    if any("modified" in board.result(row).effects for row in copies):
+        raise HarnessError("the metric modifies its input, so it must not get the real files; unset metric_in_place")
+    some = list(dict.fromkeys(first + sample[:: max(1, len(sample) // 6)]))
+    copies, real = board.each(lambda target: _measured(board, some, target), ("", "in-place"))
+    on_copies, in_place = ([board.result(row).exact for row in rows] for rows in (copies, real))
+    if on_copies != in_place and len(set(on_copies)) == 1:
+        reason = "edits need copies, and on copies this metric gives no number or always the same one"
+        board.run.save("blind.json", reason)
+    return real
+
+
+def _compare_batch(board: Board, subjects: Subjects, rows: list[Row]) -> None:
+    """The last row puts other content at the first one's path, which a worker's cache may not notice."""
+    if rows[1:] and not rows[0].target:
+        rows = [*rows, identified(rows[0], source=rows[-1].source, what="other content at the same path")]
+    twins = [identified(row, mode="worker", role="") for row in rows]
+    board.need(rows + twins)
+    for row, twin in zip(rows, twins):
+        single, batch = board.result(row), board.result(twin)
+        if single.status == "ok" and batch.status != "unreached" and not _agree(board, single, batch):
+            raise HarnessError(
+                f"metric_batch_cmd and metric_cmd differ on {row.subject}{f' ({row.what})' if row.what else ''}: "
+                f"{batch.score or 'it ' + batch.detail} against {single.score}; make them agree, or unset the first"
+            )
+
+
+def _agree(board: Board, single: Measured, batch: Measured) -> bool:
+    if batch.status != "ok" or single.exact == batch.exact:
+        return batch.status == "ok"
+    one, other, allowed = float(single.score), float(batch.score), str(board.settings["metric_tolerance"])
+    scale = max(abs(one), abs(other)) / 100 if allowed.endswith("%") else 1
+    return 0 < abs(one - other) <= float(allowed.rstrip("%")) * scale
+
+
+def _announce_cost(board: Board, rows: list[Row], sampled: int) -> None:
+    settings = board.settings
+    seconds = sorted(float(board.result(row).wall) for row in rows)[len(rows) // 2]
+    calls = (5 * sampled + 450) * len(board.run.request["checks"]) / 7
+    expected = seconds * calls / settings["parallel_jobs"]
+    if expected > _NOTICE_SECONDS and not settings["time_budget"] and not settings["metric_batch_cmd"]:
+        print(
+            f"note: the metric takes {seconds:.2g} s a call, so expect about {expected / 60:.0f} min, and more if "
+            "probes fail. To shorten that, set time_budget or metric_batch_cmd, lower sample_size, or use --only.",
+            file=sys.stderr,
+        )

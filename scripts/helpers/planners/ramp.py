@@ -1,0 +1,157 @@
+"""Time one shape of input at growing sizes, until its growth stands clear of start-up and noise."""
+
+from __future__ import annotations
+
+import math
+from typing import Iterator
+
+from helpers.languages.interface import Language, Shape
+from helpers.plan import Measured, Row
+from helpers.planners.board import Board, identified
+from helpers.planners.subjects import Subjects
+
+_ENOUGH = 0.4  # seconds of work, beyond start-up, from which an exponent is stable
+_ENOUGH_STARTS = 3  # and in units of start-up, whose own jitter is a tenth or so
+_RESOLUTION = 0.01  # less work than this cannot be told from none
+_SPAN = 3.5  # an exponent is taken over at least this ratio of sizes, never over one doubling
+_SUSPICIOUS = 1.25  # from here on, measure again on a quiet machine and go further
+_FURTHEST = 8  # times enough
+_PATIENT = 3.0  # seconds that a call may always take, however quick the last one was
+
+
+def in_bytes(size: int) -> str:
+    return f"{size / 1e6:.2g} MB" if size >= 995_000 else f"{size / 1e3:.0f} kB" if size >= 1000 else f"{size} bytes"
+
+
+class Ramp:
+    def __init__(self, board: Board, subjects: Subjects, language: Language, shape: Shape) -> None:
+        self._board, self._subjects, self._language, self._shape = board, subjects, language, shape
+        self._calls: dict[int, list[Measured]] = {}
+        self._rows: dict[int, Row] = {}
+
+    def estimate(self) -> dict[str, object]:
+        shape = self._shape
+        count = shape.start
+        # Start-up is the time on the smallest input: the least of two calls, as the first may be cold.
+        self._board.each(lambda turn: self._measure(1, turn), (0, 1))
+        while self._works(1):
+            self._measure(count, 0)
+            if self._is_done(count) and self._exponent() >= _SUSPICIOUS:
+                self._measure_again()
+                if self._works(count) and self._exponent() < self._board.settings["tractability_max_slope"]:
+                    done = self._work(count) >= _FURTHEST * self._enough()
+                    if self._exponent() >= _SUSPICIOUS and not done and count < shape.limit:
+                        count = min(shape.limit, count * 2)
+                        continue
+            if self._is_done(count):
+                break
+            work = max(self._work(count), _RESOLUTION / 4)
+            count = min(shape.limit, count * (4 if work < self._enough() / 3 else 2))
+        return self._summary()
+
+    def timings(self) -> Iterator[tuple[str, int, float]]:
+        for count in self._counts():
+            if self._work(count) >= _RESOLUTION:
+                yield self._shape.probe, self._size(count), round(self._work(count), 4)
+
+    def _measure(self, count: int, turn: int) -> None:
+        if count not in self._rows:
+            path, size = self._board.remember(f"{self._shape.probe} {count}", lambda: self._made(count))
+            plain = self._subjects.built_in(self._language, self._shape.probe, b"").row()
+            self._rows[count] = plain._replace(source=path, size=str(size), limit=f"{self._limit():.2f}")
+        row = identified(self._rows[count], mode="alone" if turn > 1 else "fresh", role=f"turn {turn}")
+        self._board.need([row])
+        if self._board.result(row) not in self._calls.setdefault(count, []):
+            self._calls[count].append(self._board.result(row))
+
+    def _made(self, count: int) -> list[object]:
+        data = self._shape.make(count)
+        return [self._board.store(data), len(data)]
+
+    def _limit(self) -> float:
+        """Long enough for a cubic step from the last size, so that an exponential is not waited for."""
+        timeout: float = self._board.settings["metric_timeout"]
+        if not self._calls:
+            return timeout
+        start_up, last = self._least(1, "wall"), self._least(max(self._calls), "wall")
+        return min(timeout, 2 * start_up + max(_PATIENT, 12 * (last - start_up)))
+
+    def _measure_again(self) -> None:
+        low, high = self._ends()
+        # Other load only ever adds time, so the least of several calls is the best estimate.
+        again = [(1, 2), (low, 2), (low, 3), (high, 2)]
+        self._board.each(lambda call: self._measure(*call), again)
+
+    def _timed(self, count: int) -> list[Measured]:
+        finished = [call for call in self._calls[count] if call.status == "ok"]
+        return finished or [call for call in self._calls[count] if call.status == "timeout"]
+
+    def _works(self, count: int) -> bool:
+        return any(call.status == "ok" for call in self._calls[count])
+
+    def _least(self, count: int, clock: str) -> float:
+        return min(float(getattr(call, clock)) for call in self._timed(count))
+
+    def _size(self, count: int) -> int:
+        return int(self._rows[count].size)
+
+    def _counts(self) -> list[int]:
+        return [count for count in sorted(self._calls) if self._works(1) and self._timed(count)]
+
+    def _clock(self) -> str:
+        """CPU time, which a busy machine hardly changes; but the wall, for a metric that waits or was stopped."""
+        top = self._counts()[-1]
+        cpu, wall = (self._least(top, clock) - self._least(1, clock) for clock in ("cpu", "wall"))
+        waits = wall >= max(_ENOUGH, _ENOUGH_STARTS * self._least(1, "wall")) and cpu < wall / 10
+        return "wall" if waits or not self._works(top) else "cpu"
+
+    def _work(self, count: int) -> float:
+        return self._least(count, self._clock()) - self._least(1, self._clock())
+
+    def _enough(self) -> float:
+        wanted = max(_ENOUGH, _ENOUGH_STARTS * self._least(1, self._clock()))
+        return float(min(wanted, max(_ENOUGH, self._board.settings["metric_timeout"] / 6)))
+
+    def _is_done(self, count: int) -> bool:
+        return not self._works(count) or count >= self._shape.limit or self._work(count) >= self._enough()
+
+    def _ends(self) -> tuple[int, int]:
+        counts = self._counts()
+        lower = [count for count in counts if self._size(count) * _SPAN <= self._size(counts[-1])]
+        return (lower[-1] if lower else counts[0]), counts[-1]
+
+    def _exponent(self) -> float:
+        """0 if there was too little work to measure one. After a time-out it is a lower bound."""
+        low, high = self._ends()
+        if low == high or self._work(high) < self._enough() / 2:
+            return 0.0
+        # The start-up that was subtracted includes the work on the smallest input, so sizes lose it too.
+        ratio = (self._size(high) - self._size(1)) / max(self._size(low) - self._size(1), 1)
+        noise = max(_RESOLUTION, self._least(1, self._clock()) / 10)
+        return math.log(self._work(high) / max(self._work(low), noise)) / math.log(max(ratio, 2))
+
+    def _summary(self) -> dict[str, object]:
+        shape, counts = self._shape, self._counts()
+        last = self._calls[max(self._calls)][0]
+        ended = last.detail if last.status == "unreached" else f"on the next size, the metric {last.detail}"
+        exponent = self._exponent() if counts[1:] else 0.0
+        stopped = bool(counts) and not self._works(counts[-1])
+        # Cut short by time_budget, or by metric_timeout before the growth showed: small sizes prove nothing.
+        unproven = stopped and exponent < _SUSPICIOUS or (last.status == "unreached" and not exponent)
+        if not counts[1:] or unproven:
+            return {"probe": shape.probe, "evidence": ended}
+        low, high = self._ends()
+
+        def point(count: int) -> str:
+            return f"{count:,} {shape.unit} ({in_bytes(self._size(count))})"
+
+        if not exponent:
+            evidence = f"under {max(self._work(high), 0) + 0.01:.2f} s of work, up to {point(high)}"
+        elif stopped:
+            evidence = f"at least; {point(low)} took {self._least(low, 'wall'):.2f} s, {point(high)} "
+            evidence += f"was stopped after {self._least(high, 'wall'):.1f} s"
+        else:
+            evidence = f"{max(self._work(low), 0):.2f} s for {low:,}, up to {self._work(high):.2f} s for {point(high)}"
+        if not stopped and last.status != "ok":
+            evidence += "; " + ended
+        return {"probe": shape.probe, "tested": len(counts), "value": exponent or None, "evidence": evidence}

@@ -1,0 +1,68 @@
+"""Plan the robustness check: the corpus, and valid but unusual input, must give a number in range."""
+
+from __future__ import annotations
+
+from helpers.corpus.artifacts import Artifact
+from helpers.languages.interface import EdgeInput, Language
+from helpers.planners.board import Board, alias, identified
+from helpers.planners.culprits import convict, revealing_first
+from helpers.planners.sheet import Sheet, is_waived
+from helpers.planners.subjects import Subjects
+from helpers.planners.trials import Trial, Varier, rows_of
+from helpers.probes import PROBES
+
+
+def plan(board: Board) -> None:
+    subjects = Subjects(board)
+    edges = [(language, edge) for language in subjects.languages() for edge in language.edge_inputs()]
+    trials = [_in_corpus(subjects, artifact) for artifact in subjects.sample]
+    if not subjects.blind:
+        trials += [trial for language, edge in edges for trial in _unusual(subjects, language, edge)]
+        trials += _spaced_path(subjects.focus()[0])
+    trials = revealing_first([trial for trial in trials if not is_waived(board, PROBES[trial.row.probes])])
+    board.need(rows_of(trials))
+    trials += _leftovers(subjects)
+    board.need(rows_of(trials))
+    convict(Varier(board, subjects), trials)
+
+    low, high = board.settings["declared_min"], board.settings["declared_max"]
+    ranged = " in the declared range" if (low, high) != (None, None) else ""
+    sheet = Sheet(board, f"gave a finite number{ranged}")
+    sheet.add_all([*(edge.probe for _, edge in edges), "spaced-path"], skip=subjects.blind, noun="input")
+    sheet.add("corpus", remark="" if ranged else "; no range was checked, as declared_min and declared_max are not set")
+    sheet.add("leftovers", held="no process was left running")
+    sheet.write()
+
+
+def _in_corpus(subjects: Subjects, artifact: Artifact) -> Trial:
+    fields = {"target": subjects.corpus_row_target(artifact), "what": artifact.subject}
+    return Trial(artifact, (), None, identified(artifact.row(), relation="finite", probes="corpus", role="corpus", **fields))
+
+
+def _unusual(subjects: Subjects, language: Language, edge: EdgeInput) -> list[Trial]:
+    artifact = subjects.built_in(language, edge.what, edge.data)
+    row = identified(artifact.row(), relation="finite", probes=edge.probe, what=edge.what)
+    trials = [Trial(artifact, (), None, row)]
+    for relation, plain in (("finite", edge.extends), ("eq", edge.same_as)):
+        if plain is not None:
+            control = identified(subjects.built_in(language, edge.what, plain).row())
+            what = edge.what if relation == "finite" else f"saving it as {edge.what}"
+            trials.append(Trial(artifact, (), control, identified(row, relation=relation, control=control.id, what=what)))
+    return trials
+
+
+def _spaced_path(artifact: Artifact) -> list[Trial]:
+    """The control's name is as long, so that only the space differs."""
+    control = identified(artifact.row(), name="a_b_" + artifact.row().name[-200:])
+    fields = {"relation": "eq", "control": control.id, "probes": "spaced-path"}
+    row = identified(control, name="a b" + control.name[3:], what="putting a space in the name", **fields)
+    return [Trial(artifact, (), control, row)]
+
+
+def _leftovers(subjects: Subjects) -> list[Trial]:
+    """A worker of metric_batch_cmd is meant to stay alive, so only whole processes can show this."""
+    trials = [_in_corpus(subjects, artifact) for artifact in subjects.sample]
+    fields = {"relation": "tidy", "probes": "leftovers", "role": ""}
+    if subjects.board.settings["metric_batch_cmd"] or is_waived(subjects.board, PROBES["corpus"]):
+        return [trial._replace(row=identified(trial.row, mode="fresh", **fields)) for trial in trials[:3]]
+    return [trial._replace(row=alias(trial.row, **fields)) for trial in trials]

@@ -1,0 +1,66 @@
+"""probes.tsv: tells the judges which probes a check has, which are skipped, and how to word their findings."""
+
+from __future__ import annotations
+
+from typing import Iterable
+
+from helpers import tables
+from helpers.budget import OUT_OF_TIME
+from helpers.planners.board import Board
+from helpers.probes import PROBES, Probe
+
+COLUMNS = (
+    "probe",
+    "rule",
+    "severity",
+    "cause",
+    "skip",  # the reason, if it was not run
+    "waived",
+    "judge",  # set where blame.awk leaves the verdict to another judge
+    "optional",  # no finding at all if it was never tried
+    "doubt",  # the metric is known to be noisy, so an unconfirmed difference proves nothing
+    "on_noise",  # the verdict where noise hides the answer
+    "untried",  # the reason to give if no row tested it
+    "on_untried",
+    "refusal",  # "fine" where an error from the metric keeps the property
+    "must_move",
+    "noun",  # what `tested` counts, if not artifacts
+    "held",  # the message of a PASS
+    "remark",  # added to a PASS
+    "advice",  # added to a FAIL
+)
+
+
+def is_waived(board: Board, probe: Probe) -> bool:
+    return bool({probe.name, probe.family, probe.check} & set(board.settings["sensitive_to"]))
+
+
+def known_noisy(board: Board) -> bool:
+    findings = tables.read(board.run.path("determinism", "findings.tsv"))
+    return any(row["probe"] == "repeat" and row["verdict"] == "FAIL" for row in findings)
+
+
+class Sheet:
+    def __init__(self, board: Board, held: str, **usual: object) -> None:
+        """`held` follows a probe's cause in a PASS. `usual` sets columns for every probe."""
+        self._board, self._held = board, held
+        untried = OUT_OF_TIME if board.memory.get("out of time") else "no edit of this kind applies to the sample"
+        self._usual = {"on_noise": "WARN", "on_untried": "SKIP", "untried": untried, **usual}
+        self._usual["doubt"] = known_noisy(board)
+        self._entries: dict[str, dict[str, object]] = {}
+
+    def add(self, probe: Probe | str, **columns: object) -> None:
+        probe = PROBES[probe] if isinstance(probe, str) else probe
+        entry = self._entries.setdefault(probe.name, {**self._usual, "held": f"{probe.cause} {self._held}"})
+        entry.update(probe._asdict(), probe=probe.name, **columns)
+        if is_waived(self._board, probe):
+            entry.update(skip="waived by sensitive_to", waived=True)
+
+    def add_all(self, probes: Iterable[Probe | str], **columns: object) -> None:
+        for probe in probes:
+            self.add(probe, **columns)
+
+    def write(self) -> None:
+        rank = {name: place for place, name in enumerate(PROBES)}
+        entries = [self._entries[name] for name in sorted(self._entries, key=lambda name: rank.get(name, -1))]
+        tables.write_records(self._board.run.path(self._board.check, "probes.tsv"), "probes", COLUMNS, entries)

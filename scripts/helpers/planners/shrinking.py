@@ -1,0 +1,91 @@
+"""Shrink a failing trial to a few lines that fail in the same way."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from itertools import islice
+
+from helpers.corpus.artifacts import Artifact
+from helpers.planners.board import Board, digest, identified
+from helpers.planners.trials import Trial, Varier, rows_of
+
+# The budget is in calls, so that the result does not depend on the machine: at most two a candidate.
+_ROUNDS = 10
+_CANDIDATES = 4
+_LOOKED_AT = 40  # in a round, to find candidates that the changes still apply to
+
+
+def shrunk(varier: Varier, failing: Trial, keep_changes: bool) -> Trial | None:
+    """The smallest trial found, measured once more in fresh processes; None if that did not fail again."""
+    board = varier.board
+    signature = _signature(board, failing)
+
+    def smallest_failing(trials: list[Trial]) -> Trial | None:
+        # These rows name no probe: what shrinking tries must not inflate a finding's counts.
+        trials = [trial._replace(row=identified(trial.row, probes="", role="shrink")) for trial in trials]
+        board.need(rows_of(trials))
+        same = [trial for trial in trials if board.broken(trial.row) and _signature(board, trial) == signature]
+        return min(same, key=lambda trial: (trial.artifact.size, int(trial.row.size)), default=None)
+
+    best = failing
+    if best.changes[1:] and not keep_changes:
+        best = smallest_failing(varier.trials([(best.artifact, (change,)) for change in best.changes])) or best
+    tried: list[str] = []
+    for turn in range(_ROUNDS):
+        key = f"shrink {failing.row.id} {turn}"
+        found = board.remember(key, lambda: _candidates(varier, best, tried))  # noqa: B023 (called at once)
+        if not found:
+            break
+        trials = varier.trials([(_reduced(best.artifact, path, size), best.changes) for path, size, _ in found])
+        smaller = smallest_failing([trial for trial in trials if trial.changes == best.changes])
+        failed_too = {trial.artifact.source for trial in trials if smaller and _fails(board, trial)}
+        tried += [mark for path, _, marks in found if path not in failed_too for mark in marks]
+        best = smaller or best
+    return _measured_afresh(board, best, failing, signature)
+
+
+def _fails(board: Board, trial: Trial) -> bool:
+    return board.broken(identified(trial.row, probes="", role="shrink"))
+
+
+def _reduced(artifact: Artifact, path: str, size: int) -> Artifact:
+    return artifact._replace(reduced=path, size=size)
+
+
+def _signature(board: Board, trial: Trial) -> tuple[str, str]:
+    """How it failed, without the line numbers, names and quoted text that change as the input shrinks."""
+    return board.outcome(trial.row).reason, re.sub(r"'.*'|\".*\"|\d+", "", board.result(trial.row).detail)
+
+
+def _candidates(varier: Varier, best: Trial, tried: list[str]) -> list[list[object]]:
+    """The next few reductions: path, size, and marks by which the same cut is known when it comes again."""
+    language, data = varier.subjects.language(best.artifact), varier.subjects.read(best.artifact)
+    lines = Counter(language.show(data).splitlines())
+    seen = set(tried)
+    found: list[list[object]] = []
+    looked_at = 0
+    for smaller in islice(language.reductions(data), _LOOKED_AT + len(seen)):
+        cut = lines - Counter(language.show(smaller).splitlines())
+        marks = [digest(smaller), digest(ascii(sorted(cut.items())).encode())][: 2 if cut else 1]
+        if seen.intersection(marks) or smaller == data:
+            continue
+        seen.update(marks)
+        path = varier.board.store(smaller)
+        trials = varier.trials([(_reduced(best.artifact, path, len(smaller)), best.changes)])
+        if trials and trials[0].changes == best.changes:
+            found.append([path, len(smaller), marks])
+        looked_at += 1
+        if len(found) == _CANDIDATES or looked_at == _LOOKED_AT:
+            break
+    return found
+
+
+def _measured_afresh(board: Board, best: Trial, failing: Trial, signature: tuple[str, str]) -> Trial | None:
+    mode = "alone" if best.row.mode == "alone" else "fresh"
+    control = identified(best.control, mode=mode, role="example") if best.control else None
+    fields = {"probes": failing.row.probes, "role": "example", "control": control.id if control else ""}
+    what = best.row.what if best.changes else failing.row.what
+    final = best._replace(control=control, row=identified(best.row, mode=mode, repeats="", what=what, **fields))
+    board.need(rows_of([final]))
+    return final if board.broken(final.row) and _signature(board, final) == signature else None

@@ -1,0 +1,67 @@
+"""Plan the tractability check: time ever larger inputs of each shape, and estimate how the time grows."""
+
+from __future__ import annotations
+
+from helpers import tables
+from helpers.languages.interface import Language, Shape
+from helpers.plan import Row
+from helpers.planners.board import Board, identified
+from helpers.planners.ramp import Ramp, in_bytes
+from helpers.planners.sheet import Sheet, is_waived
+from helpers.planners.subjects import Subjects
+from helpers.probes import PROBES
+
+_REALISTIC_LINES = 5000
+_COLUMNS = ("probe", "tested", "value", "subject", "evidence")
+
+
+def plan(board: Board) -> None:
+    subjects = Subjects(board)
+    language = next((found for found in subjects.languages() if found.shapes()), subjects.languages()[0])
+    shapes = language.shapes()
+    skip = subjects.blind
+    if not shapes:
+        skip = "no built-in inputs of growing size for this kind of file; time the metric on your largest by hand"
+    estimates: list[dict[str, object]] = []
+    ramps: list[Ramp] = []
+    if not skip:
+        ramps = [Ramp(board, subjects, language, shape) for shape in shapes if not _is_waived(board, shape)]
+        steps = [lambda: _budget(board, subjects, language), *(ramp.estimate for ramp in ramps)]
+        estimates = board.each(lambda step: step(), steps[is_waived(board, PROBES["budget"]) :])
+    tables.write_records(board.run.path(board.check, "estimates.tsv"), "estimates", _COLUMNS, estimates)
+    timings = (timing for ramp in ramps for timing in ramp.timings())
+    tables.write(board.run.path(board.check, "timings.tsv"), "timings", ("probe", "size", "seconds"), timings)
+    sheet = Sheet(board, "", skip=skip)
+    sheet.add_all(["budget", *(shape.probe for shape in shapes)])
+    sheet.write()
+
+
+def _is_waived(board: Board, shape: Shape) -> bool:
+    return is_waived(board, PROBES[shape.probe])
+
+
+def _budget(board: Board, subjects: Subjects, language: Language) -> dict[str, object]:
+    """The slower of a realistic large input and the corpus's largest artifact."""
+    artifacts = subjects.sample[-1:]
+    data = language.realistic(_REALISTIC_LINES)
+    if data:
+        artifacts.append(subjects.built_in(language, f"{_REALISTIC_LINES:,} realistic lines", data))
+    limit = str(board.settings["tractability_budget"] * 1.05 + 0.1)
+    rows = [
+        identified(artifact.row(), mode="alone", limit=limit, target=subjects.corpus_row_target(artifact))
+        for artifact in artifacts
+    ]
+    board.need(rows)
+
+    def seconds(row: Row) -> float:
+        return float(board.result(row).wall)
+
+    timed = [row for row in rows if board.result(row).status in ("ok", "timeout")]
+    if not timed:
+        result = board.result(rows[-1])
+        reason = result.detail if result.status == "unreached" else f"on {rows[-1].subject}, the metric {result.detail}"
+        return {"probe": "budget", "evidence": reason}
+    slowest = max(timed, key=seconds)
+    took = "was stopped after" if board.result(slowest).status == "timeout" else "took"
+    evidence = f"the call on {slowest.subject}, {in_bytes(int(slowest.size))}, {took} {seconds(slowest):.3g} s"
+    return dict(zip(_COLUMNS, ("budget", len(timed), seconds(slowest), slowest.subject, evidence)))

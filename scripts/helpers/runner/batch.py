@@ -1,0 +1,176 @@
+"""The `measure` verb: answer every row of a check's plan that has no measurement yet."""
+
+from __future__ import annotations
+
+import time
+from typing import Iterator
+
+from helpers import signals, tables
+from helpers.budget import OUT_OF_TIME, share_of
+from helpers.errors import HarnessError
+from helpers.plan import Measured, Row, read_measured, read_plan
+from helpers.run import Run
+from helpers.runner.calls import Caller, scored
+from helpers.runner.copies import Copy, circumstances_of
+from helpers.runner.lanes import in_parallel
+from helpers.runner.progress import Progress
+from helpers.runner.reading import NotANumber, read_score
+
+# After this many time-outs in a run, each batch ends at its next one.
+PATIENCE = 3
+_GAVE_UP = "not tried, because the metric kept timing out; fix the hang, or raise metric_timeout"
+# A check's first batch leaves it time to find out what caused a difference.
+_FIRST_BATCH = 0.7
+_WORKER_FAULTS = 3
+
+
+def measure(run: Run, check: str) -> None:
+    Batch(run, check).finish()
+
+
+def _key(row: Row) -> str:
+    return "\n".join((row.target, row.subject, row.source, row.name, row.circumstances))
+
+
+class Batch:
+    def __init__(self, run: Run, check: str) -> None:
+        self.run, self.check, self.caller = run, check, Caller(run)
+        self.results = read_measured(run, check)
+        self.share = share_of(run, check)
+        only_batch = self.results or check in ("validity", "preflight")
+        self.last_start = self.share.ends if only_batch else self.share.at(_FIRST_BATCH)
+        self.rows = [row for row in read_plan(run, check) if row.id not in self.results]
+        self.earlier = len(self.results)
+        self.known = {fields.pop("key"): Measured(**fields) for fields in tables.read(run.path("known.tsv"))}
+        self.already_known = len(self.known)
+        self.timeouts = sum(result.status == "timeout" for result in self.known.values())
+        self.gave_up = False
+        self.calls: list[str] = []  # appending is atomic, where += is not
+        self.began = time.time()
+        self.ended: dict[str, float] = {}
+        self.worker_faults: list[str] = []
+        self.progress = Progress(check, len(self.rows))
+
+    def finish(self) -> None:
+        jobs = self.run.settings["parallel_jobs"]
+        try:
+            for row in filter(self.caller.is_built_in, self.rows):
+                self.results[row.id] = self._without_a_call(row) or self.caller.measure(row, 0)
+            if self.run.settings["metric_batch_cmd"]:
+                in_parallel(self._for_workers(), jobs, self._with_workers)
+            in_parallel(self._open("shared", "again", "fresh", "worker"), jobs, self._with_processes)
+            in_parallel(self._open("alone"), 1, self._with_processes)
+        finally:
+            self.progress.clear()
+        for row in self._open("alias"):
+            self.results[row.id] = self.results[row.repeats]._replace(id=row.id)
+        results = (self.results[row.id] for row in self.rows)
+        tables.write(self.run.path(self.check, "measured.tsv"), "measured", Measured._fields, results, True)
+        learnt = ((key, *result) for key, result in list(self.known.items())[self.already_known :])
+        tables.write(self.run.path("known.tsv"), "known", ("key", *Measured._fields), learnt, append=True)
+        self.run.count_calls(len(self.calls))
+        if self.worker_faults and self.check == "preflight":
+            raise HarnessError(f"{self.run.named('metric_batch_cmd')} {self.worker_faults[0]}; fix it, or unset it")
+        if self.worker_faults:
+            self.run.note("a worker of metric_batch_cmd died, stalled or lost step; metric_cmd redid its calls")
+
+    def _open(self, *modes: str) -> list[Row]:
+        return [row for row in self.rows if row.mode in modes and row.id not in self.results]
+
+    def _without_a_call(self, row: Row) -> Measured | None:
+        known = self.known.get(_key(row))
+        if known and (row.mode == "shared" or (known.status == "timeout" and not row.limit)):
+            return known._replace(id=row.id)
+        control = self.results.get(row.control)
+        if control and control.status not in ("ok", "unreached") and row.relation != "finite":
+            return Measured(row.id, "moot", detail=control.detail)
+        if self.gave_up or signals.stopping:
+            return Measured(row.id, detail=_GAVE_UP)
+        if time.time() >= self.last_start:
+            return Measured(row.id, detail=OUT_OF_TIME)
+        return None
+
+    def _limit(self, row: Row) -> tuple[float, bool]:
+        """The seconds that a call may take, and whether time_budget is what sets them."""
+        limit = float(row.limit or self.run.settings["metric_timeout"])
+        left = min(self.share.last, self.share.at(2.5) + 2) - time.time()
+        return min(limit, left), left < limit
+
+    def _keep(self, row: Row, result: Measured) -> None:
+        self.results[row.id] = result
+        if result.status not in ("unreached", "moot") and not row.limit and row.mode != "worker":
+            self.known.setdefault(_key(row), result)
+
+    def _with_processes(self, rows: Iterator[Row]) -> None:
+        for row in rows:
+            self._keep(row, self._without_a_call(row) or self._call(row))
+            self.ended[row.id] = time.time()
+            self.progress.show(len(self.results) - self.earlier)
+
+    def _call(self, row: Row) -> Measured:
+        given = circumstances_of(row)
+        if "later" in given:
+            moment = self.ended.get(row.control, self.began) + given["later"]
+            if moment >= self.share.ends:
+                return Measured(row.id, detail=OUT_OF_TIME)
+            time.sleep(max(0.0, moment - time.time()))
+        limit, cut_short = self._limit(row)
+        result = self.caller.measure(row, limit)
+        if row.target != "baseline":
+            self.calls += [row.id] * (2 if "after" in given else 1)
+        if result.status == "timeout" and cut_short:
+            return Measured(row.id, detail=OUT_OF_TIME)
+        if result.status == "timeout" and not row.limit:
+            self.timeouts += 1
+            self.gave_up = self.timeouts >= PATIENCE
+        return result
+
+    def _for_workers(self) -> list[Row]:
+        """Each distinct call once. Rows that repeat one are answered later, from what is known by then."""
+        plain = {
+            _key(row) if row.mode == "shared" else row.id: row
+            for row in self._open("shared", "again", "worker")
+            if row.target != "baseline" and not row.circumstances and "\n" not in row.name + row.source
+        }
+        return [row for row in plain.values() if not self._without_a_call(row)]
+
+    def _with_workers(self, rows: Iterator[Row]) -> None:
+        """Answers count only once their worker has ended in step. Fresh processes redo the rest."""
+        from helpers.runner.workers import OutOfStep, Worker
+
+        while len(self.worker_faults) < _WORKER_FAULTS and not signals.stopping:
+            worker = Worker(self.run.settings["metric_batch_cmd"], self.caller.env)
+            answers: list[tuple[Row, Measured]] = []
+            cut_short = False
+            try:
+                for row in rows:
+                    if time.time() >= self.last_start:
+                        break
+                    began, (limit, cut_short) = time.time(), self._limit(row)
+                    self.calls.append(row.id)
+                    with Copy(self.run, row) as copy:
+                        line = worker.ask(copy.path, limit)
+                        result = self._read(row, line)._replace(effects="modified" * copy.modified())
+                    if result.status == "ok" or row.mode == "worker":
+                        answers.append((row, result._replace(wall=f"{time.time() - began:.4f}")))
+                    self.progress.show(len(self.calls))
+                worker.retire(2.0)
+            except OutOfStep as fault:
+                if cut_short and time.time() >= self.last_start:
+                    return
+                self.worker_faults.append(str(fault))
+                continue
+            finally:
+                worker.stop()
+            for row, result in answers:
+                self._keep(row, result)
+            return
+
+    def _read(self, row: Row, line: str) -> Measured:
+        problem = ""
+        for extract in (self.run.settings["metric_extract"], None):
+            try:
+                return scored(row, read_score(line, extract))
+            except NotANumber as error:
+                problem = str(error)
+        return Measured(row.id, "garbage", detail=problem)

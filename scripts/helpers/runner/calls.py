@@ -1,0 +1,79 @@
+"""Measure one row in a fresh process."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from helpers.plan import Measured, Row
+from helpers.run import Run
+from helpers.runner import process
+from helpers.runner.copies import Copy, circumstances_of
+from helpers.runner.reading import NotANumber, canonical, read_score
+
+_LOST = re.compile("(?i)no such file|not found|can(?:no|')t open")
+
+
+def scored(row: Row, score: str) -> Measured:
+    return Measured(row.id, "ok", score, canonical(score))
+
+
+class Caller:
+    def __init__(self, run: Run, pin_seed: bool = True) -> None:
+        self.run = run
+        # With one hash seed throughout, only the probe that varies it is blamed for what it changes.
+        pinned = pin_seed and not os.environ.get("PYTHONHASHSEED")
+        self.env = {**os.environ, "PYTHONHASHSEED": "0"} if pinned else dict(os.environ)
+        self.grace = 1.0
+
+    def is_built_in(self, row: Row) -> bool:
+        return row.target == "baseline" and not self.run.is_set("baseline_cmd")
+
+    def measure(self, row: Row, timeout: float) -> Measured:
+        return self._count_lines(row) if self.is_built_in(row) else self.attempt(row, timeout)[0]
+
+    def attempt(self, row: Row, timeout: float) -> tuple[Measured, process.Finished]:
+        given = circumstances_of(row)
+        if "after" in given:
+            self.attempt(row._replace(source=given["after"], target="", circumstances=""), timeout)
+        command = self.run.settings["baseline_cmd" if row.target == "baseline" else "metric_cmd"]
+        with Copy(self.run, row) as copy:
+            env = {**self.env, **given.get("env", {})}
+            finished = process.call(process.shell(command, copy.path), timeout, copy.cwd, env, self.grace)
+            effects = ["modified"] * copy.modified() + ["strays"] * finished.strays
+        if finished.strays:
+            self.grace = 0.02  # the point is made, and a full wait on every call would take minutes
+        measured = self._read(row, finished, moved=bool(copy.cwd))
+        # Without the scratch folder, a message is shorter, and the same in every run.
+        detail = measured.detail.replace(os.path.dirname(copy.path) + "/", "")
+        times = {"cpu": f"{finished.cpu:.4f}", "wall": f"{finished.wall:.4f}"}
+        return measured._replace(**times, effects=",".join(effects), detail=detail), finished
+
+    def _read(self, row: Row, finished: process.Finished, moved: bool) -> Measured:
+        settings, own = self.run.settings, row.target != "baseline"
+        if finished.ended != "exit":
+            return Measured(row.id, finished.ended, detail=finished.trouble())
+        try:
+            score, problem = read_score(finished.stdout, settings["metric_extract"] if own else None), ""
+        except NotANumber as error:
+            score, problem = "", str(error)
+        if finished.code not in (settings["metric_exit_ok"] if own else [0]):
+            detail = finished.trouble()
+            if own and finished.code > 0 and (score or "metric_extract" in problem):
+                detail += f"; if that is no error, set metric_exit_ok to 0,{finished.code}"
+                detail += f"; it {problem}" if problem else ""
+            return Measured(row.id, "crash", detail=detail)
+        if problem:
+            return Measured(row.id, "garbage", detail=problem + finished.last_words())
+        # A pipeline whose script was not found still exits 0, with a number such as 0.
+        if moved and _LOST.search(finished.stderr):
+            return Measured(row.id, "crash", detail="missed a file" + finished.last_words())
+        return scored(row, score)
+
+    def _count_lines(self, row: Row) -> Measured:
+        from examples.metric_loc import score
+
+        if self.run.settings["corpus_unit"] == "file":
+            return scored(row, str(score(row.source)))
+        with Copy(self.run, row) as copy:
+            return scored(row, str(score(copy.path)))

@@ -1,0 +1,80 @@
+# The one judge of relations: does each row keep the relation that its planner stated?
+#
+#   eq, ge, le   to the score of its control. A trailing ? allows the metric to refuse the input.
+#   finite       a number in the declared range; given a control, not a sudden, flattering 0
+#   untouched    the metric left its input as it was
+#   tidy         the metric left no process running
+#
+# An outcome is held, broken (with a reason), moot (nothing to compare) or unreached.
+
+table == "plan" {
+  id = get("id"); ids[++planned] = id
+  relation[id] = get("relation"); control[id] = get("control")
+  if (get("role") == "repeat") sample[get("repeats"), ++repeat_count[get("repeats")]] = id
+}
+
+table == "measured" {
+  id = get("id"); measured++
+  status[id] = get("status"); exact[id] = get("exact"); effects[id] = get("effects")
+}
+
+# Why this row breaks the relation to that control, or "" if it does not.
+function breach(kind, row, base) {
+  if (status[row] != "ok") return kind ~ /[?]/ ? "" : status[row]
+  if (equal_scores(exact[row], exact[base])) return ""
+  if (exact[row] + 0 > exact[base] + 0) return kind ~ /^(eq|le)/ ? "up" : ""
+  if (exact[row] + 0 < exact[base] + 0) return kind ~ /^(eq|ge)/ ? "down" : ""
+  return kind ~ /^eq/ ? "up" : ""
+}
+
+function unbounded(row, base,    low, high) {
+  if (status[row] != "ok") return status[row]
+  low = setting["declared_min"]; high = setting["declared_max"]
+  if (low != "" && exact[row] + 0 < low + 0) return "below"
+  if (high != "" && exact[row] + 0 > high + 0) return "above"
+  return base != "" && status[base] == "ok" && exact[row] == "0" && better(0, exact[base]) ? "zero" : ""
+}
+
+# The nth measurement of a row: itself, then its repeats. "" if that one was never made.
+function nth(row, n) {
+  if (n > 0) row = sample[row, n]
+  return status[row] == "unreached" || status[row] == "moot" ? "" : row
+}
+
+# What measuring both sides again showed: the difference is `steady`, or the scores vary but stay
+# `apart`, or it is `noise`. "" if they were not measured again.
+function steadiness(row, reason,    base, i, j, variant, untouched, varies, pairs) {
+  base = control[row]
+  for (i = 0; i <= repeat_count[row]; i++) for (j = 0; j <= repeat_count[base]; j++) {
+    variant = nth(row, i); untouched = nth(base, j)
+    if (variant == "" || untouched == "") continue
+    if (status[untouched] != "ok" || breach(relation[row], variant, untouched) != reason) return "noise"
+    if (!equal_scores(exact[variant], exact[row]) || !equal_scores(exact[untouched], exact[base])) varies = 1
+    if (i && j) pairs++
+  }
+  return !pairs ? "" : varies ? "apart" : "steady"
+}
+
+END {
+  if (measured != planned) give_up(planned " rows were planned, but " measured " were measured")
+  print "#outcomes\nid\toutcome\treason\tmoved\tnoise"
+  for (n = 1; n <= planned; n++) {
+    id = ids[n]; kind = relation[id]; base = control[id]; reason = noise = ""
+    if (!(id in status)) give_up("row " id " was not measured")
+    if (kind == "") continue
+    compared = kind ~ /^(eq|ge|le)/
+    if (status[id] == "unreached" || (compared && status[base] == "unreached")) outcome = "unreached"
+    else if (compared && (status[base] != "ok" || (kind ~ /[?]/ && status[id] != "ok"))) outcome = "moot"
+    else {
+      if (compared) reason = breach(kind, id, base)
+      else if (kind == "finite") reason = unbounded(id, base)
+      else if (kind == "untouched") reason = effects[id] ~ /modified/ ? "modified" : ""
+      else if (kind == "tidy") reason = effects[id] ~ /strays/ ? "strays" : ""
+      else give_up("unknown relation " kind)
+      outcome = reason == "" ? "held" : "broken"
+      if (compared && reason != "" && repeat_count[id]) noise = steadiness(id, reason)
+    }
+    moved = compared && status[id] == "ok" && status[base] == "ok" && !equal_scores(exact[id], exact[base])
+    print id, outcome, field_of(reason), moved, field_of(noise)
+  }
+}
