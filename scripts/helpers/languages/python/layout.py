@@ -17,7 +17,7 @@ _AFTER_SPACE = re.compile(rb"\n(?<=[ \t]\n)")
 _BREAK = re.compile(rb"(?<![#\s\\])[ \t]*\\?\n\s*(?![#\s])")
 _CALL = re.compile(rb"\((?<=\w\()(?!\s*\))")
 _PUNCTUATION = re.compile(rb"[()]|,[ \t]*")
-_SEMICOLON = re.compile(rb"[ \t]*;[ \t]*")
+_SEMICOLON = re.compile(rb"(?<![ \t])[ \t]*;[ \t]*")
 
 
 def blank_lines_added(source: Source) -> list[Patch]:
