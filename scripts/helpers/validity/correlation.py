@@ -14,6 +14,8 @@ from helpers.validity.intervals import Estimate, Z, two_sided_p, variance_of_mea
 from helpers.validity.ranks import weight_below
 
 _ROUNDING = 1e-12
+# Fewer rows may hold none of the outliers that lower a high correlation, so the interval allows for some.
+_SMALL_SAMPLE = 100
 
 
 class Correlation(NamedTuple):
@@ -69,22 +71,36 @@ def partial(xy: Correlation, xz: Correlation, yz: Correlation) -> Correlation:
     return Correlation(value, influence, xy.untied, given=1)
 
 
+def _reach(influence: Sequence[float]) -> float:
+    """Half a 95% interval, from the rows' influence alone.
+
+    Where a few rows hold most of the variance, it is itself uncertain. So this uses Student's t
+    (two terms of its series), with Satterthwaite's degrees of freedom.
+    """
+    variance = variance_of_mean(influence)
+    if variance < _ROUNDING**2:
+        return 0.0
+    mean = math.fsum(influence) / len(influence)
+    squares = [(pull - mean) ** 2 for pull in influence]
+    per_freedom = variance_of_mean(squares) / (math.fsum(squares) / len(squares)) ** 2 / 2
+    t = Z + (Z**3 + Z) / 4 * per_freedom + (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96 * per_freedom**2
+    return t * math.sqrt(variance)
+
+
 def interval(correlation: Correlation) -> Estimate:
     value, freedom = correlation.value, len(correlation.influence) - 3 - correlation.given
     if freedom < 1:
         return Estimate(value, -1.0, 1.0, widened=True)
+    # Even if only this share of all rows agreed, 2.5% of samples would show no others.
+    most = 0.025 ** (1 / max(1, correlation.untied - 1 - correlation.given))
     if abs(value) == 1:
-        # No row disagreed. That happens 2.5% of the time even if only this share of all rows agree.
-        share = 0.025 ** (1 / max(1, correlation.untied - 1 - correlation.given))
-        return Estimate(value, min(value, value * share), max(value, value * share), widened=True)
-    error = max(
-        math.sqrt((1 + value**2 / 2) / freedom),
-        math.sqrt(variance_of_mean(correlation.influence)) / (1 - value**2),
-    )
+        return Estimate(value, min(value, value * most), max(value, value * most), widened=True)
+    reach = max(Z * math.sqrt((1 + value**2 / 2) / freedom), _reach(correlation.influence) / (1 - value**2))
     centre = fisher(value)
-    return Estimate(
-        value, math.tanh(centre - Z * error), math.tanh(centre + Z * error), two_sided_p(centre, error)
-    )
+    if len(correlation.influence) < _SMALL_SAMPLE:
+        most *= abs(value)
+    low, high = min(most, math.tanh(centre - reach)), max(-most, math.tanh(centre + reach))
+    return Estimate(value, low, high, two_sided_p(centre, reach / Z))
 
 
 def unsigned(estimate: Estimate) -> Estimate:

@@ -1,0 +1,1 @@
+"""compare.sh: one run for each metric, paired tests between them, and their table."""

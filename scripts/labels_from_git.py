@@ -1,0 +1,12 @@
+#!/usr/bin/env python3
+"""Make labels for the validity check from a repository's history. See --help."""
+
+import os
+import sys
+
+if __name__ == "__main__":
+    sys.dont_write_bytecode = True
+    sys.path[0] = os.path.dirname(os.path.realpath(__file__))
+    from helpers.history.command import main
+
+    sys.exit(main(sys.argv[1:]))
