@@ -73,7 +73,7 @@ def _script(run: Run, finding: Finding, name: str, sides: list[str]) -> Iterator
 
 def _steps(source: str, name: str, given: Mapping[str, Any], staged: bool) -> Iterator[str]:
     for key in sorted(given.keys() - {"env", "name", "folder", "mtime", "cwd", "later"}):
-        yield f"# not repeated here: {one_line(f'{key} {given[key]}', 200)}"
+        yield f"# In the run only, not here: {one_line(f'{key} = {given[key]}', 200)}"
     if given.get("later"):
         yield f"sleep {quoted(str(given['later']))}"
     path = source

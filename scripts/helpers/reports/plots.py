@@ -60,8 +60,10 @@ def _estimates(report: Mapping[str, Any]) -> str:
     marks = svg.axes(x, None)
     for index, finding in enumerate(findings):
         y, style = up(1 - (index + 0.72) / len(findings)), finding["verdict"]
-        name = f"{finding['probe']}: {finding['observed']:.2f}, {finding['verdict']}"
+        name = f"{finding['verdict']} {finding['probe']}: {finding['observed']:.3f}"
+        name += "" if finding["expected"] is None else f" against {finding['expected']:g}"
         marks.append(svg.text(svg.LEFT, y - 14, name, "start label"))
+        marks.append(svg.line([(svg.LEFT, y), (svg.RIGHT, y)], "track"))
         if finding["low"] is not None and finding["high"] is not None:
             ends = [(across(x.share(finding[end])), y) for end in ("low", "high")]
             marks.append(svg.line(ends, f"interval {style}"))
@@ -70,7 +72,7 @@ def _estimates(report: Mapping[str, Any]) -> str:
             at = across(x.share(finding["expected"]))
             marks.append(svg.line([(at, y - 9), (at, y + 9)], "threshold"))
     caption = "A dot is an estimate, a bar its interval, and an upright stroke the threshold."
-    return svg.figure("Estimates against thresholds.", caption, marks)
+    return svg.figure("Estimates against thresholds", caption, marks)
 
 
 def _scatter(scores: Scores, rival: str, hint: str) -> str:
@@ -87,7 +89,7 @@ def _scatter(scores: Scores, rival: str, hint: str) -> str:
         shades.setdefault("few" if count < 2 else "some" if count < 6 else "many", []).append(cell)
     size = "small" if len(pairs) > 500 else ""
     marks += [svg.dots(points, f"s0 {shade} {size}") for shade, points in shades.items()]
-    return svg.figure(f"Metric against {rival}.", f"{_artifacts(len(pairs))}. {hint}", marks)
+    return svg.figure(f"Metric against {rival}", f"{_artifacts(len(pairs))}. {hint}", marks)
 
 
 def _artifacts(count: int) -> str:
@@ -124,30 +126,30 @@ def _roc(scores: Scores, maximize: bool) -> str:
             marks.append(curve(roc_points(cases), f"series {style}"))
             legend.insert(0, (style, column))
     caption = "Flagging the worst scores first. The nearer the top left, the better it predicts the outcome."
-    return svg.figure("ROC curves.", caption, marks, [*legend, ("guide", "chance")]) if legend else ""
+    return svg.figure("ROC curves", caption, marks, [*legend, ("guide", "chance")]) if legend else ""
 
 
 def _distribution(scores: Sequence[float]) -> str:
     if not scores:
         return ""
     x, bins = Scale("metric", scores), min(40, max(12, round(2 * len(scores) ** 0.5)))
-    counts = Counter(round((x.share(score) - 0.03) / 0.94 * bins) for score in scores)
+    counts = Counter(min(bins - 1, int((x.share(score) - 0.03) / 0.94 * bins)) for score in scores)
     y = Scale("artifacts", [0, max(5, *counts.values())], log=False)
     marks, width = svg.axes(x, y), round(0.94 * (svg.RIGHT - svg.LEFT) / bins - 1.5, 1)
     for index, count in sorted(counts.items()):
-        left, top = across(0.03 + 0.94 * index / bins) - width / 2, min(up(y.share(count)), up(0.03) - 1)
+        left, top = across(0.03 + 0.94 * index / bins) + 0.75, min(up(y.share(count)), up(0.03) - 1)
         marks.append(f'<rect class="s0" x="{left:g}" y="{top}" width="{width}" height="{up(0.03) - top:g}"/>')
     caption = (
-        f"{_artifacts(len(scores))}, from {x.low:.6g} to {x.high:.6g}. A spike at one end is saturation."
+        f"{_artifacts(len(scores))}, from {x.low:.6g} to {x.high:.6g}. A spike at one end may be saturation."
     )
-    return svg.figure("Score distribution.", caption, marks)
+    return svg.figure("Score distribution", caption, marks)
 
 
 def _timings(rows: Scores) -> str:
     series: dict[str, list[Point]] = {}
     for row in rows:
         for size, seconds in _numbers([row], "size", "seconds"):
-            if size > 0 and seconds >= 0.001:  # less is the noise of start-up
+            if size > 0 and seconds > 0:
                 series.setdefault(row["probe"], []).append((size, seconds))
     points = [point for each in series.values() for point in each]
     if not points:
@@ -163,5 +165,5 @@ def _timings(rows: Scores) -> str:
         placed = [(across(x.share(size)), up(y.share(seconds))) for size, seconds in sorted(timed)]
         marks += [svg.line(placed, f"series {style}"), svg.dots(placed, style)]
         legend.append((style, probe))
-    caption = "Less start-up, and from 1 ms. A line steeper than the dashed one grows faster than its input."
-    return svg.figure("Time against size.", caption, marks, [*legend, ("guide", "linear growth")])
+    caption = "Less start-up, so a few milliseconds are noise. Steeper than the dashed line is above linear."
+    return svg.figure("Time against size", caption, marks, [*legend, ("guide", "linear growth")])
