@@ -46,9 +46,8 @@ def of_run(run: Run, report: dict[str, Any]) -> Outline:
 
 
 def of_comparison(comparison: Mapping[str, Any], parts: Sequence[Part]) -> Outline:
-    said = comparison.get("summary") or comparison.get("error") or ""
     data = {**comparison, "reports": {part.name: part.report for part in parts}}
-    return Outline("Metric comparison", data["verdict"], said, data.get("tables", []), parts, data)
+    return Outline("Metric comparison", data["verdict"], data["summary"], data["tables"], parts, data)
 
 
 def summary(report: dict[str, Any]) -> str:

@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Install what the CI steps need: Debian's awks, and the rest into CI_TOOLS. What is there already is kept.
+
+set -euo pipefail
+mkdir -p "$CI_TOOLS"
+
+debian_packages() {
+  local as_root=() missing=() package
+  for package in mawk gawk original-awk busybox locales unzip; do
+    dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+  done
+  if [ ${#missing[@]} -gt 0 ]; then
+    [ "$(id -u)" -eq 0 ] || as_root=(sudo -n)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >/dev/null
+  fi
+  mkdir -p "$CI_TOOLS/locales"
+  [ -d "$CI_TOOLS/locales/de_DE.UTF-8" ] || localedef -i de_DE -f UTF-8 "$CI_TOOLS/locales/de_DE.UTF-8"
+}
+
+python_packages() {
+  [ -x "$CI_TOOLS/venv/bin/pip" ] || python3 -m venv "$CI_TOOLS/venv"
+  "$CI_TOOLS/venv/bin/pip" install -q --disable-pip-version-check --no-compile -r .ci/requirements.txt
+}
+
+# from_conda FOLDER PROGRAM SPECIFICATION
+from_conda() {
+  [ -x "$CI_TOOLS/$1/bin/$2" ] ||
+    micromamba create -y -q -p "$CI_TOOLS/$1" --override-channels -c conda-forge "$3" >/dev/null
+}
+
+programs() {
+  local version found
+  from_conda bash4.4 bash bash=4.4
+  from_conda shellcheck shellcheck shellcheck=0.9.0
+  for version in 3.8 3.13; do
+    for found in "${PYENV_ROOT:-$HOME/.pyenv}/versions/$version".*; do
+      [ ! -x "$found/bin/python3" ] || [ -e "$CI_TOOLS/python$version" ] ||
+        ln -sfn "$found" "$CI_TOOLS/python$version"
+    done
+    from_conda "python$version" python3 "python=$version"
+  done
+}
+
+debian_packages &
+debian=$!
+python_packages &
+python=$!
+programs
+wait "$debian"
+wait "$python"
