@@ -38,8 +38,8 @@ def sizes(root: str) -> dict[str, int]:
                     total += entry.stat().st_size
                 if entries > MAX_FILES or total > MAX_BYTES:
                     raise HarnessError(
-                        f"{root} is over the limit of {MAX_FILES:,} entries or {MAX_BYTES // 10**6} MB for one "
-                        "folder, which is copied for every call; use a smaller part, without build output"
+                        f"{root} is over the limit of {MAX_FILES:,} entries or {MAX_BYTES // 10**6} MB "
+                        "for one folder, which is copied for every call; use a smaller part of it"
                     )
     return dict(sorted(found.items()))
 

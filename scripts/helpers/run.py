@@ -1,4 +1,4 @@
-"""The scratch folder of one run, through which the stages talk. references/architecture.md lists its files."""
+"""The scratch folder of one run, through which the stages talk; see references/architecture.md."""
 
 from __future__ import annotations
 

@@ -39,7 +39,9 @@ def write(
         out.writelines("\t".join(map(escape, row)) + "\n" for row in rows)
 
 
-def write_records(path: str, name: str, columns: Sequence[str], records: Iterable[Mapping[str, object]]) -> None:
+def write_records(
+    path: str, name: str, columns: Sequence[str], records: Iterable[Mapping[str, object]]
+) -> None:
     """Like `write`, for rows given by column name. A column that a record lacks is empty."""
     write(path, name, columns, ([record.get(column) for column in columns] for record in records))
 

@@ -45,7 +45,9 @@ def read_text(path: str, limit_mb: int) -> str:
         with open(path, "rb") as file:
             data = file.read(limit_mb * 1_000_000 + 1)
     except OSError as error:
-        raise HarnessError(f"cannot read {path}: {error.strerror}; check the path and its permissions") from None
+        raise HarnessError(
+            f"cannot read {path}: {error.strerror}; check the path and its permissions"
+        ) from None
     if len(data) > limit_mb * 1_000_000:
         raise HarnessError(f"{path} is over the limit of {limit_mb} MB; check that it is the right file")
     return decode(data, path)

@@ -18,11 +18,6 @@ enter_check() {
   mkdir -p "$check_dir"
 }
 
-# Which rows keep the relation to their control that the planner stated.
-judge_relations() {
-  judge relations "$check_dir/plan.tsv" "$check_dir/measured.tsv" >"$check_dir/outcomes.tsv"
-}
-
 # conclude JUDGE TABLE...: add the findings that a judge draws from these tables of the check.
 conclude() {
   local name files=()

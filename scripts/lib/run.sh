@@ -5,9 +5,14 @@
 . "$(dirname -- "${BASH_SOURCE[0]}")/tools.sh"
 
 # open_run OPERANDS ARGUMENT...: OPERANDS is how many arguments that are no flags the script takes.
-# From here on, leaving by any way but close_run is reported as an ERROR.
 open_run() {
   answer_help "${@:2}"
+  open_scratch
+  helper settings "$run_dir" "$@"
+}
+
+# From here on, leaving by any way but close_run is reported as an ERROR.
+open_scratch() {
   find_tools
   scratch_dir=$(mktemp -d "${TMPDIR:-/tmp}/metric-harness.XXXXXX" 2>/dev/null) ||
     die "cannot make a scratch folder; set TMPDIR to a folder that you can write to"
@@ -15,7 +20,6 @@ open_run() {
   run_dir=$scratch_dir
   closed=
   trap leave_run EXIT
-  helper settings "$run_dir" "$@"
 }
 
 leave_run() {
@@ -51,14 +55,19 @@ search() {
     [ "$code" -ne 10 ] || return 0
     [ "$code" -eq 0 ] || exit 2
     measure "$1" || exit 2
-    "${2:-:}"
+    "${2:-:}" "$1"
   done
+}
+
+# judge_relations CHECK: which rows keep the relation to their control that the planner stated.
+judge_relations() {
+  judge relations "$run_dir/$1/plan.tsv" "$run_dir/$1/measured.tsv" >"$run_dir/$1/outcomes.tsv"
 }
 
 # survey: find the corpus, and make sure that the metric gives a number at all.
 survey() {
   helper survey "$run_dir"
-  search preflight
+  search preflight judge_relations
 }
 
 # run_checks: each in a process of its own, so that one that breaks does not stop the others.

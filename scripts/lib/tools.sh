@@ -69,6 +69,7 @@ stop_on() {
   wait
   exit "$1"
 }
+# shellcheck disable=SC2034  # run.sh reads it
 interrupted=
 trap 'stop_on 129' HUP
 trap 'stop_on 130' INT

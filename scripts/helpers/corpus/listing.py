@@ -21,7 +21,8 @@ def files_below(root: str, scratch: str, unreadable: list[str]) -> Iterator[tupl
     """The relative path and size of each file, outside hidden folders, environments and caches."""
     seen = {os.path.realpath(scratch)}
     # A folder that a link also leads to is listed once, and under its real name if it has one here.
-    pending, linked = [""], []
+    pending = [""]
+    linked: list[str] = []
     count = 0
     while pending or linked:
         prefix = (pending or linked).pop()
@@ -63,7 +64,9 @@ def matcher(globs: str) -> Callable[[str], bool]:
     try:
         compiled = re.compile("|".join(patterns), re.DOTALL)
     except re.error as error:
-        raise HarnessError(f"corpus_glob {globs!r} is not a pattern ({error.msg}); try '*.ts,*.tsx'") from None
+        raise HarnessError(
+            f"corpus_glob {globs!r} is not a pattern ({error.msg}); try '*.ts,*.tsx'"
+        ) from None
     return lambda path: compiled.fullmatch(path) is not None
 
 

@@ -22,7 +22,9 @@ from helpers.textfiles import read_bytes
 
 MAX_FILE_BYTES = 10_000_000
 # Such files lie beside every kind of corpus, so they do not make it one of prose.
-_PAPERWORK = re.compile(r"(?i)(?:^|/)(?:readme|licen[cs]e|copying|notice|change|contributing|requirements)[^/]*$")
+_PAPERWORK = re.compile(
+    r"(?i)(?:^|/)(?:readme|licen[cs]e|copying|notice|change|contributing|requirements)[^/]*$"
+)
 
 
 def survey(run: Run) -> None:
@@ -144,7 +146,9 @@ def _folders(run: Run, root: str, names: list[str] | None) -> list[Artifact]:
         children = (name for name in sorted(os.listdir(root)) if not listing.is_skipped(name))
         names = [name for name in children if os.path.isdir(os.path.join(root, name))]
     if not names:
-        raise HarnessError(f"corpus_unit is dir, but {root} has no child folders; point corpus_dir one level up")
+        raise HarnessError(
+            f"corpus_unit is dir, but {root} has no child folders; point corpus_dir one level up"
+        )
     matches = listing.matcher(run.settings["corpus_glob"] or "*")
     artifacts = []
     for name in list(filter(matches, names)) or names:
@@ -165,7 +169,7 @@ def _well_formed(run: Run, sample: list[Artifact]) -> list[Artifact]:
 
     deadline = share_of(run, "survey").at(0.2)
     answers = forked_map(examine, sample, run.settings["parallel_jobs"], deadline)
-    examined = [(artifact, *answer) for artifact, answer in zip(sample, answers) if answer]
+    examined = [(artifact, answer[0], answer[1]) for artifact, answer in zip(sample, answers) if answer]
     if not examined:
         raise HarnessError(f"the corpus was {OUT_OF_TIME}")
     broken = [artifact.subject for artifact, accepted, _ in examined if not accepted]
@@ -173,8 +177,8 @@ def _well_formed(run: Run, sample: list[Artifact]) -> list[Artifact]:
     if not kept:
         version = "{}.{}".format(*sys.version_info)
         raise HarnessError(
-            f"none of the {len(broken)} sampled files parses as {_kind(sample[0].suffix)}, such as {broken[0]}; "
-            f"use files that do (Python is read with python3, here {version})"
+            f"none of the {len(broken)} sampled files parses as {_kind(sample[0].suffix)}, such as "
+            f"{broken[0]}; use files that do (Python is read with python3, here {version})"
         )
     _note_left_out(run, broken, "does not parse, which is not the metric's fault")
     _note_left_out(run, [a.subject for a, answer in zip(sample, answers) if not answer], OUT_OF_TIME)

@@ -1,4 +1,4 @@
-"""Folders as artifacts. Their data is an encoded tree (folders.py), and their files' language does the editing."""
+"""Folders as artifacts. Their data is an encoded tree (folders.py); their files' language edits them."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def snapshot(root: str, inner: Language) -> bytes:
 
 
 def _is_own(name: str, inner: Language) -> bool:
-    """Files whose suffix is of the same language, but which its edits may treat differently, are not."""
+    """Only the commonest suffix counts: edits that are proved for .ts need not hold for .tsx."""
     return suffix_of(name) == inner.suffix and not any(map(is_skipped, name.split("/")))
 
 
@@ -42,10 +42,14 @@ class FolderLanguage(Language):
         return folders.encode({f"part{number}{self.suffix}": data for number, data in enumerate(files)})
 
     def _files(self, tree: folders.Tree) -> dict[str, bytes]:
-        own = {name: file for name, file in tree.items() if isinstance(file, bytes) and _is_own(name, self.inner)}
+        own = {
+            name: file for name, file in tree.items() if isinstance(file, bytes) and _is_own(name, self.inner)
+        }
         return dict(sorted(own.items()))
 
-    def _changed(self, change: Callable[[bytes], bytes | None], every_file: bool, data: bytes) -> bytes | None:
+    def _changed(
+        self, change: Callable[[bytes], bytes | None], every_file: bool, data: bytes
+    ) -> bytes | None:
         """The folder with each of its files changed, or only the largest that the change applies to."""
         tree, changed = folders.decode(data), False
         for name, file in sorted(self._files(tree).items(), key=lambda file: -len(file[1])):
@@ -60,7 +64,9 @@ class FolderLanguage(Language):
         def wrap(make: Make) -> Make:
             return partial(self._changed, make, every_file)
 
-        return [edit._replace(make=wrap(edit.make), placebo=edit.placebo and wrap(edit.placebo)) for edit in edits]
+        return [
+            edit._replace(make=wrap(edit.make), placebo=edit.placebo and wrap(edit.placebo)) for edit in edits
+        ]
 
     def _adding(self, files: Callable[[folders.Tree], list[bytes]]) -> Make:
         def make(data: bytes) -> bytes | None:
@@ -73,7 +79,7 @@ class FolderLanguage(Language):
         return make
 
     def _unrelated(self, count: int) -> list[bytes]:
-        """A file of so many functions or paragraphs, which shares nothing with the user's; none if unknown."""
+        """A file of so many functions or paragraphs that the user's files lack; none if unknown."""
         shapes = self.inner.shapes()
         return [shapes[0].make(min(shapes[0].limit, count))] if shapes else []
 
@@ -106,7 +112,9 @@ class FolderLanguage(Language):
             return [b""] * _ADDED_FILES
 
         moves = self._wrapped(self.inner.gaming_moves(), every_file=True)
-        moves.append(Edit("empty-files", "unrelated-files", f"adding {_ADDED_FILES} empty files", self._adding(empty)))
+        moves.append(
+            Edit("empty-files", "unrelated-files", f"adding {_ADDED_FILES} empty files", self._adding(empty))
+        )
         if self.inner.shapes():
             unrelated = self._adding(lambda _: self._unrelated(60))
             moves.append(Edit("unrelated-file", "unrelated-files", "adding an unrelated file", unrelated))
@@ -117,7 +125,9 @@ class FolderLanguage(Language):
             return None if data is None else self._folder(data)
 
         return [EdgeInput("empty", "an empty folder", self._folder())] + [
-            EdgeInput(edge.probe, edge.what, self._folder(edge.data), folder(edge.same_as), folder(edge.extends))
+            EdgeInput(
+                edge.probe, edge.what, self._folder(edge.data), folder(edge.same_as), folder(edge.extends)
+            )
             for edge in self.inner.edge_inputs()
         ]
 
@@ -126,7 +136,9 @@ class FolderLanguage(Language):
             return self._folder(make(count))
 
         def many(count: int) -> bytes:
-            return self._folder(*(self._unrelated(1 + turn % 4)[0] + b"\n" * (turn % 3) for turn in range(count)))
+            return self._folder(
+                *(self._unrelated(1 + turn % 4)[0] + b"\n" * (turn % 3) for turn in range(count))
+            )
 
         shapes = [shape._replace(make=partial(in_one_file, shape.make)) for shape in self.inner.shapes()]
         return [Shape("many-files", "files", many, 8, 4096), *shapes] if shapes else []

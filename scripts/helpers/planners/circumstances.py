@@ -31,7 +31,9 @@ class Circumstances(Varier):
     def __init__(self, board: Board, subjects: Subjects) -> None:
         super().__init__(board, subjects)
         listed = [*_environments(board), *_places(board), *_sequences(board, subjects)]
-        self.variations = {f"{variation.probe} {number}": variation for number, variation in enumerate(listed)}
+        self.variations = {
+            f"{variation.probe} {number}": variation for number, variation in enumerate(listed)
+        }
 
     def probe_of(self, artifact: Artifact, change: str) -> str:
         return self.variations[change].probe
@@ -108,9 +110,13 @@ def _places(board: Board) -> list[Variation]:
         Variation("mtime", "dating it today", {"mtime": now}, needs_copy=True),
         Variation("folder", "moving it to another/place/", {"folder": "another/place"}, needs_copy=True),
         Variation("folder", "moving it to sub/", {"folder": "sub"}, needs_copy=True),
-        Variation("file-name", "renaming it", {"name": "under_another_name"}, needs_copy=True, may_refuse=True),
+        Variation(
+            "file-name", "renaming it", {"name": "under_another_name"}, needs_copy=True, may_refuse=True
+        ),
         Variation("file-name", "giving it a short name", {"name": "zqx"}, needs_copy=True, may_refuse=True),
-        Variation("working-directory", "starting from an empty folder", {"cwd": True}, may_refuse=True, swept=False),
+        Variation(
+            "working-directory", "starting from an empty folder", {"cwd": True}, may_refuse=True, swept=False
+        ),
     ]
 
 

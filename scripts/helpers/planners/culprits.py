@@ -104,7 +104,12 @@ def repeats_of(trial: Trial, count: int, probe: str = "") -> list[Trial]:
     def again(row: Row, turn: int) -> Trial:
         first = row._replace(id=row.repeats) if row.mode == "alias" else row
         mode = row.mode if row.mode in ("fresh", "alone") else "fresh" if probe else "again"
-        fields = {"mode": mode, "role": "repeat", "repeats": row.id, "what": f"call {turn + 2}, with nothing changed"}
+        fields = {
+            "mode": mode,
+            "role": "repeat",
+            "repeats": row.id,
+            "what": f"call {turn + 2}, with nothing changed",
+        }
         tests = {"relation": "eq" if probe else "", "control": first.id if probe else "", "probes": probe}
         return Trial(trial.artifact, (), row, identified(row, **fields, **tests))
 
@@ -115,7 +120,7 @@ def repeats_of(trial: Trial, count: int, probe: str = "") -> list[Trial]:
 def convict(varier: Varier, trials: Iterable[Trial], noise_probe: str = "", keep_whole: str = "") -> None:
     """Give every probe that truly failed a counterexample.
 
-    Differences between the repeats are charged to `noise_probe`. Trials of `keep_whole` keep all their changes.
+    Differences between repeats are charged to `noise_probe`. Trials of `keep_whole` keep all their changes.
     """
     board = varier.board
     broken = sorted((trial for trial in trials if board.broken(trial.row)), key=lambda t: _handiest(board, t))
@@ -138,7 +143,9 @@ def convict(varier: Varier, trials: Iterable[Trial], noise_probe: str = "", keep
         return next((trial for trial in suspects[:_SUSPECTS] if stands(trial, count)), None)
 
     board.each(lambda suspects: first_standing(suspects, _REPEATS), groups.values())
-    noisy = known_noisy(board) or any(board.outcome(trial.row).noise in ("noise", "apart") for trial in broken)
+    noisy = known_noisy(board) or any(
+        board.outcome(trial.row).noise in ("noise", "apart") for trial in broken
+    )
     count = _REPEATS_IN_NOISE if noisy or noise_probe in groups else _REPEATS
     guilty = board.each(lambda suspects: first_standing(suspects, count), groups.values())
     if noise_probe not in groups:

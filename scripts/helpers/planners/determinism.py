@@ -36,7 +36,9 @@ def plan(board: Board) -> None:
     ]
     singles = sweep(varier, revealing_first(trials), "combined-circumstances")
     convict(varier, singles, noise_probe="repeat")
-    _describe(board, subjects, any(trial.row.probes == "repeat" and board.broken(trial.row) for trial in singles))
+    _describe(
+        board, subjects, any(trial.row.probes == "repeat" and board.broken(trial.row) for trial in singles)
+    )
 
 
 def _evenly(artifacts: list[Artifact], count: int) -> list[Artifact]:
@@ -78,14 +80,20 @@ def _repeats(subjects: Subjects, artifacts: list[Artifact]) -> list[Trial]:
     for turn, artifact in enumerate(artifacts):
         control = identified(artifact.row(), mode="fresh", target=subjects.corpus_row_target(artifact))
         what = "calling it again, with nothing changed"
-        row = identified(control, relation="eq", control=control.id, probes="repeat", what=what, role=f"turn {turn}")
+        row = identified(
+            control, relation="eq", control=control.id, probes="repeat", what=what, role=f"turn {turn}"
+        )
         trials.append(Trial(artifact, (), control, row))
     return trials
 
 
 def _describe(board: Board, subjects: Subjects, repeats_differ: bool) -> None:
-    sheet = Sheet(board, "never moved the score", on_noise="SKIP", untried=subjects.blind or "needs two artifacts")
-    sheet.add_all(probe for probe in PROBES.values() if probe.check == "determinism" and probe.name != "creation-order")
+    sheet = Sheet(
+        board, "never moved the score", on_noise="SKIP", untried=subjects.blind or "needs two artifacts"
+    )
+    sheet.add_all(
+        probe for probe in PROBES.values() if probe.check == "determinism" and probe.name != "creation-order"
+    )
     sheet.add("repeat", advice="; look for a clock, random numbers, or state kept between calls")
     sheet.add("read-only", held="the metric left its input as it was")
     sheet.add("file-name", untried=subjects.blind or "a file with no suffix cannot be renamed safely")

@@ -21,7 +21,7 @@ def save_example(subjects: Subjects, board: Board, trial: Trial, is_shrunk: bool
         content = artifact if row.source == artifact.source else artifact._replace(reduced=row.source)
         return subjects.language(artifact).show(subjects.read(content))[:_TEXT_LIMIT]
 
-    example = {
+    example: dict[str, object] = {
         "before": text(before),
         "after": text(after),
         "score_before": as_json(board.result(before).score) if trial.control else None,

@@ -1,4 +1,4 @@
-"""Plan the monotonicity check: growth, and the rows from which judges/response.awk reads the response to it."""
+"""Plan the monotonicity check: growth, and the rows in which judges/response.awk reads the response."""
 
 from __future__ import annotations
 
@@ -25,7 +25,11 @@ def plan(board: Board) -> None:
         return unwaived(board, language.growth_edits()) + own.edits(language)
 
     def relation(edit: Edit) -> str:
-        return {"ge": "le", "le": "ge"}[board.no_better()] if edit.name.startswith("better-") else board.no_better()
+        return (
+            {"ge": "le", "le": "ge"}[board.no_better()]
+            if edit.name.startswith("better-")
+            else board.no_better()
+        )
 
     can_grow = bool(offered or own.probes) and not subjects.blind
     editor = Editor(board, subjects, edits, relation)
@@ -40,7 +44,9 @@ def plan(board: Board) -> None:
     sheet.add_all(_RESPONSE, judge="response")
     sheet.add("saturation", advice="" if board.settings["metric_in_place"] else f"; {IN_PLACE_HINT}")
     if can_grow and not offered:
-        sheet.add("truncation", optional=True, skip="needs built-in growth, which this kind of file has none of")
+        sheet.add(
+            "truncation", optional=True, skip="needs built-in growth, which this kind of file has none of"
+        )
     sheet.write()
 
 
@@ -51,7 +57,11 @@ def _grow(editor: Editor) -> None:
     trials = revealing_first(editor.trials(requests) + _at_both_ends(editor))
     corpus = [identified(artifact.row(), role="corpus") for artifact in subjects.sample]
     board.need(rows_of(trials) + list(corpus))
-    scored = [(float(board.result(row).score), artifact) for row, artifact in zip(corpus, subjects.sample) if board.result(row).score]
+    scored = [
+        (float(board.result(row).score), artifact)
+        for row, artifact in zip(corpus, subjects.sample)
+        if board.result(row).score
+    ]
     trials += editor.trials(editor.alone(_at_a_possible_ceiling(board, scored, trials)))
     convict(editor, sweep(editor, trials, "combined-growth"))
 
@@ -79,9 +89,13 @@ def _at_both_ends(editor: Editor) -> list[Trial]:
     ]
 
 
-def _at_a_possible_ceiling(board: Board, scored: list[tuple[float, Artifact]], trials: list[Trial]) -> list[Artifact]:
-    """Where most of the corpus shares the worst score and stayed there, one of those gets every kind of growth."""
-    worst = (min if board.settings["metric_direction"] == "maximize" else max)((score for score, _ in scored), default=0)
+def _at_a_possible_ceiling(
+    board: Board, scored: list[tuple[float, Artifact]], trials: list[Trial]
+) -> list[Artifact]:
+    """If most of the corpus stayed at the worst score, one of those gets every kind of growth."""
+    worst = (min if board.settings["metric_direction"] == "maximize" else max)(
+        (score for score, _ in scored), default=0
+    )
     tied = [artifact for score, artifact in scored if score == worst]
     moved = {trial.artifact for trial in trials if board.outcome(trial.row).moved == "1"}
     stuck = 2 * len(tied) > len(scored) and not moved.intersection(tied)

@@ -5,18 +5,17 @@ from __future__ import annotations
 import sys
 
 from helpers.corpus.artifacts import Artifact
+from helpers.corpus.artifacts import sample as sample_of
 from helpers.errors import HarnessError
 from helpers.plan import Measured, Row
 from helpers.planners.board import Board, identified
-from helpers.planners.subjects import Subjects
 
 IN_PLACE_HINT = "if it needs the file's surroundings, such as git history, set metric_in_place"
 _NOTICE_SECONDS = 60
 
 
 def plan(board: Board) -> None:
-    subjects = Subjects(board)
-    sample = subjects.sample
+    sample = sample_of(board.run)
     first = list(dict.fromkeys(sample[len(sample) * part // 5] for part in (2, 1, 4)))
     rows = _measured(board, first, "")
     if board.settings["metric_in_place"]:
@@ -27,7 +26,7 @@ def plan(board: Board) -> None:
     if not scored:
         raise HarnessError(_diagnosis(board, rows))
     if board.settings["metric_batch_cmd"]:
-        _compare_batch(board, subjects, scored[:3])
+        _compare_batch(board, scored[:3])
     _announce_cost(board, scored, len(sample))
 
 
@@ -59,7 +58,7 @@ def _diagnosis(board: Board, rows: list[Row]) -> str:
     elif result.status == "timeout":
         remedy = "Fix the hang, or raise metric_timeout"
     else:
-        remedy = "It must take a path as its last argument, print one number and exit 0; try it with run-metric.sh"
+        remedy = "It must take a path, print one number and exit 0; try it with run-metric.sh"
         remedy += "" if tried[0].target or "set metric_e" in what else f"; {IN_PLACE_HINT}"
     return f"{run.named('metric_cmd')} never gave a number in {len(tried)} tries: {what}. {remedy}"
 
@@ -67,7 +66,9 @@ def _diagnosis(board: Board, rows: list[Row]) -> str:
 def _in_place(board: Board, sample: list[Artifact], first: list[Artifact], copies: list[Row]) -> list[Row]:
     """Copies come first, to see what the metric does to its input before it meets the real thing."""
     if any("modified" in board.result(row).effects for row in copies):
-        raise HarnessError("the metric modifies its input, so it must not get the real files; unset metric_in_place")
+        raise HarnessError(
+            "the metric modifies its input, so it must not get the real files; unset metric_in_place"
+        )
     some = list(dict.fromkeys(first + sample[:: max(1, len(sample) // 6)]))
     copies, real = board.each(lambda target: _measured(board, some, target), ("", "in-place"))
     on_copies, in_place = ([board.result(row).exact for row in rows] for rows in (copies, real))
@@ -77,27 +78,20 @@ def _in_place(board: Board, sample: list[Artifact], first: list[Artifact], copie
     return real
 
 
-def _compare_batch(board: Board, subjects: Subjects, rows: list[Row]) -> None:
+def _compare_batch(board: Board, rows: list[Row]) -> None:
     """The last row puts other content at the first one's path, which a worker's cache may not notice."""
     if rows[1:] and not rows[0].target:
-        rows = [*rows, identified(rows[0], source=rows[-1].source, what="other content at the same path")]
-    twins = [identified(row, mode="worker", role="") for row in rows]
+        what = " with other content at the same path"
+        rows = [*rows, identified(rows[0], source=rows[-1].source, role="", what=what)]
+    twins = [identified(row, mode="worker", role="", relation="eq", control=row.id) for row in rows]
     board.need(rows + twins)
     for row, twin in zip(rows, twins):
-        single, batch = board.result(row), board.result(twin)
-        if single.status == "ok" and batch.status != "unreached" and not _agree(board, single, batch):
+        if board.broken(twin):
+            batch = board.result(twin).score or f"no number (it {board.result(twin).detail})"
             raise HarnessError(
-                f"metric_batch_cmd and metric_cmd differ on {row.subject}{f' ({row.what})' if row.what else ''}: "
-                f"{batch.score or 'it ' + batch.detail} against {single.score}; make them agree, or unset the first"
+                f"metric_batch_cmd and metric_cmd differ on {row.subject}{row.what}: {batch} against "
+                f"{board.result(row).score}; make them agree, or unset metric_batch_cmd"
             )
-
-
-def _agree(board: Board, single: Measured, batch: Measured) -> bool:
-    if batch.status != "ok" or single.exact == batch.exact:
-        return batch.status == "ok"
-    one, other, allowed = float(single.score), float(batch.score), str(board.settings["metric_tolerance"])
-    scale = max(abs(one), abs(other)) / 100 if allowed.endswith("%") else 1
-    return 0 < abs(one - other) <= float(allowed.rstrip("%")) * scale
 
 
 def _announce_cost(board: Board, rows: list[Row], sampled: int) -> None:
@@ -107,7 +101,8 @@ def _announce_cost(board: Board, rows: list[Row], sampled: int) -> None:
     expected = seconds * calls / settings["parallel_jobs"]
     if expected > _NOTICE_SECONDS and not settings["time_budget"] and not settings["metric_batch_cmd"]:
         print(
-            f"note: the metric takes {seconds:.2g} s a call, so expect about {expected / 60:.0f} min, and more if "
-            "probes fail. To shorten that, set time_budget or metric_batch_cmd, lower sample_size, or use --only.",
+            f"note: the metric takes {seconds:.2g} s a call, so expect about {expected / 60:.0f} min, and "
+            "more if probes fail. To shorten that, set time_budget or metric_batch_cmd, lower sample_size, "
+            "or use --only.",
             file=sys.stderr,
         )

@@ -20,7 +20,13 @@ _PATIENT = 3.0  # seconds that a call may always take, however quick the last on
 
 
 def in_bytes(size: int) -> str:
-    return f"{size / 1e6:.2g} MB" if size >= 995_000 else f"{size / 1e3:.0f} kB" if size >= 1000 else f"{size} bytes"
+    return (
+        f"{size / 1e6:.2g} MB"
+        if size >= 995_000
+        else f"{size / 1e3:.0f} kB"
+        if size >= 1000
+        else f"{size} bytes"
+    )
 
 
 class Ramp:
@@ -99,7 +105,7 @@ class Ramp:
         return [count for count in sorted(self._calls) if self._works(1) and self._timed(count)]
 
     def _clock(self) -> str:
-        """CPU time, which a busy machine hardly changes; but the wall, for a metric that waits or was stopped."""
+        """CPU time, which load hardly changes; but the wall, for a metric that waits or was stopped."""
         top = self._counts()[-1]
         cpu, wall = (self._least(top, clock) - self._least(1, clock) for clock in ("cpu", "wall"))
         waits = wall >= max(_ENOUGH, _ENOUGH_STARTS * self._least(1, "wall")) and cpu < wall / 10
@@ -151,7 +157,8 @@ class Ramp:
             evidence = f"at least; {point(low)} took {self._least(low, 'wall'):.2f} s, {point(high)} "
             evidence += f"was stopped after {self._least(high, 'wall'):.1f} s"
         else:
-            evidence = f"{max(self._work(low), 0):.2f} s for {low:,}, up to {self._work(high):.2f} s for {point(high)}"
+            evidence = f"{max(self._work(low), 0):.2f} s for {low:,}, "
+            evidence += f"up to {self._work(high):.2f} s for {point(high)}"
         if not stopped and last.status != "ok":
             evidence += "; " + ended
         return {"probe": shape.probe, "tested": len(counts), "value": exponent or None, "evidence": evidence}

@@ -29,14 +29,22 @@ def plan(board: Board) -> None:
     ranged = " in the declared range" if (low, high) != (None, None) else ""
     sheet = Sheet(board, f"gave a finite number{ranged}")
     sheet.add_all([*(edge.probe for _, edge in edges), "spaced-path"], skip=subjects.blind, noun="input")
-    sheet.add("corpus", remark="" if ranged else "; no range was checked, as declared_min and declared_max are not set")
+    sheet.add(
+        "corpus",
+        remark="" if ranged else "; no range was checked, as declared_min and declared_max are not set",
+    )
     sheet.add("leftovers", held="no process was left running")
     sheet.write()
 
 
 def _in_corpus(subjects: Subjects, artifact: Artifact) -> Trial:
     fields = {"target": subjects.corpus_row_target(artifact), "what": artifact.subject}
-    return Trial(artifact, (), None, identified(artifact.row(), relation="finite", probes="corpus", role="corpus", **fields))
+    return Trial(
+        artifact,
+        (),
+        None,
+        identified(artifact.row(), relation="finite", probes="corpus", role="corpus", **fields),
+    )
 
 
 def _unusual(subjects: Subjects, language: Language, edge: EdgeInput) -> list[Trial]:
@@ -47,7 +55,11 @@ def _unusual(subjects: Subjects, language: Language, edge: EdgeInput) -> list[Tr
         if plain is not None:
             control = identified(subjects.built_in(language, edge.what, plain).row())
             what = edge.what if relation == "finite" else f"saving it as {edge.what}"
-            trials.append(Trial(artifact, (), control, identified(row, relation=relation, control=control.id, what=what)))
+            trials.append(
+                Trial(
+                    artifact, (), control, identified(row, relation=relation, control=control.id, what=what)
+                )
+            )
     return trials
 
 

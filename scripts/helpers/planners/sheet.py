@@ -1,4 +1,4 @@
-"""probes.tsv: tells the judges which probes a check has, which are skipped, and how to word their findings."""
+"""probes.tsv: which probes a check has, which are skipped, and how the judges word their findings."""
 
 from __future__ import annotations
 
@@ -44,7 +44,9 @@ class Sheet:
     def __init__(self, board: Board, held: str, **usual: object) -> None:
         """`held` follows a probe's cause in a PASS. `usual` sets columns for every probe."""
         self._board, self._held = board, held
-        untried = OUT_OF_TIME if board.memory.get("out of time") else "no edit of this kind applies to the sample"
+        untried = (
+            OUT_OF_TIME if board.memory.get("out of time") else "no edit of this kind applies to the sample"
+        )
         self._usual = {"on_noise": "WARN", "on_untried": "SKIP", "untried": untried, **usual}
         self._usual["doubt"] = known_noisy(board)
         self._entries: dict[str, dict[str, object]] = {}
@@ -63,4 +65,6 @@ class Sheet:
     def write(self) -> None:
         rank = {name: place for place, name in enumerate(PROBES)}
         entries = [self._entries[name] for name in sorted(self._entries, key=lambda name: rank.get(name, -1))]
-        tables.write_records(self._board.run.path(self._board.check, "probes.tsv"), "probes", COLUMNS, entries)
+        tables.write_records(
+            self._board.run.path(self._board.check, "probes.tsv"), "probes", COLUMNS, entries
+        )

@@ -25,19 +25,25 @@ def shrunk(varier: Varier, failing: Trial, keep_changes: bool) -> Trial | None:
         # These rows name no probe: what shrinking tries must not inflate a finding's counts.
         trials = [trial._replace(row=identified(trial.row, probes="", role="shrink")) for trial in trials]
         board.need(rows_of(trials))
-        same = [trial for trial in trials if board.broken(trial.row) and _signature(board, trial) == signature]
+        same = [
+            trial for trial in trials if board.broken(trial.row) and _signature(board, trial) == signature
+        ]
         return min(same, key=lambda trial: (trial.artifact.size, int(trial.row.size)), default=None)
 
     best = failing
     if best.changes[1:] and not keep_changes:
-        best = smallest_failing(varier.trials([(best.artifact, (change,)) for change in best.changes])) or best
+        best = (
+            smallest_failing(varier.trials([(best.artifact, (change,)) for change in best.changes])) or best
+        )
     tried: list[str] = []
     for turn in range(_ROUNDS):
         key = f"shrink {failing.row.id} {turn}"
         found = board.remember(key, lambda: _candidates(varier, best, tried))  # noqa: B023 (called at once)
         if not found:
             break
-        trials = varier.trials([(_reduced(best.artifact, path, size), best.changes) for path, size, _ in found])
+        trials = varier.trials(
+            [(_reduced(best.artifact, path, size), best.changes) for path, size, _ in found]
+        )
         smaller = smallest_failing([trial for trial in trials if trial.changes == best.changes])
         failed_too = {trial.artifact.source for trial in trials if smaller and _fails(board, trial)}
         tried += [mark for path, _, marks in found if path not in failed_too for mark in marks]
@@ -86,6 +92,8 @@ def _measured_afresh(board: Board, best: Trial, failing: Trial, signature: tuple
     control = identified(best.control, mode=mode, role="example") if best.control else None
     fields = {"probes": failing.row.probes, "role": "example", "control": control.id if control else ""}
     what = best.row.what if best.changes else failing.row.what
-    final = best._replace(control=control, row=identified(best.row, mode=mode, repeats="", what=what, **fields))
+    final = best._replace(
+        control=control, row=identified(best.row, mode=mode, repeats="", what=what, **fields)
+    )
     board.need(rows_of([final]))
     return final if board.broken(final.row) and _signature(board, final) == signature else None

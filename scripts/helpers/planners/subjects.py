@@ -53,14 +53,16 @@ class Subjects:
     def built_in(self, language: Language, title: str, data: bytes) -> Artifact:
         name = "specimen" + ("" if self.are_folders else language.suffix)
         subject = f"{title} (built in{', ' + language.name if self.languages()[1:] else ''})"
-        return Artifact(subject, name, len(data), language.suffix, built_in=True, reduced=self.board.store(data))
+        return Artifact(
+            subject, name, len(data), language.suffix, built_in=True, reduced=self.board.store(data)
+        )
 
     def specimens(self) -> list[Artifact]:
         made = [] if self.blind else [(language, language.specimen()) for language in self.languages()]
         return [self.built_in(language, "a specimen", data) for language, data in made if data]
 
     def focus(self) -> list[Artifact]:
-        """Where each edit is tried alone: the specimens, and two artifacts that are neither stubs nor slow."""
+        """Where each edit is tried alone: the specimens, and two artifacts, neither stubs nor slow."""
         pool = self.editable or self.sample
         pool = [artifact for artifact in pool if artifact.size <= _FOCUS_BYTES] or pool[:2]
         return self.specimens() + list(dict.fromkeys([pool[len(pool) * 2 // 5], pool[len(pool) * 4 // 5]]))

@@ -21,7 +21,9 @@ def plan(board: Board) -> None:
     shapes = language.shapes()
     skip = subjects.blind
     if not shapes:
-        skip = "no built-in inputs of growing size for this kind of file; time the metric on your largest by hand"
+        skip = (
+            "no built-in inputs of growing size for this kind of file; time your largest with run-metric.sh"
+        )
     estimates: list[dict[str, object]] = []
     ramps: list[Ramp] = []
     if not skip:
@@ -59,9 +61,15 @@ def _budget(board: Board, subjects: Subjects, language: Language) -> dict[str, o
     timed = [row for row in rows if board.result(row).status in ("ok", "timeout")]
     if not timed:
         result = board.result(rows[-1])
-        reason = result.detail if result.status == "unreached" else f"on {rows[-1].subject}, the metric {result.detail}"
+        reason = (
+            result.detail
+            if result.status == "unreached"
+            else f"on {rows[-1].subject}, the metric {result.detail}"
+        )
         return {"probe": "budget", "evidence": reason}
     slowest = max(timed, key=seconds)
     took = "was stopped after" if board.result(slowest).status == "timeout" else "took"
-    evidence = f"the call on {slowest.subject}, {in_bytes(int(slowest.size))}, {took} {seconds(slowest):.3g} s"
+    evidence = (
+        f"the call on {slowest.subject}, {in_bytes(int(slowest.size))}, {took} {seconds(slowest):.3g} s"
+    )
     return dict(zip(_COLUMNS, ("budget", len(timed), seconds(slowest), slowest.subject, evidence)))

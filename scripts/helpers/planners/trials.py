@@ -37,7 +37,10 @@ class Varier:
 
     def trials(self, requests: Sequence[Request]) -> list[Trial]:
         """A request whose changes do not apply gives no trial."""
-        return [Trial(artifact, (), None, identified(artifact.row(), relation="finite")) for artifact, _ in requests]
+        return [
+            Trial(artifact, (), None, identified(artifact.row(), relation="finite"))
+            for artifact, _ in requests
+        ]
 
     def probes(self, artifact: Artifact, changes: Iterable[str]) -> str:
         return ",".join(dict.fromkeys(self.probe_of(artifact, change) for change in changes))

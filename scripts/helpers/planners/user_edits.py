@@ -24,14 +24,17 @@ _PATIENCE = 3
 
 def executables(run: Run) -> dict[str, str]:
     """Their paths, by probe name."""
-    folder, found = run.settings["transforms_dir"], {}
+    folder = run.settings["transforms_dir"]
+    found: dict[str, str] = {}
     for name in sorted(os.listdir(folder)) if folder else []:
         path = os.path.join(folder, name)
         if name.startswith(".") or name.endswith("~") or not os.path.isfile(path):
             continue
         if not name.lower().startswith(_CLAIMS):
             if os.access(path, os.X_OK):
-                run.note(f"{name} in transforms_dir is no edit: its name does not begin with same-, worse- or better-")
+                run.note(
+                    f"{name} in transforms_dir was left out: begin its name with same-, worse- or better-"
+                )
             continue
         if not os.access(path, os.X_OK):
             raise HarnessError(f"{path} is not executable; run chmod +x on it, and begin it with a #! line")
@@ -57,7 +60,13 @@ class UserEdits:
 
     def edits(self, language: Language) -> list[Edit]:
         return [
-            Edit(probe.name, probe.name, f"running {probe.name}", partial(self._run, probe.name, language), probe.name)
+            Edit(
+                probe.name,
+                probe.name,
+                f"running {probe.name}",
+                partial(self._run, probe.name, language),
+                probe.name,
+            )
             for probe in self.probes
             if not is_waived(self._board, probe)
         ]
@@ -68,10 +77,14 @@ class UserEdits:
             fault = faults[0] if faults else "changed nothing"
             sheet.add(probe, must_move=not probe.name.startswith("same-"))
             if not self._board.memory.get("out of time"):
-                untried = f"the edit's fault, not the metric's: it {fault}; it is called as EDIT SOURCE DESTINATION"
+                untried = (
+                    f"the edit's fault, not the metric's: it {fault}; it is called as EDIT SOURCE DESTINATION"
+                )
                 sheet.add(probe, untried=untried, on_untried="WARN")
             if faults:
-                sheet.add(probe, remark=f"; through its own fault, the edit failed {len(faults)} times: it {fault}")
+                sheet.add(
+                    probe, remark=f"; through its own fault, the edit failed {len(faults)} times: it {fault}"
+                )
             if probe.name.startswith("better-"):
                 sheet.add(probe, held=f"{probe.cause} never worsened the score")
 
@@ -104,7 +117,9 @@ class UserEdits:
             with open(source, "wb") as file:
                 file.write(data)
         before = _content(source)
-        limit = min(_SECONDS, self._board.settings["metric_timeout"], self._board.settings["time_budget"] or _SECONDS)
+        limit = min(
+            _SECONDS, self._board.settings["metric_timeout"], self._board.settings["time_budget"] or _SECONDS
+        )
         try:
             finished = process.call([executable, source, destination], max(limit, 2))
         except OSError as error:

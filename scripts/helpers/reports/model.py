@@ -17,13 +17,15 @@ def build(run: Run, finished: bool = True) -> dict[str, Any]:
     """The report of references/reports.md. `finished` is False when the script left early."""
     request = run.request or {}
     verdicts = run.path("verdicts.tsv") if finished else ""
-    checks = [
+    checks: list[dict[str, Any]] = [
         {
             "name": check["name"],
             "category": CHECKS.get(check["name"], ""),
             "verdict": check["verdict"],
             "findings": [
-                _finding(run, row) for row in tables.read(verdicts, "findings") if row["check"] == check["name"]
+                _finding(run, row)
+                for row in tables.read(verdicts, "findings")
+                if row["check"] == check["name"]
             ],
         }
         for check in tables.read(verdicts, "checks")

@@ -16,7 +16,7 @@ class Detail(NamedTuple):
     diff_lines: int
     diffs: int  # for each check
     passes: bool  # a line for each passing probe, rather than one list
-    message: int
+    message: int  # 0 lists the failing probes too
 
 
 _DETAILS = (
@@ -27,7 +27,7 @@ _DETAILS = (
     Detail(8, 1, False, 260),
     Detail(6, 1, False, 150),
     Detail(4, 1, False, 80),
-    Detail(0, 0, False, 40),
+    Detail(0, 0, False, 0),
 )
 
 
@@ -71,7 +71,7 @@ def _checks(report: dict[str, Any], detail: Detail) -> Iterator[tuple[str, str, 
         for findings in _grouped(check["findings"], detail):
             first = findings[0]
             verdict, names = first["verdict"], ", ".join(finding["probe"] for finding in findings)
-            listed = verdict == "PASS" and not detail.passes and check["name"] != "validity"
+            listed = _is_listed(first, detail)
             message = "" if listed else "  " + one_line(first["message"], detail.message)
             yield "  ", verdict, f"{verdict}  {one_line(names, 400)}{message}"
             if first["counterexample"] and diffs:
@@ -83,6 +83,13 @@ def _checks(report: dict[str, Any], detail: Detail) -> Iterator[tuple[str, str, 
         yield "", "", ""
 
 
+def _is_listed(finding: dict[str, Any], detail: Detail) -> bool:
+    """Whether there is room for its name only. An estimate with an interval keeps its line the longest."""
+    return not detail.message or (
+        finding["verdict"] == "PASS" and not detail.passes and finding["low"] is None
+    )
+
+
 def _grouped(findings: list[dict[str, Any]], detail: Detail) -> list[list[dict[str, Any]]]:
     """Probes that were skipped for one reason share a line, and so do passes when room is short."""
     groups: dict[object, list[dict[str, Any]]] = {}
@@ -90,8 +97,8 @@ def _grouped(findings: list[dict[str, Any]], detail: Detail) -> list[list[dict[s
         key: object = finding["probe"]
         if finding["verdict"] == "SKIP":
             key = ("SKIP", finding["message"])
-        elif finding["verdict"] == "PASS" and not detail.passes and finding["low"] is None:
-            key = ("PASS",)
+        if _is_listed(finding, detail):
+            key = (finding["verdict"], finding["verdict"] == "FAIL" and finding["rule"])
         groups.setdefault(key, []).append(finding)
     return list(groups.values())
 

@@ -70,9 +70,13 @@ class Batch:
         tables.write(self.run.path("known.tsv"), "known", ("key", *Measured._fields), learnt, append=True)
         self.run.count_calls(len(self.calls))
         if self.worker_faults and self.check == "preflight":
-            raise HarnessError(f"{self.run.named('metric_batch_cmd')} {self.worker_faults[0]}; fix it, or unset it")
+            raise HarnessError(
+                f"{self.run.named('metric_batch_cmd')} {self.worker_faults[0]}; fix it, or unset it"
+            )
         if self.worker_faults:
-            self.run.note("a worker of metric_batch_cmd died, stalled or lost step; metric_cmd redid its calls")
+            self.run.note(
+                "a worker of metric_batch_cmd died, stalled or lost step; metric_cmd redid its calls"
+            )
 
     def _open(self, *modes: str) -> list[Row]:
         return [row for row in self.rows if row.mode in modes and row.id not in self.results]

@@ -69,14 +69,18 @@ class Copy:
             self._home = os.path.join(self._given["disk"], f"{os.path.basename(run.folder)}-{slot_of(row)}")
         self._in_place = row.target == "in-place"
         name = self._given.get("name", row.name)
-        self.path = row.source if self._in_place else os.path.join(self._home, self._given.get("folder", ""), name)
+        self.path = (
+            row.source if self._in_place else os.path.join(self._home, self._given.get("folder", ""), name)
+        )
         self.cwd = os.path.join(self._home, ".elsewhere") if self._given.get("cwd") else None
 
     def __enter__(self) -> Copy:
         try:
             os.makedirs(self.cwd or self._home, 0o700)
             if not self._in_place:
-                write_copy(self._row.source, self.path, self._is_folder, self._given.get("order") == "backwards")
+                write_copy(
+                    self._row.source, self.path, self._is_folder, self._given.get("order") == "backwards"
+                )
             self._files = [self.path]
             if self._is_folder:
                 self._files = [os.path.join(self.path, name) for name in folders.sizes(self.path)]
@@ -96,7 +100,9 @@ class Copy:
     def _stamp(self) -> int:
         """The artifact's own second. The fraction tells variants apart, for tools that cache by time."""
         row = self._row
-        seconds = self._given.get("mtime") or (os.stat(row.origin).st_mtime if row.origin else _BUILT_IN_MTIME)
+        seconds = self._given.get("mtime") or (
+            os.stat(row.origin).st_mtime if row.origin else _BUILT_IN_MTIME
+        )
         return int(seconds) * 10**9 + _digest(os.path.basename(row.source)) % 10**6 * 1000
 
     def _content(self) -> list[int]:

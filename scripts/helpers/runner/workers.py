@@ -34,7 +34,10 @@ class Worker:
                 raise OutOfStep("flooded its output")
             if time.monotonic() >= deadline:
                 raise OutOfStep(f"gave no line within {timeout:.3g} s (it must flush after each)")
-            if not self._output.drain(min(0.1, deadline - time.monotonic())) and self._child.poll() is not None:
+            if (
+                not self._output.drain(min(0.1, deadline - time.monotonic()))
+                and self._child.poll() is not None
+            ):
                 raise self._gone()
             if not self._output.open:
                 raise self._gone()

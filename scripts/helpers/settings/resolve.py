@@ -24,7 +24,9 @@ def save(run: Run, operands: str, *arguments: str) -> None:
     request = resolve(arguments, os.environ)
     extra = request["operands"][int(operands) :]
     if extra:
-        raise HarnessError(f"unexpected argument {extra[0]!r}; settings are flags, such as --metric-cmd 'CMD'")
+        raise HarnessError(
+            f"unexpected argument {extra[0]!r}; settings are flags, such as --metric-cmd 'CMD'"
+        )
     record(run, request)
 
 
@@ -147,7 +149,9 @@ def _check_together(settings: Mapping[str, Any], sources: Mapping[str, str]) -> 
 
 def _fill_defaults(settings: dict[str, Any]) -> None:
     def bundled(name: str) -> str:
-        return " ".join(map(read.shell_quoted, [sys.executable, os.path.join(SKILL, "scripts/examples", name)]))
+        return " ".join(
+            map(read.shell_quoted, [sys.executable, os.path.join(SKILL, "scripts/examples", name)])
+        )
 
     if settings["metric_cmd"] is None:
         settings["metric_cmd"] = bundled("metric_ast_nodes.py")

@@ -17,7 +17,9 @@ _DIRECTION = read.choice("minimize", "maximize")
 _SECONDS = read.number(0, 1_000_000, above=True)
 
 SETTINGS = {
-    "metric_cmd": Setting(read.command, None, "the metric: gets a path, prints a number (default: AST nodes)"),
+    "metric_cmd": Setting(
+        read.command, None, "the metric: gets a path, prints a number (default: AST nodes)"
+    ),
     "baseline_cmd": Setting(read.command, None, "the trivial rival (default: non-blank lines)"),
     "corpus_dir": Setting(read.path, None, "the artifacts (default: the labelled files, or the demo)"),
     "labels_csv": Setting(read.path, None, "a table of path[,outcome][,accepted]"),

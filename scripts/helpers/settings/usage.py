@@ -10,7 +10,9 @@ def show(_run: Run, topic: str) -> None:
     if topic == "version":
         print("metric-validation-harness", VERSION)
         return
-    print("\nSettings. Each is a flag, an UPPER_CASE variable and a key of config.json, in that order of rank:")
+    print(
+        "\nSettings. Each is a flag, an UPPER_CASE variable and a key of config.json, in that order of rank:"
+    )
     for key, setting in SETTINGS.items():
         default = setting.default
         shown = ",".join(map(str, default)) if isinstance(default, list) else default
