@@ -81,8 +81,10 @@ def _matches(code: str, rules: dict[str, str]) -> Iterator[tuple[int, str]]:
 
 
 def _empty_arrays(code: str) -> Iterator[tuple[int, str]]:
-    """An array that starts empty must be expanded as ${a[@]+"${a[@]}"}."""
+    """An array that starts empty must be expanded as ${a[@]+"${a[@]}"}, unless a loop always fills it."""
     for name in set(re.findall(r"(\w+)=\(\)", code)):
+        if re.search(rf"\bfor \w+ in \w[^;\n]*[;\n]\s*do\s+{name}\+=", code):
+            continue
         yield from _matches(
             code, {rf'(?<!\+")\$\{{{name}\[[@*]\]\}}': "an array that may be empty under set -u"}
         )

@@ -62,6 +62,7 @@ PORTABLE = {
         # mapfile and timeout are missing there, so don't use them
         echo 'declare -A; timeout 5' "a timeout; nproc |& more" --metric-timeout 5
         local -a list; echo "${1:-1}" "${@:2}" "${text: -1}" "${#list[@]}" "${x#,}" $#
+        full=(); for word in a $more; do full+=("$word"); done; run "${full[@]}"
         list=(); run ${list[@]+"${list[@]}"}
         folder=$(mktemp -d "${TMPDIR:-/tmp}/x.XXXXXX"); sed -n -e 1p -- "$file"; wait $!
         case $1 in a) : ;; esac; make >>log 2>&1 || true

@@ -20,6 +20,7 @@ from helpers.settings.resolve import record, resolve
 
 REPORTS = ["junit.xml", "report.html", "report.json", "report.md"]
 COLUMNS = "check probe verdict rule tested failed subject observed expected low high p waived message".split()  # noqa: SIM905
+ARTIFACT = ["subject", "path", "size", "suffix"]
 ODD = "</script><img src=x onerror=y> ]]> &amp; \"'| ``` @all\n# \x00\x1b[31m\uffff\u202e\udcff é"
 
 
@@ -243,7 +244,7 @@ class Formats(ReportCase):
             run = self.finished(failure())
             folder = self.write(f"{home}/project/{name}", text).parent
             row = ["project", folder, 1, ".py"]
-            tables.write(run.path("artifacts.tsv"), "artifacts", ["subject", "path", "size", "suffix"], [row])
+            tables.write(run.path("artifacts.tsv"), "artifacts", ARTIFACT, [row])
             return corpus_digest(run)
 
         first = digest("one", "a.py", "x")
@@ -320,7 +321,10 @@ class Plots(ReportCase):
 
 class Reproducing(ReportCase):
     def reproduced(self, metric, *arguments, **case):
-        self.publish(self.finished(failure(**case), flags=["--metric-cmd", metric]))
+        return self.scores(self.finished(failure(**case), flags=["--metric-cmd", metric]), *arguments)
+
+    def scores(self, run, *arguments):
+        self.publish(run)
         script = self.out / "counterexamples/invariance-comments/reproduce.sh"
         output = subprocess.check_output([str(script), *arguments], cwd="/", env=support.environment())
         return output.decode().split("\n")[:-1]
@@ -342,6 +346,15 @@ class Reproducing(ReportCase):
         after = {"env": {"ODD": "a $b"}, "name": "b.py", "folder": "x y", "mtime": 10**9, "cwd": True}
         scores = self.reproduced(f"python3 -S '{metric}'", circumstances={"before": {}, "after": after})
         self.assertEqual(scores, ["before: 0", "after: 4"])
+
+    def test_the_control_keeps_the_artifacts_own_date(self):
+        corpus = self.write("corpus/a.py", "x = 1\n").parent
+        os.utime(corpus / "a.py", (10**9, 10**9))
+        metric = "python3 -S -c 'import os, sys; print(int(os.stat(sys.argv[1]).st_mtime))'"
+        dated = failure(circumstances={"before": {}, "after": {"mtime": 2 * 10**9}})
+        run = self.finished(dated, flags=["--metric-cmd", metric])
+        tables.write(run.path("artifacts.tsv"), "artifacts", ARTIFACT, [["a.py", corpus / "a.py", 6, ".py"]])
+        self.assertEqual(self.scores(run), ["before: 1000000000", "after: 2000000000"])
 
     def test_without_the_exact_files_the_texts_are_saved_and_no_script(self):
         self.publish(self.finished(failure(before=None), exact=False))

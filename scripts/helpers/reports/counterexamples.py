@@ -7,6 +7,7 @@ import time
 from typing import Any, Iterator, Mapping
 
 from helpers import folders
+from helpers.corpus.artifacts import everything
 from helpers.ledger import File
 from helpers.reports.outline import Finding
 from helpers.reports.text import example_title, one_line
@@ -17,6 +18,7 @@ from helpers.textfiles import read_bytes
 
 SCRIPT = "reproduce.sh"
 SIDES = ("before", "after")
+_HOME = "copies/artifact"  # as deep as the copies of a run, for a metric that sees its folder
 _FLAGS = ("metric_cmd", "metric_extract", "metric_exit_ok", "metric_timeout")
 
 
@@ -66,9 +68,17 @@ def _script(run: Run, finding: Finding, name: str, sides: list[str]) -> Iterator
     if staged:
         yield 'work=$(mktemp -d "${TMPDIR:-/tmp}/counterexample.XXXXXX") || exit 2'
         yield """trap 'rm -rf "$work"' EXIT"""
+    dated = any("mtime" in each for each in given.values())
+    usual = _own_time(run, finding["subject"]) if dated else {}
     for side in sides:
-        steps = _steps(f'"$here"/{quoted(f"{side}/{name}")}', name, given.get(side, {}), staged)
+        steps = _steps(f'"$here"/{quoted(f"{side}/{name}")}', name, {**usual, **given.get(side, {})}, staged)
         yield from (f"printf '{side}: '", "(", *("  " + step for step in steps), ")")
+
+
+def _own_time(run: Run, subject: str) -> dict[str, float]:
+    """The control had the artifact's modification time, which its saved copy has lost."""
+    paths = (artifact.path for artifact in everything(run) if artifact.subject == subject)
+    return {"mtime": os.path.getmtime(path) for path in paths}
 
 
 def _steps(source: str, name: str, given: Mapping[str, Any], staged: bool) -> Iterator[str]:
@@ -78,9 +88,9 @@ def _steps(source: str, name: str, given: Mapping[str, Any], staged: bool) -> It
         yield f"sleep {quoted(str(given['later']))}"
     path = source
     if staged:
-        inner = os.path.normpath(os.path.join("copy", given.get("folder", ""), given.get("name", name)))
+        inner = os.path.normpath(os.path.join(_HOME, given.get("folder", ""), given.get("name", name)))
         path = f'"$work"/{quoted(inner)}'
-        yield f'rm -rf "$work/copy" && mkdir -p "$work"/{quoted(os.path.dirname(inner))} "$work/empty"'
+        yield f'rm -rf "$work/copies" && mkdir -p "$work"/{quoted(os.path.dirname(inner))} "$work/empty"'
         yield f"cp -pR {source} {path}"
     if given.get("mtime"):
         stamp = time.strftime("%Y%m%d%H%M.%S", time.gmtime(float(given["mtime"])))

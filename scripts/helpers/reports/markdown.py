@@ -19,6 +19,7 @@ _ACTIVE = re.compile(r"[\\`*\[\]<&|~$@#]|(?<![^\W_])_|_(?![^\W_])|:[^\s:]+:|://|
 def as_markdown(whole: Outline) -> str:
     for diff, message in ((20, 1000), (8, 400), (0, 200), (0, 0)):
         blocks = [f"# {whole.title}: {whole.verdict}", inline(whole.summary)]
+        blocks += [f"> {inline(note)}" for note in outline.notes(whole)[:20]]
         for table in whole.tables:
             blocks += [f"## {inline(table['title'])}", _table(table["columns"], table["rows"])]
         blocks += [block for part in whole.parts for block in _part(part, diff, message)]
@@ -64,7 +65,6 @@ def _part(part: Part, diff: int, message: int) -> Iterator[str]:
         yield f"## {inline(part.name)}: {report['verdict']}"
     yield from map(inline, report.get("error", "").split("\n")[:20])
     yield _facts(report["about"].items())
-    yield from (f"> {inline(note)}" for note in outline.notes(report)[:20])
     if report["checks"]:
         rows = [(check["name"], check["verdict"], outline.tally(check)) for check in report["checks"]]
         yield _table(["check", "verdict", "probes"], rows)

@@ -55,8 +55,9 @@ def summary(report: dict[str, Any]) -> str:
     return "" if "error" in report else said[0].upper() + said[1:] + "."
 
 
-def notes(report: Mapping[str, Any]) -> list[str]:
-    return [DEMO] * report["demo"] + list(report["notes"])
+def notes(whole: Outline) -> list[str]:
+    """A comparison's notes take in those of its metrics."""
+    return [DEMO] * whole.data.get("demo", False) + list(whole.data.get("notes", []))
 
 
 def fixes(report: Mapping[str, Any]) -> list[Fix]:

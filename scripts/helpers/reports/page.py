@@ -64,6 +64,7 @@ def _header(whole: Outline) -> Iterator[str]:
         yield from _about(report)
         for check in report["checks"]:
             links.append(_link(f"{_badge(check['verdict'])} {escaped(check['name'])}", "m0", check["name"]))
+    yield from (f'<p class="note dim">{escaped(note)}</p>' for note in outline.notes(whole))
     yield f"<nav>{''.join(links)}</nav></header>"
 
 
@@ -71,7 +72,6 @@ def _about(report: Mapping[str, Any]) -> Iterator[str]:
     if "error" in report:
         yield f'<p class="note">{escaped(report["error"])}</p>'
     yield _facts(report["about"].items())
-    yield from (f'<p class="note dim">{escaped(note)}</p>' for note in outline.notes(report))
 
 
 def _table(table: Mapping[str, Any]) -> str:
