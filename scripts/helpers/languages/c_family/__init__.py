@@ -1,7 +1,7 @@
 """JavaScript, TypeScript, Java, C, C++, C#, Go and Rust: one lexer, and a table row for each.
 
 dialects, lexer, script_lexer, source   read a file, and prove an edit
-comments, outline                       find its doc comments, statements and functions
+comments, outline, places               find its doc comments, statements, functions and free places
 neutral, growth, moves, hiding          propose edits
 writer, modern, inputs                  write new code
 reductions                              cut a counterexample down

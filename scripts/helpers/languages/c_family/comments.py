@@ -33,10 +33,15 @@ def _directive_pattern(language: str) -> re.Pattern[str]:
     return re.compile("|".join([_DIRECTIVE, *map(re.escape, texts)]))
 
 
+@lru_cache(maxsize=4096)  # each edit of a bundle asks about the same comments
+def _is_directive(comment: str, language: str) -> bool:
+    return _directive_pattern(language).search(comment) is not None
+
+
 @lru_cache(maxsize=4)
 def comments_of(source: Source) -> Comments:
     found = Comments([], [], [])
-    directive = _directive_pattern(source.dialect.name)
+    language = source.dialect.name
     doc = re.compile(source.dialect.doc_comment)
     next_doc = -1
     for start, end in reversed(source.comments):
@@ -49,7 +54,7 @@ def comments_of(source: Source) -> Comments:
             )
             next_doc = start if documents else -1
         # Rust's doc comments are attributes, whatever they say.
-        if not (documents and source.dialect.name == "Rust") and directive.search(source.text[start:end]):
+        if not (documents and language == "Rust") and _is_directive(source.text[start:end], language):
             found.directives.append((start, end))
         else:
             (found.docs if documents else found.plain).append((start, end))

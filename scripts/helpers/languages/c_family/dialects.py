@@ -60,7 +60,7 @@ _ROWS = (
         "Go",
         (("/", "comment"), ('"', "string"), ("'", "string"), ("`", "raw_string")),
         # In cgo files and example tests, ordinary comments are compiled or compared.
-        doubts=r'\n(?:import)?[ \t]+"C"|//[ \t]*(?:Unordered o|O)utput:',
+        doubts=r'\n(?:import)?[ \t]+"C"\s|//[ \t]*(?:Unordered o|O)utput:',
         prelude=r"(?:package|import)\b",
         doc_comment="",  # any comment just above a top-level declaration
         significant_breaks=True,

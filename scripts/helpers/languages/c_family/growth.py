@@ -13,11 +13,11 @@ from helpers.languages.c_family.lexer import DIRECTIVE
 from helpers.languages.c_family.outline import (
     Function,
     code_before,
-    definition_places,
     first_statement,
     functions,
     items,
 )
+from helpers.languages.c_family.places import definition_places
 from helpers.languages.c_family.source import Propose, Source, Splice, editing
 from helpers.languages.c_family.writer import WRITERS, Writer, indented, joined
 from helpers.languages.interface import Edit
@@ -30,7 +30,7 @@ _NOT_COPIED = re.compile(r"(?i)\b(?:override|default|partial|no_mangle|export_na
 
 def fresh_name(source: Source) -> str:
     """A prefix that the file does not hold. It varies by file, since neighbours may share a namespace."""
-    number = zlib.crc32(source.mask.encode("utf-8", "surrogateescape")) % 900 + 100
+    number = zlib.crc32(source.spliced([])) % 9_000_000 + 1_000_000
     taken = set(re.findall(r"(?i)added(\d+)", source.text))
     while str(number) in taken:
         number += 1

@@ -31,7 +31,7 @@ _SCRIPT = ("JavaScript", "TypeScript")
 _VOID = r"\bvoid\s+(?:\w+::)*NAME\("
 _NO_RESULT = r"NAME\(\)\s*\Z"
 # In a block, a function declaration has another scope. In an inner function, so has `var`.
-_DECLARES_FUNCTION = r"[;{}\n]\s*?(?:async )?function\b"
+_DECLARES_FUNCTION = r"[;{}\n][ \t]*(?:async )?function\b"
 _REDECLARES = r"\bvar\b"
 WRAPPERS = (
     Wrapper("if-true", _SCRIPT, "if (true) {", "}", spoilers=_DECLARES_FUNCTION),
@@ -44,7 +44,12 @@ WRAPPERS = (
     Wrapper("finally", ("Java",), "try {} finally {", "}"),
     Wrapper("finally", ("C#",), "try {} finally {", "}", spoilers=r"\b(?:return|stackalloc|yield)\b"),
     Wrapper(
-        "inner-function", _SCRIPT, "return (() => {", "})();", forbids=r"\basync\b|\*", spoilers=_REDECLARES
+        "inner-function",
+        _SCRIPT,
+        "return (() => {",
+        "})();",
+        forbids=r"\b(?:async|set)\b|\*",
+        spoilers=_REDECLARES,
     ),
     Wrapper(
         "inner-function",
@@ -99,7 +104,8 @@ def hidden(name: str, source: Source) -> list[Splice]:
         if inner and _cannot_capture(source, function):
             continue
         results = code[source.pairs[function.parameters] + 1 : function.opening]
-        signature = f"{code[function.start : function.name_at]}NAME(){results}"
+        between = code[function.name_at + len(function.name) : function.parameters]
+        signature = f"{code[function.start : function.name_at]}{between} NAME(){results}"
         for row in wrappers:
             fits = re.search(row.needs, signature) and not re.search(row.forbids, signature)
             if fits and not re.search(row.spoilers, code[function.parameters : function.closing]):

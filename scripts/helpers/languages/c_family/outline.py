@@ -1,4 +1,4 @@
-"""Where a file's statements and functions are, and where new definitions may go.
+"""Where a file's statements and functions are.
 
 This is not a parser. It recognises the ordinary forms and passes over the rest, so that what it does
 report can be edited safely.
@@ -10,19 +10,19 @@ import re
 from functools import lru_cache
 from typing import Iterator, NamedTuple
 
-from helpers.languages.c_family.comments import comments_of, top_of
 from helpers.languages.c_family.lexer import DIRECTIVE
 from helpers.languages.c_family.source import Source
 
 _REACH = 400  # the longest text before or after a parameter list that is read as part of a signature
 _NEXT_CODE = re.compile(r"\S")
 _GOES_ON = re.compile(
-    r"(?:else|catch|finally|as|in|instanceof|extends|implements|satisfies|from|where)\b|[-+*/%&|^<>=?:.,;)\]]"
+    r"(?:else|catch|finally|as|in|instanceof|extends|implements|satisfies|from|where)\b|[-+*/%&|^<>=?:.,;){\]]"
 )
 _WANTS_MORE = re.compile(
     r"(?<![\w$.])(?:else|do|export|default|extends|new|const|let|var|async|typeof|keyof|as|in|from)\Z"
     r"|(?<![-+])[-+]\Z|[*/%&|^<=?:.,]\Z|=>\Z"
 )
+_GO_WANTS_MORE = re.compile(r"(?:(?<![-+])[-+]|[*/%&|^<>=!:.,])\Z")
 _CONDITION = re.compile(r"(?<![\w$.])(?:if|for|while|await)\s*\Z")
 _KEYWORD = re.compile(
     "if|else|for|foreach|while|do|switch|case|catch|try|return|throw|new|delete|sizeof|typeof|using|lock"
@@ -33,12 +33,15 @@ _KEYWORD = re.compile(
 _NOT_IN_C_SIGNATURES = re.compile(r"\b(?:namespace|constexpr|consteval|new|explicit)\s|->")
 
 _SCRIPT_TAIL = r"\s*(?::[\w$.<>\[\],|&\" \t]*[\w$>\]\"](?<!\bis)(?<!\bextends)(?<!\bkeyof)\s*)?(?:=>\s*)?"
-_SCRIPT_HEAD = (
-    r"(?:(?:export|default|public|private|protected|static|override|async|get|set)\s+)*"
-    r"(?:(?P<keyword>function\b\s*\*?\s*)|\*\s*|(?P<bound>(?:(?:const|let|var)\s+)?(?:[\w$]+\.)*(?=[\w$]+\s*[=:])))?"
-    r"(?P<name>#?[\w$]+)(?(bound)\s*(?:=|:(?=\s*(?:async\s+)?function))\s*(?:async\s*)?(?:function\b[\s*]*[\w$]*)?)"
-    r"\s*(?:<[^()]*>)?\s*\Z"
-)
+_SCRIPT_HEAD = r"""(?x)
+    (?:(?:export|default|public|private|protected|static|override|async|get|set)\s+)*
+    (?: function\b\s*\*?\s* | \*\s*                                       # a declaration or a method
+      | (?P<bound>(?P<variable>(?:const|let|var)\s+)?(?:[\w$]+\.)*(?=[\w$]+\s*[=:])) )?   # or a value
+    (?P<name>\#?[\w$]+)
+    (?(variable) (?:\s*:[^=()]*)? )
+    (?(bound) \s*(?:=|:(?=\s*(?:async\s+)?function)) \s*(?:async\s*)? (?:function\b[\s*]*[\w$]*)? )
+    \s*(?:<[^()]*>)?\s*\Z
+"""
 _TYPED_HEAD = (
     r"(?:(?<![\w$])(?P<type>[\w$]+)(?:\s+|\s*[*&][\s*&]*)|[>\]?][\s*&]*)"
     r"(?P<owner>(?:\w+::)*)(?P<name>[\w$]+)\s*(?:<[\w\s,]*>\s*)?\Z"
@@ -95,18 +98,17 @@ def items(source: Source, start: int, end: int) -> list[tuple[int, int]]:
     """The statements or declarations in a span, without the directives between them."""
     code = source.code
     spans = []
-    first = after = -1
+    first = done = _past_directives(source, start, end)
     for at in outermost(source, ";}]\n" if source.dialect.significant_breaks else ";}]", start, end):
-        if first < 0:
-            first = after = _past_directives(source, start, end)
-        if at < after:
+        if at < done:
             continue
         stop = code_before(source, at + 1)
         after = next_code(source, at + 1, end)
         if _ends_item(source, first, at, stop, after):
             spans.append((first, stop))
-            first = after = _past_directives(source, after, end)
-    first = first if first >= 0 else _past_directives(source, start, end)
+            first = done = _past_directives(source, after, end)
+        elif code[at] == "\n":
+            done = after
     if code[first:end].replace(DIRECTIVE, "").strip():
         spans.append((first, code_before(source, end)))
     return spans
@@ -118,35 +120,30 @@ def _past_directives(source: Source, at: int, end: int) -> int:
 
 
 def _ends_item(source: Source, first: int, at: int, stop: int, after: int) -> bool:
-    code, name = source.code, source.dialect.name
-    mark = code[at]
+    """Whether the mark at `at` ends the item that began at `first`. Code stops and resumes around it."""
+    code, go = source.code, source.dialect.name == "Go"
+    mark, head, rest = code[at], code[first : first + 40], code[after : after + 12]
     if mark == "]":
         # Attributes of the whole file or module stand alone.
-        return re.match(r"#!\[|\[\s*(?:assembly|module)\s*:", code[first : first + 40]) is not None
-    if re.match(r"do\b", code[first : first + 3]) and code.startswith("while", after):
+        return re.match(r"#!\[|\[\s*(?:assembly|module)\s*:", head) is not None
+    if re.match(r"do\b", head) and rest.startswith("while"):
         return False
     if mark == ";":
-        in_header = name == "Go" and re.match(r"(?:if|for|switch)\b", code[first : first + 7])
-        return not in_header and not re.match(r"else\b", code[after : after + 5])
-    if name == "Go":
-        return mark == "\n" and not re.search(
-            r"(?<![-+])[-+]\Z|[*/%&|^<>=!:.,]\Z", code[max(0, stop - 2) : stop]
-        )
-    if _GOES_ON.match(code, after) or code.startswith("{", after):
+        return not (go and re.match(r"(?:if|for|switch)\b", head)) and not re.match(r"else\b", rest)
+    if go:
+        return mark == "\n" and not _GO_WANTS_MORE.search(code, max(0, stop - 2), stop)
+    if _GOES_ON.match(rest):
         return False
     if mark == "}":
-        if source.dialect.significant_breaks or code.find("\n", at, after) < 0:
-            return False
-        return not re.match(r"typedef\b", code[first : first + 8])
-    if (
-        code[after : after + 1] in ("(", "[", '"')
-        and code[stop - 1] != "}"
-        or code[first] == "@" != code[stop - 1] != "}"
-    ):
+        last_on_line = code.find("\n", at, after) >= 0
+        return last_on_line and not source.dialect.significant_breaks and not head.startswith("typedef")
+    if code[stop - 1] == "}":
+        return True
+    if source.text.startswith(("(", "[", "`"), after) or head.startswith("@"):
         return False
     if code[stop - 1] == ")":
         opening = source.pairs[stop - 1]
-        return code.startswith("do", first) or not _CONDITION.search(code, max(0, opening - 20), opening)
+        return head.startswith("do") or not _CONDITION.search(code, max(0, opening - 20), opening)
     return not _WANTS_MORE.search(code, max(0, stop - 12), stop)
 
 
@@ -217,73 +214,3 @@ def first_statement(source: Source, function: Function) -> int | None:
     at = next_code(source, function.opening + 1, function.closing)
     inner_doc = source.dialect.name == "Rust" and re.search(r"/[/*]!", source.text[function.opening : at])
     return None if inner_doc or source.code.startswith(('"', "#!", "__label__"), at) else function.opening + 1
-
-
-@lru_cache(maxsize=4)
-def definition_places(source: Source) -> tuple[int | None, int | None]:
-    """The first and the last place for a new top-level definition. Each starts a line or ends the file."""
-    code, size, name = source.code, len(source.code), source.dialect.name
-    spans = items(source, 0, size)
-    prelude = re.compile(source.dialect.prelude or "(?!)")
-    count = 0
-    while count < len(spans) and prelude.match(code, *spans[count]):
-        count += 1
-    rest = [code[start : min(end, start + _REACH)] for start, end in spans[count:]]
-    if _holds_no_definitions(source, rest) or name == "Go" and not count:
-        return None, None
-
-    first, last = spans[count - 1][1] if count else 0, size
-    limit = spans[count][0] if rest else size
-    guard = _include_guard(source)
-    if guard:
-        first, last = guard
-    elif name == "C#":
-        ends = [end for word, end in source.directives(first, limit) if word in ("define", "undef", "endif")]
-        first = max([first, *ends])
-    comments = comments_of(source)
-    for start, end in comments.directives + comments.docs:
-        # Comments that speak for the whole file must stay ahead of its code.
-        whole = (
-            r"/[/*]!" if name == "Rust" else r"(?s)/// *<|.*?@(?:ts-(?:no)?check|flow|jsx|\w+-environment)"
-        )
-        if first <= start < limit and re.match(whole, source.text[start:end]):
-            first = end
-    first = min(source.line_end(first) + 1, size) if first else top_of(source)
-    first += code[first - 1 : first + 1] == "\r\n"
-
-    statements = name == "C#" and rest and not re.search(_SHARP_DECLARATION, rest[0])
-    unfinished = rest and code[spans[-1][1] - 1] in ",="  # a fragment for #include
-    if unfinished:
-        return None, None
-    return None if statements or first > limit else first, last
-
-
-_SHARP_DECLARATION = (
-    r"\A(?:\[[^{;]*\]\s*)?(?:[a-z]+\s+)*(?:namespace|class|struct|interface|enum|record|delegate)\s"
-)
-
-
-def _holds_no_definitions(source: Source, heads: list[str]) -> bool:
-    """Java's module-info.java and TypeScript's .d.ts, known by content, since edits see no file name."""
-    if source.dialect.name == "Java":
-        return any(re.match(r"(?:@[^{]*)?(?:open\s+)?\bmodule\s+[\w.]+\s*\{", head) for head in heads[:1])
-    if source.dialect.name != "TypeScript" or functions(source):
-        return False
-    ambient = re.compile(
-        r"(?:declare|import|interface|type)\b|export\b(?!\s+(?:const|let|var)\s+[\w$]+\s*=(?!\s*[\"\d]))"
-    )
-    return bool(heads) and all(ambient.match(head) for head in heads)
-
-
-def _include_guard(source: Source) -> tuple[int, int] | None:
-    """Where the inside of a header's `#ifndef`, `#define` ... `#endif` starts and ends."""
-    size = len(source.code)
-    directives = source.directives(0, size) if source.dialect.splices else []
-    if len(directives) < 3 or not directives[0][0].startswith("if") or directives[1][0] != "define":
-        return None
-    (_, opened), (_, defined), (_, closed) = directives[0], directives[1], directives[-1]
-    last = source.line_start(closed)
-    outside = source.code[:defined] + source.code[closed:]
-    if outside.replace(DIRECTIVE, "").strip() or not source.conditionals_close(opened, last):
-        return None
-    return defined, last

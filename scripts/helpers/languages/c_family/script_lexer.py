@@ -76,9 +76,11 @@ class ScriptLexer(Lexer):
         if self.text.startswith("<!--", at):
             raise Unsure("an HTML comment")
         before = self.before(at)
+        tag = _TAG.match(self.text, at)
+        if before.endswith(("}", ")")) and tag and tag.group(1) in self.end_tags:
+            raise Unsure("a statement may start with an element")
         if before.endswith(("<", "}")) or not _expects_operand(before):
             return None
-        tag = _TAG.match(self.text, at)
         if not tag or _TYPE_PARAMETERS.match(self.text, at):
             return None
         if self.text.startswith(">", tag.end()) and tag.group(1) not in self.end_tags:
@@ -100,14 +102,15 @@ class ScriptLexer(Lexer):
                 tag = _TAG.match(self.text, at)
                 if not tag:
                     raise Malformed("a tag has no name")
-                at = self.attributes(tag.end())
-                if not self.text.startswith("/>", at - 2):
+                at, empty = self.attributes(tag.end())
+                if not empty:
                     names.append(tag.group(1))
             if not names:
                 return at
             at = self.next(_TEXT_MARK, at).start()
 
-    def attributes(self, at: int) -> int:
+    def attributes(self, at: int) -> tuple[int, bool]:
+        """Where a tag ends, and whether it closes itself."""
         angles = 1  # more inside type arguments: <List<Row> />
         while angles:
             match = self.next(_TAG_MARK, at)
@@ -120,7 +123,7 @@ class ScriptLexer(Lexer):
                 at = self.past("\n" if mark == "//" else "*/", at)
             elif mark != "=>":
                 angles += 1 if mark == "<" else -1
-        return at
+        return at, mark == "/>"
 
 
 def _expects_operand(before: str) -> bool:
