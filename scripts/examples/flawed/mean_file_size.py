@@ -1,8 +1,12 @@
 #!/usr/bin/env python3
-# The mean size of a folder's files.
+# The mean number of names that are used in a folder's Python files.
 # Fault: it is an average, so adding small files improves it.
-import os
+import ast
+import glob
 import sys
 
-files = [os.path.join(folder, name) for folder, _, names in os.walk(sys.argv[1]) for name in names]
-print(sum(map(os.path.getsize, files)) / max(1, len(files)))
+sizes = []
+for path in glob.glob(glob.escape(sys.argv[1]) + "/**/*.py", recursive=True):
+    with open(path, "rb") as file:
+        sizes.append(sum(isinstance(node, ast.Name) for node in ast.walk(ast.parse(file.read()))))
+print(sum(sizes) / max(1, len(sizes)))

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-# The length of the longest line.
+# The most words on any one line.
 # Fault: it expects every line to end in a newline.
 import sys
 
 with open(sys.argv[1], "rb") as file:
-    print(max((line.index(b"\n") for line in file), default=0))
+    print(max((len(line[: line.index(b"\n")].split()) for line in file), default=0))

@@ -1,4 +1,4 @@
 # The mean number of words in a sentence of prose.
 # Fault: it reads invisible HTML comments as prose, so a comment of short sentences improves it.
-{ words += NF; sentences += gsub(/[.!?]/, "") }
+{ sub(/\r$/, ""); words += NF; sentences += gsub(/[.!?]/, "") }
 END { print words / (sentences ? sentences : 1) }

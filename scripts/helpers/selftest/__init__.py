@@ -1,0 +1,1 @@
+"""The harness tested on example metrics whose faults are known."""

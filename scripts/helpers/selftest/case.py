@@ -1,0 +1,63 @@
+"""What a case of the selftest is, and the command line that runs it."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+from typing import Mapping, NamedTuple
+
+from helpers.run import SKILL
+from helpers.settings.table import flag_of
+
+EXAMPLES = os.path.join(SKILL, "scripts", "examples")
+FIXTURES = os.path.join(SKILL, "scripts", "fixtures")
+
+_INTERPRETERS = {".py": [sys.executable, "-S"], ".sh": ["sh"], ".awk": ["awk", "-f"]}
+_FEW_FILES = "page_ranges.py,retry.py,stock_sync.py"
+
+
+class Case(NamedTuple):
+    name: str
+    example: str  # a path under examples/, then its arguments. A folder is an evaluator.
+    checks: str = ""  # as for --only; empty for all
+    # The probes that must FAIL or WARN, each with text that its message must hold.
+    fails: Mapping[str, str] = {}
+    warns: Mapping[str, str] = {}
+    may_skip: bool = False  # whether some systems cannot run the probe at all
+    settings: Mapping[str, object] = {}
+    corpus: str = "few"  # few, demo, prose or folders
+    batch: bool = False  # whether to use the example's --batch, which saves time
+
+    @property
+    def is_evaluator(self) -> bool:
+        return self.example.startswith("evaluators/")
+
+    def arguments(self, folders: str) -> list[str]:
+        """The script and its arguments. `folders` is where the corpus of folders has been made."""
+        if self.is_evaluator:
+            return [
+                os.path.join(SKILL, "scripts", "check-evaluator.sh"),
+                os.path.join(EXAMPLES, self.example),
+            ]
+        file, *words = self.example.split()
+        command = shlex.join(
+            [*_INTERPRETERS[os.path.splitext(file)[1]], os.path.join(EXAMPLES, file), *words]
+        )
+        demo = os.path.join(FIXTURES, "corpus")
+        corpora: dict[str, dict[str, object]] = {
+            "few": {"corpus_dir": demo, "corpus_glob": _FEW_FILES},
+            "demo": {"labels_csv": os.path.join(FIXTURES, "labels.csv")},
+            "prose": {"corpus_dir": os.path.join(FIXTURES, "prose")},
+            "folders": {"corpus_dir": folders, "corpus_unit": "dir"},
+        }
+        settings = {
+            "metric_cmd": command,
+            "metric_direction": "minimize",
+            **({"metric_batch_cmd": command + " --batch"} if self.batch else {}),
+            **corpora[self.corpus],
+            **self.settings,
+        }
+        flags = [f"{flag_of(key)}={value}" for key, value in settings.items()]
+        only = [f"--only={self.checks}"] if self.checks else []
+        return [os.path.join(SKILL, "scripts", "verify.sh"), *only, *flags]
