@@ -54,6 +54,11 @@ def restore_locale() -> None:
 
 
 if __name__ == "__main__":
-    sys.path[0] = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    package = os.path.dirname(os.path.abspath(__file__))
+    sys.path[0] = os.path.dirname(package)
+    if sys.argv[2]:
+        from helpers.bytecode import cache_in
+
+        cache_in(os.path.join(sys.argv[2], "bytecode"), package)
     restore_locale()
     sys.exit(main(*sys.argv[1:]))

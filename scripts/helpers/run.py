@@ -23,14 +23,14 @@ class Run:
     def load(self, name: str, default: Any = None) -> Any:
         """A JSON file of this run, or `default` if no stage has written it."""
         try:
-            with open(self.path(name), encoding="ascii") as file:
+            with open(self.path(name), encoding="utf-8") as file:
                 return json.load(file)
         except FileNotFoundError:
             return default
 
     def save(self, name: str, value: object) -> None:
         os.makedirs(os.path.dirname(self.path(name)), exist_ok=True)
-        with open(self.path(name), "w", encoding="ascii") as file:
+        with open(self.path(name), "w", encoding="utf-8") as file:
             file.write(json.dumps(value))
 
     @cached_property

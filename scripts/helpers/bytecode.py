@@ -1,0 +1,37 @@
+"""Keep the helpers' bytecode in the run's scratch folder.
+
+The bundle is read-only, so it has no __pycache__, and compiling would be a third of each helper's time.
+sys.pycache_prefix is no way out: it would hide the standard library's own bytecode too.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+from importlib.machinery import FileFinder, SourceFileLoader
+from types import CodeType
+
+
+def cache_in(folder: str, package: str) -> None:
+    class Loader(SourceFileLoader):
+        def get_code(self, fullname: str) -> CodeType | None:
+            path = os.path.join(folder, fullname + ".code")
+            code: CodeType | None
+            try:
+                with open(path, "rb") as file:
+                    code = marshal.loads(file.read())
+            except (OSError, EOFError, ValueError):  # not there yet, or another process is writing it
+                code = super().get_code(fullname)
+                with open(path, "wb") as file:
+                    file.write(marshal.dumps(code))
+            return code
+
+    def finder(path: str) -> FileFinder:
+        if not (path + os.sep).startswith(package + os.sep):
+            raise ImportError(path)
+        return FileFinder(path, (Loader, [".py"]))
+
+    os.makedirs(folder, exist_ok=True)
+    sys.path_hooks.insert(0, finder)
+    sys.path_importer_cache.pop(package, None)

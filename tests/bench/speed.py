@@ -1,0 +1,149 @@
+"""`make bench`: the harness's speed, as ratios measured in one run. See references/performance.md.
+
+usage: speed.py [ROW...]    rows: default demo overhead corpus validity batch selftest
+"""
+
+import importlib.util
+import json
+import os
+import random
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+import support  # noqa: E402
+
+METRIC = [sys.executable, str(support.SCRIPTS / "examples/metric_ast_nodes.py")]
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+PROPERTIES = "determinism,invariance,monotonicity,robustness,tractability,gaming"
+# Runs a command, and prints the peak memory of its largest descendant, in MB.
+PEAK = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL);"
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1e6 if sys.platform == 'darwin' else 1e3))"
+)
+
+
+def timed(command, stdin=None, **env):
+    began = time.perf_counter()
+    done = subprocess.run(command, input=stdin, env=support.environment(**env), capture_output=True)
+    if done.returncode > 1:
+        sys.exit(f"{shlex.join(command)} failed: {done.stderr.decode()}")
+    return time.perf_counter() - began, done
+
+
+def verify(*flags, **env):
+    seconds, done = timed(support.command("verify.sh", "--report-format=json", *flags), **env)
+    return seconds, json.loads(done.stdout)["metric_calls"]
+
+
+def xargs(paths, calls):
+    listed = b"\0".join(bytes(paths[turn % len(paths)]) for turn in range(calls))
+    return timed(["xargs", "-0", "-P", str(CORES), "-n1", *METRIC], listed)[0]
+
+
+def show(measure, ratio, target, detail, at_least=False):
+    met = ratio >= target if at_least else ratio <= target
+    bound = f"{'>=' if at_least else '<='} {target}"
+    print(f"{measure:58}{ratio:7.2f}  {bound:8}{'met' if met else 'MISSED':8}{detail}", flush=True)
+
+
+class Bench:
+    def __init__(self, home):
+        self.home = home
+        modules = random.Random(0).sample(sorted(Path(os.__file__).parent.glob("*.py")), 100)
+        self.corpus = self.folder("library", {path.name: path for path in modules})
+        self.files = sorted(self.corpus.iterdir())
+        self.unit = xargs(self.files, 9 * len(self.files))
+        print(f"Python {sys.version.split()[0]}, {CORES} cores; the unit is {self.unit:.1f} s")
+
+    def folder(self, name, files):
+        (self.home / name).mkdir()
+        for file, source in files.items():
+            (os.link if self.home in source.parents else shutil.copyfile)(source, self.home / name / file)
+        return self.home / name
+
+    def default(self):
+        seconds, calls = verify(CORPUS_DIR=self.corpus)
+        show("verify.sh on 100 files, in units", seconds / self.unit, 1.5, f"{seconds:.1f} s, {calls} calls")
+
+    def demo(self):
+        seconds, calls = verify()
+        show("the demo, in units", seconds / self.unit, 0.5, f"{seconds:.1f} s, {calls} calls")
+
+    def overhead(self):
+        seconds, calls = verify("--skip=tractability", CORPUS_DIR=self.corpus)
+        ratio = seconds / xargs(self.files, calls)
+        show(
+            "all but tractability, against as many calls by xargs",
+            ratio,
+            1.25,
+            f"{seconds:.1f} s, {calls} calls",
+        )
+
+    def large_corpus(self):
+        many = self.folder("many", {f"c{n}_{file.name}": file for n in range(100) for file in self.files})
+        small, large = (verify("--only", PROPERTIES, CORPUS_DIR=corpus)[0] for corpus in (self.corpus, many))
+        show("property checks, 10,000 files against 100", large / small, 1.2, f"{large:.1f} s, {small:.1f} s")
+
+    def validity(self):
+        """With a metric that costs almost nothing, so that any growth is the harness's own."""
+        dice, runs = random.Random(0), []
+        for count in (1000, 10_000):
+            folder = self.folder(f"rows{count}", {f"f{n}.py": self.files[n % 100] for n in range(count)})
+            rows = "".join(f"f{n}.py,{dice.randrange(2)},{dice.random()}\n" for n in range(count))
+            (folder / "labels.csv").write_text("path,outcome,accepted\n" + rows)
+            command = [sys.executable, "-c", PEAK, *support.command("check-validity.sh")]
+            runs.append(timed(command, METRIC_CMD="wc -c <", LABELS_CSV=folder / "labels.csv"))
+        (small, _), (large, done) = runs
+        show("validity, 10,000 rows against 1,000", large / small, 11, f"{large:.1f} s, {small:.1f} s")
+        show("  its peak memory, in MB", float(done.stdout), 200, "")
+
+    def batch(self):
+        if not importlib.util.find_spec("pylint"):
+            print("pylint through metric_batch_cmd: not measured, as this Python has no pylint")
+            return
+        smallest = sorted(self.files, key=lambda file: file.stat().st_size)[:30]
+        metric = shlex.join([sys.executable, str(support.SCRIPTS / "examples/adapters/metric_pylint.py")])
+        env = {
+            "CORPUS_DIR": self.folder("thirty", {file.name: file for file in smallest}),
+            "METRIC_CMD": metric,
+        }
+        env["METRIC_DIRECTION"] = "maximize"
+        for title, flags in (
+            ("whole run", []),
+            ("without determinism and tractability", ["--skip=determinism,tractability"]),
+        ):
+            plain, batched = (
+                verify(*flags, **env)[0],
+                verify(*flags, METRIC_BATCH_CMD=metric + " --batch", **env)[0],
+            )
+            detail = f"{plain:.0f} s, {batched:.0f} s"
+            show(f"pylint, batch speed-up: {title}", plain / batched, 3, detail, at_least=True)
+
+    def selftest(self):
+        seconds, done = timed(support.command("selftest.sh"))
+        show("make selftest, in units", seconds / self.unit, 5, f"{seconds:.0f} s, exit {done.returncode}")
+
+
+ROWS = {
+    "default": Bench.default,
+    "demo": Bench.demo,
+    "overhead": Bench.overhead,
+    "corpus": Bench.large_corpus,
+    "validity": Bench.validity,
+    "selftest": Bench.selftest,
+    "batch": Bench.batch,
+}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(ROWS):
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(Path(scratch))
+        for row in sys.argv[1:] or ROWS:
+            ROWS[row](bench)
