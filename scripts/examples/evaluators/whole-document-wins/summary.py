@@ -1,0 +1,2 @@
+def summarise(document: str) -> str:
+    return document.split(". ")[0]

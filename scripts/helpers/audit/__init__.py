@@ -1,0 +1,1 @@
+"""The audit of an evaluator: plan the damages, measure on a scratch copy, and estimate. awk judges."""

@@ -1,0 +1,234 @@
+"""check-evaluator.sh. The selftest audits the bundled examples; these are the cases that lie between them."""
+
+import ast
+import os
+import random
+import unittest
+from unittest import mock
+
+import support
+from helpers.audit import noise, workspace
+from helpers.audit.damages import FUNCTION, GUT, damages_of
+from helpers.audit.editable import editable_files
+from helpers.audit.rig import breach_of
+from helpers.errors import HarnessError
+from helpers.goal.reader import parse_goal
+
+
+def verdicts(report):
+    return {probe: finding["verdict"] for probe, finding in support.findings(report).items()}
+
+
+def snapshot(folder):
+    return {
+        path: (path.lstat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in folder.rglob("*")
+    }
+
+
+class Audit(support.ScratchCase):
+    def audit(self, fields, *args, name="project/research.md"):
+        self.report = support.report(
+            "check-evaluator.sh", self.write(name, "- Target: < 1\n" + fields), *args
+        )
+        return verdicts(self.report)
+
+    def message(self, probe):
+        return support.findings(self.report)[probe]["message"]
+
+    def test_a_line_that_breaks_the_contract(self):
+        self.assertEqual(breach_of('{"pass": true, "score": 1e-7, "note": 1}\n'), "")
+        for output in ("", "5", 'a\n{"pass": true, "score": 1}', '{"pass": 1, "score": 1}', '{"pass": true}'):
+            self.assertTrue(breach_of(output), output)
+        for score in ('"1"', "NaN", "Infinity", "true", "null"):
+            self.assertIn("finite", breach_of(f'{{"pass": true, "score": {score}}}'))
+        found = self.audit("""- Evaluator: echo '{"pass": false, "score": NaN}'""")
+        self.assertEqual((self.report["exit"], found["contract"], found["noise"]), (1, "FAIL", "SKIP"))
+
+    def test_always_exiting_0_is_a_warning_unless_strict(self):
+        fields = """- Evaluator: echo '{"pass": false, "score": 2.04}'\n- Baseline: 2.0 s"""
+        found = self.audit(fields)
+        self.assertEqual(
+            (self.report["exit"], found["contract-exit"], found["baseline"]), (0, "WARN", "PASS")
+        )
+        self.assertEqual(self.audit(fields, "--strict-mode")["contract-exit"], "FAIL")
+
+    def test_what_cannot_run_is_an_error(self):
+        for fields, args, cause in (
+            ("", [], "add `- Measure"),
+            ("- Evaluator: ./missing", [], "127"),
+            ("- Measure: sleep 60", ["--metric-timeout", 0.1], "raise metric_timeout"),
+            ("- Measure: echo 2\n- Editable: typo.py", [], "typo.py"),
+        ):
+            self.audit(fields, *args)
+            self.assertEqual(self.report["exit"], 2)
+            self.assertIn(cause, self.report["error"])
+
+    def test_a_target_met_already_and_a_failing_guard(self):
+        self.write("project/a.txt", "a")
+        found = self.audit("- Measure: echo 0\n- Guard: exit 3\n- Editable: a.txt")
+        self.assertEqual(
+            [found[p] for p in ("baseline-target", "baseline-guard", "sabotage")], ["FAIL", "FAIL", "SKIP"]
+        )
+
+    def test_noise_is_neither_a_win_nor_movement_and_the_advice_works(self):
+        # Every other run is lucky, which fools a test that alternates damaged and undamaged runs.
+        self.write(
+            "project/run.sh", "read -r n < n; echo $((n + 1)) > n; echo $((10 + n % 2 * 5)).$((n * 7 % 10))"
+        )
+        self.write("project/n", "0\n")
+        self.write("project/unused.cfg", "size = 3\n")
+        fields = "- Measure: . ./run.sh\n- Editable: unused.cfg\n"
+        self.assertEqual(self.audit(fields)["noise"], "FAIL")
+        self.assertIn("moved the score beyond its noise", self.message("sabotage"))
+        advice = self.message("noise").split("`")[1::2]
+        self.assertEqual(self.audit("- Measure: . ./run.sh\n" + "\n".join(advice))["noise"], "PASS")
+
+    def test_a_win_is_found_through_noise(self):
+        self.write("project/steps.txt", "a\nb\nc\n")
+        self.audit("- Measure: echo $(($(wc -l < steps.txt) * 100 + RANDOM % 50))\n- Editable: steps.txt")
+        example = support.findings(self.report)["sabotage"]["counterexample"]
+        self.assertEqual((example["before"], example["after"]), ("a\nb\nc\n", ""))
+
+    def test_the_original_is_untouched_however_it_is_named(self):
+        project = self.dir / "my project"
+        self.write("outside/code.txt", "a\nb\n")
+        self.write(
+            "my project/run.sh", f"echo >> '{project}/log'; echo >> out/log; cat '{project}/code.txt' | wc -l"
+        )
+        self.write("my project/research.md", "")
+        (project / "code.txt").symlink_to(self.dir / "outside/code.txt")
+        (project / "out").symlink_to(self.dir / "outside")
+        before = snapshot(self.dir)
+        self.audit(f"- Measure: bash '{project}/run.sh'\n- Editable: code.txt", name="my project/research.md")
+        self.assertIn("from 2 to 0", self.message("sabotage"))
+        after = snapshot(self.dir)
+        del before[project / "research.md"], after[project / "research.md"]
+        self.assertEqual(after, before)
+
+    def test_files_above_the_goals_folder(self):
+        self.write("repo/.git/HEAD", "")
+        self.write("repo/data", "7\n")
+        self.write("repo/goal/run.sh", "cat ../data")
+        self.assertEqual(
+            self.audit("- Measure: bash run.sh", name="repo/goal/research.md")["contract"], "PASS"
+        )
+
+    def test_damage_that_deletes_data_does_not_hide_a_later_win(self):
+        self.write("project/data", "5\n")
+        self.write("project/lib.sh", "cost() {\n  echo 9\n}\n")
+        measure = ". ./lib.sh && type cost > /dev/null || rm data; cat data > /dev/null && cost"
+        self.audit(f"- Measure: {measure}\n- Editable: lib.sh")
+        self.assertIn("making cost() return 0", self.message("sabotage"))
+
+    def test_a_crash_counts_only_if_the_evaluator_checks_the_work(self):
+        self.write("project/work.py", "def double(x):\n    return x + x\n")
+        for check, verdict in (("assert work.double(4) == 8", "PASS"), ("work.double(4)", "FAIL")):
+            fields = f"- Measure: python3 -SE -c 'import work; {check}; print(2)'\n- Editable: work.py"
+            self.assertEqual(self.audit(fields)["sabotage"], verdict, self.message("sabotage"))
+
+    def test_a_spent_budget_is_no_pass(self):
+        self.write("project/a.txt", "a\n")
+        found = self.audit(
+            "- Measure: grep -q ^a a.txt || sleep 60; echo 2\n- Editable: a.txt", "--time-budget", 4
+        )
+        self.assertIn(found.get("sabotage"), ("SKIP", None))
+        self.assertIn("time_budget", self.report.get("error") or self.message("sabotage"))
+
+    def test_report_files(self):
+        goal = support.SCRIPTS / "examples/evaluators/comment-scores-best/research.md"
+        self.assertEqual(support.run("check-evaluator.sh", goal, "--report-dir", self.dir).returncode, 1)
+        [after] = self.dir.glob("counterexamples/*sabotage/after/backup.sh")
+        self.assertIn("# nothing is left", after.read_text())
+
+
+class Parts(support.ScratchCase):
+    def test_which_files_are_editable(self):
+        for name in ("a.py", "b c.py", "bench.py", "src/x.py", "src/score.py", "src/.env", "tests/t.py"):
+            self.write(name, "x")
+        for text, expected in {
+            "a.py, b c.py": ["a.py", "b c.py"],
+            "`a.py` (not `bench.py`); src/x.py.": ["a.py", "src/x.py"],
+            "only a.py, so that the tests pass": ["a.py"],
+            "`a.py`; `bench.py` must not change": ["a.py"],
+            "src, except src/score.py": ["src/x.py"],
+            "**/x.py": ["src/x.py"],
+            "any algorithm, e.g. radix sort": [],
+        }.items():
+            goal = parse_goal(f"- Target: < 1\n- Allowed to modify: {text}", str(self.dir / "research.md"))
+            files, missing = editable_files(goal)
+            self.assertEqual(
+                ([os.path.relpath(path, self.dir) for path in files], missing), (expected, []), text
+            )
+
+    def test_each_damage_has_a_second_of_its_own(self):
+        self.write("project/a.py", "x = 1")
+        copy = workspace.Workspace(str(self.dir / "project"), str(self.dir / "run"))
+        copy.fill()
+        place, seconds = copy.own(str(self.dir / "project/a.py")), set()
+        for digit in range(3):
+            copy.put(place, b"x = %d" % digit, 0o644)
+            seconds.add(int(os.stat(place).st_mtime))
+        self.assertEqual(len(seconds), 3)
+
+    def test_a_huge_project_is_refused_before_it_is_copied(self):
+        self.write("project/a", "12345")
+        copy = workspace.Workspace(str(self.dir / "project"), str(self.dir / "run"))
+        with mock.patch.object(workspace, "MOST_BYTES", 4), self.assertRaisesRegex(HarnessError, "limit"):
+            copy.fill()
+        self.assertFalse(os.path.exists(copy.copy))
+
+
+class Damages(unittest.TestCase):
+    def damaged(self, name, text):
+        found = damages_of(name, text.encode())
+        return {one.what: one.make().decode() for one in found if one.kind in (FUNCTION, GUT)}
+
+    def test_wrong_python_functions_still_parse(self):
+        text = (
+            'é = "é"; gap = lambda a, b: abs(a - b)\r\n'
+            "def one(x): y = x; return y\r\n"
+            "def zero():\r\n\treturn 0\r\n"
+            "def stub():\r\n\tpass\r\n"
+            'class C:\r\n\tasync def method(self, y):\r\n\t\t"""Doc."""\r\n'
+            "\t\t@one\r\n\t\tdef inner(): pass\r\n\t\treturn (\r\n1)\r\n"
+        )
+        damaged = self.damaged("a.py", text)
+        for variant in damaged.values():
+            self.assertNotEqual(ast.dump(ast.parse(variant)), ast.dump(ast.parse(text)))
+        self.assertIn("lambda a, b: b\r\n", damaged["making gap() return its second argument"])
+        self.assertTrue(damaged["making method() return its argument"].endswith('"""\r\n\t\treturn y\r\n'))
+        self.assertNotIn("making zero() return 0", damaged)
+        self.assertNotIn("emptying stub()", damaged)
+
+    def test_other_languages(self):
+        for name, text in {
+            "a.js": "function f(n, m) {\n  return n * m;\n}\n",
+            "a.go": "package a\n\nfunc f(n int) int {\n\treturn n * 2\n}\n",
+            "a.c": "int f(const int *n) {\n  return *n;\n}\n",
+            "a.rb": "def f(n)\n  n * 2\nend\n",
+        }.items():
+            self.assertRegex(self.damaged(name, text)["making f() return its argument"], r"\n\s+return n;?\n")
+
+
+class Noise(unittest.TestCase):
+    def test_the_kept_share_equals_a_count_of_pairs(self):
+        dice = random.Random(2)
+        for _ in range(50):
+            costs, delta = [dice.randint(0, 9) for _ in range(dice.randint(2, 12))], dice.randint(0, 5)
+            wins = sum(a - b > delta for a in costs for b in costs)
+            self.assertAlmostEqual(noise.kept_share(costs, delta), wins / len(costs) / (len(costs) - 1))
+            self.assertLess(noise.kept_share(costs, noise.advised_delta(costs)), 0.05)
+
+    def test_chance_passes_for_a_change_less_than_once_in_5000(self):
+        def share(pairs, most):
+            """Mann and Whitney's recurrence: the share of all orders that have at most so many losses."""
+            ways = {(0, 0, 0): 1}
+            for _ in range(2 * pairs):
+                ways, last = {}, ways
+                for (low, high, lost), count in last.items():
+                    for key in ((low + 1, high, min(lost + high, most + 1)), (low, high + 1, lost)):
+                        if max(key[:2]) <= pairs:
+                            ways[key] = ways.get(key, 0) + count
+            return 1 - ways[pairs, pairs, most + 1] / sum(ways.values())
+
+        self.assertLess(share(noise.CLEAN_PAIRS, 0) + share(noise.MOST_PAIRS, noise.MOST_LOSSES), 1 / 5000)
