@@ -24,7 +24,8 @@ PROPERTIES = "determinism,invariance,monotonicity,robustness,tractability,gaming
 # Runs a command, and prints the peak memory of its largest descendant, in MB.
 PEAK = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1e6 if sys.platform == 'darwin' else 1e3))"
+    "peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss;"
+    "print(peak / (1e6 if sys.platform == 'darwin' else 1e3))"
 )
 
 

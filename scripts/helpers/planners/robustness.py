@@ -21,7 +21,7 @@ def plan(board: Board) -> None:
         trials += _spaced_path(subjects.focus()[0])
     trials = revealing_first([trial for trial in trials if not is_waived(board, PROBES[trial.row.probes])])
     board.need(rows_of(trials))
-    trials += _leftovers(subjects)
+    trials += _leftovers(subjects, trials)
     board.need(rows_of(trials))
     convict(Varier(board, subjects), trials)
 
@@ -33,7 +33,7 @@ def plan(board: Board) -> None:
         "corpus",
         remark="" if ranged else "; no range was checked, as declared_min and declared_max are not set",
     )
-    sheet.add("leftovers", held="no process was left running")
+    sheet.add("leftovers", held="no process was left running", noun="input")
     sheet.write()
 
 
@@ -71,10 +71,11 @@ def _spaced_path(artifact: Artifact) -> list[Trial]:
     return [Trial(artifact, (), control, row)]
 
 
-def _leftovers(subjects: Subjects) -> list[Trial]:
+def _leftovers(subjects: Subjects, measured: list[Trial]) -> list[Trial]:
     """A worker of metric_batch_cmd is meant to stay alive, so only whole processes can show this."""
-    trials = [_in_corpus(subjects, artifact) for artifact in subjects.sample]
     fields = {"relation": "tidy", "probes": "leftovers", "role": ""}
-    if subjects.board.settings["metric_batch_cmd"] or is_waived(subjects.board, PROBES["corpus"]):
-        return [trial._replace(row=identified(trial.row, mode="fresh", **fields)) for trial in trials[:3]]
-    return [trial._replace(row=alias(trial.row, **fields)) for trial in trials]
+    whole = [trial for trial in measured if not trial.control]
+    if whole and not subjects.board.settings["metric_batch_cmd"]:
+        return [trial._replace(row=alias(trial.row, **fields)) for trial in whole]
+    few = [_in_corpus(subjects, artifact) for artifact in subjects.sample[:3]]
+    return [trial._replace(row=identified(trial.row, mode="fresh", **fields)) for trial in few]
