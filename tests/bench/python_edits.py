@@ -171,17 +171,15 @@ def fault(before, edited, edits):
     return loss_fault(before, after, docstrings_may_go=edits[0].name == "docstrings-removed")
 
 
-def trials(data, kinds=tuple(KINDS)):
-    """For each edit and bundle that applies: its name, and its fault or None."""
+def trials(data, names=(*EDITS, *BUNDLES)):
+    """For each of these edits and bundles that applies: its name, and its fault or None."""
     before = File(data)
-    edits = [edit for kind in kinds for edit in KINDS[kind]]
-    for edit in edits:
-        edited = edit.make(data)
-        if edited is not None:
-            yield edit.name, fault(before, edited, [edit])
-    for name, bundle in BUNDLES.items():
-        edited, applied = PYTHON.combine(data, bundle) if bundle[0] in edits else (data, [])
-        if applied:
+    for name in names:
+        if name in BUNDLES:
+            edited, applied = PYTHON.combine(data, BUNDLES[name])
+        else:
+            edited, applied = EDITS[name].make(data), [EDITS[name]]
+        if edited is not None and applied:
             yield name, fault(before, edited, applied)
 
 
@@ -200,7 +198,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sample", type=int, default=0, help="how many files (default: all)")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=list(KINDS))
+    groups = {kind: [edit.name for edit in edits] for kind, edits in KINDS.items()}
+    groups["bundles"] = list(BUNDLES)
+    parser.add_argument("--kinds", nargs="+", choices=groups, default=list(groups))
     parser.add_argument("--time", action="store_true", help="only time the planning of the three bundles")
     options = parser.parse_args()
     files = library_files(options.sample, options.seed)
@@ -209,16 +209,17 @@ def main():
         return 0
     sys.setrecursionlimit(10_000)
     gc.set_threshold(1_000_000)
+    names = [name for kind in options.kinds for name in groups[kind]]
     applied, editable, faults = Counter(), 0, 0
     for path in files:
         data = path.read_bytes()
         editable += PYTHON.editable(data)
-        for name, found in trials(data, options.kinds):
+        for name, found in trials(data, names):
             applied[name] += 1
             if found:
                 faults += 1
                 print(f"FAULT {name} on {path}: {found}", flush=True)
-    for name in [*(edit.name for kind in options.kinds for edit in KINDS[kind]), *BUNDLES]:
+    for name in names:
         print(f"{name:24} applied to {applied[name]}")
     print(f"{editable} of {len(files)} files editable, {sum(applied.values())} variants, {faults} faults")
     return 1 if faults else 0
