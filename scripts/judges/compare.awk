@@ -7,7 +7,7 @@ BEGIN {
   # As for a PASS in validity.awk: below these counts, a p-value is too rough to act on.
   ROWS = 10; IN_CLASS = 5
   overall = "PASS"
-  print "#winners\nwinner"
+  print "#winners\nwinner\tenough"
 }
 
 function joined(list, item, separator) { return list == "" ? item : list separator item }
@@ -35,7 +35,7 @@ table == "pairs" {
     winner = get(get("lead") + 0 > 0 ? "first" : "second")
     leads[winner, get(get("lead") + 0 > 0 ? "second" : "first")] = 1
   }
-  print field_of(winner)
+  print field_of(winner), enough
 }
 
 function sounder(a, b,    probes, total, i) {

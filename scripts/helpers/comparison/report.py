@@ -39,10 +39,16 @@ def render(run: Run) -> int:
 
 def _build(run: Run, metrics: list[Contender], reports: list[Json]) -> Json:
     choice = next(tables.read(run.path("choice.tsv"), "choice"))
-    winners = [row["winner"] or None for row in tables.read(run.path("choice.tsv"), "winners")]
     pairs = [
-        {**row, **{key: reading.as_json(row[key]) for key in PAIR_COLUMNS[3:]}, "winner": winner}
-        for row, winner in zip(tables.read(run.path("pairs.tsv")), winners)
+        {
+            **row,
+            **{key: reading.as_json(row[key]) for key in PAIR_COLUMNS[3:]},
+            "winner": judged["winner"] or None,
+            "enough_rows": judged["enough"] == "1",
+        }
+        for row, judged in zip(
+            tables.read(run.path("pairs.tsv")), tables.read(run.path("choice.tsv"), "winners")
+        )
     ]
     entries = [
         {
@@ -139,6 +145,8 @@ def _paired_rows(names: list[str], pairs: list[Json]) -> Iterator[list[str]]:
 def _test_result(pair: Json) -> str:
     if pair.get("p_corrected") is None:
         return "-"
+    if not pair["enough_rows"]:
+        return "too few rows"
     p = "<0.001" if pair["p_corrected"] < 0.001 else f"{pair['p_corrected']:.3f}"
     return p + {pair["first"]: " better", pair["second"]: " worse", None: " not settled"}[pair["winner"]]
 

@@ -72,9 +72,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--include-cosmetic", action="store_true", help="count cosmetic fixes too")
     add("--include-merges", action="store_true", help="count a merge that says fix, with all that it brings")
     for group in selection.GROUPS:
-        add(
-            f"--include-{group}", action="store_true", help=f"label {group} files too".replace("s files", "s")
-        )
+        add(f"--include-{group}", action="store_true", help=f"keep what is left out as {group}")
     add("--no-renames", action="store_true", help="do not follow renames")
     add("--version", action="version", version=f"metric-validation-harness {VERSION}")
     return parser
@@ -140,6 +138,8 @@ def _warnings(
         )
     if repository.shallow:
         yield "warning:  this clone is shallow, so history may be missing; `git fetch --unshallow` gets it"
+    if repository.guessed:
+        yield f"warning:  this clone lacks files, so renames may be missed in {repository.guessed} commits"
     if gone:
         yield f"warning:  files labelled 0 that were gone before the end, so had less time for a fix: {gone}"
     if unwritten:

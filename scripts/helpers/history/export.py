@@ -1,4 +1,4 @@
-"""Write the snapshot's files and labels.csv into a folder that is new or empty, or else leave it as it was."""
+"""Write the snapshot's files and labels.csv into a new or empty folder, or else leave it as it was."""
 
 from __future__ import annotations
 

@@ -12,7 +12,7 @@ FIX = r"\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bugs?|defects?|regression|crash(?:es)
 COSMETIC = (
     r"^(?:docs?|style|chore|tests?|ci|build)(?:\([^)]*\))?!?:"
     r"|\b(?:typos?|spelling|misspell\w*|grammar|wording|docs?|docstrings?|documentation|comments?|readme"
-    r"|changelog|white ?space|indentation|formatting|reformat\w*|(?:code|coding) style|cosmetic"
+    r"|doctests?|changelog|white ?space|indentation|formatting|reformat\w*|(?:code|coding) style|cosmetic"
     r"|lint\w*|pep ?8|flake8|pyflakes|pylint|pydocstyle|isort|eslint|prettier|clippy|gofmt|rustfmt"
     r"|mypy|typing|type (?:hints?|annotations?))\b|\bfix\w* style$|\bstyle fix"
 )

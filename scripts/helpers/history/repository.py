@@ -11,6 +11,7 @@ from helpers.errors import HarnessError, clipped
 # Set inside a git hook, these would point every command at another repository.
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 _BLOBS_AT_ONCE = 200
+_CAREFUL_COMMITS = 20  # a clone that lacks files in more commits than this is not searched for the rest
 
 
 class Change(NamedTuple):
@@ -38,6 +39,7 @@ class Repository:
         self.git_dir = self.text("rev-parse", "--absolute-git-dir")
         self.prefix = self.text("rev-parse", "--show-prefix")
         self.shallow = self.text("rev-parse", "--is-shallow-repository") == "true"
+        self.guessed = 0  # commits in which only exact renames could be found
 
     def _run(self, arguments: Sequence[str], lines: Sequence[str] = ()) -> subprocess.CompletedProcess[bytes]:
         feed = "".join(line + "\n" for line in lines).encode()
@@ -98,7 +100,7 @@ class Repository:
             commit, *parents = ids.decode().split()
             commits[commit] = Commit(commit, parents, message.decode("utf-8", "replace"), [])
         pairs = [" ".join([commit.id, *commit.parents[:1]]) for commit in commits.values()]
-        diff = self._output(["diff-tree", "--stdin", "-r", "-z", "--root", "-M", "-l5000"], pairs)
+        diff = self._diffs(pairs)
         tokens = iter(os.fsdecode(diff).split("\0")[:-1])
         for token in tokens:
             if not token.startswith(":"):
@@ -109,3 +111,14 @@ class Repository:
             new = next(tokens) if status[0] == "R" else old
             changes.append(Change(old, new, status == "A", old_blob != new_blob))
         return list(commits.values())
+
+    def _diffs(self, pairs: list[str]) -> bytes:
+        """Git reads files to find renames. In a commit whose files the clone lacks, take exact renames."""
+        command = ["diff-tree", "--stdin", "-r", "-z", "--root", "-l5000"]
+        done = self._run([*command, "-M"], pairs)
+        if not done.returncode:
+            return done.stdout
+        if len(pairs) > 1 and self.guessed < _CAREFUL_COMMITS:
+            return self._diffs(pairs[: len(pairs) // 2]) + self._diffs(pairs[len(pairs) // 2 :])
+        self.guessed += len(pairs)
+        return self._output([*command, "-M100%"], pairs)

@@ -1,4 +1,4 @@
-"""Choose the snapshot's files to label. Tests, docs and vendored code are seldom fixed, and inflate an AUC."""
+"""Choose the files to label. Tests, docs and vendored code follow other rules, and inflate an AUC."""
 
 from __future__ import annotations
 
@@ -11,22 +11,20 @@ from helpers.errors import HarnessError
 from helpers.languages import NAME_OF_SUFFIX, suffix_of
 
 GROUPS = {
-    "vendored": r"(?i:(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|3rd[-_]?party|extern(?:al)?|deps|site-packages)/)"
-    r"|\.min\.\w+$",
+    "vendored": r"(?i:(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|3rd[-_]?party|extern(?:al)?|deps)/)"
+    r"|(?:^|/)site-packages/|\.min\.\w+$",
     "tests": r"(?i:(?:^|/)(?:(?:[^/]*[._-])?tests?|__tests__|specs?|testdata|fixtures|e2e)/)"
     r"|(?:^|/)(?:test_[^/]*|conftest|tests?)\.\w+$|(?:[._-](?:tests?|spec)|[a-z0-9]Tests?)\.\w+$",
     "docs": r"(?i:(?:^|/)(?:docs?|documentation)/|^(?:[^/]+/)?(?:examples|samples|demos)/|^(?:example|demo)/"
     r"|\.(?:md|markdown|rst|adoc|txt)$)",
 }
 # Languages that the harness cannot edit, but whose files validity can measure all the same.
-_OTHER_CODE = (
-    ".rb .php .kt .swift .scala .lua .pl .r .sh .ex .erl .hs .ml .dart .m .clj .jl .zig .vue".split()
-)  # noqa: SIM905
+_OTHER_CODE = re.compile(r"\.(?:rb|php|kt|swift|scala|lua|pl|r|sh|ex|erl|hs|ml|dart|m|clj|jl|zig|vue)")
 
 
 def _language(path: str) -> str:
     suffix = suffix_of(path)
-    return NAME_OF_SUFFIX.get(suffix) or (suffix if suffix in _OTHER_CODE else "")
+    return NAME_OF_SUFFIX.get(suffix) or (suffix if _OTHER_CODE.fullmatch(suffix) else "")
 
 
 def choose(

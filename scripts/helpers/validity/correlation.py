@@ -7,11 +7,10 @@ like the normal distribution's, or the influence function's, which assumes nothi
 from __future__ import annotations
 
 import math
-from collections import Counter
 from typing import NamedTuple, Sequence
 
 from helpers.validity.intervals import Estimate, Z, two_sided_p, variance_of_mean
-from helpers.validity.ranks import weight_below
+from helpers.validity.ranks import Ranking
 
 _ROUNDING = 1e-12
 # Fewer rows may hold none of the outliers that lower a high correlation, so the interval allows for some.
@@ -40,8 +39,8 @@ def spearman(xs: Sequence[float], ys: Sequence[float]) -> Correlation:
     >>> spearman([1, 2, 3, 4, 5], [1, 3, 2, 5, 4]).value
     0.8
     """
-    count = len(xs)
-    a, b = ([rank - count / 2 for rank in weight_below(column)] for column in (xs, ys))
+    count, first, second = len(xs), Ranking(xs), Ranking(ys)
+    a, b = ([rank - count / 2 for rank in ranking.below()] for ranking in (first, second))
     aa, bb = math.fsum(x * x for x in a), math.fsum(y * y for y in b)
     scale = math.sqrt(aa * bb)
     value = _snapped(math.fsum(x * y for x, y in zip(a, b)) / scale)
@@ -52,10 +51,10 @@ def spearman(xs: Sequence[float], ys: Sequence[float]) -> Correlation:
     influence = [
         count * ((x * slope_a + y * slope_b) / 2 - below_a - below_b)
         for x, y, slope_a, slope_b, below_a, below_b in zip(
-            a, b, by_a, by_b, weight_below(a, by_a), weight_below(b, by_b)
+            a, b, by_a, by_b, first.below(by_a), second.below(by_b)
         )
     ]
-    return Correlation(value, influence, count + 1 - max(max(Counter(ranks).values()) for ranks in (a, b)))
+    return Correlation(value, influence, min(first.untied, second.untied))
 
 
 def partial(xy: Correlation, xz: Correlation, yz: Correlation) -> Correlation:

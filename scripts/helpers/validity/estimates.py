@@ -53,7 +53,7 @@ def _record(
     estimate: Callable[[Run, Columns], Record],
 ) -> Record:
     record: Record = {"probe": probe, "rule": PROBES[probe].rule, "against": label}
-    record["waived"] = probe in run.settings["sensitive_to"]
+    record["waived"] = not {probe, "validity"}.isdisjoint(run.settings["sensitive_to"])
     headers = run.load("validity/columns.json")
     if label and not headers:
         return {**record, "obstacle": "no-labels"}
@@ -64,9 +64,11 @@ def _record(
     usable = []
     lost: dict[str, list[str]] = {kind: [] for kind in _GAPS}
     for row in labelled:
-        gap = next((gaps[row.subject, column] for column in measured if (row.subject, column) in gaps), None)
-        if gap:
-            lost[gap.kind].append(gap.detail if gap.kind == "unreached" else row.subject)
+        for column in measured:
+            if getattr(row, column) is None:
+                gap = gaps[row.subject, column]
+                lost[gap.kind].append(gap.detail if gap.kind == "unreached" else row.subject)
+                break
         else:
             usable.append(row)
     for kind, which in lost.items():

@@ -29,7 +29,7 @@ class Labels(NamedTuple):
     rows: list[Label]
     absent: list[str]  # of outcome and accepted, the columns that the file lacks
     unused: list[str]  # its other headers
-    pathless: list[int]  # the lines that were left out because they name no artifact
+    pathless: list[int]  # the lines that were left out because their path is blank or starts with #
     repeats: int  # rows that were merged into an earlier one
 
 
@@ -89,9 +89,9 @@ def _read_rows(
             lines.append(line)
             for at, column in texts.items():
                 column.append(trimmed(row[at]))
-        elif not written:
+        elif not written or trimmed(written[0]).startswith("#"):
             pathless.append(line)
-        elif not trimmed(row[0]).startswith("#"):
+        else:
             missing.append((line, trimmed(written[0])))
     if missing:
         raise _not_found(run, sheet, missing)

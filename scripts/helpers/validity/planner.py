@@ -31,10 +31,8 @@ def _labelled(run: Run) -> list[Label]:
     labels = read_labels(run)
     run.save("validity/columns.json", {"absent": labels.absent, "unused": labels.unused})
     if labels.pathless:
-        first = labels.pathless[0]
-        run.note(
-            f"labels: rows without a path were left out: {len(labels.pathless)}, the first on line {first}"
-        )
+        count = f"{len(labels.pathless)}, the first on line {labels.pathless[0]}"
+        run.note(f"labels: comments and rows without a path were left out: {count}")
     if labels.repeats:
         run.note(f"labels: rows that repeat an earlier one were merged with it: {labels.repeats}")
     return labels.rows

@@ -9,7 +9,7 @@ import math
 from typing import NamedTuple, Sequence
 
 from helpers.validity.intervals import Estimate, Z, two_sided_p, variance_of_mean
-from helpers.validity.ranks import weight_below
+from helpers.validity.ranks import Ranking
 
 # As for a proportion, the normal approximation wants about five expected misses in the smaller class.
 _ENOUGH_MISSES = 5
@@ -38,8 +38,9 @@ class Placements(NamedTuple):
 
 def placements(scores: Sequence[float], outcomes: Sequence[float]) -> Placements:
     """`outcomes` are 1 and 0, and hold both."""
-    negatives_below = weight_below(scores, [1 - outcome for outcome in outcomes])
-    positives_below = weight_below(scores, outcomes)
+    ranking = Ranking(scores)
+    negatives_below = ranking.below([1 - outcome for outcome in outcomes])
+    positives_below = ranking.below(outcomes)
     count = sum(outcomes)
     return Placements(
         [below for below, outcome in zip(negatives_below, outcomes) if outcome],
