@@ -78,7 +78,7 @@ def _script(run: Run, finding: Finding, name: str, sides: list[str]) -> Iterator
 def _own_time(run: Run, subject: str) -> dict[str, float]:
     """The control had the artifact's modification time, which its saved copy has lost."""
     paths = (artifact.path for artifact in everything(run) if artifact.subject == subject)
-    return {"mtime": os.path.getmtime(path) for path in paths}
+    return next(({"mtime": os.path.getmtime(path)} for path in paths), {})
 
 
 def _steps(source: str, name: str, given: Mapping[str, Any], staged: bool) -> Iterator[str]:
