@@ -20,9 +20,17 @@ shell_scripts=(.ci/run .ci/recorder/awk)
 while IFS= read -r script; do shell_scripts+=("$script"); done < <(find .ci scripts tests -name '*.sh' | sort)
 
 lint 'ruff check' ruff check --no-cache --output-format concise . .ci
-lint 'ruff format' ruff format --no-cache --check . .ci
-MYPYPATH=scripts lint mypy mypy --strict --cache-dir /dev/null --explicit-package-bases \
-  --exclude '^scripts/fixtures/' scripts
+lint 'ruff format' ruff format --no-cache --check --output-format concise . .ci
+cache=$(mktemp -d "${TMPDIR:-/tmp}/mypy.XXXXXX") || exit 2
+trap 'rm -rf "$cache"' EXIT
+MYPYPATH=scripts lint mypy mypy --strict --cache-dir "$cache" scripts/helpers scripts/*.py
+# An example is run as a script, and so imports its neighbours by their bare names.
+for folder in $(find scripts/examples -name '*.py' | sed 's|/[^/]*$||' | sort -u); do
+  examples=()
+  for file in "$folder"/*.py; do [[ $file == */__init__.py ]] || examples+=("$file"); done
+  MYPYPATH=$folder lint "mypy in $folder" mypy --strict --cache-dir "$cache" --no-error-summary \
+    --explicit-package-bases "${examples[@]}"
+done
 lint ShellCheck shellcheck "${shell_scripts[@]}"
 lint 'bash 3.2 and macOS' python3 .ci/portability_lint.py
 

@@ -11,9 +11,9 @@ from unittest import mock
 from xml.etree import ElementTree
 
 import support
-from helpers import plan, tables
+from helpers import plan, probes, tables
 from helpers.errors import HarnessError
-from helpers.reports import files, markdown, model, plots, svg
+from helpers.reports import files, markdown, model, outline, plots, svg
 from helpers.reports.provenance import corpus_digest
 from helpers.run import Run
 from helpers.settings.resolve import record, resolve
@@ -225,6 +225,14 @@ class Formats(ReportCase):
         self.assertNotRegex(page.source, r"https?:|url\(|@import|src=")
         self.assertLessEqual(set(page.values("href")), {"#" + name for name in page.values("id")})
         self.assertLess(page.text.index("What to fix"), page.text.index("+# note"))
+
+    def test_each_rule_comes_with_its_remedy_from_the_manual(self):
+        for rule in {probe.rule for probe in probes.PROBES.values()} | {probes.FLOATS}:
+            self.assertGreater(len(outline.remedy(rule)), 20, f"references/rules.md has no Remedy for {rule}")
+        self.publish(self.finished({**failure(), "rule": probes.INVARIANT}))
+        remedy = outline.remedy(probes.INVARIANT)
+        self.assertIn(remedy, (self.out / "report.md").read_text("utf-8"))
+        self.assertIn(remedy.replace("`", ""), Page(self.out / "report.html").text)
 
     def test_a_comparison_shows_its_tables_and_then_each_metric(self):
         runs = {"a<b": self.finished(failure()), "c": self.finished(finding("invariance", "quotes", "PASS"))}

@@ -88,7 +88,9 @@ def _fix(report: Mapping[str, Any], fix: outline.Fix, diff: int, message: int) -
             )
             lines = "\n".join(diff_lines(finding["counterexample"], diff))
             yield f"{_fence(lines, 3)}diff\n{lines}\n{_fence(lines, 3)}" if lines else ""
-    yield f"Rule: {_code(fix.rule)}, in references/rules.md" if fix.rule else ""
+    if fix.rule:
+        remedy = outline.remedy(fix.rule) if diff else ""
+        yield f"Rule {_code(fix.rule)}" + (f". Remedy: {remedy}" if remedy else ", in references/rules.md")
 
 
 def _other_probes(report: Mapping[str, Any], message: int) -> Iterator[str]:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
 from typing import Any, Dict, Mapping, NamedTuple, Sequence
 
+from helpers.errors import HarnessError
 from helpers.reports.text import result_line
-from helpers.run import Run
+from helpers.run import SKILL, Run
+from helpers.textfiles import read_text
 
 GENERATOR = "metric-validation-harness"
 DEMO = "This run uses the bundled demo corpus. Set CORPUS_DIR to use your own."
@@ -69,6 +72,17 @@ def fixes(report: Mapping[str, Any]) -> list[Fix]:
                 if finding["verdict"] == verdict:
                     groups.setdefault((verdict, check["name"], finding["rule"] or ""), []).append(finding)
     return [Fix(*key, findings) for key, findings in groups.items()]
+
+
+def remedy(rule: str) -> str:
+    """The rule's "Remedy:" paragraph in the manual, with its `code` marks, for a reader who lacks it."""
+    try:
+        manual = read_text(os.path.join(SKILL, "references", "rules.md"), limit_mb=1)
+    except HarnessError:
+        return ""
+    section = re.search(rf"(?ms)^#+ `{re.escape(rule)}`$(.*?)(?=^#|\Z)", manual)
+    found = section and re.search(r"(?ms)^Remedy: (.*?)(?=\n\n|\Z)", section.group(1))
+    return " ".join(found.group(1).split()) if found else ""
 
 
 def tally(check: Mapping[str, Any]) -> str:

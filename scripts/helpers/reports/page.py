@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from typing import Any, Iterable, Iterator, Mapping
 
 from helpers.errors import clipped
@@ -103,7 +104,9 @@ def _fix(fix: outline.Fix, key: str) -> str:
     names = [finding["probe"] for finding in fix.findings]
     links = ", ".join(_link(escaped(name), key, fix.check, name) for name in names)
     more = f' <span class="dim">(and {len(names) - 1} more)</span>' if names[1:] else ""
-    rule = f"<p><small>Rule <code>{escaped(fix.rule)}</code>, in references/rules.md</small></p>"
+    remedy = re.sub("`([^`]*)`", r"<code>\1</code>", escaped(outline.remedy(fix.rule)))
+    rule = f"<p><b>Remedy:</b> {remedy}</p>" if remedy else ""
+    rule += f"<p><small>Rule <code>{escaped(fix.rule)}</code>, in references/rules.md</small></p>"
     return (
         f'<div class="card fix {fix.verdict}">'
         f"<p>{_badge(fix.verdict)} <b>{escaped(fix.check)}</b>: {links}</p>"
