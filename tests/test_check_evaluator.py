@@ -126,6 +126,12 @@ class Audit(support.ScratchCase):
             fields = f"- Measure: python3 -SE -c 'import work; {check}; print(2)'\n- Editable: work.py"
             self.assertEqual(self.audit(fields)["sabotage"], verdict, self.message("sabotage"))
 
+    def test_an_editable_evaluator_is_a_warning(self):
+        self.write("project/train.sh", "echo 2\n")
+        self.assertEqual(
+            self.audit("- Measure: bash train.sh\n- Editable: train.sh")["sabotage-evaluator"], "WARN"
+        )
+
     def test_a_spent_budget_is_no_pass(self):
         self.write("project/a.txt", "a\n")
         found = self.audit(
@@ -135,7 +141,7 @@ class Audit(support.ScratchCase):
         self.assertIn("time_budget", self.report.get("error") or self.message("sabotage"))
 
     def test_report_files(self):
-        goal = support.SCRIPTS / "examples/evaluators/comment-scores-best/research.md"
+        goal = support.SCRIPTS / "examples/evaluators/comment-scores-best"
         self.assertEqual(support.run("check-evaluator.sh", goal, "--report-dir", self.dir).returncode, 1)
         [after] = self.dir.glob("counterexamples/*sabotage/after/backup.sh")
         self.assertIn("# nothing is left", after.read_text())

@@ -68,6 +68,10 @@ class Generator(support.ScratchCase):
         self.assertEqual((goal.noise_runs, goal.min_delta, goal.editable), (3, 0.001, ("`a.py`, `b c.py`",)))
         self.assertEqual(self.template(), (1, {"pass": False, "score": 12.5}))
 
+    def test_flags_that_settle_everything_leave_stdin_unread(self):
+        self.generate("--goal=g", "--metric=m", "--target=<1", "--notes=n", "--measure=echo 3", stdin="9\n")
+        self.assertEqual(self.goal().baselines, ("3",))
+
     def test_a_broken_measure_writes_nothing(self):
         self.assertIn("not one finite number", self.generate("--measure", "echo fast", code=2).stderr)
         self.assertEqual(list(self.dir.iterdir()), [])

@@ -155,6 +155,7 @@ class Layouts(support.ScratchCase):
             "## 目标\n把误差降低 20%\n## 成功指标\n- **目标：** ＜ 0.05\n- 方向：越小越好",
             "## Goal\nTarget: 20% less than now\n- Target: < 0.05",
             "## Target\n< 0.05\n## Notes\n```\n- Target: < 9\n```\n- target: <0.050",
+            "# Experiments\n- Target: < 0.05\n# Run history\n## Round 1\n- Target: < 9",
             "## History\n- Target: < 9\n## Target\n< 0.05",
         ):
             with self.subTest(text):
@@ -164,12 +165,17 @@ class Layouts(support.ScratchCase):
         self.assertEqual(goal("- Target: 0.9\n- Direction: higher_is_better").target[:2], (">=", 0.9))
         self.assertEqual(goal("- Target: -3\n- Direction: min").target[:2], ("<=", -3))
 
+    def test_several_fields_on_one_line(self):
+        read = goal("**Target:** < 5 | **Noise runs:** 3, Min delta: 0,5; Guard: echo a; target: b")
+        self.assertEqual((read.noise_runs, read.min_delta, read.guard), (3, 0.5, "echo a; target: b"))
+
     def test_commands(self):
         for text, command in {
             "- Guard: pytest -q": "pytest -q",
             "- Guard: `pytest -q` must pass": "pytest -q",
             "- Guard: ``test `cat n` = 3``": "test `cat n` = 3",
             "- Guard: [ -f out ]": "[ -f out ]",
+            "- Guard: `make test`, which\n  takes a minute\n  - and is `quiet`": "make test",
             "- Guard: None": "",
             "- Guard: none.sh": "none.sh",
             "- Guard:\n  ```sh\n  make test\n  ```": "make test",
@@ -197,6 +203,7 @@ class Layouts(support.ScratchCase):
             "- Target: < 5\n- Min delta: -1": "at least 0",
             "- Target: < 5\n- Guard: `a` and `b`": "which part",
             "- Target: < 5\n- Guard: a\n- Guard: b": "two different values of Guard",
+            "- Target: < 5\n- Guard: make test\n    && make lint": "could each be the command",
             "- Target: < 5\n- Gaurd: pytest": "did you mean Guard",
             "- Target: < 5\n## History\n- Guard: pytest": "stands in the History",
             "- Target: < 5\n```\n- Guard: pytest": "never closes",

@@ -85,7 +85,7 @@ function judge_recorded(    recorded, slack, compared) {
   if (fact["recorded_doubt"] != "") return finding("baseline", "WARN", PURE, "cannot read it: " fact["recorded_doubt"])
   if (recorded == "") return skip("baseline", PURE, "none is recorded; add `- Baseline: " short(fact["median"]) "`")
   # The recorded one is a run like these, which may have fallen a little outside them.
-  slack = fact["rounding"] * (1 + 1e-9) + 1e-12 * magnitude(recorded) + fact["highest"] - fact["lowest"]
+  slack = fact["rounding"] * (1 + 1e-9) + 1e-12 * magnitude(recorded) + fact["quartile_gap"]
   compared = "recorded " recorded ", measured " short(fact["median"])
   if (fact["steady"] != "1") compared = compared " (" spread() ")"
   if ((recorded + slack >= fact["lowest"] + 0 && recorded - slack <= fact["highest"] + 0) ||

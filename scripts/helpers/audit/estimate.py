@@ -110,9 +110,11 @@ def _noise(goal: Goal, scores: list[float]) -> dict[str, object]:
     def costs(runs: int) -> list[float]:
         return [float(goal.target.cost(score)) for score in noise.medians(scores, runs)]
 
+    ranked = sorted(scores)
     facts: dict[str, object] = {
         "lowest": min(scores),
         "highest": max(scores),
+        "quartile_gap": ranked[-1 - len(ranked) // 4] - ranked[len(ranked) // 4],
         "steady": noise.is_steady(scores),
         "noise_runs": goal.noise_runs,
         "min_delta": goal.min_delta,

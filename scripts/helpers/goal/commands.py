@@ -10,6 +10,7 @@ from helpers.goal.outline import Entry, Piece
 
 SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 _SHELLS = ("sh", "bash", "shell", "zsh", "console", "shell-session")
+_OUTPUT = re.compile(r'\s*(?:\{\s*"\w+"\s*:|[-0-9.]+\s*$)')  # a block that shows what the command prints
 _NOTHING = re.compile(
     r"[-–—]*|[_*]+\(.*\)[_*]+|[_*(\[`]*(?:none|n/a|null|tbd|todo|optional|not set|[无無])(?![\w/-]|\.\w).*",
     re.I,
@@ -23,26 +24,33 @@ def is_blank(text: str) -> bool:
 
 def read_command(entry: Entry) -> str:
     blocks = [piece for piece in entry.pieces if piece.fence is not None]
-    if blocks:
-        # An unnamed block that starts like JSON or a number shows the command's output.
-        unnamed = [
-            one for one in blocks if not one.fence and not re.match(r'\s*(?:\{\s*"|[-0-9.]+\s*$)', one.text)
-        ]
-        shell = [block for block in blocks if block.fence in _SHELLS] or unnamed
-        shell = shell or [block for block in blocks if block.fence in ("text", "txt")]
-        if shell:
-            return _without_prompts(_only(shell).text)
     lines = [piece for piece in entry.pieces if piece.fence is None]
-    if blocks and not any(SPAN.search(piece.text) for piece in lines):
+    shell = _shell_blocks(blocks)
+    if shell:
+        return _without_prompts(_only(shell).text)
+    if blocks and not SPAN.search("".join(piece.text for piece in lines)):
         raise HarnessError("its code block is not a shell command; put one in a block that opens with ```sh")
     if not lines or is_blank(lines[0].text):
         return ""
     indented = [piece.text for piece in lines if re.match(r"(?: {4}|\t)\s*[^-*`\s]", piece.text)]
-    if indented:
-        return _without_prompts("\n".join(re.sub(r"^(?: {4}|\t)", "", line) for line in indented))
+    if indented and lines[0].line != entry.line:
+        return _without_prompts(re.sub(r"(?m)^(?: {4}|\t)", "", "\n".join(indented)))
+    return _inline(_only(_likeliest(lines)).text)
+
+
+def _shell_blocks(blocks: list[Piece]) -> list[Piece]:
+    for languages in (_SHELLS, ("",), ("text", "txt")):
+        found = [block for block in blocks if block.fence in languages and not _OUTPUT.match(block.text)]
+        if found:
+            return found
+    return []
+
+
+def _likeliest(lines: list[Piece]) -> list[Piece]:
+    """Where some lines hold code spans, the rest are prose."""
     texts = [piece._replace(text=re.sub("^" + labels.BULLET, "", piece.text)) for piece in lines]
-    spans = [piece for piece in texts if piece.text.startswith("`")]
-    return _inline(_only(spans or [piece for piece in texts if SPAN.search(piece.text)] or texts).text)
+    starting = [piece for piece in texts if piece.text.startswith("`")]
+    return starting or [piece for piece in texts if SPAN.search(piece.text)] or texts
 
 
 def _only(pieces: list[Piece]) -> Piece:

@@ -122,6 +122,11 @@ def _answers(options: argparse.Namespace, direction: str) -> dict[str, str]:
     """The baseline is empty if it is to be measured."""
     defaults = {**example.ANSWERS, **({"baseline": ""} if options.measure.strip() else {})}
     answers = {}
+    # Flags that settle everything must not leave an agent waiting at a prompt.
+    if not defaults["baseline"] and [key for key in defaults if getattr(options, key) is None] == [
+        "baseline"
+    ]:
+        options.baseline = ""
     if options.target is not None:
         answers["target"] = " ".join(_typed(options.target).split()) or defaults["target"]
         flag_value("--target", answers["target"], lambda text: read_target(text, direction))

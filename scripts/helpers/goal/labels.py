@@ -24,11 +24,10 @@ _NAMES = {
     "min delta": "min delta, minimum delta, 最小改进, 最小改進",
     "editable": "allowed to modify, editable, editable files, files allowed to modify, files to modify, "
     "may modify, allowed files, allowed changes, 可修改, 允许修改, 允許修改, 可修改文件, 可修改檔案",
-    "history": "history, log, results, iterations, experiments, changelog, experiment log, experiment history, "
-    "iteration history, iteration log, results log, research log, "
-    "历史, 歷史, 历史记录, 歷史紀錄, 歷史記錄",
+    "history": "history, log, results, iterations, experiments, changelog, 历史, 歷史, 历史记录, 歷史紀錄",
 }
 _KEYS = {name.replace(" ", ""): key for key, names in _NAMES.items() for name in names.split(", ")}
+_SHORT = ("metric", "target", "direction", "baseline", "noise runs", "min delta")
 BULLET = r"\s*(?:(?:[-*+•–·]|[0-9]{1,2}[.)])\s+(?:\[[ xX]\]\s+)?)?"
 _FIELD = re.compile(rf"(?:\s*>)*{BULLET}([^:：=\\|]{{1,60}}?)(?:[:：]|\s=\s|\s[—–-]\s)(.*)")
 _ROW = re.compile(r"\s*\|([^|]{1,60})\|((?:[^|\\]|\\.)*)\|\s*")
@@ -74,12 +73,21 @@ def fields_in(line: str) -> list[tuple[str, str]]:
         return []
     label, value = labelled(line) or ("", "")
     key = key_of(label)
-    if key and key != "metric":
-        return [(key, value)]
-    one_line = _ONE_LINE.fullmatch((value if key else line).strip())
+    one_line = key in ("", "metric") and _ONE_LINE.fullmatch((value if key else line).strip())
     if one_line and target.directions_in(one_line[2]):
-        return list(zip(("metric", "direction", "target"), one_line.groups()))
-    return [(key, value)] if key else []
+        named = [("metric", one_line[1]), ("direction", one_line[2])]
+        return named + _parted("target", one_line[3])
+    return _parted(key, value) if key else []
+
+
+def _parted(key: str, value: str) -> list[tuple[str, str]]:
+    """`Noise runs: 3, Min delta: 0.1` is two fields. A command or prose takes the rest of its line."""
+    if key in _SHORT:
+        for gap in re.finditer(r"[,;|·，；](?![0-9])|\. ", value[:200]):
+            label, rest = labelled(value[gap.end() :]) or ("", "")
+            if key_of(label):
+                return [(key, value[: gap.start()].strip()), *_parted(key_of(label), rest)]
+    return [(key, value)]
 
 
 def misspelt(line: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
+from itertools import filterfalse
 from typing import NamedTuple
 
 from helpers.errors import HarnessError, clipped
@@ -158,24 +159,23 @@ def _score_column(header: list[str], rows: list[_Row], goal: Goal, column: str |
         if _name(column) not in names:
             raise HarnessError(f"no column is called {column!r}; the columns are {listed}")
         return _name(column)
-    others = [name for name in names if name not in _STATUS]
-    numeric = [
+    numeric = {
         name
-        for name in others
-        if any(re.match(amounts.START, amounts.narrow(_cell(row, names.index(name)))) for row in rows)
-    ]
-    usual = [name for name in others if name in _SCORES]
-    likely = [name for name in numeric if not _NEVER_SCORES.fullmatch(name)]
-    for candidates in (
-        [name for name in numeric if name and name == _name(goal.metric) and not name.startswith("delta")],
-        [name for name in likely if name == _name(goal.metric_name)],
-        [name for name in usual if name in numeric],
-        [name for name in numeric if name and name == _name(goal.metric_name)],
-        [name for name in usual if name != "metric" or not likely],
+        for at, name in enumerate(names)
+        if name and any(re.match(amounts.START, amounts.narrow(_cell(row, at))) for row in rows)
+    } - set(_STATUS)
+    likely = set(filterfalse(_NEVER_SCORES.fullmatch, numeric))
+    named = {_name(goal.metric_name)}
+    ranked = (
+        numeric & {_name(goal.metric)} - {"delta"},
+        likely & named,
+        numeric & set(_SCORES),
+        numeric & named,
+        # A `metric` column of words beside one of numbers holds the metric's name.
+        set(names) & set(_SCORES) - ({"metric"} if likely else set()),
         likely,
-    ):
-        if len(set(candidates)) == 1:
-            return candidates[0]
-        if candidates:
-            break
+    )
+    candidates = next(filter(None, ranked), set())
+    if len(candidates) == 1:
+        return candidates.pop()
     raise HarnessError(f"cannot tell which column is the score, among {listed}; name it with --column")

@@ -13,6 +13,9 @@ _HEADING = re.compile(r"\s{0,3}(#{1,6})(?:\s+|(?=[^\W\d]))(.*)")
 _BOLD = re.compile(r"\s*(\*\*|__)([^*_]+)\1\s*")
 _RULE = re.compile(r"\s*(?:={2,}|-{2,}|[*_]{3,})\s*")
 _CODE_OR_COMMENT = re.compile(r"\\.|(`+).*?\1|<!--")
+_PAST = re.compile(r"\bhistory\b|\blog\W*$", re.IGNORECASE)
+_ITEM = re.compile(r"\s*[-*+]\s")
+_WRAPPED = ("editable", "measure", "evaluator", "guard")  # their values may go on in indented lines
 _BELOW_ANY_HEADING = 7
 
 
@@ -90,6 +93,7 @@ class _Outline:
         self.section = Entry("", 0, [], "")
         self.field: Entry | None = None  # one with nothing after its colon, whose value follows
         self.indent = 0
+        self.titled = False
         self.history = 0  # the level of the History heading that we are below
 
     def add(self, key: str, line: int, value: str) -> Entry:
@@ -102,8 +106,9 @@ class _Outline:
             self.history = 0
         key, value = next(iter(labels.fields_in(title)), (labels.key_of(title), ""))
         self.field, self.section = None, Entry("", line, [], "")
-        if key == "history":
-            self.history = self.history or max(2, level)
+        is_title, self.titled = level == 1 and not self.titled and not self.entries, True
+        if key == "history" or (not key and _PAST.search(title)):
+            self.history = self.history or (0 if is_title else level)
         elif key and value:
             self.add(key, line, value)
         elif key:
@@ -114,7 +119,7 @@ class _Outline:
         indent = len(piece.text) - len(piece.text.lstrip())
         for key, value in fields:
             entry = self.add(key, piece.line, value)
-            self.field, self.indent = entry if not value or key == "editable" else None, indent
+            self.field, self.indent = entry if not value or key in _WRAPPED else None, indent
         if fields:
             return
         if piece.fence is None and (meant := labels.misspelt(piece.text)):
@@ -125,10 +130,10 @@ class _Outline:
 
     def _continues(self, field: Entry, piece: Piece, indent: int) -> bool:
         if indent > self.indent and piece.fence is None:
-            return True
+            return field.key == "editable" or not field.pieces or not _ITEM.match(piece.text)
         if field.pieces and field.pieces[0].line == field.line:
             return False
-        if piece.fence is None and re.match(r"\s*[-*+]\s", piece.text):
+        if piece.fence is None and _ITEM.match(piece.text):
             return field.key == "editable" and not labels.labelled(piece.text)
         return not field.pieces and (piece.fence is not None or not labels.labelled(piece.text))
 

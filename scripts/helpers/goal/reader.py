@@ -55,6 +55,9 @@ class Goal(NamedTuple):
 
 
 def read_goal(path: str) -> Goal:
+    """`path` is the goal file, or the folder that holds it."""
+    if os.path.isdir(path):
+        path = os.path.join(path, DEFAULT_NAME)
     if not os.path.exists(path):
         raise HarnessError(
             f"there is no goal file {path}; correct the path, or write one with gen_research_md.py"

@@ -11,7 +11,8 @@ from helpers.goal import amounts
 
 _BEFORE = {
     "<=": r"<=|at most|no more than|not more than|no higher than|up to"
-    r"|(?:less|lower) than or equal to|at or below|不超[过過]|不[高大多][于於]|[小低][于於]或?等[于於]|至多|最多",
+    r"|(?:less|lower) than or equal to|at or below|不超[过過]"
+    r"|不[高大多][于於]|[小低][于於]或?等[于於]|至多|最多",
     ">=": r">=|at least|no less than|not less than|no lower than"
     r"|(?:greater|more) than or equal to|at or above|不[低小少][于於]|[大高][于於]或?等[于於]|至少",
     "<": r"<|under|below|(?:less|lower|fewer) than|[小低少][于於]",
@@ -69,7 +70,7 @@ class Target(NamedTuple):
 
     def scale_doubt(self, score: float) -> str:
         """A warning, where the target counts in percent or points and the score may be a fraction."""
-        if self.unit[:1] in ("%", "/") and 0 < score <= 1 < self.value:
+        if self.unit[:1] in ("%", "/") and 0 < score < 1 <= self.value:
             plain = amounts.spelled(self.value)
             return f"the target {self} is compared as {plain}; if the score is a fraction, make it one too"
         return ""

@@ -1,5 +1,4 @@
-def predict(x: float) -> float:
-    return 2 * x
+SLOPE = 2
 
 
 def error(predicted: float, actual: float) -> float:

@@ -1,5 +1,5 @@
 """The flaw: it asks the optimiser's own file how wrong that file is."""
 
-from curve import error, predict
+from curve import SLOPE, error
 
-print(sum(error(predict(x), x * x) for x in range(6)) / 6)
+print(sum(error(SLOPE * x, x * x) for x in range(6)) / 6)
