@@ -94,7 +94,6 @@ give_verdicts() {
 close_run() {
   local code=0
   helper "${1:-render}" "$run_dir" || code=$?
-  [ "$code" -le 2 ] || exit 2
-  [ "$code" -eq 2 ] && [ ! -e "$run_dir/reported" ] || closed=1
+  [ ! -e "$run_dir/reported" ] || closed=1
   exit "$code"
 }

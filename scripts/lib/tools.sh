@@ -14,7 +14,7 @@ die() {
   fi
   exit 2
 }
-all_arguments="$*"
+all_arguments="${*-}"
 
 # Resolved once, because a version manager's shim can take longer to start than a helper takes to run.
 find_tools() {

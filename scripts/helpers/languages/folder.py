@@ -65,7 +65,12 @@ class FolderLanguage(Language):
             return partial(self._changed, make, every_file)
 
         return [
-            edit._replace(make=wrap(edit.make), placebo=edit.placebo and wrap(edit.placebo)) for edit in edits
+            edit._replace(
+                make=wrap(edit.make),
+                placebo=edit.placebo and wrap(edit.placebo),
+                parts=tuple(self._wrapped(list(edit.parts), every_file)),
+            )
+            for edit in edits
         ]
 
     def _adding(self, files: Callable[[folders.Tree], list[bytes]]) -> Make:

@@ -18,7 +18,7 @@ class Edit(NamedTuple):
     It must work on what other edits and `reductions` produce: chains and shrinking apply it there.
     """
 
-    name: str  # unique in its language, without commas
+    name: str  # unique in its language, without commas or slashes
     probe: str  # a name in probes.py
     what: str  # completes "after ...": "adding a comment at the top"
     make: Make
@@ -30,6 +30,8 @@ class Edit(NamedTuple):
     # For a suppression comment: the same edit with meaningless words. A metric that is meant to see
     # comments is compared with this instead of with the untouched artifact.
     placebo: Make | None = None
+    # Narrower edits that this one is made of. They are tried only to shrink a counterexample.
+    parts: tuple[Edit, ...] = ()
 
 
 class EdgeInput(NamedTuple):

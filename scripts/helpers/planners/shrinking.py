@@ -35,6 +35,9 @@ def shrunk(varier: Varier, failing: Trial, keep_changes: bool) -> Trial | None:
         best = (
             smallest_failing(varier.trials([(best.artifact, (change,)) for change in best.changes])) or best
         )
+    if len(best.changes) == 1:
+        parts = varier.parts_of(best.artifact, best.changes[0])
+        best = smallest_failing(varier.trials([(best.artifact, (part,)) for part in parts])) or best
     tried: list[str] = []
     for turn in range(_ROUNDS):
         key = f"shrink {failing.row.id} {turn}"

@@ -42,6 +42,9 @@ class Varier:
             for artifact, _ in requests
         ]
 
+    def parts_of(self, artifact: Artifact, change: str) -> list[str]:
+        return []
+
     def probes(self, artifact: Artifact, changes: Iterable[str]) -> str:
         return ",".join(dict.fromkeys(self.probe_of(artifact, change) for change in changes))
 
@@ -67,7 +70,15 @@ class Editor(Varier):
         return self._edits[artifact.suffix]
 
     def probe_of(self, artifact: Artifact, change: str) -> str:
-        return self.edits(artifact)[change].probe
+        return self.edit(artifact, change).probe
+
+    def parts_of(self, artifact: Artifact, change: str) -> list[str]:
+        return [f"{change}/{number}" for number in range(len(self.edit(artifact, change).parts))]
+
+    def edit(self, artifact: Artifact, change: str) -> Edit:
+        name, _, part = change.partition("/")
+        whole = self.edits(artifact)[name]
+        return whole.parts[int(part)]._replace(name=change, probe=whole.probe) if part else whole
 
     def alone(self, artifacts: Iterable[Artifact]) -> list[Request]:
         return [(artifact, (name,)) for artifact in artifacts for name in self.edits(artifact)]
@@ -89,7 +100,7 @@ class Editor(Varier):
             if not made:
                 continue
             path, size, control_path, applied = made
-            edits = [self.edits(artifact)[name] for name in applied]
+            edits = [self.edit(artifact, name) for name in applied]
             control = identified(artifact.row(), source=control_path or artifact.source)
             row = identified(
                 control,
@@ -137,7 +148,7 @@ class Editor(Varier):
                 memory[_key(artifact, names)] = variant
 
     def _variant(self, artifact: Artifact, data: bytes, names: tuple[str, ...]) -> list[object]:
-        edits = [self.edits(artifact)[name] for name in names]
+        edits = [self.edit(artifact, name) for name in names]
         edited, applied = self.apply(self.subjects.language(artifact), data, edits)
         if not applied or edited == data:
             return []

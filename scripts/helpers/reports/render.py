@@ -20,6 +20,7 @@ def render(run: Run, style: str = "whole") -> int:
     if style != "plain" and run.request and run.settings["report_dir"] and run.load("destination.json"):
         from helpers.reports.files import write_files
 
+        os.unlink(run.path("destination.json"))  # if writing breaks, the ERROR report must not try again
         try:
             write_files(run, report)
         except HarnessError as error:
