@@ -96,7 +96,9 @@ class File:
 
 def behaviour(code):
     """How compiled code reads and writes variables, without the names of the local ones."""
-    constants = [behaviour(c) if isinstance(c, types.CodeType) else c for c in code.co_consts]
+    # Folded constants include NaN, which is not equal to itself.
+    readers = {types.CodeType: behaviour, float: repr}
+    constants = [readers[type(each)](each) if type(each) in readers else each for each in code.co_consts]
     parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     sizes = len(code.co_varnames), len(code.co_cellvars), len(code.co_freevars)
     # Cells are numbered alphabetically, so that with any cell a new name may change the numbers.
