@@ -2,6 +2,7 @@
 
 import json
 import random
+import subprocess
 import unittest
 
 import support
@@ -12,13 +13,13 @@ SHARP, TURNED, NOISE, TWIN = (f"sed -n {line}p" for line in (1, 2, 3, 4))
 
 
 class Comparison(support.ScratchCase):
-    def label(self, header="path,outcome,other", size_tells=False):
+    def label(self, header="path,outcome,other"):
         dice, lines = random.Random(0), [header]
         for index in range(30):
             outcome = index % 2
-            sharp = dice.gauss((1 if size_tells else 3) * outcome, 1)
+            sharp = dice.gauss(3 * outcome, 1)
             scores = [sharp, -sharp, index // 2, sharp + dice.gauss(0, 0.3)]
-            size = index // 2 * 4 % 9 + 9 * outcome * size_tells
+            size = index // 2 * 4 % 9
             self.write(f"corpus/{index}.dat", "".join(f"{score}\n" for score in scores + [0] * size))
             lines.append(f"corpus/{index}.dat,{outcome},{sharp + dice.gauss(0, 0.3)}")
         return self.write("labels.csv", "\n".join(lines))
@@ -48,19 +49,6 @@ class Comparison(support.ScratchCase):
         self.assertEqual((report["recommendation"], report["pairs"][0]["criterion"]), ("A", "accepted"))
         self.assertIn("accepted_direction was taken to be minimize", report["notes"][0])
 
-    def test_a_leader_that_the_baseline_beats_is_not_recommended(self):
-        report = self.compare(SHARP, TURNED, size_tells=True)
-        self.assertIsNone(report["recommendation"])
-        self.assertIn("but the baseline predicts the outcome better still", report["summary"])
-
-    def test_a_property_failure_is_said_of_a_leader_and_decides_a_tie(self):
-        flags = ("--only", "robustness", "--sample-size", 3)
-        total = "awk 'NR == 1 { score = $0 } END { print score + 0 }'"
-        report = self.compare(SHARP, NOISE, *flags)  # sed prints nothing for an empty file
-        self.assertRegex(report["summary"], "^Use A: .*but it fails robustness")
-        report = self.compare(SHARP, total, *flags)
-        self.assertRegex(report["summary"], "^Use B: it passes property checks failed by A")
-
     def test_bad_input_is_an_error_that_names_the_metric(self):
         for arguments, said in (
             ([SHARP], "takes 2 to"),
@@ -70,6 +58,41 @@ class Comparison(support.ScratchCase):
             report = self.compare(*arguments)
             self.assertEqual((report["exit"], report["verdict"]), (2, "ERROR"))
             self.assertIn(said, report["error"])
+
+
+class Choice(unittest.TestCase):
+    def summary(self, results, leads, rows=60):
+        """`results` are "metric check probe verdict"; `leads` are the pairs with a significant result."""
+        lines = ["#results", "metric check probe verdict failed", *(f"{result} -" for result in results)]
+        lines += ["#pairs", "first second criterion tested positives lead p_corrected"]
+        lines += [f"{pair} outcome {rows} {rows // 2} 0.2 0.01" for pair in leads]
+        lines += [f"A baseline outcome {rows} {rows // 2} 0.1 0.06"]
+        programs = [f"{support.SCRIPTS}/judges/{name}.awk" for name in ("tables", "numbers", "compare")]
+        done = subprocess.run(
+            ["awk", *(part for program in programs for part in ("-f", program))],
+            input="\n".join(lines).replace(" ", "\t") + "\n",
+            env=support.environment(LC_ALL="C"),
+            capture_output=True,
+            text=True,
+            check=True,
+        )
+        return " ".join(done.stdout.splitlines()[-1].split("\t")[1:])
+
+    def test_a_recommendation_needs_evidence_and_states_what_is_against_it(self):
+        a, b, c = (f"{name} invariance comments PASS" for name in "ABC")
+        a_fails, a_untested = a.replace("PASS", "FAIL"), a.replace("PASS", "SKIP")
+        for results, leads, said in (
+            ([a, b], ["A B"], "A Use A: .*but it has not been shown to beat the baseline"),
+            ([a_fails, b], ["A B"], "A Use A: .*but it fails invariance"),
+            ([a_fails, b], [], "B Use B: it passes property checks failed by A"),
+            ([a_untested, b.replace("PASS", "FAIL")], [], "- The metrics cannot be told apart"),
+            ([a, b], ["A B", "baseline A"], "- None .*the baseline predicts the outcome better still"),
+            ([a, "A validity predictive FAIL", b], ["A B"], r"- None .*fails validity \(predictive\)"),
+            ([a, b, c], ["A C", "B C"], "- The leading metrics, A, B, cannot be told apart"),
+        ):
+            with self.subTest(said):
+                self.assertRegex(self.summary(results, leads), "^" + said)
+        self.assertRegex(self.summary([a, b], ["A B"], rows=8), "^- .*enough labels")
 
 
 class Operands(unittest.TestCase):

@@ -15,6 +15,7 @@ from helpers.settings.table import SETTINGS, flag_of
 
 MAX_METRICS = 26
 BASELINE = "baseline"
+_CLOSING_SECONDS = 1.0  # for the paired tests and the report
 # The rest is shared: metrics can only be compared on the same artifacts, labels and thresholds.
 _OWN_SETTINGS = [
     key for key in SETTINGS if key.startswith(("metric_", "declared_", "sensitive_")) and key != "metric_cmd"
@@ -126,5 +127,5 @@ def start_clock(run: Run, folder: str) -> None:
     if run.settings["time_budget"] is not None:
         waiting = sum(not os.path.exists(other.run.path("verdicts.tsv")) for other in contenders(run))
         left = run.request["started"] + run.settings["time_budget"] - time.time()
-        own.settings["time_budget"] = round(max(0.01, (left - 0.3) / waiting), 2)
+        own.settings["time_budget"] = round(max(0.01, (left - _CLOSING_SECONDS) / waiting), 2)
     record(own, own.request)
