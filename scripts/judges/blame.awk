@@ -35,7 +35,7 @@ function tally(probe, id, alone,    gain) {
     if (reason[id] !~ /^(up|down)$/ || !last_digits_only(exact[id], exact[control[id]])) coarse[probe] = 1
     if (reason[id] ~ /^(up|down)$/ && exact[control[id]] + 0 != 0) {
       gain = 100 * magnitude((exact[id] - exact[control[id]]) / exact[control[id]])
-      best_gain[probe] = larger(best_gain[probe], gain)
+      best_gain[probe] = larger(best_gain[probe] + 0, gain)
     }
   }
 }
@@ -47,7 +47,7 @@ function count_trial(probe, id) {
 
 function give_verdict(probe,    rule, tried, message) {
   rule = about[probe, "rule"]
-  tried = counted(tested[probe], noun_of(probe))
+  tried = counted(tested[probe] + 0, noun_of(probe))
   also["tested"] = tested[probe] + 0
   if (probe in culprit && (probe in confirmed || !(probe in noisy || about[probe, "doubt"] == "1")))
     return fail(probe, probe in example ? example[probe] : culprit[probe], tried)

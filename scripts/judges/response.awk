@@ -49,7 +49,7 @@ function saturation(    rule, i, id, worst, at_worst, stuck, share, message) {
     else if (corpus[i] in grown) stuck++
   }
   share = at_worst " of " counted(corpus_count, NOUN)
-  also["tested"] = corpus_count; also["observed"] = at_worst / corpus_count; also["expected"] = 0.5
+  also["tested"] = corpus_count; also["observed"] = sprintf("%.17g", at_worst / corpus_count); also["expected"] = 0.5
   if (2 * at_worst <= corpus_count) return finding("saturation", "PASS", rule, "the worst score, " score[worst] ", is held by only " share)
   if (stuck < 0) return finding("saturation", "PASS", rule, share " have the worst score, " score[worst] ", but growth still moves it")
   if (!stuck) return finding("saturation", "SKIP", rule, why_not != "" ? why_not : about["saturation", "untried"])

@@ -1,6 +1,7 @@
 # Loaded before every judge: reads a stream of tables (see helpers/tables.py), and prints findings.
 # A judge's rules test `table`, and read the current row with get("column").
 # Text stays escaped on its way through; an empty field reads as "".
+# Pass no unset array element to a function without `+ 0` or `""`: that crashes gawk 5.2.1.
 
 BEGIN {
   FS = OFS = "\t"
@@ -41,7 +42,7 @@ function finding(probe, verdict, rule, message,    names, count, i, line) {
   }
   also["probe"] = probe; also["verdict"] = verdict; also["rule"] = rule; also["message"] = message
   line = probe
-  for (i = 2; i <= count; i++) line = line "\t" field_of(also[names[i]])
+  for (i = 2; i <= count; i++) line = line "\t" field_of(also[names[i]] "")
   print line
   split("", also)
 }

@@ -22,5 +22,5 @@ enter_check() {
 conclude() {
   local name files=()
   for name in "${@:2}"; do files+=("$check_dir/$name.tsv"); done
-  judge "$1" "${files[@]}" >>"$check_dir/findings.tsv"
+  judge "$1" ${files[@]+"${files[@]}"} >>"$check_dir/findings.tsv"
 }

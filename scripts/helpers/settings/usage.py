@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import signal
+
 from helpers.run import VERSION, Run
 from helpers.settings.table import SETTINGS, flag_of
 
 
 def show(_run: Run, topic: str) -> None:
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # end quietly under `| head`
     if topic == "version":
         print("metric-validation-harness", VERSION)
         return

@@ -1,0 +1,79 @@
+"""The docs' commands run as written, their links lead somewhere, and they name what the product has."""
+
+import re
+import shutil
+import subprocess
+
+import support
+from helpers.probes import PROBES
+
+PAGES = [support.ROOT / "README.md", support.ROOT / "SKILL.md", *(support.ROOT / "references").glob("*.md")]
+# A project for SKILL.md's loop: the cost is the number of items that sorter.py looks at.
+PROJECT = {
+    "sorter.py": "def ordered(items):\n    return sorted(items * 3)[::3]\n",
+    "bench.py": (
+        "import sorter\n\nclass Item(int):\n    seen = 0\n    def __lt__(self, other):\n"
+        "        Item.seen += 1\n        return int(self) < int(other)\n\n"
+        "sorter.ordered([Item(3), Item(1), Item(2)])\nprint(Item.seen)\n"
+    ),
+    "test_sorter.py": (
+        "import unittest\nimport sorter\n\nclass Order(unittest.TestCase):\n    def test(self):\n"
+        "        self.assertEqual(sorter.ordered([2, 3, 1]), [1, 2, 3])\n"
+    ),
+}
+
+
+def blocks(page):
+    return re.findall(r"(?s)```bash\n(.*?)```", (support.ROOT / page).read_text(encoding="utf-8"))
+
+
+class Commands(support.ScratchCase):
+    def shell(self, script, **env):
+        if not (self.dir / "scripts").exists():
+            shutil.copytree(support.SCRIPTS, self.dir / "scripts")
+        env = support.environment(**env)
+        return subprocess.run(["bash", "-c", script], cwd=self.dir, env=env, capture_output=True, text=True)
+
+    def test_the_readme_starts_with_the_two_commands(self):
+        """`make test` is what runs this, and test_verdicts.py runs the demo."""
+        commands = [line.split("#")[0].strip() for line in blocks("README.md")[0].splitlines()]
+        self.assertEqual(commands, ["bash scripts/verify.sh", "make test"])
+
+    def test_the_readmes_own_metric(self):
+        self.write("src/sign.py", "def sign(x):\n    return x < 0\n")
+        self.write("my_metric.py", "import sys\nprint(len(open(sys.argv[1], 'rb').readlines()))\n")
+        done = self.shell(
+            blocks("README.md")[1], SENSITIVE_TO="determinism,layout,monotonicity,robustness,shapes,gaming"
+        )
+        self.assertEqual(done.returncode, 1, done.stdout)
+        self.assertIn("FAIL  comments", done.stdout)
+
+    def test_the_skills_commands(self):
+        for name, text in PROJECT.items():
+            self.write(name, text)
+        validate, loop, compare = blocks("SKILL.md")
+        done = self.shell(validate, SAMPLE_SIZE=2, SENSITIVE_TO="determinism,layout,shapes,gaming")
+        self.assertRegex(done.stdout, r"(?s)\A\d+\n.*\nRESULT: PASS[^\n]*\n\Z")
+        done = self.shell(loop)
+        self.assertRegex(done.stdout, r'(?s)RESULT: PASS.*\{"pass": false, "score": [\d.]+, "keep": false\}')
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertRegex(self.shell(compare).stdout.splitlines()[-1], "^RESULT: (PASS|FAIL)")
+
+
+class Pages(support.ScratchCase):
+    def test_links_lead_to_files(self):
+        for page in PAGES:
+            for target in re.findall(r"\]\(([^)#:]+)[#)]", page.read_text(encoding="utf-8")):
+                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+
+    def test_the_readme_lists_every_page(self):
+        readme = PAGES[0].read_text(encoding="utf-8")
+        self.assertEqual([page.name for page in PAGES[2:] if f"references/{page.name}" not in readme], [])
+
+    def test_every_probe_and_rule_is_explained(self):
+        workflow, rules = (
+            (support.ROOT / "references" / name).read_text("utf-8") for name in ("workflow.md", "rules.md")
+        )
+        names = [name for name in PROBES if not name.startswith("combined-")]
+        self.assertEqual([name for name in names if f"`{name}`" not in workflow], [])
+        self.assertEqual([probe.rule for probe in PROBES.values() if f"### `{probe.rule}`" not in rules], [])
