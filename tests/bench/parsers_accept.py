@@ -36,6 +36,8 @@ sys.path.insert(0, str(HERE.parent.parent / "scripts"))
 from helpers.languages import LANGUAGES, for_suffix  # noqa: E402
 
 LARGEST_FILE = 60_000
+BLANK_LINE = r"\n[ \t\n]*\n"
+CLOCK_NOISE = 0.02
 
 
 def in_one_process(command, paths):
@@ -91,7 +93,7 @@ def commonmark(paths):
     parser = MarkdownIt("commonmark").enable("table").use(front_matter_plugin)
     answers = []
     for path, _ in paths:
-        html = re.sub(r"(?s)<!--.*?-->", "", parser.render(path.read_text("utf-8-sig", "replace")))
+        html = re.sub(r"(?s)<!--(?:-?>|.*?-->)", "", parser.render(path.read_text("utf-8-sig", "replace")))
         parts = re.split(r"(?s)(<pre.*?</pre>)", html)
         # A code block at the very end of a file keeps or lacks the final newline, which does not show.
         parts[1::2] = [part.replace("\n</code>", "</code>") for part in parts[1::2]]
@@ -103,9 +105,6 @@ def commonmark(paths):
 def paragraphs_of_words(paths):
     texts = (path.read_text("utf-8-sig", "replace").strip() for path, _ in paths)
     return [f"ok {hash(tuple(tuple(part.split()) for part in re.split(BLANK_LINE, text)))}" for text in texts]
-
-
-BLANK_LINE = r"\n[ \t\n]*\n"
 
 
 def parser_of(language, scratch):
@@ -202,81 +201,44 @@ def try_files(name, folder, wanted, scratch):
 
 
 # Text that is repeated to make a file, chosen to make a careless pattern read the same bytes again.
-HOSTILE = (
-    *(
-        "(",
-        "/*",
-        "/* */",
-        '"',
-        '"\\',
-        "'",
-        "`${",
-        "<a>",
-        "a<b ",
-        "a/b ",
-        "x=/[/]/;",
-        "(a)/",
-        " ",
-        "\n",
-        "\t\n",
-    ),
-    *(
-        'R"(',
-        'r#"',
-        '$"{',
-        "#if a\n",
-        "#",
-        "1'1",
-        "a",
-        "a ",
-        "a,",
-        "f(a){}",
-        "int f(int a){a;}",
-        "{a;}\n",
-        "@a ",
-    ),
-    *(
-        "// eslint\n",
-        "/* eslint */",
-        "a;\n",
-        "a\n",
-        "- a\n",
-        "`",
-        "[a](",
-        "<!--\n",
-        "word word.\n",
-        "word\n\n",
-    ),
-)
+# ~ separates the texts and ¶ is a line end. What follows an ellipsis is repeated after it.
+HOSTILE = r"""
+(~/*~/* */~"~"\~'~`${~<a>~a<b ~a/b ~x=/[/]/;~(a)/~ ~¶~ ¶~R"(~r#"~$"{~#if a¶~#~1'1~a~a ~a,~f(a){}~int f(a){a;}
+{a;}¶~@a ~// eslint¶~/* eslint */~a;¶~a¶~- a¶~`~[a](~<!--¶~word word.¶~word¶¶~(…)~{…}~{¶…}¶~f(…){}~/*…*/
+x=<a>…</a>~ …f(a){}~/* NOLINT */ int f(int a){a;}¶~#if a¶…#endif¶~a…¶~func f(){}¶~fn f(){}~use a;¶~import a;¶
+"""
 
 
-def seconds_for(language, data):
+def hostile_files(size):
+    for unit in re.split("[~\n]", HOSTILE.strip("\n")):
+        count = size // len(unit)
+        yield unit, "".join(part * count for part in unit.replace("¶", "\n").split("…")).encode()
+
+
+def seconds_for(language, data, edits):
     start = time.process_time()
-    if language.editable(data):
+    if language.editable(data) and edits:
         for edit in language.neutral_edits() + language.growth_edits() + language.gaming_moves():
             edit.make(data)
         list(islice(language.reductions(data), 4))
     return time.process_time() - start
 
 
-def try_scaling():
+def try_scaling(what, size, edits):
     """Four times the bytes may take four times as long; twice that is a fault."""
     faults, worst = [], 0
     for suffix in (".js", ".java", ".cpp", ".cs", ".go", ".rs", ".md"):
         language = for_suffix(suffix)
         opening = b"package a\n" if suffix == ".go" else b""
-        seconds_for(language, language.specimen())
-        for unit in HOSTILE:
-            small, large = (
-                seconds_for(language, opening + unit.encode() * (size // len(unit)))
-                for size in (5_000, 20_000)
-            )
-            ratio = large / max(small, 0.03)
+        seconds_for(language, language.specimen(), edits)
+        for (unit, small), (_, large) in zip(hostile_files(size), hostile_files(4 * size)):
+            before, after = (seconds_for(language, opening + data, edits) for data in (small, large))
+            ratio = after / max(before, CLOCK_NOISE)
             worst = max(worst, ratio)
             if ratio > 8:
-                faults.append(f"{suffix} {unit!r}: {small:.2f} s, then {large:.2f} s")
+                faults.append(f"{suffix} {unit!r}: {before:.2f} s, then {after:.2f} s")
                 print(faults[-1], flush=True)
-    print(f"4 times the bytes took at most {worst:.1f} times as long, {len(faults)} faults")
+    print(f"{what}, from {size} to {4 * size} bytes: at most {worst:.1f} times as long, {len(faults)} faults")
     return faults
 
 
@@ -289,7 +251,7 @@ def main():
     options.add_argument("--linear", action="store_true", help="time the lexer and the edits on hostile text")
     chosen = options.parse_args()
     if chosen.linear:
-        return bool(try_scaling())
+        return bool(try_scaling("lexing", 50_000, False) + try_scaling("all edits", 5_000, True))
     if not chosen.folder:
         options.error("name a language and a folder")
     with tempfile.TemporaryDirectory() as scratch:

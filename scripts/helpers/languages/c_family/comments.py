@@ -61,8 +61,9 @@ def comments_of(source: Source) -> Comments:
     return Comments(*(spans[::-1] for spans in found))
 
 
-def clear_of_directives(source: Source, splices: Iterable[Splice]) -> list[Splice]:
-    """Those splices that spare each directive comment's line and the next, to which it may apply."""
+@lru_cache(maxsize=4)
+def _directed_lines(source: Source) -> tuple[list[int], list[int]]:
+    """The starts and ends of each directive comment's line and the next, to which it may apply."""
     starts: list[int] = []
     ends: list[int] = []
     line_end = -1
@@ -71,6 +72,11 @@ def clear_of_directives(source: Source, splices: Iterable[Splice]) -> list[Splic
             line_end = source.line_end(end)
             starts.append(source.line_start(start))
             ends.append(source.line_end(source.mask.find("\n", line_end) + 1 or line_end))
+    return starts, ends
+
+
+def clear_of_directives(source: Source, splices: Iterable[Splice]) -> list[Splice]:
+    starts, ends = _directed_lines(source)
     kept = []
     for start, end, new in splices:
         nearest = bisect_right(starts, end) - 1

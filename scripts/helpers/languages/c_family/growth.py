@@ -54,7 +54,7 @@ def at_body_start(source: Source, function: Function, lines: list[str]) -> list[
     at = first_statement(source, function)
     if at is None:
         return []
-    text = "\n" + joined(indented(lines, source.indent(function.name_at)[:80] + "    "))
+    text = "\n" + joined(indented(lines, source.indent(function.name_at) + "    "))
     rest = source.mask[at : at + 2]
     return clear_of_directives(source, [source.insertion(at, text[:-1] if rest[:1] in "\r\n" else text)])
 
@@ -87,7 +87,7 @@ def _copies(source: Source) -> list[Splice]:
         whole = all(start <= source.pairs[start + at.start()] for at in re.finditer(r"[)\]]", head))
         if allowed and whole and not _NOT_COPIED.search(head) and source.conditionals_close(start, end):
             rest = source.text[function.name_at + len(function.name) : end]
-            lead = source.newline * 2 + source.indent(start)[:80]
+            lead = source.newline * 2 + source.indent(start)
             splices.append((end, end, f"{lead}{source.text[start : function.name_at]}{name}_{number}{rest}"))
     return clear_of_directives(source, splices)
 

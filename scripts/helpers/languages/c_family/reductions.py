@@ -85,16 +85,14 @@ def _edges(source: Source, start: int, end: int) -> list[int]:
         listed = listed and code[start:end].rstrip().endswith(",")
     if listed:
         # Commas between type arguments separate nothing here.
-        angles = re.search(r"\w<", code[start:end])
-        return (
-            [start] if angles else [_line_edge(source, at, end) for at in [start, *(at + 1 for at in commas)]]
-        )
+        if re.search(r"\w<", code[start:end]):
+            return [start]
+        return [_line_edge(source, at, end) for at in [start, *(at + 1 for at in commas)]]
     if code[start - 1 : start] == "[" or not spans:
         return [start]
     if _CASE.match(code, spans[0][0]):
-        stops = [stop for (_, stop), (after, _) in zip(spans, spans[1:]) if _CASE.match(code, after)] + [
-            spans[-1][1]
-        ]
+        stops = [stop for (_, stop), (after, _) in zip(spans, spans[1:]) if _CASE.match(code, after)]
+        stops.append(spans[-1][1])
     else:
         stops = [stop for _, stop in spans]
     # A Go file needs its package clause, and a Java enum its constants.
@@ -107,7 +105,8 @@ def _edges(source: Source, start: int, end: int) -> list[int]:
 
 def _line_edge(source: Source, at: int, end: int) -> int:
     """The start of the next line, if no code comes before that."""
-    return source.mask.find("\n", at, next_code(source, at, end)) + 1 or at if at else 0
+    newline = source.mask.find("\n", at, next_code(source, at, end))
+    return newline + 1 if at and newline >= 0 else at
 
 
 def _quarters(edges: list[int]) -> list[int]:

@@ -31,6 +31,7 @@ _DOUBTS = re.compile("\r(?!\n)|[\udc80-\udcff]\\\\")
 _DIRECTIVES = re.compile(DIRECTIVE + "+")
 _COMMENT = re.compile(f"{LINE_COMMENT}+|{BLOCK_COMMENT}+|{TALL_COMMENT}+")
 _DIRECTIVE_WORD = re.compile(r"#\s*(\w*)")
+_WIDEST_INDENT = 400
 _BREAK = "\x05"
 
 
@@ -115,10 +116,10 @@ class Source:
         return len(self.mask) if end < 0 else end - (self.mask[end - 1 : end] == "\r")
 
     def indent(self, at: int) -> str:
-        start = end = self.line_start(at)
-        while self.mask[end : end + 1] in (" ", "\t"):
-            end += 1
-        return self.text[start:end]
+        """The indentation of a line, or none far into a long one, such as a minified file's."""
+        start = self.mask.rfind("\n", max(0, at - _WIDEST_INDENT), at) + 1
+        lead = self.mask[start:at] if at - start <= _WIDEST_INDENT else ""
+        return lead[: len(lead) - len(lead.lstrip(" \t"))]
 
     def insertion(self, at: int, text: str) -> Splice:
         """Add text in this file's kind of line end."""
