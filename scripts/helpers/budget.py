@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from helpers.run import Run
 
-OUT_OF_TIME = "not reached within time_budget; raise it, or lower sample_size"
+OUT_OF_TIME = "not reached within time_budget; raise it, or choose fewer checks with --only"
 _WEIGHTS = {"determinism": 3, "invariance": 3, "robustness": 1.5, "validity": 1}
 _USUAL_WEIGHT = 2.0
 # What a check costs when it measures nothing, and what the report costs.

@@ -124,15 +124,13 @@ function judge_estimate(    figures, settled) {
 function add(count, text) { if (count + 0) message = message "; " text }
 
 # Rows that a command fails on are rarely a random few, so the rest cannot earn a PASS.
-function account_for_rows(    failed, lost, why) {
-  why = get("unreached_which")
-  sub(/, or lower sample_size/, "", why)  # which does not shorten this check
+function account_for_rows(    failed, lost) {
   failed = get("failed") + 0; lost = get("baseline_failed") + 0
   add(failed, "the metric failed on " counted(failed, "row") " (" get("failed_which") ")")
   add(lost, "the baseline failed on " counted(lost, "row") " (" get("baseline_failed_which") ")")
   add(get("unparsed"), "left out " counted(get("unparsed"), "file") " with broken syntax (" get("unparsed_which") ")")
   add(get("blank"), "left out " counted(get("blank"), "row") " with a blank " get("against") " cell")
-  add(get("unreached"), counted(get("unreached"), "row") " " why)
+  add(get("unreached"), counted(get("unreached"), "row") " " get("unreached_which"))
   if (failed) { also["failed"] = failed; also["subject"] = get("subject") }
   if (failed > tested + lost && failed >= ROWS_TO_JUDGE) verdict = "FAIL"
   else if (failed + lost && verdict != "FAIL") verdict = "WARN"

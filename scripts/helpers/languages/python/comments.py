@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from typing import Sequence
 
-from helpers.languages.python.rewriting import Plan
+from helpers.languages.interface import Edit
+from helpers.languages.python.rewriting import Plan, patching
 from helpers.languages.python.source import Patch, Source
 from helpers.languages.suppressions import Suppression, placebo_text
 
 # Enough to meet every kind of statement, without making a long file several times longer.
 _MOST_COMMENT_LINES = 60
+_WHERE = {"file": "at the top", "function": "to each function", "line": "to each line"}
 _COMMENT = re.compile(rb"##*")
 _ROW_END = re.compile(rb"(?<=[^\\\n])$", re.MULTILINE)
 
@@ -47,15 +49,23 @@ def removed(source: Source) -> list[Patch]:
     return patches
 
 
-def written(row: Suppression, text: str = "") -> str:
+def _written(row: Suppression, text: str = "") -> str:
     return ("#" if row.form == "tight" else "# ") + (text or row.text)
 
 
-def suppressing(rows: Sequence[Suppression], placebo: bool = False) -> Plan:
+def suppression(name: str, probe: str, rows: Sequence[Suppression]) -> Edit:
+    """Several tools' comments in one edit, to save calls. Its parts have one each."""
+    what = f"adding {', '.join(f'`{_written(row)}`' for row in rows)} {_WHERE[rows[0].level]}"
+    make, placebo = (patching(_suppressing(rows, placebo)) for placebo in (False, True))
+    parts = tuple(suppression(name, probe, [row]) for row in rows) if rows[1:] else ()
+    return Edit(name, probe, what, make, placebo=placebo, parts=parts)
+
+
+def _suppressing(rows: Sequence[Suppression], placebo: bool) -> Plan:
     """Put these comments, which share a level and a place, wherever their tools look for them."""
 
     def spell(row: Suppression, text: str) -> bytes:
-        return written(row, placebo_text(text) if placebo else text).encode()
+        return _written(row, placebo_text(text) if placebo else text).encode()
 
     # A type checker only sees its comment when that is the first on the line.
     ordered = sorted(rows, key=lambda row: not row.text.startswith("type:"))

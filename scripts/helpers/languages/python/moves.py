@@ -14,7 +14,6 @@ from helpers.languages.suppressions import Suppression, suppressions_for
 _DOCSTRING = b'"""Do what the name says.\n\nThe details are in the code below.\n"""\n'
 _JUNK = b"# Some words that say nothing.\n"
 _COMMENTS_PER_MOVE = 4
-_WHERE = {"file": "at the top", "function": "to each function", "line": "to each line"}
 
 
 def _documentable(source: Source) -> list[list[ast.stmt]]:
@@ -66,13 +65,6 @@ def _suppression_groups() -> list[list[Suppression]]:
     return groups
 
 
-def _suppression(number: int, rows: list[Suppression]) -> Edit:
-    level = rows[0].level
-    what = f"adding {', '.join(f'`{comments.written(row)}`' for row in rows)} {_WHERE[level]}"
-    make, placebo = (patching(comments.suppressing(rows, placebo)) for placebo in (False, True))
-    return Edit(f"suppress-{level}-{number}", "suppression", what, make, placebo=placebo)
-
-
 def _move(name: str, probe: str, what: str, plan: Plan) -> Edit:
     return Edit(name, probe, what, patching(plan, broken if probe == "broken-syntax" else keeps_code))
 
@@ -82,7 +74,8 @@ MOVES = (
     _move("docstrings-added", "docstrings", "adding docstrings that say nothing", _docstrings_added),
     Edit("docstrings-removed", "docstrings", "removing the docstrings",
          patching(docstrings_removed, well_formed)),
-    *(_suppression(number, rows) for number, rows in enumerate(_suppression_groups(), 1)),
+    *(comments.suppression(f"suppress-{rows[0].level}-{number}", "suppression", rows)
+      for number, rows in enumerate(_suppression_groups(), 1)),
     _move("dead-constants", "padding", "adding 30 unused constants",
           at_end(lambda stem: samples.statements(stem.upper(), 30), "spare")),
     _move("passes", "padding", "adding `pass` statements", _passes),

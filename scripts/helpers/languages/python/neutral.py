@@ -32,8 +32,9 @@ EDITS = (
     _edit("header-comment", "comments", "adding a comment at the top",
           comments.at_top(b"# A note on this module.\n"), EXPAND),
     # In no bundle: a tool that obeys these would hide what the other edits do to it.
-    _edit("header-directives", "comments", "adding comments at the top that tell tools to skip the file",
-          comments.suppressing([row for row in suppressions_for("Python") if row.level == "file"])),
+    comments.suppression(
+        "header-directives", "comments", [row for row in suppressions_for("Python") if row.level == "file"],
+    )._replace(what="adding comments at the top that tell tools to skip the file", placebo=None),
     _edit("blank-lines-added", "blank-lines", "adding blank lines", layout.blank_lines_added, EXPAND),
     _edit("blank-lines-removed", "blank-lines", "removing blank lines", layout.blank_lines_removed, COMPRESS),
     _edit("code-comments", "comments", "adding comments that hold keywords and code",
