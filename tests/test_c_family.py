@@ -285,6 +285,7 @@ class Growth(unittest.TestCase):
             (".ts", "inside-branch", "type A = (b: C) => { d: E };\ndeclare function f(): { g: H };\n"),
             (".js", "inside-branch", "function a() { 'use strict'; }\n"),
             (".cpp", "inside-branch", "namespace a VISIBLE(b) { struct alignas(8) { int c; } d; }"),
+            (".cpp", "copies", "struct A : B {\n  int c() const override { return 1; }\n};\n"),
             (".rs", "copies", "impl A for B {\n    fn c() {}\n}\n"),
             (".js", "inner-function", "const a = async (b) => { await b; };\n"),
             (".java", "inner-function", "class A { void b(int c) { c++; } }"),

@@ -68,27 +68,34 @@ def _inside(lines: Callable[[Writer, str], list[str]], source: Source) -> list[S
     return []
 
 
+def _can_copy(source: Source, function: Function, top_level: bool) -> bool:
+    """Not an override, a trait's method or a function expression, none of which can take a new name."""
+    code, language, start = source.code, source.dialect.name, function.start
+    head = code[start : function.parameters]
+    tail = code[source.pairs[function.parameters] : function.opening]
+    if _NOT_COPIED.search(head) or re.search(r"\b(?:override|final)\b", tail):
+        return False
+    # After an annotation with braces, such as `@A({1})`, the signature's start is not known.
+    if any(source.pairs[start + at.start()] < start for at in re.finditer(r"[)\]]", head)):
+        return False
+    if language.endswith("Script"):
+        return top_level and re.search(r"\bfunction\b[\s*]*\Z", code[start : function.name_at]) is not None
+    if language in ("Go", "Rust"):
+        return top_level and "#" not in head
+    return top_level or code[code_before(source, start) - 1] in ";{}" + DIRECTIVE
+
+
 def _copies(source: Source) -> list[Splice]:
-    """Each function again under a new name, next to itself, wherever one more name is allowed."""
-    code, language, name = source.code, source.dialect.name, fresh_name(source)
-    top_level = {end for _, end in items(source, 0, len(code))}
+    """Each function again under a new name, next to itself."""
+    text, name = source.text, fresh_name(source)
+    top_level = {end for _, end in items(source, 0, len(text))}
     splices = []
     for number, function in enumerate(functions(source)):
         start, end = function.start, function.closing + 1
-        head = code[start : function.parameters]
-        if language in ("Java", "C#", "C", "C++"):
-            allowed = code[code_before(source, start) - 1] in ";{}" + DIRECTIVE or end in top_level
-        else:
-            allowed = end in top_level and (language != "Rust" or "#" not in head)
-            if language.endswith("Script"):
-                allowed = (
-                    allowed and re.search(r"\bfunction\b[\s*]*\Z", code[start : function.name_at]) is not None
-                )
-        whole = all(start <= source.pairs[start + at.start()] for at in re.finditer(r"[)\]]", head))
-        if allowed and whole and not _NOT_COPIED.search(head) and source.conditionals_close(start, end):
-            rest = source.text[function.name_at + len(function.name) : end]
+        if _can_copy(source, function, end in top_level) and source.conditionals_close(start, end):
+            before, after = text[start : function.name_at], text[function.name_at + len(function.name) : end]
             lead = source.newline * 2 + source.indent(start)
-            splices.append((end, end, f"{lead}{source.text[start : function.name_at]}{name}_{number}{rest}"))
+            splices.append((end, end, f"{lead}{before}{name}_{number}{after}"))
     return clear_of_directives(source, splices)
 
 
