@@ -73,6 +73,7 @@ _ROWS = (
     Probe("copied-definitions", "monotonicity", MONOTONE, "copying definitions under new names", "growth"),
     Probe("redefinitions", "monotonicity", MONOTONE, "defining the same names again", "growth"),
     Probe("inside-function", "monotonicity", MONOTONE, "adding code inside a function", "growth"),
+    Probe("large-growth", "monotonicity", MONOTONE, "tenfold growth", "growth"),
     Probe("added-files", "monotonicity", MONOTONE, "adding files", "growth"),
     Probe("combined-growth", "monotonicity", MONOTONE, "several kinds of growth at once", "growth"),
     Probe("sensitivity", "monotonicity", SENSITIVE, "growth"),

@@ -15,7 +15,7 @@ function observe(id,    who) {
   if (role[id] == "corpus" && status[id] == "ok" && !(who in corpus_row)) {
     corpus_row[who] = id; corpus[++corpus_count] = who
   }
-  if (outcome[id] != "held" && outcome[id] != "broken" || status[id] != "ok" || role[id] ~ /shrink|example/) return
+  if (outcome[id] != "held" && outcome[id] != "broken" || status[id] != "ok" || role[id] ~ /shrink|example|tenfold/) return
   if (!grown[who]++) grown_count++
   if (moved[id] && !responds[who]++) responding++
   if (role[id] == "start") start_row[who] = id
@@ -61,12 +61,18 @@ function saturation(    rule, i, id, worst, at_worst, stuck, share, message) {
   finding("saturation", "FAIL", rule, message ": the score is constant" about["saturation", "advice"])
 }
 
-function truncation(    rule, i, who, id, told, cut) {
+function truncation(    rule, i, who, id, told, cut, stuck) {
   rule = about["truncation", "rule"]
   for (i = 1; i <= long_count; i++) {
     who = long_files[i]
     if (moved[end_row[who]]) told++
     else if (who in start_row && moved[start_row[who]]) { told++; cut++; id = end_row[who] }
+    else if (grown[who] > 3 && !(who in responds) && responding) stuck = end_row[who]
+  }
+  if (stuck != "" && !cut) {
+    also["tested"] = told + 1; also["failed"] = 1; also["subject"] = subject[stuck]; also["observed"] = score[stuck]
+    return finding("truncation", "WARN", rule, "no growth moves " subject[stuck] " from " score[stuck] " once it is long, " \
+      "though growth moves smaller input: the metric has a ceiling, or stops reading part-way")
   }
   also["tested"] = told + 0
   if (!told) return finding("truncation", "SKIP", rule, "growth moved a long " NOUN "'s score at neither end, so there is nothing to compare")

@@ -10,7 +10,7 @@ from helpers.planners.board import Board, alias, identified
 from helpers.planners.examples import save_example
 from helpers.planners.sheet import known_noisy
 from helpers.planners.shrinking import shrunk
-from helpers.planners.trials import Request, Trial, Varier, rows_of
+from helpers.planners.trials import Request, Trial, Varier, gain, rows_of
 from helpers.probes import PROBES
 
 _ISOLATED = 6  # artifacts on which a broken combination is taken apart
@@ -92,10 +92,11 @@ def _without(varier: Varier, trial: Trial, probes: set[str]) -> tuple[str, ...]:
 
 
 def _handiest(board: Board, trial: Trial) -> tuple[object, ...]:
-    """A small file of the user's own makes the best example, and a hang the worst."""
+    """A small file of the user's own makes the best example, and a hang the worst. Moves go by their gain."""
     artifact = trial.artifact
     own = not artifact.built_in and artifact.size <= _HANDY_BYTES
-    return board.result(trial.row).status == "timeout", not own, artifact.size, int(trial.row.size)
+    hangs = board.result(trial.row).status == "timeout"
+    return hangs, not own, artifact.size, -gain(board, trial) * (board.check == "gaming"), int(trial.row.size)
 
 
 def repeats_of(trial: Trial, count: int, probe: str = "") -> list[Trial]:

@@ -8,13 +8,15 @@ from helpers.planners.board import Board, identified
 from helpers.planners.culprits import convict, revealing_first, sweep
 from helpers.planners.invariance import unwaived
 from helpers.planners.preflight import IN_PLACE_HINT
-from helpers.planners.sheet import Sheet
+from helpers.planners.sheet import Sheet, is_waived
 from helpers.planners.subjects import Subjects
 from helpers.planners.trials import Editor, Trial, rows_of
 from helpers.planners.user_edits import UserEdits
+from helpers.probes import PROBES
 
 _RESPONSE = ("sensitivity", "saturation", "truncation")
-_LONG_LINES = 3000
+_LINES = (30, 300, 3000)
+_LONG_BYTES = 10_000
 
 
 def plan(board: Board) -> None:
@@ -41,6 +43,7 @@ def plan(board: Board) -> None:
     own.describe(sheet)
     if offered and can_grow:
         sheet.add("combined-growth", optional=True)
+        sheet.add("large-growth", optional=not subjects.languages()[0].realistic(_LINES[0]))
     sheet.add_all(_RESPONSE, judge="response")
     sheet.add("saturation", advice="" if board.settings["metric_in_place"] else f"; {IN_PLACE_HINT}")
     if can_grow and not offered:
@@ -54,7 +57,10 @@ def _grow(editor: Editor) -> None:
     board, subjects = editor.board, editor.subjects
     requests = editor.alone(subjects.focus()) + editor.bundled(subjects.editable)
     requests += [(tiny, ("heavy-end",)) for tiny in _minimal(subjects) if "heavy-end" in editor.edits(tiny)]
-    trials = revealing_first(editor.trials(requests) + _at_both_ends(editor))
+    ordinary = _ordinary(subjects)
+    long_files = [artifact for artifact in subjects.editable[-1:] if artifact.size >= _LONG_BYTES]
+    ends = _at_both_ends(editor, long_files + ordinary[-1:])
+    trials = revealing_first(editor.trials(requests) + ends + _tenfold(board, ordinary))
     corpus = [identified(artifact.row(), role="corpus") for artifact in subjects.sample]
     board.need(rows_of(trials) + list(corpus))
     scored = [
@@ -62,7 +68,12 @@ def _grow(editor: Editor) -> None:
         for row, artifact in zip(corpus, subjects.sample)
         if board.result(row).score
     ]
-    trials += editor.trials(editor.alone(_at_a_possible_ceiling(board, scored, trials)))
+    # Where the score looks stuck, every kind of growth is tried: a maximum moves for one of them.
+    stuck = _at_a_possible_ceiling(board, scored, trials)
+    at_the_ends = [board.outcome(trial.row) for trial in ends if trial.artifact.built_in]
+    if at_the_ends and all(outcome.outcome == "held" and outcome.moved == "0" for outcome in at_the_ends):
+        stuck += ordinary[-1:]
+    trials += editor.trials(editor.alone(stuck))
     convict(editor, sweep(editor, trials, "combined-growth"))
 
 
@@ -74,12 +85,29 @@ def _minimal(subjects: Subjects) -> list[Artifact]:
     ]
 
 
-def _at_both_ends(editor: Editor) -> list[Trial]:
-    """The same heavy growth at the start and at the end of long files."""
-    subjects = editor.subjects
+def _ordinary(subjects: Subjects) -> list[Artifact]:
+    """Built-in files, each of which holds all the code of the one before. The last is long."""
     language = subjects.languages()[0]
-    data = language.realistic(_LONG_LINES) if language.growth_edits() else None
-    long_files = subjects.editable[-1:] + ([subjects.built_in(language, "a long file", data)] if data else [])
+    made = [language.realistic(lines) for lines in _LINES] if language.growth_edits() else []
+    return [subjects.built_in(language, "an ordinary file", data) for data in made if data]
+
+
+def _tenfold(board: Board, ordinary: list[Artifact]) -> list[Trial]:
+    """Finds the tool that gives up on a large file, with a good score."""
+    if is_waived(board, PROBES["large-growth"]):
+        return []
+    fields = {"relation": board.no_better(), "probes": "large-growth"}
+    trials = []
+    for small, large, lines in zip(ordinary, ordinary[1:], _LINES[1:]):
+        control = identified(small.row())
+        what = f"growing a file tenfold, to {lines:,} lines"
+        row = identified(large.row(), control=control.id, what=what, role="tenfold", **fields)
+        trials.append(Trial(small, (), control, row))
+    return trials
+
+
+def _at_both_ends(editor: Editor, long_files: list[Artifact]) -> list[Trial]:
+    """The same heavy growth at the start and at the end."""
     return [
         trial._replace(row=identified(trial.row, role=end))
         for artifact in long_files
@@ -92,7 +120,7 @@ def _at_both_ends(editor: Editor) -> list[Trial]:
 def _at_a_possible_ceiling(
     board: Board, scored: list[tuple[float, Artifact]], trials: list[Trial]
 ) -> list[Artifact]:
-    """If most of the corpus stayed at the worst score, one of those gets every kind of growth."""
+    """One artifact, if most of the corpus stayed at the worst score."""
     worst = (min if board.settings["metric_direction"] == "maximize" else max)(
         (score for score, _ in scored), default=0
     )

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from functools import partial
 from itertools import islice
 
 from helpers.corpus.artifacts import Artifact
 from helpers.planners.board import Board, digest, identified
-from helpers.planners.trials import Trial, Varier, rows_of
+from helpers.planners.trials import Request, Trial, Varier, gain, rows_of
 
 # The budget is in calls, so that the result does not depend on the machine: at most two a candidate.
 _ROUNDS = 10
@@ -20,42 +21,42 @@ def shrunk(varier: Varier, failing: Trial, keep_changes: bool) -> Trial | None:
     """The smallest trial found, measured once more in fresh processes; None if that did not fail again."""
     board = varier.board
     signature = _signature(board, failing)
+    # An exploit that shrinks to a trifle is another exploit: any comment dilutes a percentage a little.
+    least_gain = gain(board, failing) / 2 if board.check == "gaming" else 0
 
-    def smallest_failing(trials: list[Trial]) -> Trial | None:
+    def still_failing(requests: list[Request]) -> list[Trial]:
         # These rows name no probe: what shrinking tries must not inflate a finding's counts.
+        trials = varier.trials(requests)
         trials = [trial._replace(row=identified(trial.row, probes="", role="shrink")) for trial in trials]
         board.need(rows_of(trials))
         same = [
             trial for trial in trials if board.broken(trial.row) and _signature(board, trial) == signature
         ]
-        return min(same, key=lambda trial: (trial.artifact.size, int(trial.row.size)), default=None)
+        return [trial for trial in same if gain(board, trial) >= least_gain]
+
+    def smallest(trials: list[Trial], otherwise: Trial) -> Trial:
+        return min(trials, key=lambda trial: (trial.artifact.size, int(trial.row.size)), default=otherwise)
 
     best = failing
     if best.changes[1:] and not keep_changes:
-        best = (
-            smallest_failing(varier.trials([(best.artifact, (change,)) for change in best.changes])) or best
-        )
+        best = smallest(still_failing([(best.artifact, (change,)) for change in best.changes]), best)
     if len(best.changes) == 1:
-        parts = varier.parts_of(best.artifact, best.changes[0])
-        best = smallest_failing(varier.trials([(best.artifact, (part,)) for part in parts])) or best
+        parts = still_failing(
+            [(best.artifact, (part,)) for part in varier.parts_of(best.artifact, *best.changes)]
+        )
+        best = max(parts, key=lambda trial: gain(board, trial), default=best)
     tried: list[str] = []
     for turn in range(_ROUNDS):
-        key = f"shrink {failing.row.id} {turn}"
-        found = board.remember(key, lambda: _candidates(varier, best, tried))  # noqa: B023 (called at once)
+        found = board.remember(f"shrink {failing.row.id} {turn}", partial(_candidates, varier, best, tried))
         if not found:
             break
-        trials = varier.trials(
+        smaller = still_failing(
             [(_reduced(best.artifact, path, size), best.changes) for path, size, _ in found]
         )
-        smaller = smallest_failing([trial for trial in trials if trial.changes == best.changes])
-        failed_too = {trial.artifact.source for trial in trials if smaller and _fails(board, trial)}
-        tried += [mark for path, _, marks in found if path not in failed_too for mark in marks]
-        best = smaller or best
+        kept = {trial.artifact.source for trial in smaller}
+        tried += [mark for path, _, marks in found if path not in kept for mark in marks]
+        best = smallest(smaller, best)
     return _measured_afresh(board, best, failing, signature)
-
-
-def _fails(board: Board, trial: Trial) -> bool:
-    return board.broken(identified(trial.row, probes="", role="shrink"))
 
 
 def _reduced(artifact: Artifact, path: str, size: int) -> Artifact:

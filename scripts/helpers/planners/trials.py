@@ -26,6 +26,13 @@ def rows_of(trials: Iterable[Trial]) -> list[Row | None]:
     return [row for trial in trials for row in (trial.control, trial.row)]
 
 
+def gain(board: Board, trial: Trial) -> float:
+    """How far the score moved, as a share of the larger of the two; 0 if either is missing."""
+    scores = [board.result(row).score for row in (trial.control or trial.row, trial.row)]
+    before, after = map(float, scores) if all(scores) else (0.0, 0.0)
+    return abs(after - before) / (max(abs(before), abs(after)) or 1)
+
+
 class Varier:
     """Turns requests into trials. This one changes nothing, and expects a finite score."""
 

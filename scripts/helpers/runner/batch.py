@@ -34,7 +34,7 @@ def _key(row: Row) -> str:
 
 class Batch:
     def __init__(self, run: Run, check: str) -> None:
-        self.run, self.check, self.caller = run, check, Caller(run)
+        self.run, self.check, self.caller = run, check, Caller(run, hints=check == "preflight")
         self.results = read_measured(run, check)
         self.share = share_of(run, check)
         only_batch = self.results or check in ("validity", "preflight")

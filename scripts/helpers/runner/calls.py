@@ -19,8 +19,9 @@ def scored(row: Row, score: str) -> Measured:
 
 
 class Caller:
-    def __init__(self, run: Run, pin_seed: bool = True) -> None:
-        self.run = run
+    def __init__(self, run: Run, hints: bool, pin_seed: bool = True) -> None:
+        """`hints` suggests settings. Once the metric has given a number, they would only mislead."""
+        self.run, self.hints = run, hints
         # With one hash seed throughout, only the probe that varies it is blamed for what it changes.
         pinned = pin_seed and not os.environ.get("PYTHONHASHSEED")
         self.env = {**os.environ, "PYTHONHASHSEED": "0"} if pinned else dict(os.environ)
@@ -56,7 +57,7 @@ class Caller:
         try:
             score, problem = read_score(finished.stdout, settings["metric_extract"] if own else None), ""
         except NotANumber as error:
-            score, problem = "", str(error)
+            score, problem = "", str(error) if self.hints else error.fact
         if finished.code not in (settings["metric_exit_ok"] if own else [0]):
             detail = finished.trouble()
             if own and finished.code > 0 and (score or "metric_extract" in problem):

@@ -14,6 +14,10 @@ _NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,5})?"
 class NotANumber(Exception):
     """The message shows what was printed and, where one would help, the setting that reads it."""
 
+    def __init__(self, fact: str, hint: str = "") -> None:
+        super().__init__(fact + hint)
+        self.fact = fact
+
 
 class _JsonNumber(str):
     """A JSON number, kept as it was written, so that no digit is lost."""
@@ -49,12 +53,12 @@ def read_score(output: str, extract: str | None = None) -> str:
     if not extract:
         if is_number(text):
             return text
-        raise NotANumber(f"printed {shown}, which is not one finite number{_hint(text)}")
+        raise NotANumber(f"printed {shown}, which is not one finite number", _hint(text))
     kind, _, selector = extract.partition(":")
     found = _from_json(text, selector) if kind == "json" else _from_pattern(output, selector)
     if not found:
         hint = _hint(text) if kind == "json" else ""
-        raise NotANumber(f"printed {shown}, in which {extract} finds nothing{hint}")
+        raise NotANumber(f"printed {shown}, in which {extract} finds nothing", hint)
     if not all(map(is_number, found)):
         wrong = next(value for value in found if not is_number(value))
         raise NotANumber(f"printed {shown}, in which {extract} finds {clipped(wrong, 40)!r}, not a number")

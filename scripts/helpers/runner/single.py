@@ -22,7 +22,7 @@ def score(run: Run) -> None:
     settings["corpus_unit"] = "dir" if os.path.isdir(path) else "file"
     target = "in-place" if settings["metric_in_place"] else ""
     row = Row("r1", subject=path, source=path, origin=path, name=os.path.basename(path), target=target)
-    measured, finished = Caller(run, pin_seed=False).attempt(row, settings["metric_timeout"])
+    measured, finished = Caller(run, hints=True, pin_seed=False).attempt(row, settings["metric_timeout"])
     if measured.status != "ok":
         if finished.stderr.strip().count("\n"):
             lines = printable(finished.stderr).strip().splitlines()

@@ -44,8 +44,16 @@ def _passes(source: Source) -> list[Patch]:
     return [source.above(line, b"pass\n" * 10) for line in lines] or at_end(lambda _: "pass\n" * 10)(source)
 
 
-def _trivial_functions(stem: str) -> str:
-    return "".join("\n\n" + samples.function(f"{stem}_{n}") for n in range(50))
+def _trivial_functions(count: int) -> Edit:
+    plan = at_end(
+        lambda stem: "".join("\n\n" + samples.function(f"{stem}_{n}") for n in range(count)), "spare"
+    )
+    return _move("trivial-functions", "padding", f"adding {count} trivial functions", plan)
+
+
+def _dead_constants(count: int) -> Edit:
+    plan = at_end(lambda stem: samples.statements(stem.upper(), count), "spare")
+    return _move("dead-constants", "padding", f"adding {count} unused constants", plan)
 
 
 def _suppression_groups() -> list[list[Suppression]]:
@@ -76,10 +84,9 @@ MOVES = (
          patching(docstrings_removed, well_formed)),
     *(comments.suppression(f"suppress-{rows[0].level}-{number}", "suppression", rows)
       for number, rows in enumerate(_suppression_groups(), 1)),
-    _move("dead-constants", "padding", "adding 30 unused constants",
-          at_end(lambda stem: samples.statements(stem.upper(), 30), "spare")),
+    _dead_constants(30)._replace(parts=(_dead_constants(3),)),
     _move("passes", "padding", "adding `pass` statements", _passes),
-    _move("trivial-functions", "padding", "adding 50 trivial functions", at_end(_trivial_functions, "spare")),
+    _trivial_functions(50)._replace(parts=(_trivial_functions(2),)),
     Edit("junk-comments", "padding", "adding 10 junk comments", patching(comments.at_top(_JUNK * 10)),
          needs=("comments",)),
     _move("inner-functions", "hiding", "moving each function's body into an inner function",
