@@ -18,7 +18,16 @@ def load(_options: list[str]) -> adapter.Score:
     # The command writes a cache into the working directory, and exits 1 both for complex and for
     # broken files. The library does neither.
     complexipy = adapter.require("complexipy")
-    return lambda path: int(complexipy.code_complexity(adapter.python_source(path)).complexity)
+
+    def score(path: str) -> float:
+        source = adapter.python_source(path)
+        try:
+            # Plans for refactoring change no score, and take quadratic time.
+            return int(complexipy.code_complexity(source, with_plans=False).complexity)
+        except TypeError:  # an older version, without that option
+            return int(complexipy.code_complexity(source).complexity)
+
+    return score
 
 
 if __name__ == "__main__":

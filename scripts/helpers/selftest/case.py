@@ -14,7 +14,6 @@ EXAMPLES = os.path.join(SKILL, "scripts", "examples")
 FIXTURES = os.path.join(SKILL, "scripts", "fixtures")
 
 _INTERPRETERS = {".py": [sys.executable, "-S"], ".sh": ["sh"], ".awk": ["awk", "-f"]}
-_FEW_FILES = "page_ranges.py,retry.py,stock_sync.py"
 
 
 class Case(NamedTuple):
@@ -26,7 +25,7 @@ class Case(NamedTuple):
     warns: Mapping[str, str] = {}
     may_skip: bool = False  # whether some systems cannot run the probe at all
     settings: Mapping[str, object] = {}
-    corpus: str = "few"  # few, demo, prose or folders
+    corpus: str = "one"  # one, few, demo, prose or folders
     batch: bool = False  # whether to use the example's --batch, which saves time
 
     @property
@@ -46,7 +45,8 @@ class Case(NamedTuple):
         )
         demo = os.path.join(FIXTURES, "corpus")
         corpora: dict[str, dict[str, object]] = {
-            "few": {"corpus_dir": demo, "corpus_glob": _FEW_FILES},
+            "one": {"corpus_dir": demo, "corpus_glob": "retry.py"},
+            "few": {"corpus_dir": demo, "corpus_glob": "page_ranges.py,retry.py,stock_sync.py"},
             "demo": {"labels_csv": os.path.join(FIXTURES, "labels.csv")},
             "prose": {"corpus_dir": os.path.join(FIXTURES, "prose")},
             "folders": {"corpus_dir": folders, "corpus_unit": "dir"},
