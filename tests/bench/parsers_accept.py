@@ -51,7 +51,7 @@ def in_one_process(command, paths):
 
 def verdict(command, stdin=b""):
     done = subprocess.run(command, input=stdin, capture_output=True)
-    errors = [line for line in done.stderr.decode(errors="replace").splitlines() if "error" in line]
+    errors = re.findall(r"(?m)^(?:\S+: )?(?:fatal )?error\b.*", done.stderr.decode(errors="replace"))
     # rustfmt parses first, and may then find that it cannot lay the code out.
     parsed = not done.returncode or (errors and all("error[internal]" in line for line in errors))
     return "ok" if parsed else f"error {errors[:1]}"
