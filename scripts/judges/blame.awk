@@ -78,7 +78,7 @@ function fail(probe, id, tried,    rule, share, cause, scores, message) {
   else if (relation[id] == "finite") message = "on " what[id] ", the metric " unbounded(id) "; " failed[probe] " of " tried " failed"
   else if (status[id] != "ok") message = cause " broke the metric" share "; after " what[id] ", it " detail[id]
   else if (relation[id] ~ /^eq/) message = cause " moved the score" share "; " scores " after " what[id]
-  else if (relation[id] ~ /[?]/) message = cause " improved the score" gain_of(probe) share "; for example, " scores " after " what[id]
+  else if (relation[id] ~ /[?]/) message = cause " improved the score" gain_of(probe) share "; in the example, " scores " after " what[id]
   else message = cause (better(exact[id], exact[control[id]]) ? " improved" : " worsened") " the score" share "; " scores " after " what[id]
   if (!(probe in coarse)) {
     message = message "; only the last digits differ, which metric_tolerance can allow"

@@ -16,7 +16,7 @@ _RESOLUTION = 0.01  # less work than this cannot be told from none
 _SPAN = 3.5  # an exponent is taken over at least this ratio of sizes, never over one doubling
 _SUSPICIOUS = 1.25  # from here on, measure again on a quiet machine and go further
 _FURTHEST = 8  # times enough
-_PATIENT = 3.0  # seconds that a call may always take, however quick the last one was
+_PATIENT = 3.0  # seconds that a call may always take on an idle machine, however quick the last one was
 
 
 def in_bytes(size: int) -> str:
@@ -44,11 +44,9 @@ class Ramp:
             self._measure(count, 0)
             if self._is_done(count) and self._exponent() >= _SUSPICIOUS:
                 self._measure_again()
-                if self._works(count) and self._exponent() < self._board.settings["tractability_max_slope"]:
-                    done = self._work(count) >= _FURTHEST * self._enough()
-                    if self._exponent() >= _SUSPICIOUS and not done and count < shape.limit:
-                        count = min(shape.limit, count * 2)
-                        continue
+                if self._needs_more(count):
+                    count = min(shape.limit, count * 2)
+                    continue
             if self._is_done(count):
                 break
             work = max(self._work(count), _RESOLUTION / 4)
@@ -80,7 +78,8 @@ class Ramp:
         if not self._calls:
             return timeout
         start_up, last = self._least(1, "wall"), self._least(max(self._calls), "wall")
-        return min(timeout, 2 * start_up + max(_PATIENT, 12 * (last - start_up)))
+        load = min(4.0, start_up / max(self._least(1, "cpu"), _RESOLUTION))
+        return min(timeout, 2 * start_up + max(_PATIENT * max(1.0, load), 12 * (last - start_up)))
 
     def _measure_again(self) -> None:
         low, high = self._ends()
@@ -120,6 +119,14 @@ class Ramp:
 
     def _is_done(self, count: int) -> bool:
         return not self._works(count) or count >= self._shape.limit or self._work(count) >= self._enough()
+
+    def _needs_more(self, count: int) -> bool:
+        """A suspicion is followed to larger sizes, until it fades or is clear of the start-up's jitter."""
+        if not self._works(count) or count >= self._shape.limit or self._exponent() < _SUSPICIOUS:
+            return False
+        solid = self._work(self._ends()[0]) >= max(4 * _RESOLUTION, self._least(1, self._clock()) / 2)
+        proven = solid and self._exponent() >= self._board.settings["tractability_max_slope"]
+        return not proven and self._work(count) < _FURTHEST * self._enough()
 
     def _ends(self) -> tuple[int, int]:
         counts = self._counts()
