@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from helpers import tables
 from helpers.languages.interface import Language, Shape
 from helpers.plan import Row
@@ -42,13 +44,22 @@ def _is_waived(board: Board, shape: Shape) -> bool:
     return is_waived(board, PROBES[shape.probe])
 
 
+def _load() -> float:
+    """How many processes share each core, from 1 to 4."""
+    try:
+        return min(4.0, max(1.0, os.getloadavg()[0] / (os.cpu_count() or 1)))
+    except OSError:
+        return 1.0
+
+
 def _budget(board: Board, subjects: Subjects, language: Language) -> dict[str, object]:
     """The slower of a realistic large input and the corpus's largest artifact."""
     artifacts = subjects.sample[-1:]
     data = language.realistic(_REALISTIC_LINES)
     if data:
         artifacts.append(subjects.built_in(language, f"{_REALISTIC_LINES:,} realistic lines", data))
-    limit = str(board.settings["tractability_budget"] * 1.05 + 0.1)
+    load: float = board.remember("load", _load)
+    limit = str(board.settings["tractability_budget"] * 1.05 * load + 0.1)
     rows = [
         identified(artifact.row(), mode="alone", limit=limit, target=subjects.corpus_row_target(artifact))
         for artifact in artifacts
@@ -56,7 +67,9 @@ def _budget(board: Board, subjects: Subjects, language: Language) -> dict[str, o
     board.need(rows)
 
     def seconds(row: Row) -> float:
-        return float(board.result(row).wall)
+        """Wall time, less what a metric that computes lost in the queue for a busy machine's cores."""
+        cpu, wall = float(board.result(row).cpu), float(board.result(row).wall)
+        return wall if cpu < wall / 10 else min(wall, max(cpu, wall / load))
 
     timed = [row for row in rows if board.result(row).status in ("ok", "timeout")]
     if not timed:
