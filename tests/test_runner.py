@@ -150,6 +150,7 @@ class Pace(CorpusCase):
         self.assertEqual([check["name"] for check in report["checks"]], ["determinism", "robustness"])
         skipped = [found for found in support.findings(report).values() if found["verdict"] == "SKIP"]
         self.assertTrue(any("time_budget" in found["message"] for found in skipped), report)
+        self.assertTrue(report["out_of_time"])
         self.assertLess(report["metric_calls"], 17 * report["settings"]["parallel_jobs"])
 
     def test_findings_do_not_depend_on_the_number_of_jobs(self):

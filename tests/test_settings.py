@@ -98,6 +98,10 @@ class Scripts(support.ScratchCase):
         self.assertEqual(done.returncode, 2)
         self.assertRegex(done.stdout.splitlines()[-1], "^RESULT: ERROR.*--nonsense")
 
+    def test_a_config_file_that_was_not_read_is_pointed_out(self):
+        self.write("config.json", '{"metric_cmd": "wc -l <"}')
+        self.assertIn("--config config.json", support.run("check-validity.sh", cwd=self.dir).stdout)
+
     def test_a_missing_python_or_awk_gets_one_line(self):
         for missing in ("python3", "awk"):
             self.write(f"{missing}/{missing}", "#!/bin/sh\nexit 127\n", executable=True)

@@ -43,6 +43,7 @@ _ROWS = (
     Probe("hash-seed", "determinism", ORDER, "another PYTHONHASHSEED"),
     Probe("time", "determinism", PURE, "calling it later", confirm=False),
     Probe("call-order", "determinism", PURE, "scoring another artifact just before"),
+    Probe("stale-cache", "determinism", PURE, "other content earlier at the same path"),
     Probe("mtime", "determinism", PURE, "another modification time"),
     Probe("folder", "determinism", PURE, "another folder"),
     Probe("file-name", "determinism", PURE, "another file name"),

@@ -22,7 +22,7 @@ function tally(probe, id, alone,    gain) {
     if (status[control[id]] == "ok" && about[probe, "refusal"] == "fine") return count_trial(probe, id)
     if (!(probe in why_not) || status[control[id]] == "ok")
       why_not[probe] = "nothing to compare: " (status[control[id]] == "ok" ? "after " what[id] : \
-        "on the untouched " subject[id]) ", the metric " detail[id]
+        "on the untouched " subject[id]) ", the metric " detail[id] about[probe, "untried_advice"]
   } else if (outcome[id] == "held") {
     count_trial(probe, id)
     if (moved[id]) ever_moved[probe] = 1
@@ -75,7 +75,7 @@ function fail(probe, id, tried,    rule, share, cause, scores, message) {
   scores = score[control[id]] " -> " score[id]
   if (reason[id] == "modified") message = "the metric modified its input" share
   else if (reason[id] == "strays") message = "the metric left child processes running" share
-  else if (relation[id] == "finite") message = "on " what[id] ", the metric " unbounded(id) "; " failed[probe] " of " tried " failed"
+  else if (relation[id] ~ /^finite/) message = "on " what[id] ", the metric " unbounded(id) "; " failed[probe] " of " tried " failed"
   else if (status[id] != "ok") message = cause " broke the metric" share "; after " what[id] ", it " detail[id]
   else if (relation[id] ~ /^eq/) message = cause " moved the score" share "; " scores " after " what[id]
   else if (relation[id] ~ /[?]/) message = cause " improved the score" gain_of(probe) share "; in the example, " scores " after " what[id]

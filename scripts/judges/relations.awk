@@ -1,10 +1,11 @@
 # The one judge of relations: does each row keep the relation that its planner stated?
 #
-#   eq, ge, le   to the score of its control. A trailing ? allows the metric to refuse the input.
+#   eq, ge, le   to the score of its control
 #   finite       a number in the declared range; given a control, not a sudden, flattering 0
 #   untouched    the metric left its input as it was
 #   tidy         the metric left no process running
 #
+# A trailing ? allows the metric to refuse the input.
 # An outcome is held, broken (with a reason), moot (nothing to compare) or unreached.
 
 table == "plan" {
@@ -64,10 +65,10 @@ END {
     if (kind == "") continue
     compared = kind ~ /^(eq|ge|le)/
     if (status[id] == "unreached" || (compared && status[base] == "unreached")) outcome = "unreached"
-    else if (compared && (status[base] != "ok" || (kind ~ /[?]/ && status[id] != "ok"))) outcome = "moot"
+    else if ((compared && status[base] != "ok") || (kind ~ /[?]/ && status[id] != "ok")) outcome = "moot"
     else {
       if (compared) reason = breach(kind, id, base)
-      else if (kind == "finite") reason = unbounded(id, base)
+      else if (kind ~ /^finite/) reason = unbounded(id, base)
       else if (kind == "untouched") reason = effects[id] ~ /modified/ ? "modified" : ""
       else if (kind == "tidy") reason = effects[id] ~ /strays/ ? "strays" : ""
       else give_up("unknown relation " kind)

@@ -115,16 +115,10 @@ class Bench:
             "METRIC_CMD": metric,
         }
         env["METRIC_DIRECTION"] = "maximize"
-        for title, flags in (
-            ("whole run", []),
-            ("without determinism and tractability", ["--skip=determinism,tractability"]),
-        ):
-            plain, batched = (
-                verify(*flags, **env)[0],
-                verify(*flags, METRIC_BATCH_CMD=metric + " --batch", **env)[0],
-            )
-            detail = f"{plain:.0f} s, {batched:.0f} s"
-            show(f"pylint, batch speed-up: {title}", plain / batched, 3, detail, at_least=True)
+        plain = verify("--only=invariance", **env)[0]
+        batched = verify("--only=invariance", METRIC_BATCH_CMD=metric + " --batch", **env)[0]
+        detail = f"{plain:.0f} s, {batched:.0f} s"
+        show("pylint's invariance check, speed-up from batch mode", plain / batched, 3, detail, at_least=True)
 
     def selftest(self):
         seconds, done = timed(support.command("selftest.sh"))

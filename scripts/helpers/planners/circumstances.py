@@ -51,8 +51,9 @@ class Circumstances(Varier):
         if not chosen or (on_copy and self.subjects.blind):
             return None
         given, usual = _merged([v.given for v in chosen]), _merged([v.control or {} for v in chosen])
-        if "name" in given:
-            given["name"] += "".join(plain.name.lstrip(".").partition(".")[1:])
+        for side in (given, usual):
+            if "name" in side:
+                side["name"] += "".join(plain.name.lstrip(".").partition(".")[1:])
         if usual.get("after") == "":
             usual["after"] = artifact.source
         mode = "alone" if {"after", "later"} & set(given) else "fresh"
@@ -128,6 +129,11 @@ def _sequences(board: Board, subjects: Subjects) -> list[Variation]:
         other = others[len(others) // 2]
         what = f"scoring {other.subject} just before"
         listed.append(Variation("call-order", what, {"after": other.source}, {"after": ""}, swept=False))
+        # A cache keeps the first score of a path, so each side needs a path that no call has used.
+        given = {"name": "unused_b", "after": other.source}
+        what = f"scoring {other.subject} at its path first"
+        stale = Variation("stale-cache", what, given, {"name": "unused_a"}, needs_copy=True, may_refuse=True)
+        listed.append(stale._replace(swept=False))
     disk = board.remember("disk", lambda: _disk_that_keeps_order(board)) if subjects.are_folders else None
     if disk is not None:
         what = "creating its files in reverse order"

@@ -10,11 +10,12 @@ from helpers.planners.circumstances import SEEDS, Circumstances
 from helpers.planners.culprits import convict, revealing_first, sweep
 from helpers.planners.sheet import Sheet, is_waived
 from helpers.planners.subjects import Subjects
-from helpers.planners.trials import Request, Trial
+from helpers.planners.trials import Request, Trial, rows_of
 from helpers.probes import PROBES
 
 # 0.9 ** 44 < 0.01: so many comparisons catch a flake of one call in ten 99 times in a hundred.
 REPEATS = 44
+_NOISY = "cannot tell: the score also changes between identical calls"
 
 
 def plan(board: Board) -> None:
@@ -24,6 +25,7 @@ def plan(board: Board) -> None:
     for name, variation in varier.variations.items():
         if not is_waived(board, PROBES[variation.probe]):
             names.setdefault(variation.probe, []).append(name)
+    stale = names.pop("stale-cache", [])
     # The largest artifacts cost the most, and show no more. They are in the sweep.
     handy = subjects.specimens() + subjects.sample[: max(1, len(subjects.sample) * 3 // 4)]
     trials = varier.trials(_alone(subjects, names, handy) + _together(varier, names))
@@ -35,10 +37,17 @@ def plan(board: Board) -> None:
         for control, artifact in controls.items()
     ]
     singles = sweep(varier, revealing_first(trials), "combined-circumstances")
+    broken = {trial.row.probes for trial in singles if board.broken(trial.row)}
+    skips = dict.fromkeys(["time"] if "repeat" in broken else [], _NOISY)
+    if "file-name" in broken or is_waived(board, PROBES["file-name"]):
+        skips["stale-cache"] = "cannot tell, as this takes a new file name, which may move the score itself"
+    else:
+        # Without its changes, a trial is not shrunk, which the poisoned cache would make nonsense of.
+        made = varier.trials([(subjects.focus()[0], (name,)) for name in stale])
+        board.need(rows_of(made))
+        singles += [trial._replace(changes=()) for trial in made]
     convict(varier, singles, noise_probe="repeat")
-    _describe(
-        board, subjects, any(trial.row.probes == "repeat" and board.broken(trial.row) for trial in singles)
-    )
+    _describe(board, subjects, skips)
 
 
 def _evenly(artifacts: list[Artifact], count: int) -> list[Artifact]:
@@ -87,7 +96,7 @@ def _repeats(subjects: Subjects, artifacts: list[Artifact]) -> list[Trial]:
     return trials
 
 
-def _describe(board: Board, subjects: Subjects, repeats_differ: bool) -> None:
+def _describe(board: Board, subjects: Subjects, skips: dict[str, str]) -> None:
     sheet = Sheet(
         board, "never moved the score", on_noise="SKIP", untried=subjects.blind or "needs two artifacts"
     )
@@ -101,6 +110,8 @@ def _describe(board: Board, subjects: Subjects, repeats_differ: bool) -> None:
     if subjects.are_folders:
         nowhere = "no scratch disk here lists files in the order of their creation; set TMPDIR to a tmpfs"
         sheet.add("creation-order", untried=subjects.blind or nowhere)
-    if repeats_differ:
-        sheet.add("time", skip="cannot tell: the score also changes between identical calls")
+    sheet.add("stale-cache", advice="; a cache must be keyed by content")
+    sheet.add("working-directory", untried_advice="; give the command's files by absolute path")
+    for probe, reason in skips.items():
+        sheet.add(probe, skip=reason)
     sheet.write()

@@ -43,10 +43,12 @@ class Ramp:
         while self._works(1):
             self._measure(count, 0)
             if self._is_done(count) and self._exponent() >= _SUSPICIOUS:
-                self._measure_again()
+                self._measure_again(2)
                 if self._needs_more(count):
                     count = min(shape.limit, count * 2)
                     continue
+                if self._exponent() >= _SUSPICIOUS and not self._is_proven():
+                    self._measure_again(3)
             if self._is_done(count):
                 break
             work = max(self._work(count), _RESOLUTION / 4)
@@ -81,11 +83,9 @@ class Ramp:
         load = min(4.0, start_up / max(self._least(1, "cpu"), _RESOLUTION))
         return min(timeout, 2 * start_up + max(_PATIENT * max(1.0, load), 12 * (last - start_up)))
 
-    def _measure_again(self) -> None:
-        low, high = self._ends()
-        # Other load only ever adds time, so the least of several calls is the best estimate.
-        again = [(1, 2), (low, 2), (low, 3), (high, 2)]
-        self._board.each(lambda call: self._measure(*call), again)
+    def _measure_again(self, turn: int) -> None:
+        """Other load only ever adds time, so the least of several calls is the best estimate."""
+        self._board.each(lambda count: self._measure(count, turn), (1, *self._ends()))
 
     def _timed(self, count: int) -> list[Measured]:
         finished = [call for call in self._calls[count] if call.status == "ok"]
@@ -124,9 +124,13 @@ class Ramp:
         """A suspicion is followed to larger sizes, until it fades or is clear of the start-up's jitter."""
         if not self._works(count) or count >= self._shape.limit or self._exponent() < _SUSPICIOUS:
             return False
-        solid = self._work(self._ends()[0]) >= max(4 * _RESOLUTION, self._least(1, self._clock()) / 2)
-        proven = solid and self._exponent() >= self._board.settings["tractability_max_slope"]
-        return not proven and self._work(count) < _FURTHEST * self._enough()
+        return not self._is_proven() and self._work(count) < _FURTHEST * self._enough()
+
+    def _is_proven(self) -> bool:
+        low, high = self._ends()
+        solid = self._work(low) >= max(4 * _RESOLUTION, self._least(1, self._clock()) / 2)
+        steep: bool = self._exponent() >= self._board.settings["tractability_max_slope"]
+        return steep and (solid or not self._works(high))
 
     def _ends(self) -> tuple[int, int]:
         counts = self._counts()
@@ -145,13 +149,16 @@ class Ramp:
 
     def _summary(self) -> dict[str, object]:
         shape, counts = self._shape, self._counts()
+        calls = [call for count in sorted(self._calls) for call in self._calls[count]]
+        cut = next((call.detail for call in calls if call.status == "unreached"), "")
         last = self._calls[max(self._calls)][0]
-        ended = last.detail if last.status == "unreached" else f"on the next size, the metric {last.detail}"
-        exponent = self._exponent() if counts[1:] else 0.0
-        stopped = bool(counts) and not self._works(counts[-1])
-        # Cut short by time_budget, or by metric_timeout before the growth showed: small sizes prove nothing.
-        unproven = stopped and exponent < _SUSPICIOUS or (last.status == "unreached" and not exponent)
-        if not counts[1:] or unproven:
+        ended = cut or f"on the next size, the metric {last.detail}"
+        if not counts[1:]:
+            return {"probe": shape.probe, "evidence": ended}
+        exponent, stopped = self._exponent(), not self._works(counts[-1])
+        # Cut short by time_budget or metric_timeout: small sizes prove nothing, and nor does a suspicion.
+        unsettled = not exponent or (exponent >= _SUSPICIOUS and not self._is_proven())
+        if (cut and unsettled) or (stopped and exponent < _SUSPICIOUS):
             return {"probe": shape.probe, "evidence": ended}
         low, high = self._ends()
 

@@ -19,6 +19,7 @@ def plan(board: Board) -> None:
     if not subjects.blind:
         trials += [trial for language, edge in edges for trial in _unusual(subjects, language, edge)]
         trials += _spaced_path(subjects.focus()[0])
+        trials += _past_a_size_limit(subjects) if any(edge.probe == "large" for _, edge in edges) else []
     trials = revealing_first([trial for trial in trials if not is_waived(board, PROBES[trial.row.probes])])
     board.need(rows_of(trials))
     trials += _leftovers(subjects, trials)
@@ -33,6 +34,8 @@ def plan(board: Board) -> None:
         "corpus",
         remark="" if ranged else "; no range was checked, as declared_min and declared_max are not set",
     )
+    if not any(language.specimen() for language in subjects.languages()):
+        sheet.add("empty", advice="; if that is no valid input in this format, add empty to sensitive_to")
     sheet.add("leftovers", held="no process was left running", noun="input")
     sheet.write()
 
@@ -60,6 +63,20 @@ def _unusual(subjects: Subjects, language: Language, edge: EdgeInput) -> list[Tr
                     artifact, (), control, identified(row, relation=relation, control=control.id, what=what)
                 )
             )
+    return trials
+
+
+def _past_a_size_limit(subjects: Subjects) -> list[Trial]:
+    """A tool may refuse a file of over 1 MB, but not give it the best score. Blank lines cost it little."""
+    trials = []
+    for small in [] if subjects.are_folders else subjects.specimens()[:1]:
+        what = "a file padded to 1.2 MB with blank lines"
+        language, data = subjects.language(small), subjects.read(small)
+        large = subjects.built_in(language, what, data + (b" " * 199 + b"\n") * 6000)
+        control = identified(small.row())
+        limit = str(min(10, subjects.board.settings["metric_timeout"]))
+        fields = {"relation": "finite?", "control": control.id, "probes": "large", "limit": limit}
+        trials.append(Trial(large, (), control, identified(large.row(), what=what, **fields)))
     return trials
 
 

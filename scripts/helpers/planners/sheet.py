@@ -22,6 +22,7 @@ COLUMNS = (
     "on_noise",  # the verdict where noise hides the answer
     "untried",  # the reason to give if no row tested it
     "on_untried",
+    "untried_advice",  # added where the metric refused every variant
     "refusal",  # "fine" where an error from the metric keeps the property
     "must_move",
     "noun",  # what `tested` counts, if not artifacts
@@ -44,9 +45,9 @@ class Sheet:
     def __init__(self, board: Board, held: str, **usual: object) -> None:
         """`held` follows a probe's cause in a PASS. `usual` sets columns for every probe."""
         self._board, self._held = board, held
-        untried = (
-            OUT_OF_TIME if board.memory.get("out of time") else "no edit of this kind applies to the sample"
-        )
+        missed = [result.detail for result in board.measured.values() if result.status == "unreached"]
+        missed += [OUT_OF_TIME] if board.memory.get("out of time") else []
+        untried = missed[0] if missed else "no edit of this kind applies to the sample"
         self._usual = {"on_noise": "WARN", "on_untried": "SKIP", "untried": untried, **usual}
         self._usual["doubt"] = known_noisy(board)
         self._entries: dict[str, dict[str, object]] = {}

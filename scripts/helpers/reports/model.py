@@ -46,6 +46,7 @@ def build(run: Run, finished: bool = True) -> dict[str, Any]:
         "corpus": corpus or None,
         "notes": list(dict.fromkeys(note["text"] for note in tables.read(run.path("notes.tsv")))),
         "not_run": [name for name in CHECKS if corpus and name not in request["checks"]],
+        "out_of_time": run.load("out-of-time.json", False),
         "metric_calls": run.load("calls.json", 0),
         "seconds": round(time.time() - request["started"], 2) if request else None,
         "checks": checks,

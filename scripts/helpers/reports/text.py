@@ -133,6 +133,8 @@ def result_line(report: dict[str, Any]) -> str:
         return names
 
     parts = [one_line(report["error"].split("\n")[0], 600)] if "error" in report else []
+    if report.get("out_of_time"):
+        parts.append("cut short by time_budget")
     for label, names in (
         ("failed", named("FAIL")),
         ("warnings", named("WARN")),

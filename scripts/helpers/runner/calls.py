@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 
@@ -36,7 +37,8 @@ class Caller:
     def attempt(self, row: Row, timeout: float) -> tuple[Measured, process.Finished]:
         given = circumstances_of(row)
         if "after" in given:
-            self.attempt(row._replace(source=given["after"], target="", circumstances=""), timeout)
+            there = json.dumps({key: value for key, value in given.items() if key != "after"})
+            self.attempt(row._replace(source=given["after"], target="", circumstances=there), timeout)
         command = self.run.settings["baseline_cmd" if row.target == "baseline" else "metric_cmd"]
         with Copy(self.run, row) as copy:
             env = {**self.env, **given.get("env", {})}

@@ -28,6 +28,15 @@ def save(run: Run, operands: str, *arguments: str) -> None:
             f"unexpected argument {extra[0]!r}; settings are flags, such as --metric-cmd 'CMD'"
         )
     record(run, request)
+    if not request["sources"].keys() & {"metric_cmd", "corpus_dir", "labels_csv"} and _has_own_config():
+        run.note("the config.json in this folder was not read; to use it, pass --config config.json")
+
+
+def _has_own_config() -> bool:
+    try:
+        return any(read_config("config.json").values()) and not os.path.samefile(".", SKILL)
+    except HarnessError:  # there is none, or it is another program's
+        return False
 
 
 def record(run: Run, request: dict[str, Any]) -> None:
