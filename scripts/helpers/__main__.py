@@ -5,6 +5,7 @@ A verb's function takes the Run and its arguments, and returns an exit code or N
 
 from __future__ import annotations
 
+import gc
 import importlib
 import os
 import sys
@@ -60,5 +61,6 @@ if __name__ == "__main__":
         from helpers.bytecode import cache_in
 
         cache_in(os.path.join(sys.argv[2], "bytecode"), package)
+    gc.set_threshold(100_000)  # syntax trees and tables are many objects, and hardly any cycles
     restore_locale()
     sys.exit(main(*sys.argv[1:]))

@@ -21,6 +21,8 @@ import support  # noqa: E402
 METRIC = [sys.executable, str(support.SCRIPTS / "examples/metric_ast_nodes.py")]
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
 PROPERTIES = "determinism,invariance,monotonicity,robustness,tractability,gaming"
+# Named as a user's metric would be, the bundled one loses its batch mode: one process a call.
+PER_CALL = {"METRIC_CMD": shlex.join(METRIC), "METRIC_DIRECTION": "minimize"}
 # Runs a command, and prints the peak memory of its largest descendant, in MB.
 PEAK = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL);"
@@ -69,15 +71,16 @@ class Bench:
         return self.home / name
 
     def default(self):
-        seconds, calls = verify(CORPUS_DIR=self.corpus)
-        show("verify.sh on 100 files, in units", seconds / self.unit, 1.5, f"{seconds:.1f} s, {calls} calls")
+        for title, env in (("verify.sh on 100 files, in units", {}), ("  with one process a call", PER_CALL)):
+            seconds, calls = verify(CORPUS_DIR=self.corpus, **env)
+            show(title, seconds / self.unit, 1.5, f"{seconds:.1f} s, {calls} calls")
 
     def demo(self):
         seconds, calls = verify()
         show("the demo, in units", seconds / self.unit, 0.5, f"{seconds:.1f} s, {calls} calls")
 
     def overhead(self):
-        seconds, calls = verify("--skip=tractability", CORPUS_DIR=self.corpus)
+        seconds, calls = verify("--skip=tractability", CORPUS_DIR=self.corpus, **PER_CALL)
         ratio = seconds / xargs(self.files, calls)
         show(
             "all but tractability, against as many calls by xargs",

@@ -51,8 +51,9 @@ class Ramp:
                     self._measure_again(3)
             if self._is_done(count):
                 break
-            work = max(self._work(count), _RESOLUTION / 4)
-            count = min(shape.limit, count * (4 if work < self._enough() / 3 else 2))
+            work = self._work(count)
+            step = 8 if work < _RESOLUTION else 4 if work < self._enough() / 3 else 2
+            count = min(shape.limit, count * step)
         return self._summary()
 
     def timings(self) -> Iterator[tuple[str, int, float]]:

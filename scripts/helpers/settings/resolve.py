@@ -163,7 +163,8 @@ def _fill_defaults(settings: dict[str, Any]) -> None:
         )
 
     if settings["metric_cmd"] is None:
-        settings["metric_cmd"] = bundled("metric_ast_nodes.py")
+        settings["metric_cmd"] = demo = bundled("metric_ast_nodes.py")
+        settings["metric_batch_cmd"] = settings["metric_batch_cmd"] or demo + " --batch"
         settings["metric_direction"] = settings["metric_direction"] or "minimize"
     settings["baseline_cmd"] = settings["baseline_cmd"] or bundled("metric_loc.py")
     settings["parallel_jobs"] = settings["parallel_jobs"] or _cores()
