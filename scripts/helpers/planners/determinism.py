@@ -28,9 +28,8 @@ def plan(board: Board) -> None:
     stale = names.pop("stale-cache", [])
     # The largest artifacts cost the most, and show no more. They are in the sweep.
     handy = subjects.specimens() + subjects.sample[: max(1, len(subjects.sample) * 3 // 4)]
-    trials = varier.trials(_alone(subjects, names, handy) + _together(varier, names))
-    if not is_waived(board, PROBES["repeat"]):
-        trials += _repeats(subjects, _evenly(handy, REPEATS))
+    trials = [] if is_waived(board, PROBES["repeat"]) else _repeats(subjects, _evenly(handy, REPEATS))
+    trials += varier.trials(_alone(subjects, names, handy) + _together(varier, names))
     controls = {trial.control: trial.artifact for trial in trials if trial.control}
     trials += [
         Trial(artifact, (), None, alias(control, relation="untouched", probes="read-only"))

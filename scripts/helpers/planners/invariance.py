@@ -25,7 +25,7 @@ def plan(board: Board) -> None:
 
     if not subjects.blind:
         editor = Editor(board, subjects, edits, lambda _: "eq")
-        trials = editor.trials(editor.alone(subjects.focus()) + editor.bundled(subjects.editable))
+        trials = editor.trials(editor.alone(subjects.focus()) + editor.bundled())
         convict(editor, sweep(editor, revealing_first(trials), "combined-edits"))
     sheet = Sheet(board, "never moved the score", skip=subjects.blind)
     for probe in dict.fromkeys(offered):

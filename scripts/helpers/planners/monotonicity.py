@@ -55,7 +55,7 @@ def plan(board: Board) -> None:
 
 def _grow(editor: Editor) -> None:
     board, subjects = editor.board, editor.subjects
-    requests = editor.alone(subjects.focus()) + editor.bundled(subjects.editable)
+    requests = editor.alone(subjects.focus()) + editor.bundled()
     requests += [(tiny, ("heavy-end",)) for tiny in _minimal(subjects) if "heavy-end" in editor.edits(tiny)]
     ordinary = _ordinary(subjects)
     long_files = [artifact for artifact in subjects.editable[-1:] if artifact.size >= _LONG_BYTES]

@@ -90,9 +90,10 @@ class Editor(Varier):
     def alone(self, artifacts: Iterable[Artifact]) -> list[Request]:
         return [(artifact, (name,)) for artifact in artifacts for name in self.edits(artifact)]
 
-    def bundled(self, artifacts: Iterable[Artifact]) -> list[Request]:
+    def bundled(self) -> list[Request]:
+        """On the whole sample. The specimens come first, as one call there tries every edit of a bundle."""
         requests: list[Request] = []
-        for artifact in artifacts:
+        for artifact in self.subjects.specimens() + self.subjects.editable:
             bundles: dict[str, list[str]] = {}
             for edit in self.edits(artifact).values():
                 bundles.setdefault(edit.bundle, []).append(edit.name)
