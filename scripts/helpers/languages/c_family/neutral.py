@@ -11,6 +11,7 @@ from helpers.languages.c_family.dialects import Dialect
 from helpers.languages.c_family.lexer import COMMENTS, DIRECTIVE, TALL_COMMENT
 from helpers.languages.c_family.source import Propose, Source, Splice, editing
 from helpers.languages.interface import Edit
+from helpers.languages.suppressions import suppressions_for
 
 _CODE = rf"[^\s{COMMENTS}{DIRECTIVE}]"
 _END_OF_CODE = re.compile(rf"(?<={_CODE})(?=\r?\n|\Z)")
@@ -25,12 +26,12 @@ def _replacing(pattern: str, new: str, source: Source) -> list[Splice]:
     return clear_of_directives(source, [(*match.span(), new) for match in re.finditer(pattern, source.mask)])
 
 
-def _header(source: Source) -> list[Splice]:
+def _header(lines: list[str], source: Source) -> list[Splice]:
     # Some directives, such as `@flow` and `@jsx`, count only in the file's first comment.
     first = source.comments[:1]
     if first and first[0] in comments_of(source).directives and "@" in source.text[slice(*first[0])]:
         return []
-    return [source.insertion(top_of(source), "// A note on this file.\n// It changes nothing.\n\n")]
+    return [source.insertion(top_of(source), "".join(f"// {line}\n" for line in lines) + "\n")]
 
 
 def _comment_lines(comment: str, source: Source) -> list[Splice]:
@@ -100,8 +101,17 @@ def neutral_edits(dialect: Dialect) -> list[Edit]:
     def indent(name: str, what: str, change: Callable[[int, int], str], bundle: str = "") -> Edit:
         return edit(f"indent-{name}", "indentation", what, partial(_reindented, change), bundle)
 
+    def header(name: str, lines: list[str], bundle: str = "") -> Edit:
+        what = f"adding `// {lines[0]}` at the top" if len(lines) == 1 else "adding comments at the top"
+        return edit(f"comment-{name}", "comments", what, partial(_header, lines), bundle)
+
+    # Comments that mean the same in Python are addressed to no compiler. They are in no bundle,
+    # because a tool that obeys them would hide what the other edits do to it.
+    shared = [row for row in suppressions_for(dialect.name) if "Python" in row.languages]
+    banners = [row.text for row in shared if row.level == "file"]
     rows = [
-        edit("comment-header", "comments", "adding a comment at the top", _header, "expand"),
+        header("header", ["A note on this file.", "It changes nothing."], "expand"),
+        header("banners", banners)._replace(parts=tuple(header("banner", [text]) for text in banners)),
         comment("lines", "adding comments between statements", "// a note on the next step", "expand"),
         replace(
             "comment-trailing",
