@@ -69,36 +69,45 @@ function give_verdict(probe,    rule, tried, message) {
 
 function noun_of(probe) { return about[probe, "noun"] != "" ? about[probe, "noun"] : NOUN }
 
-function fail(probe, id, tried,    rule, share, cause, scores, message) {
-  rule = about[probe, "rule"]; cause = about[probe, "cause"]
-  share = " on " failed[probe] " of " tried
-  scores = score[control[id]] " -> " score[id]
-  if (reason[id] == "modified") message = "the metric modified its input" share
-  else if (reason[id] == "strays") message = "the metric left child processes running" share
-  else if (relation[id] ~ /^finite/) message = "on " what[id] ", the metric " unbounded(id) "; " failed[probe] " of " tried " failed"
-  else if (status[id] != "ok") message = cause " broke the metric" share "; after " what[id] ", it " detail[id]
-  else if (relation[id] ~ /^eq/) message = cause " moved the score" share "; " scores " after " what[id]
-  else if (relation[id] ~ /[?]/) message = cause " improved the score" gain_of(probe) share "; in the example, " scores " after " what[id]
-  else message = cause (better(exact[id], exact[control[id]]) ? " improved" : " worsened") " the score" share "; " scores " after " what[id]
+function fail(probe, id, tried,    rule, message) {
+  rule = about[probe, "rule"]
+  message = charge(probe, id, failed[probe] " of " tried)
   if (!(probe in coarse)) {
     message = message "; only the last digits differ, which metric_tolerance can allow"
     if (rule ~ /^det-/) rule = FLOAT_RULE
   }
   also["failed"] = failed[probe]; also["subject"] = subject[id]
-  also["observed"] = score[id]
-  also["expected"] = reason[id] == "above" ? setting["declared_max"] : reason[id] == "below" ? setting["declared_min"] : score[control[id]]
+  also["observed"] = score[id]; also["expected"] = score[control[id]]
+  if (reason[id] == "above") also["expected"] = setting["declared_max"]
+  if (reason[id] == "below") also["expected"] = setting["declared_min"]
   finding(probe, about[probe, "severity"], rule, message about[probe, "advice"])
 }
 
+# What went wrong, how often, and in the row that is its example.
+function charge(probe, id, share,    cause, scores) {
+  if (reason[id] == "modified") return "the metric modified its input on " share
+  if (reason[id] == "strays") return "the metric left child processes running on " share
+  if (relation[id] ~ /^finite/) return "on " what[id] ", the metric " unbounded(id) "; " share " failed"
+  cause = about[probe, "cause"]
+  if (status[id] != "ok") return cause " broke the metric on " share "; after " what[id] ", it " detail[id]
+  scores = score[control[id]] " -> " score[id] " after " what[id]
+  if (relation[id] ~ /^eq/) return cause " moved the score on " share "; " scores
+  if (relation[id] ~ /[?]/)
+    return cause " improved the score" gain_of(probe) " with no real change on " share "; in the example, " scores
+  cause = cause (better(exact[id], exact[control[id]]) ? " improved" : " worsened")
+  return cause " the score on " share "; " scores
+}
+
 function gain_of(probe,    gain) {
-  gain = best_gain[probe]
-  if (!gain) return " with no real change"
-  return (failed[probe] > 1 ? " by up to " : " by ") sprintf(gain < 10 ? "%.2g" : "%.0f", gain) "% with no real change"
+  gain = best_gain[probe] + 0
+  if (!gain) return ""
+  return (failed[probe] > 1 ? " by up to " : " by ") sprintf(gain < 10 ? "%.2g" : "%.0f", gain) "%"
 }
 
 function unbounded(id) {
   if (reason[id] == "above") return "gave " score[id] ", above declared_max " setting["declared_max"]
   if (reason[id] == "below") return "gave " score[id] ", below declared_min " setting["declared_min"]
-  if (reason[id] == "zero") return "gave 0, though a part of it scores " score[control[id]] ", as if it had given up silently"
+  if (reason[id] == "zero")
+    return "gave 0, though a part of it scores " score[control[id]] ", as if it had given up silently"
   return detail[id]
 }

@@ -15,32 +15,36 @@ function observe(id,    who) {
   if (role[id] == "corpus" && status[id] == "ok" && !(who in corpus_row)) {
     corpus_row[who] = id; corpus[++corpus_count] = who
   }
-  if (outcome[id] != "held" && outcome[id] != "broken" || status[id] != "ok" || role[id] ~ /shrink|example|tenfold/) return
+  if (outcome[id] !~ /held|broken/ || status[id] != "ok" || role[id] ~ /shrink|example|tenfold/) return
   if (!grown[who]++) grown_count++
   if (moved[id] && !responds[who]++) responding++
   if (role[id] == "start") start_row[who] = id
   if (role[id] == "end") { end_row[who] = id; long_files[++long_count] = who }
 }
 
+function say(probe, verdict, message) { finding(probe, verdict, about[probe, "rule"], message) }
+
+function untried(probe) { say(probe, "SKIP", why_not != "" ? why_not : about[probe, "untried"]) }
+
 function obscured(probe, evidence) {
   if (evidence && !is_noisy && about[probe, "doubt"] != "1") return 0
-  if (evidence) finding(probe, "WARN", about[probe, "rule"], "cannot tell a response to growth from the metric's noise")
-  else finding(probe, "SKIP", about[probe, "rule"], why_not != "" ? why_not : about[probe, "untried"])
+  if (evidence) say(probe, "WARN", "cannot tell a response to growth from the metric's noise")
+  else untried(probe)
   return 1
 }
 
 function sensitivity(    tried) {
   tried = counted(grown_count, NOUN)
   also["tested"] = grown_count; also["failed"] = responding ? 0 : grown_count
-  if (responding) finding("sensitivity", "PASS", about["sensitivity", "rule"], "growth moved the score on " responding " of " tried)
-  else finding("sensitivity", "WARN", about["sensitivity", "rule"], "no growth moved the score on any of " tried \
-    ", so the other probes here prove little; if the metric measures something else, add a worse- edit to transforms_dir")
+  if (responding) return say("sensitivity", "PASS", "growth moved the score on " responding " of " tried)
+  say("sensitivity", "WARN", "no growth moved the score on any of " tried ", so the other probes here prove " \
+    "little; if the metric measures something else, add a worse- edit to transforms_dir")
 }
 
-function saturation(    rule, i, id, worst, at_worst, stuck, share, message) {
-  rule = about["saturation", "rule"]
+function saturation(    i, worst, at_worst, stuck, share, message) {
   worst = corpus_row[corpus[1]]
-  for (i = 2; i <= corpus_count; i++) if (better(exact[worst], exact[corpus_row[corpus[i]]])) worst = corpus_row[corpus[i]]
+  for (i = 2; i <= corpus_count; i++)
+    if (better(exact[worst], exact[corpus_row[corpus[i]]])) worst = corpus_row[corpus[i]]
   for (i = 1; i <= corpus_count; i++) {
     if (!equal_scores(exact[corpus_row[corpus[i]]], exact[worst])) continue
     at_worst++
@@ -50,35 +54,39 @@ function saturation(    rule, i, id, worst, at_worst, stuck, share, message) {
   }
   share = at_worst " of " counted(corpus_count, NOUN)
   also["tested"] = corpus_count; also["observed"] = sprintf("%.17g", at_worst / corpus_count); also["expected"] = 0.5
-  if (2 * at_worst <= corpus_count) return finding("saturation", "PASS", rule, "the worst score, " score[worst] ", is held by only " share)
-  if (stuck < 0) return finding("saturation", "PASS", rule, share " have the worst score, " score[worst] ", but growth still moves it")
-  if (!stuck) return finding("saturation", "SKIP", rule, why_not != "" ? why_not : about["saturation", "untried"])
-  if (at_worst < 3 && responding) return finding("saturation", "SKIP", rule, "too few " NOUN "s to tell a ceiling from a maximum; use 3 or more")
+  if (2 * at_worst <= corpus_count)
+    return say("saturation", "PASS", "the worst score, " score[worst] ", is held by only " share)
+  if (stuck < 0)
+    return say("saturation", "PASS", share " have the worst score, " score[worst] ", but growth still moves it")
+  if (!stuck) return untried("saturation")
+  if (at_worst < 3 && responding)
+    return say("saturation", "SKIP", "too few " NOUN "s to tell a ceiling from a maximum; use 3 or more")
   also["failed"] = at_worst; also["subject"] = subject[worst]
   message = "saturated: " share " score " score[worst] ", and growth does not move them"
-  if (responding) return finding("saturation", "FAIL", rule, message ", though it moves smaller input")
-  if (at_worst < corpus_count) return finding("saturation", "WARN", rule, message)
-  finding("saturation", "FAIL", rule, message ": the score is constant" about["saturation", "advice"])
+  if (responding) return say("saturation", "FAIL", message ", though it moves smaller input")
+  if (at_worst < corpus_count) return say("saturation", "WARN", message)
+  say("saturation", "FAIL", message ": the score is constant" about["saturation", "advice"])
 }
 
-function truncation(    rule, i, who, id, told, cut, stuck) {
-  rule = about["truncation", "rule"]
+function truncation(    i, who, told, cut_count, cut, stuck, id) {
   for (i = 1; i <= long_count; i++) {
     who = long_files[i]
     if (moved[end_row[who]]) told++
-    else if (who in start_row && moved[start_row[who]]) { told++; cut++; id = end_row[who] }
+    else if (who in start_row && moved[start_row[who]]) { told++; cut_count++; cut = end_row[who] }
+    # The planner tries every kind of growth on a file that moved at neither end.
     else if (grown[who] > 3 && !(who in responds) && responding) stuck = end_row[who]
   }
-  if (stuck != "" && !cut) {
-    also["tested"] = told + 1; also["failed"] = 1; also["subject"] = subject[stuck]; also["observed"] = score[stuck]
-    return finding("truncation", "WARN", rule, "no growth moves " subject[stuck] " from " score[stuck] " once it is long, " \
+  id = cut != "" ? cut : stuck
+  also["tested"] = told + (stuck != ""); also["failed"] = cut_count + (stuck != "")
+  if (id == "" && told)
+    return say("truncation", "PASS", "growth at the end moved the score (" counted(told, "long " NOUN) ")")
+  if (id == "")
+    return say("truncation", "SKIP", "growth moved a long " NOUN "'s score at neither end, so nothing compares")
+  also["subject"] = subject[id]; also["observed"] = score[id]
+  if (cut == "")
+    return say("truncation", "WARN", "no growth moves " subject[id] " from " score[id] " once it is long, " \
       "though growth moves smaller input: the metric has a ceiling, or stops reading part-way")
-  }
-  also["tested"] = told + 0
-  if (!told) return finding("truncation", "SKIP", rule, "growth moved a long " NOUN "'s score at neither end, so there is nothing to compare")
-  also["failed"] = cut + 0
-  if (!cut) return finding("truncation", "PASS", rule, "growth at the end moved the score (" counted(told, "long " NOUN) ")")
-  also["subject"] = subject[id]; also["observed"] = score[id]; also["expected"] = score[start_row[subject[id]]]
-  finding("truncation", "FAIL", rule, "the metric stops reading part-way: in " subject[id] ", code added at the start moves the score (" \
-    score[control[id]] " -> " also["expected"] "), and the same code at the end does not")
+  also["expected"] = score[start_row[subject[id]]]
+  say("truncation", "FAIL", "the metric stops reading part-way: in " subject[id] ", code added at the start " \
+    "moves the score (" score[control[id]] " -> " also["expected"] "), and the same code at the end does not")
 }
