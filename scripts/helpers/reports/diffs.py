@@ -17,10 +17,10 @@ def diff_lines(example: Mapping[str, Any], limit: int) -> list[str]:
     An input that fails with no edit has the same text before and after, and is shown as context.
     """
     before, after = (re.findall(r"[^\n]*\n|[^\n]+", example.get(side) or "") for side in ("before", "after"))
-    lines = [" " + _visible(line, False) for line in after] if before == after else _changes(before, after)
+    lines = [" " + line for line in after] if before == after else _changes(before, after)
     if len(lines) > limit:
         lines[limit - 1 :] = [f" ... ({len(lines) - limit + 1} more lines)"]
-    return lines
+    return [line[0] + _visible(line[1:], line[0] != " ") for line in lines]
 
 
 def _changes(before: list[str], after: list[str]) -> list[str]:
@@ -35,10 +35,9 @@ def _changes(before: list[str], after: list[str]) -> list[str]:
         for kind, old_from, old_to, new_from, new_to in hunk:
             old, new = before[old_from:old_to], after[new_from:new_to]
             if kind == "equal":
-                lines += [" " + _visible(line, False) for line in old]
+                lines += [" " + line for line in old]
             else:
-                lines += ["-" + _visible(line, True) for line in old]
-                lines += ["+" + _visible(line, True) for line in new]
+                lines += ["-" + line for line in old] + ["+" + line for line in new]
     return lines
 
 
