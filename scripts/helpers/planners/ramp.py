@@ -43,6 +43,7 @@ class Ramp:
         while self._works(1):
             self._measure(count, 0)
             if self._is_done(count) and self._exponent() >= _SUSPICIOUS:
+                self._close_gap(count)
                 self._measure_again(2)
                 if self._needs_more(count):
                     count = min(shape.limit, count * 2)
@@ -83,6 +84,11 @@ class Ramp:
         start_up, last = self._least(1, "wall"), self._least(max(self._calls), "wall")
         load = min(4.0, start_up / max(self._least(1, "cpu"), _RESOLUTION))
         return min(timeout, 2 * start_up + max(_PATIENT * max(1.0, load), 12 * (last - start_up)))
+
+    def _close_gap(self, count: int) -> None:
+        """After a long step, the lower end may be lost in the noise. A nearer one is cheaper than more."""
+        if self._works(count) and count // 4 > self._ends()[0]:
+            self._measure(count // 4, 0)
 
     def _measure_again(self, turn: int) -> None:
         """Other load only ever adds time, so the least of several calls is the best estimate."""
