@@ -90,7 +90,7 @@ def main(patterns):
             totals[key] += result[key]
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with ThreadPoolExecutor(cores or 1) as pool:
+    with ThreadPoolExecutor((cores or 1) + 1) as pool:  # one more, as some tests wait for a time-out
         names = []
         for file, (found, output) in zip(files, pool.map(lambda file: in_child(list_classes, file), files)):
             names += found or []
@@ -114,4 +114,6 @@ if __name__ == "__main__":
     elif {"-h", "--help"} & set(sys.argv):
         print(__doc__)
     else:
-        sys.exit(main(sys.argv[1:] or ["test_*.py"]))
+        with tempfile.TemporaryDirectory() as bytecode:
+            os.environ["HARNESS_BYTECODE"] = bytecode
+            sys.exit(main(sys.argv[1:] or ["test_*.py"]))

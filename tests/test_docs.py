@@ -8,6 +8,7 @@ import support
 from helpers.probes import PROBES
 
 PAGES = [support.ROOT / "README.md", support.ROOT / "SKILL.md", *(support.ROOT / "references").glob("*.md")]
+_SLOW = "determinism,layout,monotonicity,robustness,shapes,gaming"
 # A project for SKILL.md's loop: the cost is the number of items that sorter.py looks at.
 PROJECT = {
     "sorter.py": "def ordered(items):\n    return sorted(items * 3)[::3]\n",
@@ -42,9 +43,7 @@ class Commands(support.ScratchCase):
     def test_the_readmes_own_metric(self):
         self.write("src/sign.py", "def sign(x):\n    return x < 0\n")
         self.write("my_metric.py", "import sys\nprint(len(open(sys.argv[1], 'rb').readlines()))\n")
-        done = self.shell(
-            blocks("README.md")[1], SENSITIVE_TO="determinism,layout,monotonicity,robustness,shapes,gaming"
-        )
+        done = self.shell(blocks("README.md")[1], SENSITIVE_TO=_SLOW)
         self.assertEqual(done.returncode, 1, done.stdout)
         self.assertIn("FAIL  comments", done.stdout)
 
@@ -52,7 +51,7 @@ class Commands(support.ScratchCase):
         for name, text in PROJECT.items():
             self.write(name, text)
         validate, loop, compare = blocks("SKILL.md")
-        done = self.shell(validate, SAMPLE_SIZE=2, SENSITIVE_TO="determinism,layout,shapes,gaming")
+        done = self.shell(validate, SAMPLE_SIZE=2, SENSITIVE_TO=_SLOW)
         self.assertRegex(done.stdout, r"(?s)\A\d+\n.*\nRESULT: PASS[^\n]*\n\Z")
         done = self.shell(loop)
         self.assertRegex(done.stdout, r'(?s)RESULT: PASS.*\{"pass": false, "score": [\d.]+, "keep": false\}')

@@ -91,3 +91,15 @@ class Script(support.ScratchCase):
             os.killpg(selftest.pid, signal.SIGINT)
         self.assertEqual((selftest.returncode, os.listdir(scratch)), (130, []))
         self.assertNotIn(str(scratch), subprocess.check_output(["ps", "-Aww", "-o", "args"], text=True))
+
+
+class KeepAlive(support.ScratchCase):
+    def test_each_path_gets_one_line_and_fresh_variables(self):
+        script = self.write(
+            "metric.py",
+            "import sys\nassert 'size' not in globals()\nsize = len(open(sys.argv[1]).read())\n"
+            "print(size, end='\\n\\n')\nif size == 2:\n    sys.exit(1)\n",
+        )
+        paths = [self.write("a", "abc"), self.dir / "missing", self.write("b", "ab"), self.write("c d", "a")]
+        done = support.run("helpers/selftest/keep_alive.py", script, stdin="".join(f"{p}\n" for p in paths))
+        self.assertEqual(done.stdout.splitlines(), ["3", "no score", "no score", "1"])

@@ -63,4 +63,6 @@ if __name__ == "__main__":
         cache_in(os.path.join(sys.argv[2], "bytecode"), package)
     gc.set_threshold(100_000)  # syntax trees and tables are many objects, and hardly any cycles
     restore_locale()
-    sys.exit(main(*sys.argv[1:]))
+    exit_code = main(*sys.argv[1:])
+    gc.freeze()  # or Python would search every object for cycles on its way out
+    sys.exit(exit_code)

@@ -2,6 +2,7 @@
 
 The bundle is read-only, so it has no __pycache__, and compiling would be a third of each helper's time.
 sys.pycache_prefix is no way out: it would hide the standard library's own bytecode too.
+The selftest and the tests, which start many runs, give them one scratch folder in HARNESS_BYTECODE.
 """
 
 from __future__ import annotations
@@ -14,6 +15,10 @@ from types import CodeType
 
 
 def cache_in(folder: str, package: str) -> None:
+    shared = os.environ.get("HARNESS_BYTECODE")
+    if shared:  # apart for each Python and each copy of the bundle
+        folder = os.path.join(shared, sys.implementation.cache_tag, package.lstrip(os.sep))
+
     class Loader(SourceFileLoader):
         def get_code(self, fullname: str) -> CodeType | None:
             path = os.path.join(folder, fullname + ".code")

@@ -13,6 +13,7 @@ from helpers.settings.table import flag_of
 EXAMPLES = os.path.join(SKILL, "scripts", "examples")
 FIXTURES = os.path.join(SKILL, "scripts", "fixtures")
 
+_KEEP_ALIVE = os.path.join(os.path.dirname(__file__), "keep_alive.py")
 _INTERPRETERS = {".py": [sys.executable, "-S"], ".sh": ["sh"], ".awk": ["awk", "-f"]}
 
 
@@ -26,7 +27,7 @@ class Case(NamedTuple):
     may_skip: bool = False  # whether some systems cannot run the probe at all
     settings: Mapping[str, object] = {}
     corpus: str = "one"  # one, few, demo, prose or folders
-    batch: bool = False  # whether to use the example's --batch, which saves time
+    batch: bool = False  # whether the example has a --batch of its own
 
     @property
     def is_evaluator(self) -> bool:
@@ -40,9 +41,13 @@ class Case(NamedTuple):
                 os.path.join(EXAMPLES, self.example),
             ]
         file, *words = self.example.split()
-        command = shlex.join(
-            [*_INTERPRETERS[os.path.splitext(file)[1]], os.path.join(EXAMPLES, file), *words]
-        )
+        interpreter, script = _INTERPRETERS[os.path.splitext(file)[1]], [os.path.join(EXAMPLES, file), *words]
+        command, batch = shlex.join([*interpreter, *script]), ""
+        if self.batch:
+            batch = command + " --batch"
+        # An example with an argument is about how it uses its streams, and those two checks need processes.
+        elif file.endswith(".py") and not words and self.checks not in ("determinism", "tractability"):
+            batch = shlex.join([*interpreter, _KEEP_ALIVE, *script])
         demo = os.path.join(FIXTURES, "corpus")
         corpora: dict[str, dict[str, object]] = {
             "one": {"corpus_dir": demo, "corpus_glob": "retry.py"},
@@ -54,7 +59,7 @@ class Case(NamedTuple):
         settings = {
             "metric_cmd": command,
             "metric_direction": "minimize",
-            **({"metric_batch_cmd": command + " --batch"} if self.batch else {}),
+            "metric_batch_cmd": batch,
             **corpora[self.corpus],
             **self.settings,
         }

@@ -78,6 +78,7 @@ def _start(run: Run, bash: str, case: Case) -> Trial:
         PATH=os.path.dirname(sys.executable) + os.pathsep + env.get("PATH", os.defpath),
         TMPDIR=run.folder,
         HARNESS_CONFIG=run.path("empty.json"),
+        HARNESS_BYTECODE=run.path("bytecode"),
         REPORT_FORMAT="json",
         PARALLEL_JOBS="1",
         METRIC_STATE=home,
