@@ -29,7 +29,8 @@ cp -pR "$skill" "$home/untouched"
 cd "$home"
 unset PYTHONDONTWRITEBYTECODE
 bash "$skill/scripts/verify.sh" --version
-bash "$skill/scripts/verify.sh" --report-dir report | tail -n 1
+# The tests and the selftest run the whole demo. This one only has to reach every part of the bundle.
+bash "$skill/scripts/verify.sh" --sample-size 3 --sensitive-to shapes --report-dir report | tail -n 1
 ls report/report.html report/report.md report/junit.xml report/report.json
 bash "$skill/scripts/selftest.sh" "${examples[@]}"
 diff -r "$skill" "$home/untouched"

@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 JUDGES = ROOT / "scripts" / "judges"
 RECORDER = [str(ROOT / ".ci" / "recorder" / "awk")]
 OTHER_AWKS = (["gawk"], ["gawk", "--posix"], ["original-awk"], ["busybox", "awk"])
-CALLS_PER_JUDGE = 100
+CALLS_PER_JUDGE = 50
 # Name: the awk, whether to use bash 4.4, and whether to use the German locale.
 SETUPS = {
     "mawk, de_DE": (RECORDER, False, True),

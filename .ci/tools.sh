@@ -29,17 +29,12 @@ from_conda() {
     micromamba create -y -q -p "$CI_TOOLS/$1" --override-channels -c conda-forge "$3" >/dev/null
 }
 
+# conda-forge's Pythons are optimised builds, which start a fifth faster than pyenv's.
 programs() {
-  local version found
   from_conda bash4.4 bash bash=4.4
   from_conda shellcheck shellcheck shellcheck=0.9.0
-  for version in 3.8 3.13; do
-    for found in "${PYENV_ROOT:-$HOME/.pyenv}/versions/$version".*; do
-      [ ! -x "$found/bin/python3" ] || [ -e "$CI_TOOLS/python$version" ] ||
-        ln -sfn "$found" "$CI_TOOLS/python$version"
-    done
-    from_conda "python$version" python3 "python=$version"
-  done
+  from_conda python3.8 python3 python=3.8
+  from_conda python3.13 python3 python=3.13
 }
 
 debian_packages &
