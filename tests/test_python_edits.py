@@ -204,6 +204,10 @@ class Renaming(unittest.TestCase):
             with self.subTest(line):
                 self.assertIsNone(edited("longer-names", f"def f():\n  total = 1\n  {line}\n"))
 
+    def test_self_keeps_its_name_even_as_a_local(self):
+        text = "class A:\n  def __new__(cls):\n    self = object.__new__(cls)\n    self.size = 1\n"
+        self.assertIsNone(edited("longer-names", text))
+
     def test_only_locals_are_renamed(self):
         for text in (
             "total = 1\nclass A:\n  total = 2\n",

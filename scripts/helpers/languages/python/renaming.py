@@ -21,6 +21,8 @@ from helpers.languages.python.source import Source, as_identifiers
 
 # Code that may look its own variables up by name.
 _INTROSPECTION = frozenset(("locals", "vars", "eval", "exec", "f_locals", "_getframe", "currentframe"))
+# Tools go by these names, and so does the compiler: `self.x = ...` is listed in __static_attributes__.
+_MEANINGFUL = frozenset(("self", "cls"))
 _BARE_DIR = re.compile(rb"\bdir\s*\(\s*\)")
 _WORD = re.compile(r"\w+")
 _OWN, _INNER, _VISIBLE = range(3)
@@ -59,7 +61,7 @@ def words_in(source: Source, statement: ast.stmt) -> set[str]:
 def _renamable(source: Source, function: trees.Function) -> dict[str, list[ast.Name]]:
     uses: dict[str, list[ast.Name]] = {}
     bound = set()
-    pinned = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+    pinned = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)} | _MEANINGFUL
     pending: list[tuple[Any, int]] = [(statement, _OWN) for statement in function.body]
     for node, scope in pending:
         kind = type(node)
