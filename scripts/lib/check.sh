@@ -2,7 +2,7 @@
 # What the check scripts are written in.
 
 # shellcheck source=run.sh
-. "$(dirname -- "${BASH_SOURCE[0]}")/run.sh"
+. "${BASH_SOURCE[0]%/*}/run.sh"
 
 # enter_check NAME ARGUMENT...: join the run that verify.sh opened or, when started alone, have it open one.
 enter_check() {

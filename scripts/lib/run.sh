@@ -2,7 +2,7 @@
 # The life of a run: a scratch folder and settings, the checks, one report, and no trace afterwards.
 
 # shellcheck source=tools.sh
-. "$(dirname -- "${BASH_SOURCE[0]}")/tools.sh"
+. "${BASH_SOURCE[0]%/*}/tools.sh"
 
 # open_run OPERANDS ARGUMENT...: OPERANDS is how many arguments that are no flags the script takes.
 open_run() {

@@ -3,7 +3,7 @@
 
 set -euo pipefail
 # The shared variables are in lower case, so that none overwrites one that the user exports to the metric.
-scripts_dir=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd -P)
+scripts_dir=$(CDPATH='' cd -- "${BASH_SOURCE[0]%/*}/.." && pwd -P)
 
 # die MESSAGE: for the faults that come before Python can be asked to report them.
 die() {

@@ -9,6 +9,7 @@ Each row becomes a file with one line for each column, so that a metric is `sed 
 """
 
 import csv
+import shlex
 import sys
 import tempfile
 from pathlib import Path
@@ -18,6 +19,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import support  # noqa: E402
 
+PICK_LINE = """import sys
+for path in sys.stdin:
+    with open(path[:-1]) as file:
+        print(file.readlines()[int(sys.argv[1])], end="", flush=True)
+"""
 OUTCOMES = {"asah": "poor", "ant-1.7": "bug", "camel-1.6": "bug"}
 # (data, metric, baseline): figures, each as precise as its source gives it
 ANSWERS = {
@@ -45,6 +51,7 @@ def measure(source, metric, baseline, scratch):
         LABELS_CSV=scratch / "labels.csv",
         OUTCOME_COLUMN=OUTCOMES[source.stem],
         METRIC_CMD=f"sed -n {header.index(metric) + 1}p",
+        METRIC_BATCH_CMD=shlex.join([sys.executable, "-c", PICK_LINE, str(header.index(metric))]),
         BASELINE_CMD=f"sed -n {header.index(baseline) + 1}p",
     )
     if "error" in report:
