@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import support
-from metrics import BYTES, CorpusCase, all_but, sh
+from metrics import BRANCHY, BYTES, CorpusCase, all_but, sh
 
 NOISE = "od -An -N2 -tu2 /dev/urandom"
 
@@ -83,6 +83,12 @@ class Blame(CorpusCase):
         for direction, verdict in (("minimize", "PASS"), ("maximize", "FAIL")):
             found = self.probes("monotonicity", BYTES, "statements", METRIC_DIRECTION=direction)
             self.assert_verdict(found["statements"], verdict)
+
+    def test_a_median_that_no_single_function_moves_is_still_diluted(self):
+        self.write("corpus/m0.py", BRANCHY * 9)
+        median = sh('echo $((2 * $(grep -c "if x < 0" "$1") > $(grep -c "^def" "$1")))')
+        found = self.probes("monotonicity", median, "tiny-function", CORPUS_GLOB="m0.py")
+        self.assert_verdict(found["tiny-function"], "FAIL", "adding 10 tiny functions")
 
     def test_a_constant_is_saturated(self):
         found = self.probes("monotonicity", sh("echo 7"))

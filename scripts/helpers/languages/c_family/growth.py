@@ -123,6 +123,10 @@ def _one(body: Callable[[Writer], list[str]]) -> Members:
     return lambda writer, name: [writer.function(name, body(writer))]
 
 
+def _tiny_ones(count: int) -> Members:
+    return lambda writer, name: [writer.function(f"{name}_{number}", []) for number in range(count)]
+
+
 def _heavy(writer: Writer, name: str) -> list[list[str]]:
     return [
         writer.function(f"{name}_{number}", writer.mixed(number) + writer.branches(4)) for number in range(10)
@@ -137,6 +141,9 @@ def growth_edits(dialect: Dialect) -> list[Edit]:
         start = name.endswith("-start")
         what = f"adding {what} at the {'start' if start else 'end'}"
         return edit(name, probe, what, partial(with_definitions, members, start=start), bundle)
+
+    def crowd(count: int) -> Edit:
+        return defining("crowd-end", "tiny-function", f"{count} tiny functions", _tiny_ones(count))
 
     tiny = _one(lambda writer: [])
     rows = [
@@ -163,6 +170,7 @@ def growth_edits(dialect: Dialect) -> list[Edit]:
         ),
         defining("tiny-start", "tiny-function", "a tiny function", tiny),
         defining("tiny-end", "tiny-function", "a tiny function", tiny, "grow"),
+        crowd(100)._replace(parts=(crowd(3), crowd(10))),
         defining(
             "long-end",
             "long-function",

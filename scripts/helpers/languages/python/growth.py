@@ -104,6 +104,12 @@ def _edit(name: str, probe: str, what: str, plan: Plan, bundle: str = "") -> Edi
     return Edit(name, probe, what, patching(plan, only_adds), bundle)
 
 
+def _crowd(count: int) -> Edit:
+    """One function seldom moves a median or a percentile."""
+    plan = at_end(lambda stem: "\n\n".join(samples.function(f"{stem}_tiny_{n}") for n in range(count)))
+    return _edit("tiny-functions-end", "tiny-function", f"adding {count} tiny functions at the end", plan)
+
+
 # fmt: off
 EDITS = (
     _edit("statement-start", "statements", "adding one statement at the start", at_start(_statements(1))),
@@ -115,6 +121,7 @@ EDITS = (
           at_start(_function("tiny"))),
     _edit("tiny-function-end", "tiny-function", "adding a tiny function at the end",
           at_end(_function("tiny")), GROW),
+    _crowd(100)._replace(parts=(_crowd(3), _crowd(10))),
     _edit("long-function-end", "long-function", "adding a function of 40 plain statements at the end",
           at_end(_function("long", samples.statements("step", 40)))),
     _edit("branchy-function-end", "branchy-function", "adding a function with 7 branches at the end",
