@@ -71,6 +71,19 @@ class Blame(CorpusCase):
         found = self.probes("determinism", metric, "time-zone")["time-zone"]
         self.assertEqual((found["verdict"], found["expected"], found["observed"]), ("FAIL", 2**53, 2**53 + 1))
 
+    def test_a_metric_that_passes_over_tests_depends_on_the_path(self):
+        metric = sh('case $1 in */vendor/* | */test_*.py) echo 0 ;; *) wc -c <"$1" ;; esac')
+        found = self.probes("determinism", metric, "folder", "file-name", CORPUS_GLOB="m0.py")
+        self.assert_verdict(found["folder"], "FAIL", "vendor/tests/")
+        self.assert_verdict(found["file-name"], "FAIL", "like a test")
+
+    def test_noise_that_the_first_repeats_miss_is_not_blamed_on_the_wait(self):
+        """Plain repeats leave out the largest file. Here only that one is noisy."""
+        self.write("corpus/m2.py", BRANCHY + "largest = 1\n" * 9)
+        metric = sh(f'if grep -q largest "$1"; then {NOISE}; else echo 1; fi')
+        found = self.probes("determinism", metric, "repeat", "time", "mtime")
+        self.assertEqual([found[probe]["verdict"] for probe in ("repeat", "time")], ["FAIL", "SKIP"])
+
     def test_a_command_that_cannot_start_elsewhere_skips_that_probe(self):
         self.write("count.sh", 'cat "$1"')
         for metric in ("f() { sh count.sh $1 >/dev/null && echo 1; }; f", sh('sh count.sh "$1" | wc -c')):

@@ -105,16 +105,20 @@ def _locales() -> list[str]:
 
 
 def _places(board: Board) -> list[Variation]:
+    def named(what: str, name: str) -> Variation:
+        return Variation("file-name", what, {"name": name}, needs_copy=True, may_refuse=True)
+
     now = int(board.run.request["started"])
     return [
         Variation("mtime", "dating it 2001", {"mtime": 1_000_000_007}, needs_copy=True),
         Variation("mtime", "dating it today", {"mtime": now}, needs_copy=True),
         Variation("folder", "moving it to another/place/", {"folder": "another/place"}, needs_copy=True),
         Variation("folder", "moving it to sub/", {"folder": "sub"}, needs_copy=True),
-        Variation(
-            "file-name", "renaming it", {"name": "under_another_name"}, needs_copy=True, may_refuse=True
-        ),
-        Variation("file-name", "giving it a short name", {"name": "zqx"}, needs_copy=True, may_refuse=True),
+        named("renaming it", "under_another_name"),
+        named("giving it a short name", "zqx"),
+        # Many tools pass over tests and vendored code, so an optimiser can hide code there.
+        Variation("folder", "moving it to vendor/tests/", {"folder": "vendor/tests"}, needs_copy=True),
+        named("naming it like a test", "test_zqx"),
         Variation(
             "working-directory", "starting from an empty folder", {"cwd": True}, may_refuse=True, swept=False
         ),

@@ -118,8 +118,8 @@ def repeats_of(trial: Trial, count: int, probe: str = "") -> list[Trial]:
     return [again(row, turn) for turn in range(count) for row in (trial.control, trial.row)]
 
 
-def convict(varier: Varier, trials: Iterable[Trial], noise_probe: str = "", keep_whole: str = "") -> None:
-    """Give every probe that truly failed a counterexample.
+def convict(varier: Varier, trials: Iterable[Trial], noise_probe: str = "", keep_whole: str = "") -> set[str]:
+    """Give every probe that truly failed a counterexample, and return those probes.
 
     Differences between repeats are charged to `noise_probe`. Trials of `keep_whole` keep all their changes.
     """
@@ -163,3 +163,4 @@ def convict(varier: Varier, trials: Iterable[Trial], noise_probe: str = "", keep
         save_example(varier.subjects, board, example, is_shrunk=small is not None)
 
     board.each(illustrate, filter(None, guilty))
+    return {trial.row.probes for trial in guilty if trial}

@@ -37,7 +37,7 @@ def plan(board: Board) -> None:
     ]
     singles = sweep(varier, revealing_first(trials), "combined-circumstances")
     broken = {trial.row.probes for trial in singles if board.broken(trial.row)}
-    skips = dict.fromkeys(["time"] if "repeat" in broken else [], _NOISY)
+    skips = {}
     if "file-name" in broken or is_waived(board, PROBES["file-name"]):
         skips["stale-cache"] = "cannot tell, as this takes a new file name, which may move the score itself"
     else:
@@ -45,7 +45,9 @@ def plan(board: Board) -> None:
         made = varier.trials([(subjects.focus()[0], (name,)) for name in stale])
         board.need(rows_of(made))
         singles += [trial._replace(changes=()) for trial in made]
-    convict(varier, singles, noise_probe="repeat")
+    # A wait cannot be confirmed as other variations are, so any noise, however late it shows, may explain it.
+    if "repeat" in broken | convict(varier, singles, noise_probe="repeat"):
+        skips["time"] = _NOISY
     _describe(board, subjects, skips)
 
 
