@@ -200,6 +200,7 @@ class Renaming(unittest.TestCase):
             "def g(): global total",
             "def g(): nonlocal total",
             "try: pass\n  except E as total: pass",
+            *["type total = int"] * hasattr(ast, "TypeAlias"),
         ):
             with self.subTest(line):
                 self.assertIsNone(edited("longer-names", f"def f():\n  total = 1\n  {line}\n"))

@@ -26,11 +26,12 @@ _MEANINGFUL = frozenset(("self", "cls"))
 _BARE_DIR = re.compile(rb"\bdir\s*\(\s*\)")
 _WORD = re.compile(r"\w+")
 _OWN, _INNER, _VISIBLE = range(3)
-# A class's variables are attributes, and an f-string's fields can print their own text.
+# A class's variables are attributes, an f-string's fields can print their own text, and an alias its name.
 _SCOPES = {
     **dict.fromkeys((*trees.FUNCTIONS, ast.Lambda), _INNER),
     **dict.fromkeys((ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp), _INNER),
-    **dict.fromkeys((ast.ClassDef, ast.JoinedStr, getattr(ast, "TemplateStr", ast.JoinedStr)), _VISIBLE),
+    **dict.fromkeys((ast.ClassDef, ast.JoinedStr), _VISIBLE),
+    **{getattr(ast, newer): _VISIBLE for newer in ("TemplateStr", "TypeAlias") if hasattr(ast, newer)},
 }
 # Fields that bind or declare a name without a Name node: parameters, imports, `except ... as`.
 _BINDING_FIELDS = frozenset(("name", "asname", "arg", "names", "rest"))
