@@ -36,7 +36,7 @@ print(sum(block["complexity"] for blocks in report.values() for block in blocks 
 """
 GZIP_RATIO = """\
 size=$(wc -c <"$1") packed=$(gzip -c "$1" | wc -c)
-LC_ALL=C awk "BEGIN { print $size ? $packed / $size : 0 }"
+echo "$size $packed" | LC_ALL=C awk '{ print $1 ? $2 / $1 : 0 }'
 """
 
 
