@@ -144,6 +144,15 @@ class Workers(CorpusCase):
             self.assertIn("lost step", " ".join(report["notes"]), fault)
 
 
+class StoppedCalls(support.ScratchCase):
+    def test_their_cpu_time_tells_work_from_waiting(self):
+        from helpers.runner import process
+
+        busy, idle = (process.call(process.shell(line), 0.5) for line in ("while :; do :; done", "sleep 9"))
+        self.assertEqual((busy.ended, idle.ended), ("timeout", "timeout"))
+        self.assertGreater(busy.cpu, 2 * idle.cpu)
+
+
 class Pace(CorpusCase):
     def test_a_budget_gives_a_whole_report_in_which_the_rest_is_skipped(self):
         report = self.check("", sh('sleep 0.3; wc -c <"$1"'), "--only=determinism,robustness", TIME_BUDGET=5)

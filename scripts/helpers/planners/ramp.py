@@ -111,11 +111,14 @@ class Ramp:
         return [count for count in sorted(self._calls) if self._works(1) and self._timed(count)]
 
     def _clock(self) -> str:
-        """CPU time, which load hardly changes; but the wall, for a metric that waits or was stopped."""
+        """CPU time, which load hardly changes; but the wall, for a metric that waits.
+
+        A pipeline that was stopped looks the same, as the time of its killed parts is not counted.
+        """
         top = self._counts()[-1]
         cpu, wall = (self._least(top, clock) - self._least(1, clock) for clock in ("cpu", "wall"))
-        waits = wall >= max(_ENOUGH, _ENOUGH_STARTS * self._least(1, "wall")) and cpu < wall / 10
-        return "wall" if waits or not self._works(top) else "cpu"
+        long = wall >= max(_ENOUGH, _ENOUGH_STARTS * self._least(1, "wall")) or not self._works(top)
+        return "wall" if long and cpu < wall / 10 else "cpu"
 
     def _work(self, count: int) -> float:
         return self._least(count, self._clock()) - self._least(1, self._clock())

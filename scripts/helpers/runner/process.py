@@ -133,13 +133,22 @@ def _wait(child: subprocess.Popen[bytes], output: Output, deadline: float) -> tu
         else:
             time.sleep(pause)
             pause = min(_TICK, pause * 2)
-        pid, status, usage = os.wait4(child.pid, os.WNOHANG)
-        if pid:
-            child.returncode = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
-            return "exit", usage.ru_utime + usage.ru_stime
+        cpu = _reap(child, os.WNOHANG)
+        if cpu is not None:
+            return "exit", cpu
         if time.monotonic() >= deadline:
-            return "timeout", 0.0
+            signals.kill_group(child.pid)
+            return "timeout", _reap(child, 0) or 0.0
     return "flood", 0.0
+
+
+def _reap(child: subprocess.Popen[bytes], options: int) -> float | None:
+    """The CPU time of the child and of those that it waited for, or None if it is still running."""
+    pid, status, usage = os.wait4(child.pid, options)
+    if not pid:
+        return None
+    child.returncode = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
+    return usage.ru_utime + usage.ru_stime
 
 
 def _outlived(group: int, output: Output, grace: float) -> bool:
