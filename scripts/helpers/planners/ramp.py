@@ -42,8 +42,9 @@ class Ramp:
         self._board.each(lambda turn: self._measure(1, turn), (0, 1))
         while self._works(1):
             self._measure(count, 0)
+            if self._is_done(count) and self._exponent():
+                self._settle_lower_end(count)
             if self._is_done(count) and self._exponent() >= _SUSPICIOUS:
-                self._close_gap(count)
                 self._measure_again(2)
                 if self._needs_more(count):
                     count = min(shape.limit, count * 2)
@@ -85,10 +86,13 @@ class Ramp:
         load = min(4.0, start_up / max(self._least(1, "cpu"), _RESOLUTION))
         return min(timeout, 2 * start_up + max(_PATIENT * max(1.0, load), 12 * (last - start_up)))
 
-    def _close_gap(self, count: int) -> None:
-        """After a long step, the lower end may be lost in the noise. A nearer one is cheaper than more."""
+    def _settle_lower_end(self, count: int) -> None:
+        """A lower end that is far away, or that the start-up's jitter inflated, hides a steep rise."""
         if self._works(count) and count // 4 > self._ends()[0]:
             self._measure(count // 4, 0)
+        low = self._ends()[0]
+        if self._work(low) < self._least(1, self._clock()):
+            self._measure(low, 1)
 
     def _measure_again(self, turn: int) -> None:
         """Other load only ever adds time, so the least of several calls is the best estimate."""
