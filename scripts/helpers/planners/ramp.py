@@ -46,12 +46,12 @@ class Ramp:
                 self._settle_lower_end(count)
             if self._is_done(count) and self._exponent() >= _SUSPICIOUS:
                 self._measure_again(2)
+            if self._is_done(count):
                 if self._needs_more(count):
                     count = min(shape.limit, count * 2)
                     continue
                 if self._exponent() >= _SUSPICIOUS and not self._is_proven():
                     self._measure_again(3)
-            if self._is_done(count):
                 break
             work = self._work(count)
             step = 8 if work < _RESOLUTION else 4 if work < self._enough() / 3 else 2
@@ -135,9 +135,15 @@ class Ramp:
         return not self._works(count) or count >= self._shape.limit or self._work(count) >= self._enough()
 
     def _needs_more(self, count: int) -> bool:
-        """A suspicion is followed to larger sizes, until it fades or is clear of the start-up's jitter."""
-        if not self._works(count) or count >= self._shape.limit or self._exponent() < _SUSPICIOUS:
+        """Go on to larger sizes until the exponent, flat or steep, is clear of the start-up's jitter.
+
+        A machine that slows after start-up was timed adds to both ends, which makes a faint rise look flat.
+        """
+        if not self._works(count) or count >= self._shape.limit:
             return False
+        if self._exponent() < _SUSPICIOUS:
+            start_up = self._least(1, self._clock())
+            return self._work(self._ends()[0]) < min(start_up, self._enough() / _ENOUGH_STARTS)
         return not self._is_proven() and self._work(count) < _FURTHEST * self._enough()
 
     def _is_proven(self) -> bool:
