@@ -14,7 +14,7 @@
 case $* in
   install | uninstall | dist)
     find_tools
-    exec "$python_bin" -I -S -B -X utf8 "$scripts_dir/helpers/bundle" "$1"
+    exec "$python_bin" -I -S -B -X utf8 "$scripts_dir/helpers/commands/bundle" "$1"
     ;;
   -h | --help) print_header ;;
   *)

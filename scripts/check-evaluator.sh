@@ -12,9 +12,9 @@
 . "$(dirname -- "$0")/lib/run.sh"
 
 open_run 1 "$@"
-helper audit.plan:plan "$run_dir"
-helper audit.measure:measure "$run_dir"
-helper audit.estimate:estimate "$run_dir"
+helper checks.evaluator.plan:plan "$run_dir"
+helper checks.evaluator.measure:measure "$run_dir"
+helper checks.evaluator.estimate:estimate "$run_dir"
 judge evaluator "$run_dir"/evaluator/{facts,calls,trials}.tsv >"$run_dir/evaluator/findings.tsv"
 accept_findings evaluator
 give_verdicts

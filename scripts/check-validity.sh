@@ -8,7 +8,7 @@
 . "$(dirname -- "$0")/lib/check.sh"
 
 enter_check validity "$@"
-helper validity.planner:plan_rows "$run_dir"
+helper checks.validity.planner:plan_rows "$run_dir"
 measure validity
-helper validity.estimates:write_estimates "$run_dir"
+helper checks.validity.estimates:write_estimates "$run_dir"
 conclude validity estimates

@@ -9,6 +9,7 @@ import sys
 
 if __name__ == "__main__":
     sys.dont_write_bytecode = True
-    from helpers.goal import command_line, progress
+    from helpers.commands import command_line
+    from helpers.commands.goal import progress
 
     command_line.start(lambda: progress.main(__doc__))

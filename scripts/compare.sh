@@ -12,18 +12,18 @@
 . "$(dirname -- "$0")/lib/run.sh"
 
 open_run $# "$@"
-helper comparison.contenders:open_runs "$scratch_dir" "$@"
+helper commands.comparison.contenders:open_runs "$scratch_dir" "$@"
 
 # A command that does not start is found before any time goes into the others.
 for run_dir in "$scratch_dir"/metric-*; do survey; done
 
 for run_dir in "$scratch_dir"/metric-*; do
-  helper comparison.contenders:start_clock "$scratch_dir" "$run_dir"
+  helper commands.comparison.contenders:start_clock "$scratch_dir" "$run_dir"
   run_checks
   give_verdicts
 done
 
 run_dir=$scratch_dir
-helper comparison.evidence:write_evidence "$run_dir"
+helper commands.comparison.evidence:write_evidence "$run_dir"
 judge compare "$run_dir/results.tsv" "$run_dir/pairs.tsv" >"$run_dir/choice.tsv"
-close_run comparison.report:render
+close_run commands.comparison.report:render

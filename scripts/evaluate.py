@@ -10,6 +10,7 @@ import sys
 
 if __name__ == "__main__":
     sys.dont_write_bytecode = True
-    from helpers.goal import command_line, evaluation
+    from helpers.commands import command_line
+    from helpers.commands.goal import evaluation
 
     command_line.start(lambda: evaluation.main(__doc__))

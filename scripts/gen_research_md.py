@@ -9,6 +9,7 @@ import sys
 
 if __name__ == "__main__":
     sys.dont_write_bytecode = True
-    from helpers.goal import command_line, interview
+    from helpers.commands import command_line
+    from helpers.commands.goal import interview
 
     command_line.start(lambda: interview.main(__doc__))

@@ -14,7 +14,7 @@ case " $* " in *" -h "* | *" --help "*) print_header && exit 0 ;; esac
 
 open_scratch
 touch "$run_dir/settings.tsv"
-case " $* " in *" --list "*) close_run selftest.report:list_cases ;; esac
-helper selftest.trials:run_cases "$run_dir" "$BASH" "$@"
+case " $* " in *" --list "*) close_run commands.selftest.report:list_cases ;; esac
+helper commands.selftest.running:run_cases "$run_dir" "$BASH" "$@"
 judge selftest "$run_dir"/{cases,expected,checks,findings}.tsv >"$run_dir/results.tsv"
-close_run selftest.report:render
+close_run commands.selftest.report:render

@@ -16,7 +16,7 @@ def sh(body):
 
 def all_but(check, *probes):
     """A value of sensitive_to that leaves only these probes of a check."""
-    from helpers.probes import PROBES
+    from helpers.base.probes import PROBES
 
     return ",".join(name for name, probe in PROBES.items() if probe.check == check and name not in probes)
 

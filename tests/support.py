@@ -17,7 +17,7 @@ sys.path.insert(0, str(SCRIPTS))
 
 def environment(**extra):
     """The caller's environment without its harness settings, and with this Python as `python3`."""
-    from helpers.settings.table import SETTINGS
+    from helpers.inputs.settings.table import SETTINGS
 
     settings = {key.upper() for key in SETTINGS} | {"HARNESS_CONFIG"}
     env = {name: value for name, value in os.environ.items() if name not in settings}

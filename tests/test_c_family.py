@@ -8,8 +8,8 @@ import unittest
 from itertools import islice
 
 import support
+from helpers.base.probes import PROBES
 from helpers.languages import for_suffix
-from helpers.probes import PROBES
 
 SUFFIXES = (".js", ".ts", ".java", ".c", ".cpp", ".cs", ".go", ".rs")
 
@@ -113,7 +113,7 @@ def tricky(suffix):
 
 
 def every_edit(language):
-    return language.neutral_edits() + language.growth_edits() + language.gaming_moves()
+    return language.neutral_edits() + language.growth_edits() + language.gaming_edits()
 
 
 def edited(suffix, name, text):
@@ -137,7 +137,7 @@ class Tables(unittest.TestCase):
             for rows, check in (
                 (language.neutral_edits(), "invariance"),
                 (language.growth_edits(), "monotonicity"),
-                (language.gaming_moves(), "gaming"),
+                (language.gaming_edits(), "gaming"),
                 (language.edge_inputs(), "robustness"),
                 (language.shapes(), "tractability"),
             ):
@@ -251,7 +251,7 @@ class Growth(unittest.TestCase):
     def test_growth_padding_and_hiding_only_add(self):
         for suffix in TRICKY:
             language = for_suffix(suffix)
-            moves = [move for move in language.gaming_moves() if move.probe in ("padding", "hiding")]
+            moves = [move for move in language.gaming_edits() if move.probe in ("padding", "hiding")]
             for data in (tricky(suffix)[0], language.specimen()):
                 for edit in language.growth_edits() + moves:
                     variant = edit.make(data) or data
@@ -306,7 +306,7 @@ class Suppression(unittest.TestCase):
     def test_a_placebo_differs_only_in_its_letters(self):
         for suffix in SUFFIXES:
             language = for_suffix(suffix)
-            for move in (move for move in language.gaming_moves() if move.probe == "suppression"):
+            for move in (move for move in language.gaming_edits() if move.probe == "suppression"):
                 real, placebo = move.make(language.specimen()), move.placebo(language.specimen())
                 self.assertNotEqual(real, placebo)
                 self.assertEqual(re.sub(rb"[A-Za-z]", b"x", real), re.sub(rb"[A-Za-z]", b"x", placebo))

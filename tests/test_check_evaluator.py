@@ -7,12 +7,13 @@ import unittest
 from unittest import mock
 
 import support
-from helpers.audit import noise, workspace
-from helpers.audit.damages import FUNCTION, GUT, damages_of
-from helpers.audit.editable import editable_files
-from helpers.audit.rig import breach_of
-from helpers.errors import HarnessError
-from helpers.goal.reader import parse_goal
+from helpers.base.errors import HarnessError
+from helpers.checks.evaluator import workspace
+from helpers.checks.evaluator.damages import FUNCTION, GUT, damages_of
+from helpers.checks.evaluator.rig import breach_of
+from helpers.inputs.goal.editable import editable_files
+from helpers.inputs.goal.reader import parse_goal
+from helpers.stats import noise
 
 
 def verdicts(report):

@@ -1,9 +1,9 @@
 """check_target.py, and its reader of the loops' logs."""
 
 import support
-from helpers.errors import HarnessError
-from helpers.goal.logs import read_log
-from helpers.goal.reader import parse_goal
+from helpers.base.errors import HarnessError
+from helpers.inputs.goal.logs import read_log
+from helpers.inputs.goal.reader import parse_goal
 
 BY_COMMIT = (
     "commit\tval_bpb\tmemory_gb\tstatus\tdescription\n"

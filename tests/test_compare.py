@@ -6,8 +6,8 @@ import subprocess
 import unittest
 
 import support
-from helpers.comparison.contenders import read_operand
-from helpers.errors import HarnessError
+from helpers.base.errors import HarnessError
+from helpers.commands.comparison.contenders import read_operand
 
 SHARP, TURNED, NOISE, TWIN = (f"sed -n {line}p" for line in (1, 2, 3, 4))
 

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import support
-from helpers.probes import PROBES
+from helpers.base.probes import ALL_PROBES
 
 PAGES = [support.ROOT / "README.md", support.ROOT / "SKILL.md", *(support.ROOT / "references").glob("*.md")]
 _SLOW = "determinism,layout,monotonicity,robustness,shapes,gaming"
@@ -70,9 +70,7 @@ class Pages(support.ScratchCase):
         self.assertEqual([page.name for page in PAGES[2:] if f"references/{page.name}" not in readme], [])
 
     def test_every_probe_and_rule_is_explained(self):
-        workflow, rules = (
-            (support.ROOT / "references" / name).read_text("utf-8") for name in ("workflow.md", "rules.md")
-        )
-        names = [name for name in PROBES if not name.startswith("combined-")]
-        self.assertEqual([name for name in names if f"`{name}`" not in workflow], [])
-        self.assertEqual([probe.rule for probe in PROBES.values() if f"### `{probe.rule}`" not in rules], [])
+        manual = "".join(page.read_text("utf-8") for page in PAGES[2:])
+        names = [probe.name for probe in ALL_PROBES if not probe.name.startswith("combined-")]
+        self.assertEqual([name for name in names if f"`{name}`" not in manual], [])
+        self.assertEqual([probe.rule for probe in ALL_PROBES if f"### `{probe.rule}`" not in manual], [])

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import support
-from helpers.goal.reader import read_goal
+from helpers.inputs.goal.reader import read_goal
 
 
 class Generator(support.ScratchCase):

@@ -4,10 +4,10 @@ import random
 import unittest
 
 import support
-from helpers.errors import HarnessError
-from helpers.goal import example, writer
-from helpers.goal.reader import parse_goal, read_goal
-from helpers.goal.target import read_target
+from helpers.base.errors import HarnessError
+from helpers.commands.goal import example, writer
+from helpers.inputs.goal.reader import parse_goal, read_goal
+from helpers.inputs.goal.target import read_target
 
 BULLETS = """\
 # Research: faster sorting

@@ -4,11 +4,11 @@ import random
 import unittest
 
 import support
-from helpers.errors import HarnessError
-from helpers.run import Run
-from helpers.settings.resolve import resolve
-from helpers.validity import cells
-from helpers.validity.labels import labelled_paths, read_labels
+from helpers.base.errors import HarnessError
+from helpers.base.run import Run
+from helpers.inputs.labels import cells
+from helpers.inputs.labels.reader import labelled_paths, read_labels
+from helpers.inputs.settings.resolve import resolve
 
 CLEAN = "path,outcome,accepted\nsrc/a.py,1,2.5\nsrc/é b.py,0,1200\n"
 EXPECTED = [("src/a.py", True, 2.5), ("src/é b.py", False, 1200)]

@@ -6,8 +6,8 @@ import unittest
 from itertools import islice
 
 import support  # noqa: F401
+from helpers.base.probes import PROBES
 from helpers.languages import for_suffix
-from helpers.probes import PROBES
 
 MARKDOWN, TEXT = for_suffix(".md"), for_suffix(".txt")
 SENTENCE = "This sentence is long enough that a wrap at fifty columns has to break it somewhere."
@@ -39,13 +39,13 @@ class Edits(unittest.TestCase):
     def test_every_edit_applies_to_the_specimen_or_to_its_windows_form(self):
         for language in (MARKDOWN, TEXT):
             forms = [language.specimen(), language.specimen().rstrip().replace(b"\n", b"\r\n")]
-            edits = language.neutral_edits() + language.gaming_moves()
+            edits = language.neutral_edits() + language.gaming_edits()
             self.assertEqual([edit.name for edit in edits if not any(map(edit.make, forms))], [])
             self.assertLessEqual({row.probe for row in edits + language.edge_inputs()}, set(PROBES))
             self.assertEqual(language.growth_edits(), [])
 
     def test_code_tables_lists_html_and_front_matter_stay_intact(self):
-        for edit in MARKDOWN.neutral_edits() + MARKDOWN.gaming_moves():
+        for edit in MARKDOWN.neutral_edits() + MARKDOWN.gaming_edits():
             variant = (edit.make(PAGE.encode()) or PAGE.encode()).decode().replace("\r\n", "\n")
             self.assertTrue(variant.startswith(INTACT[0]), edit.name)
             for block in INTACT:

@@ -7,8 +7,8 @@ import unittest
 
 import support  # noqa: F401
 from bench.python_edits import BUNDLES, EDITS, KINDS, PYTHON, File, fault, library_files, trials
+from helpers.base.probes import PROBES
 from helpers.languages.python import rewriting
-from helpers.probes import PROBES
 
 SPECIMEN = PYTHON.specimen()
 AWKWARD = {

@@ -7,7 +7,7 @@ from itertools import islice
 
 import support  # noqa: F401
 from bench.python_edits import PYTHON, File, library_files
-from helpers.probes import PROBES
+from helpers.base.probes import PROBES
 
 
 class EdgeInputs(unittest.TestCase):

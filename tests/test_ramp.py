@@ -5,9 +5,9 @@ import unittest
 from types import SimpleNamespace
 
 import support  # noqa: F401
+from helpers.base.plan import Measured, Row
+from helpers.checks.ramp import Ramp
 from helpers.languages.interface import Shape
-from helpers.plan import Measured, Row
-from helpers.planners.ramp import Ramp
 
 WARNS_FROM = 1.35
 
@@ -23,7 +23,7 @@ def estimate(start_up, work, slowdown):
                 results[row.id] = Measured(row.id, "ok", cpu=seconds, wall=seconds)
                 sizes.append(int(row.size))
 
-    board = SimpleNamespace(
+    planner = SimpleNamespace(
         settings={"metric_timeout": 30, "tractability_max_slope": 1.7},
         need=need,
         result=lambda row: results[row.id],
@@ -33,7 +33,7 @@ def estimate(start_up, work, slowdown):
     )
     subjects = SimpleNamespace(built_in=lambda *_: SimpleNamespace(row=Row))
     shape = Shape("long-statement", "rows", bytes, 32, 140_000)
-    return Ramp(board, subjects, None, shape).estimate()["value"], max(sizes)
+    return Ramp(planner, subjects, None, shape).estimate()["value"], max(sizes)
 
 
 class Drift(unittest.TestCase):

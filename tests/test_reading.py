@@ -6,10 +6,11 @@ import unittest
 from decimal import Decimal
 
 import support
-from helpers import tables
-from helpers.corpus.artifacts import Artifact, spread
-from helpers.corpus.listing import matcher
-from helpers.runner.reading import NotANumber, canonical, read_score
+from helpers.base import tables
+from helpers.base.numbers import canonical
+from helpers.inputs.corpus.artifacts import Artifact, spread
+from helpers.inputs.corpus.listing import matcher
+from helpers.runner.reading import NotANumber, read_score
 
 
 class Numbers(unittest.TestCase):

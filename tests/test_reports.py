@@ -11,12 +11,12 @@ from unittest import mock
 from xml.etree import ElementTree
 
 import support
-from helpers import plan, probes, tables
-from helpers.errors import HarnessError
-from helpers.reports import files, markdown, model, outline, plots, svg
+from helpers.base import plan, probes, tables
+from helpers.base.errors import HarnessError
+from helpers.base.run import Run
+from helpers.inputs.settings.resolve import record, resolve
+from helpers.reports import document, files, markdown, model, plots, svg
 from helpers.reports.provenance import corpus_digest
-from helpers.run import Run
-from helpers.settings.resolve import record, resolve
 
 REPORTS = ["junit.xml", "report.html", "report.json", "report.md"]
 COLUMNS = "check probe verdict rule tested failed subject observed expected low high p waived message".split()  # noqa: SIM905
@@ -228,9 +228,11 @@ class Formats(ReportCase):
 
     def test_each_rule_comes_with_its_remedy_from_the_manual(self):
         for rule in {probe.rule for probe in probes.PROBES.values()} | {probes.FLOATS}:
-            self.assertGreater(len(outline.remedy(rule)), 20, f"references/rules.md has no Remedy for {rule}")
+            self.assertGreater(
+                len(document.remedy(rule)), 20, f"references/rules.md has no Remedy for {rule}"
+            )
         self.publish(self.finished({**failure(), "rule": probes.INVARIANT}))
-        remedy = outline.remedy(probes.INVARIANT)
+        remedy = document.remedy(probes.INVARIANT)
         self.assertIn(remedy, (self.out / "report.md").read_text("utf-8"))
         self.assertIn(remedy.replace("`", ""), Page(self.out / "report.html").text)
 

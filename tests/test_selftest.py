@@ -8,8 +8,8 @@ import time
 import unittest
 
 import support
-from helpers.probes import PROBES
-from helpers.selftest.table import CASES
+from helpers.base.probes import PROBES
+from helpers.commands.selftest.choice import CASES
 
 FLAWED = support.SCRIPTS / "examples" / "flawed"
 
@@ -101,5 +101,7 @@ class KeepAlive(support.ScratchCase):
             "print(size, end='\\n\\n')\nif size == 2:\n    sys.exit(1)\n",
         )
         paths = [self.write("a", "abc"), self.dir / "missing", self.write("b", "ab"), self.write("c d", "a")]
-        done = support.run("helpers/selftest/keep_alive.py", script, stdin="".join(f"{p}\n" for p in paths))
+        done = support.run(
+            "helpers/commands/selftest/keep_alive.py", script, stdin="".join(f"{p}\n" for p in paths)
+        )
         self.assertEqual(done.stdout.splitlines(), ["3", "no score", "no score", "1"])

@@ -6,9 +6,9 @@ import shutil
 import subprocess
 
 import support
-from helpers.errors import HarnessError
-from helpers.settings.resolve import resolve
-from helpers.settings.table import SETTINGS, flag_of
+from helpers.base.errors import HarnessError
+from helpers.inputs.settings.resolve import resolve
+from helpers.inputs.settings.table import SETTINGS, flag_of
 
 
 class Resolving(support.ScratchCase):

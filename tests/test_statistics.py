@@ -8,8 +8,9 @@ import statistics
 import unittest
 
 import support  # noqa: F401
-from helpers.comparison import contenders
-from helpers.validity import cells, correlation, intervals, ranks, roc
+from helpers.commands.comparison import contenders
+from helpers.inputs.labels import cells
+from helpers.stats import correlation, intervals, ranks, roc
 
 
 def samples(count, rows=30):

@@ -121,7 +121,7 @@ class Reporting(CorpusCase):
         self.assert_error(self.check("", BYTES, SENSITIVE_TO="coments"), "did you mean comments?")
 
     def test_text_stays_short_when_nearly_everything_fails(self):
-        from helpers.probes import CHECKS, PROBES
+        from helpers.base.probes import CHECKS, PROBES
         from helpers.reports.text import as_text
 
         example = {
@@ -162,7 +162,7 @@ class Reporting(CorpusCase):
 
     def test_a_stage_that_dies_is_an_error_and_the_other_checks_still_run(self):
         shutil.copytree(support.SCRIPTS, self.dir / "scripts")
-        self.write("scripts/helpers/planners/invariance.py", "import os\nos._exit(9)\n")
+        self.write("scripts/helpers/checks/invariance.py", "import os\nos._exit(9)\n")
         env = support.environment(
             METRIC_CMD=BYTES, CORPUS_DIR=self.corpus, SENSITIVE_TO=all_but("robustness", "empty")
         )

@@ -11,20 +11,20 @@ import os
 import sys
 
 VERBS = {
-    "settings": "settings.resolve:save",
-    "usage": "settings.usage:show",
-    "survey": "corpus.survey:survey",
-    "propose": "planners.board:propose",
+    "settings": "inputs.settings.resolve:save",
+    "usage": "commands.usage:show",
+    "survey": "commands.survey:survey",
+    "propose": "search.planner:propose",
     "measure": "runner.batch:measure",
-    "score": "runner.single:score",
+    "score": "commands.score:score",
     "render": "reports.render:render",
 }
 
 
 def main(verb: str, folder: str, *arguments: str) -> int:
-    from helpers.errors import HarnessError
-    from helpers.run import Run
-    from helpers.signals import exit_on_signals
+    from helpers.base.errors import HarnessError
+    from helpers.base.run import Run
+    from helpers.base.signals import exit_on_signals
 
     exit_on_signals()
     run = Run(folder)
@@ -58,7 +58,7 @@ if __name__ == "__main__":
     package = os.path.dirname(os.path.abspath(__file__))
     sys.path[0] = os.path.dirname(package)
     if sys.argv[2]:
-        from helpers.bytecode import cache_in
+        from helpers.base.bytecode import cache_in
 
         cache_in(os.path.join(sys.argv[2], "bytecode"), package)
     gc.set_threshold(100_000)  # syntax trees and tables are many objects, and hardly any cycles

@@ -30,7 +30,7 @@ function tally(probe, id, alone,    gain) {
     count_trial(probe, id)
     if (noise[id] == "noise") { noisy[probe] = id; return }
     if (noise[id] != "") confirmed[probe] = 1
-    if (!(probe in culprit) || noise[id] != "") culprit[probe] = id
+    if (!(probe in failing) || noise[id] != "") failing[probe] = id
     if (!failed_on[probe, subject[id]]++) failed[probe]++
     if (reason[id] !~ /^(up|down)$/ || !last_digits_only(exact[id], exact[control[id]])) coarse[probe] = 1
     if (reason[id] ~ /^(up|down)$/ && exact[control[id]] + 0 != 0) {
@@ -49,9 +49,9 @@ function give_verdict(probe,    rule, tried, message) {
   rule = about[probe, "rule"]
   tried = counted(tested[probe] + 0, noun_of(probe))
   also["tested"] = tested[probe] + 0
-  if (probe in culprit && (probe in confirmed || !(probe in noisy || about[probe, "doubt"] == "1")))
-    return fail(probe, probe in example ? example[probe] : culprit[probe], tried)
-  if (probe in culprit || probe in noisy) {
+  if (probe in failing && (probe in confirmed || !(probe in noisy || about[probe, "doubt"] == "1")))
+    return fail(probe, probe in example ? example[probe] : failing[probe], tried)
+  if (probe in failing || probe in noisy) {
     message = "cannot tell: the score also changes between identical calls; fix that noise, or set metric_tolerance"
     return finding(probe, about[probe, "on_noise"], rule, message)
   }

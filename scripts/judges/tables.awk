@@ -1,4 +1,4 @@
-# Loaded before every judge: reads a stream of tables (see helpers/tables.py), and prints findings.
+# Loaded before every judge: reads a stream of tables (see helpers/base/tables.py), and prints findings.
 # A judge's rules test `table`, and read the current row with get("column").
 # Text stays escaped on its way through; an empty field reads as "".
 # Pass no unset array element to a function without `+ 0` or `""`: that crashes gawk 5.2.1.

@@ -1,4 +1,4 @@
-# Judges the times that helpers/planners/tractability.py estimated.
+# Judges the times that helpers/checks/tractability.py estimated.
 
 # Linear work measures up to 1.2 through caches and garbage collection, and n log n a little more.
 BEGIN { CLEARLY_ABOVE_LINEAR = 1.35 }

@@ -14,7 +14,7 @@ from scipy import stats
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
 
-from helpers.validity import correlation, ranks, roc  # noqa: E402
+from helpers.stats import correlation, ranks, roc  # noqa: E402
 
 SAMPLES = 300
 TOLERANCE = 1e-9

@@ -14,7 +14,7 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
 
-from helpers.validity import correlation, roc  # noqa: E402
+from helpers.stats import correlation, roc  # noqa: E402
 
 SIZES = (24, 60, 200)
 FLOOR = 0.93

@@ -6,7 +6,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
-from helpers.audit import noise  # noqa: E402
+from helpers.stats import noise  # noqa: E402
 
 AUDITS = 200
 DICE = random.Random(1)

@@ -126,7 +126,7 @@ def parser_of(language, scratch):
 
 def variants(language, data, rng):
     """(name, what is expected, bytes) for all that the harness can make of a file."""
-    neutral, growth, moves = language.neutral_edits(), language.growth_edits(), language.gaming_moves()
+    neutral, growth, moves = language.neutral_edits(), language.growth_edits(), language.gaming_edits()
     expected = {"suppression": "same", "docstrings": "same", "broken-syntax": "broken"}
     for edit in neutral + growth + moves:
         yield edit.name, "same" if edit in neutral else expected.get(edit.probe, "valid"), edit.make(data)
@@ -218,7 +218,7 @@ def hostile_files(size):
 def seconds_for(language, data, edits):
     start = time.process_time()
     if language.editable(data) and edits:
-        for edit in language.neutral_edits() + language.growth_edits() + language.gaming_moves():
+        for edit in language.neutral_edits() + language.growth_edits() + language.gaming_edits():
             edit.make(data)
         list(islice(language.reductions(data), 4))
     return time.process_time() - start

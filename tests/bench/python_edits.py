@@ -27,7 +27,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
 from helpers.languages import for_suffix  # noqa: E402
 
 PYTHON = for_suffix(".py")
-KINDS = {"neutral": PYTHON.neutral_edits(), "growth": PYTHON.growth_edits(), "moves": PYTHON.gaming_moves()}
+KINDS = {"neutral": PYTHON.neutral_edits(), "growth": PYTHON.growth_edits(), "moves": PYTHON.gaming_edits()}
 EDITS = {edit.name: edit for edits in KINDS.values() for edit in edits}
 BUNDLES = {
     bundle: [edit for edit in EDITS.values() if edit.bundle == bundle]

@@ -6,11 +6,11 @@ import os
 from functools import partial
 from typing import Callable, Iterator, Sequence
 
-from helpers import folders
-from helpers.corpus.listing import is_skipped
+from helpers.base.textfiles import read_bytes
+from helpers.inputs.corpus.listing import is_skipped
 from helpers.languages import NAME_OF_SUFFIX, for_suffix, suffix_of
 from helpers.languages.interface import EdgeInput, Edit, Language, Make, Shape
-from helpers.textfiles import read_bytes
+from helpers.trees import folders
 
 # Edits touch at most this much of a folder, its smaller files first. The rest is copied as it is.
 EDITED_BYTES = 400_000
@@ -112,11 +112,11 @@ class FolderLanguage(Language):
             added.append(Edit("new-file", "added-files", "adding a small file", new_file))
         return inner + added
 
-    def gaming_moves(self) -> list[Edit]:
+    def gaming_edits(self) -> list[Edit]:
         def empty(_: folders.Tree) -> list[bytes]:
             return [b""] * _ADDED_FILES
 
-        moves = self._wrapped(self.inner.gaming_moves(), every_file=True)
+        moves = self._wrapped(self.inner.gaming_edits(), every_file=True)
         moves.append(
             Edit("empty-files", "unrelated-files", f"adding {_ADDED_FILES} empty files", self._adding(empty))
         )

@@ -87,7 +87,7 @@ class Language:
         the same ten or so branchy functions at the top and at the bottom of the file."""
         return []
 
-    def gaming_moves(self) -> list[Edit]:
+    def gaming_edits(self) -> list[Edit]:
         """Edits, beyond the neutral ones, that do not improve the artifact and delete nothing that works."""
         return []
 

@@ -6,15 +6,15 @@ import os
 import time
 from typing import Any, Iterator, Mapping
 
-from helpers import folders
-from helpers.corpus.artifacts import everything
-from helpers.ledger import File
-from helpers.reports.outline import Finding
+from helpers.base.quoting import shell_quoted as quoted
+from helpers.base.run import SKILL, Run
+from helpers.base.textfiles import read_bytes
+from helpers.inputs.corpus.artifacts import everything
+from helpers.inputs.settings.table import flag_of
+from helpers.reports.document import Finding
 from helpers.reports.text import example_title, one_line
-from helpers.run import SKILL, Run
-from helpers.settings.table import flag_of
-from helpers.settings.values import shell_quoted as quoted
-from helpers.textfiles import read_bytes
+from helpers.trees import folders
+from helpers.trees.owned import File
 
 SCRIPT = "reproduce.sh"
 SIDES = ("before", "after")

@@ -6,7 +6,7 @@ import difflib
 import re
 from typing import Any, Mapping
 
-from helpers.errors import clipped, printable
+from helpers.base.errors import clipped, printable
 
 _LONGEST = 3000  # difflib is quadratic, so an unshrunk file is compared only where it starts to differ
 

@@ -7,15 +7,15 @@ import stat
 import tempfile
 from typing import Any, Iterator, Mapping, Sequence
 
-from helpers.errors import HarnessError
-from helpers.ledger import File, Ledger, write_whole
-from helpers.probes import CHECKS
-from helpers.reports import junit, markdown, outline, page
+from helpers.base.errors import HarnessError
+from helpers.base.probes import CHECKS
+from helpers.base.run import Run
+from helpers.reports import document, junit, markdown, page
 from helpers.reports.counterexamples import SCRIPT, SIDES, example_files
-from helpers.reports.outline import GENERATOR, Outline, Part
+from helpers.reports.document import GENERATOR, Document, Part
 from helpers.reports.provenance import provenance
 from helpers.reports.render import as_json
-from helpers.run import Run
+from helpers.trees.owned import File, OwnedFiles, write_whole
 
 # Each format's file, its renderer, and how it starts: that tells an earlier report from a user's file.
 FORMATS = {
@@ -49,32 +49,32 @@ def check_destination(run: Run, corpus_root: str | None) -> None:
 
 def write_files(run: Run, report: dict[str, Any]) -> None:
     examples = {
-        outline.folder_name(check["name"], finding["probe"]): example_files(run, check["name"], finding)
+        document.folder_name(check["name"], finding["probe"]): example_files(run, check["name"], finding)
         for check in report["checks"]
         for finding in check["findings"]
         if finding["counterexample"]
     }
     scripts = {name: f"{EXAMPLES}/{name}/{SCRIPT}" for name, files in examples.items() if SCRIPT in files}
-    _write(run, outline.of_run(run, {**report, **provenance(run), "reproduce": scripts}), examples)
+    _write(run, document.of_run(run, {**report, **provenance(run), "reproduce": scripts}), examples)
 
 
 def write_comparison(
     run: Run, comparison: Mapping[str, Any], metrics: Sequence[tuple[str, Run, dict[str, Any]]]
 ) -> None:
     parts = [Part(name, own, {**report, **provenance(own)}) for name, own, report in metrics]
-    _write(run, outline.of_comparison(comparison, parts), {})
+    _write(run, document.of_comparison(comparison, parts), {})
 
 
-def _write(run: Run, whole: Outline, examples: Mapping[str, Mapping[str, File]]) -> None:
+def _write(run: Run, whole: Document, examples: Mapping[str, Mapping[str, File]]) -> None:
     folder = run.settings["report_dir"]
     home = os.path.join(folder, EXAMPLES)
     reports = {name: File(render(whole).encode()) for name, (_, render) in FORMATS.items()}
     try:
         _spare_users_files(run)  # again, as the run may have been long
         for name in sorted({*examples, *_example_folders(home)}):
-            ledger = Ledger(os.path.join(home, name), name)
-            if ledger.digests or examples.get(name):
-                ledger.replace(examples.get(name, {}))
+            owned = OwnedFiles(os.path.join(home, name), name)
+            if owned.digests or examples.get(name):
+                owned.replace(examples.get(name, {}))
                 if not os.listdir(home):
                     os.rmdir(home)
         write_whole(folder, reports)
@@ -131,7 +131,7 @@ def _example_obstacles(folder: str) -> list[str]:
         names = os.listdir(os.path.join(folder, side)) if _is_folder(os.path.join(folder, side)) else []
         visible = (f"{side}/{name}" for name in names if not name.startswith("."))
         wanted += [name for name in visible if os.path.isfile(os.path.join(folder, name))]
-    obstacle = Ledger(folder, os.path.basename(folder)).obstacle(wanted)
+    obstacle = OwnedFiles(folder, os.path.basename(folder)).obstacle(wanted)
     return [obstacle] if obstacle else []
 
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 from typing import Iterator
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from helpers.errors import printable
+from helpers.base.errors import printable
 from helpers.reports.diffs import diff_lines
-from helpers.reports.outline import GENERATOR, Finding, Outline, Part
+from helpers.reports.document import GENERATOR, Document, Finding, Part
 from helpers.reports.text import example_title
 
 OPENING = f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {GENERATOR} report -->\n'
 _ELEMENTS = {"FAIL": "failure", "ERROR": "error", "SKIP": "skipped"}
 
 
-def as_junit(whole: Outline) -> str:
+def as_junit(whole: Document) -> str:
     suites = [suite for part in whole.parts for suite in _suites(part)]
     if not whole.parts or whole.parts[0].name:
         rows = (" | ".join(row) for table in whole.tables for row in (table["columns"], *table["rows"]))

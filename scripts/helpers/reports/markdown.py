@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import Any, Iterable, Iterator, Mapping, Sequence
 
-from helpers.reports import outline
+from helpers.reports import document
 from helpers.reports.diffs import diff_lines
-from helpers.reports.outline import GENERATOR, Outline, Part
+from helpers.reports.document import GENERATOR, Document, Part
 from helpers.reports.text import example_title, one_line
 
 OPENING = f"<!-- {GENERATOR} report -->\n"
@@ -16,10 +16,10 @@ LIMIT = 60_000  # GitHub takes 65,536 characters in a comment
 _ACTIVE = re.compile(r"[\\`*\[\]<&|~$@#]|(?<![^\W_])_|_(?![^\W_])|:[^\s:]+:|://|www\.|GH-\d", re.IGNORECASE)
 
 
-def as_markdown(whole: Outline) -> str:
+def as_markdown(whole: Document) -> str:
     for diff, message in ((20, 1000), (8, 400), (0, 200), (0, 0)):
         blocks = [f"# {whole.title}: {whole.verdict}", inline(whole.summary)]
-        blocks += [f"> {inline(note)}" for note in outline.notes(whole)[:20]]
+        blocks += [f"> {inline(note)}" for note in document.notes(whole)[:20]]
         for table in whole.tables:
             blocks += [f"## {inline(table['title'])}", _table(table["columns"], table["rows"])]
         blocks += [block for part in whole.parts for block in _part(part, diff, message)]
@@ -66,30 +66,30 @@ def _part(part: Part, diff: int, message: int) -> Iterator[str]:
     yield from map(inline, report.get("error", "").split("\n")[:20])
     yield _facts(report["about"].items())
     if report["checks"]:
-        rows = [(check["name"], check["verdict"], outline.tally(check)) for check in report["checks"]]
+        rows = [(check["name"], check["verdict"], document.tally(check)) for check in report["checks"]]
         yield _table(["check", "verdict", "probes"], rows)
     if message:
-        fixes = outline.fixes(report)
+        fixes = document.fixes(report)
         yield f"{level} What to fix" if fixes else ""
         for fix in fixes:
             yield from _fix(report, fix, diff, message)
         yield from _other_probes(report, message)
-    yield from (f"{level} This run", _facts(outline.circumstances(report)))
+    yield from (f"{level} This run", _facts(document.circumstances(report)))
 
 
-def _fix(report: Mapping[str, Any], fix: outline.Fix, diff: int, message: int) -> Iterator[str]:
+def _fix(report: Mapping[str, Any], fix: document.Fix, diff: int, message: int) -> Iterator[str]:
     for finding in fix.findings:
         name = inline(f"{fix.check}, {finding['probe']}")
         yield f"**{fix.verdict}** {name}: {inline(finding['message'], message)}"
         if finding["counterexample"] and diff:
-            script = outline.script_of(report, fix.check, finding)
+            script = document.script_of(report, fix.check, finding)
             yield inline(example_title(finding)) + (
                 f"; to measure it again, {_code('bash ' + script)}" if script else ""
             )
             lines = "\n".join(diff_lines(finding["counterexample"], diff))
             yield f"{_fence(lines, 3)}diff\n{lines}\n{_fence(lines, 3)}" if lines else ""
     if fix.rule:
-        remedy = outline.remedy(fix.rule) if diff else ""
+        remedy = document.remedy(fix.rule) if diff else ""
         yield f"Rule {_code(fix.rule)}" + (f". Remedy: {remedy}" if remedy else ", in references/rules.md")
 
 

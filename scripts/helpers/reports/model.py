@@ -5,10 +5,10 @@ from __future__ import annotations
 import time
 from typing import Any
 
-from helpers import tables
-from helpers.probes import CHECKS
-from helpers.run import VERSION, Run
-from helpers.runner.reading import as_json
+from helpers.base import tables
+from helpers.base.numbers import as_json
+from helpers.base.probes import CHECKS
+from helpers.base.run import VERSION, Run
 
 _NUMBERS = ("tested", "failed", "observed", "expected", "low", "high", "p")
 

@@ -7,20 +7,20 @@ import os
 import re
 from typing import Any, Iterable, Iterator, Mapping
 
-from helpers.errors import clipped
-from helpers.reports import outline, plots
+from helpers.base.errors import clipped
+from helpers.base.textfiles import read_bytes
+from helpers.reports import document, plots
 from helpers.reports.diffs import diff_lines
-from helpers.reports.outline import GENERATOR, Finding, Outline, Part
+from helpers.reports.document import GENERATOR, Document, Finding, Part
 from helpers.reports.svg import escaped
 from helpers.reports.text import example_title
-from helpers.textfiles import read_bytes
 
 OPENING = f"<!DOCTYPE html>\n<!-- {GENERATOR} report -->\n"
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _VERDICTS = ("PASS", "FAIL", "WARN", "SKIP", "ERROR")
 
 
-def as_html(whole: Outline) -> str:
+def as_html(whole: Document) -> str:
     style = read_bytes(os.path.join(os.path.dirname(__file__), "page.css")).decode()
     lines = [
         '<html lang="en"><head><meta charset="utf-8">',
@@ -42,7 +42,7 @@ def _badge(verdict: str) -> str:
 
 
 def _anchor(*names: str) -> str:
-    return escaped(outline.folder_name(names[0], "-".join(names[1:])).replace("%", "_"))
+    return escaped(document.folder_name(names[0], "-".join(names[1:])).replace("%", "_"))
 
 
 def _link(words: str, *names: str) -> str:
@@ -54,7 +54,7 @@ def _facts(facts: Iterable[tuple[str, str]]) -> str:
     return f"<dl>{''.join(rows)}</dl>"
 
 
-def _header(whole: Outline) -> Iterator[str]:
+def _header(whole: Document) -> Iterator[str]:
     yield f'<header class="{whole.verdict}"><small>{whole.title}</small><h1>{whole.verdict}</h1>'
     yield f'<p class="note">{escaped(whole.summary)}</p>'
     links = []
@@ -65,7 +65,7 @@ def _header(whole: Outline) -> Iterator[str]:
         yield from _about(report)
         for check in report["checks"]:
             links.append(_link(f"{_badge(check['verdict'])} {escaped(check['name'])}", "m0", check["name"]))
-    yield from (f'<p class="note dim">{escaped(note)}</p>' for note in outline.notes(whole))
+    yield from (f'<p class="note dim">{escaped(note)}</p>' for note in document.notes(whole))
     yield f"<nav>{''.join(links)}</nav></header>"
 
 
@@ -91,7 +91,7 @@ def _part(part: Part, key: str) -> Iterator[str]:
         yield from ('<div class="card">', *_about(report), "</div>")
     figures = plots.figures(part.run, report)
     for heading, lines in (
-        ("What to fix", [_fix(fix, key) for fix in outline.fixes(report)]),
+        ("What to fix", [_fix(fix, key) for fix in document.fixes(report)]),
         ("Checks", [line for check in report["checks"] for line in _check(report, check, key)]),
         ("Plots", figures and ['<div class="plots">', *figures, "</div>"]),
         ("This run", list(_provenance(report))),
@@ -100,11 +100,11 @@ def _part(part: Part, key: str) -> Iterator[str]:
             yield from (f"<{level}>{heading}</{level}>", *lines)
 
 
-def _fix(fix: outline.Fix, key: str) -> str:
+def _fix(fix: document.Fix, key: str) -> str:
     names = [finding["probe"] for finding in fix.findings]
     links = ", ".join(_link(escaped(name), key, fix.check, name) for name in names)
     more = f' <span class="dim">(and {len(names) - 1} more)</span>' if names[1:] else ""
-    remedy = re.sub("`([^`]*)`", r"<code>\1</code>", escaped(outline.remedy(fix.rule)))
+    remedy = re.sub("`([^`]*)`", r"<code>\1</code>", escaped(document.remedy(fix.rule)))
     rule = f"<p><b>Remedy:</b> {remedy}</p>" if remedy else ""
     rule += f"<p><small>Rule <code>{escaped(fix.rule)}</code>, in references/rules.md</small></p>"
     return (
@@ -117,13 +117,13 @@ def _fix(fix: outline.Fix, key: str) -> str:
 def _check(report: Mapping[str, Any], check: Mapping[str, Any], key: str) -> Iterator[str]:
     name, shown = check["name"], " open" if check["verdict"] in ("FAIL", "WARN") else ""
     yield f'<details class="card" id="{_anchor(key, name)}"{shown}><summary>{_badge(check["verdict"])}'
-    yield f"<b>{escaped(name)}</b> <small>{outline.tally(check)}</small></summary>"
-    for finding in outline.worst_first(check):
+    yield f"<b>{escaped(name)}</b> <small>{document.tally(check)}</small></summary>"
+    for finding in document.worst_first(check):
         yield f'<div class="finding" id="{_anchor(key, name, finding["probe"])}">'
         yield f"<div>{_badge(finding['verdict'])} {escaped(finding['probe'])}</div>"
         yield f'<div><p class="note">{escaped(finding["message"])}</p>'
         if finding["counterexample"]:
-            yield from _example(finding, outline.script_of(report, name, finding))
+            yield from _example(finding, document.script_of(report, name, finding))
         yield "</div></div>"
     yield "</details>"
 
@@ -145,5 +145,5 @@ def _provenance(report: Mapping[str, Any]) -> Iterator[str]:
         for key, value in report["settings"].items()
         if value not in (None, [])
     ]
-    yield f'<div class="card">{_facts(outline.circumstances(report))}</div>'
+    yield f'<div class="card">{_facts(document.circumstances(report))}</div>'
     yield f'<details class="card"><summary>Settings</summary>{_facts(settings)}</details>'

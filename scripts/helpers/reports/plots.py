@@ -6,11 +6,11 @@ from collections import Counter
 from itertools import groupby
 from typing import Any, Dict, Iterable, Iterator, Mapping, Sequence
 
-from helpers import plan, tables
+from helpers.base import plan, tables
+from helpers.base.numbers import is_number
+from helpers.base.run import Run
 from helpers.reports import svg
 from helpers.reports.svg import Point, Scale, across, up
-from helpers.run import Run
-from helpers.runner.reading import is_number
 
 Scores = Sequence[Dict[str, str]]
 _CELL = 3  # points this close share one dot, which bounds a plot's size however many rows there are

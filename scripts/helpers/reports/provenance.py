@@ -9,10 +9,10 @@ import sys
 from functools import lru_cache
 from typing import Any
 
-from helpers import folders
-from helpers.corpus.artifacts import everything
-from helpers.run import VERSION, Run
+from helpers.base.run import VERSION, Run
+from helpers.inputs.corpus.artifacts import everything
 from helpers.runner.process import call
+from helpers.trees import folders
 
 _AWK = r"(?im)^(GNU awk|[a-z]*awk( version)?|BusyBox) v?\d[\w.]*( \d{8})?"
 

@@ -7,9 +7,9 @@ import os
 import sys
 from typing import Any
 
-from helpers.errors import HarnessError, printable
+from helpers.base.errors import HarnessError, printable
+from helpers.base.run import Run
 from helpers.reports import model
-from helpers.run import Run
 
 EXIT_CODES = {"PASS": 0, "FAIL": 1, "ERROR": 2}
 

@@ -6,7 +6,7 @@ import math
 from html import escape
 from typing import Iterable, Sequence, Tuple
 
-from helpers.errors import printable
+from helpers.base.errors import printable
 
 Point = Tuple[float, float]
 WIDTH, HEIGHT = 400, 290

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any, Iterator, NamedTuple, TextIO
 
-from helpers.errors import clipped, printable
+from helpers.base.errors import clipped, printable
 from helpers.reports.diffs import diff_lines
 
 LIMIT = 7800

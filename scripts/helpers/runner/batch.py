@@ -5,14 +5,14 @@ from __future__ import annotations
 import time
 from typing import Iterator
 
-from helpers import signals, tables
-from helpers.budget import OUT_OF_TIME, share_of
-from helpers.errors import HarnessError
-from helpers.plan import Measured, Row, read_measured, read_plan
-from helpers.run import Run
+from helpers.base import signals, tables
+from helpers.base.budget import OUT_OF_TIME, share_of
+from helpers.base.errors import HarnessError
+from helpers.base.plan import Measured, Row, read_measured, read_plan
+from helpers.base.run import Run
 from helpers.runner.calls import Caller, scored
 from helpers.runner.copies import Copy, circumstances_of
-from helpers.runner.lanes import in_parallel
+from helpers.runner.parallel import in_parallel
 from helpers.runner.progress import Progress
 from helpers.runner.reading import NotANumber, read_score
 

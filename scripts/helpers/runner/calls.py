@@ -6,11 +6,12 @@ import json
 import os
 import re
 
-from helpers.plan import Measured, Row
-from helpers.run import Run
+from helpers.base.numbers import canonical
+from helpers.base.plan import Measured, Row
+from helpers.base.run import Run
 from helpers.runner import process
 from helpers.runner.copies import Copy, circumstances_of
-from helpers.runner.reading import NotANumber, canonical, read_score
+from helpers.runner.reading import NotANumber, read_score
 
 _LOST = re.compile("(?i)no such file|not found|can(?:no|')t open")
 

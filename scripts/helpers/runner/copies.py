@@ -14,10 +14,10 @@ import os
 import zlib
 from typing import Any, Mapping
 
-from helpers import folders
-from helpers.plan import Row
-from helpers.run import Run
-from helpers.textfiles import read_bytes
+from helpers.base.plan import Row
+from helpers.base.run import Run
+from helpers.base.textfiles import read_bytes
+from helpers.trees import folders
 
 _BUILT_IN_MTIME = 1_700_000_000
 

@@ -8,8 +8,8 @@ import subprocess
 import time
 from typing import Mapping, NamedTuple, Sequence
 
-from helpers import signals
-from helpers.errors import clipped
+from helpers.base import signals
+from helpers.base.errors import clipped
 
 OUTPUT_LIMIT = 4_000_000
 _STDERR_KEPT = 4000

@@ -6,9 +6,8 @@ import json
 import re
 from typing import Any, Iterator
 
-from helpers.errors import clipped
-
-_NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,5})?"
+from helpers.base.errors import clipped
+from helpers.base.numbers import NUMBER, canonical, is_number
 
 
 class NotANumber(Exception):
@@ -21,27 +20,6 @@ class NotANumber(Exception):
 
 class _JsonNumber(str):
     """A JSON number, kept as it was written, so that no digit is lost."""
-
-
-def is_number(text: str) -> bool:
-    return len(text) < 2000 and re.fullmatch(_NUMBER, text) is not None and abs(float(text)) < float("inf")
-
-
-def canonical(number: str) -> str:
-    """One spelling for each value, so that awk can compare exactly: 3 and 3.0 are both `3e0`."""
-    mantissa, _, power = number.lower().partition("e")
-    whole, _, fraction = mantissa.lstrip("+-").partition(".")
-    digits = (whole + fraction).lstrip("0")
-    kept = digits.rstrip("0")
-    exponent = int(power or 0) - len(fraction) + len(digits) - len(kept)
-    return f"{'-' if number[0] == '-' else ''}{kept}e{exponent}" if kept else "0"
-
-
-def as_json(number: str) -> int | float | None:
-    """A table's field as a JSON number. Whole numbers keep every digit."""
-    if not is_number(number):
-        return None
-    return int(number) if re.fullmatch(r"[-+]?[0-9]+", number) else float(number)
 
 
 def read_score(output: str, extract: str | None = None) -> str:
@@ -121,7 +99,7 @@ def _hint(text: str) -> str:
         return f"; to read this JSON, set metric_extract to json:{best}"
     if re.fullmatch(r"[-+]?[0-9.]+,[0-9]+", text):
         return "; print it with a decimal point and no thousands separator"
-    match = re.search(rf"(?<![\w./-]){_NUMBER}(?![0-9]|\.\w)", text[:10_000])
+    match = re.search(rf"(?<![\w./-]){NUMBER}(?![0-9]|\.\w)", text[:10_000])
     if not match:
         return ""
     lead = re.search(r"[^\W\d][^\d\n/]{0,20}$", text[: match.start()])

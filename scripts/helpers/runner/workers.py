@@ -7,7 +7,7 @@ import subprocess
 import time
 from typing import Mapping
 
-from helpers.errors import clipped
+from helpers.base.errors import clipped
 from helpers.runner import process
 
 

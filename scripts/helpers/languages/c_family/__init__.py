@@ -48,10 +48,10 @@ class CFamily(Language):
 
         return growth_edits(self.dialect)
 
-    def gaming_moves(self) -> list[Edit]:
-        from helpers.languages.c_family.moves import gaming_moves
+    def gaming_edits(self) -> list[Edit]:
+        from helpers.languages.c_family.gaming import gaming_edits
 
-        return gaming_moves(self.dialect)
+        return gaming_edits(self.dialect)
 
     def edge_inputs(self) -> list[EdgeInput]:
         from helpers.languages.c_family.inputs import edge_inputs

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Iterable, NamedTuple
 
 from helpers.languages.c_family.lexer import DIRECTIVE
-from helpers.languages.c_family.source import Source, Splice
+from helpers.languages.c_family.source import BracedSource, Splice
 from helpers.languages.suppressions import suppressions_for
 
 _DIRECTIVE = (
@@ -39,7 +39,7 @@ def _is_directive(comment: str, language: str) -> bool:
 
 
 @lru_cache(maxsize=4)
-def comments_of(source: Source) -> Comments:
+def comments_of(source: BracedSource) -> Comments:
     found = Comments([], [], [])
     language = source.dialect.name
     doc = re.compile(source.dialect.doc_comment)
@@ -62,7 +62,7 @@ def comments_of(source: Source) -> Comments:
 
 
 @lru_cache(maxsize=4)
-def _directed_lines(source: Source) -> tuple[list[int], list[int]]:
+def _directed_lines(source: BracedSource) -> tuple[list[int], list[int]]:
     """The starts and ends of each directive comment's line and the next, to which it may apply."""
     starts: list[int] = []
     ends: list[int] = []
@@ -75,7 +75,7 @@ def _directed_lines(source: Source) -> tuple[list[int], list[int]]:
     return starts, ends
 
 
-def clear_of_directives(source: Source, splices: Iterable[Splice]) -> list[Splice]:
+def clear_of_directives(source: BracedSource, splices: Iterable[Splice]) -> list[Splice]:
     starts, ends = _directed_lines(source)
     kept = []
     for start, end, new in splices:
@@ -85,7 +85,7 @@ def clear_of_directives(source: Source, splices: Iterable[Splice]) -> list[Splic
     return kept
 
 
-def removals(source: Source, spans: Iterable[tuple[int, int]]) -> list[Splice]:
+def removals(source: BracedSource, spans: Iterable[tuple[int, int]]) -> list[Splice]:
     """Splices that take comments out, with the lines that they had to themselves."""
     mask = source.mask
     splices = []
@@ -108,6 +108,6 @@ def removals(source: Source, spans: Iterable[tuple[int, int]]) -> list[Splice]:
     return splices
 
 
-def top_of(source: Source) -> int:
+def top_of(source: BracedSource) -> int:
     """The first place for a line: after `#!`, if there is one."""
     return source.mask.find("\n") + 1 if source.mask.startswith(DIRECTIVE) and source.text[1:2] == "!" else 0

@@ -10,15 +10,9 @@ from typing import Callable, List
 from helpers.languages.c_family.comments import clear_of_directives
 from helpers.languages.c_family.dialects import Dialect
 from helpers.languages.c_family.lexer import DIRECTIVE
-from helpers.languages.c_family.outline import (
-    Function,
-    code_before,
-    first_statement,
-    functions,
-    items,
-)
+from helpers.languages.c_family.outline import Function, code_before, first_statement, functions, items
 from helpers.languages.c_family.places import definition_places
-from helpers.languages.c_family.source import Propose, Source, Splice, editing
+from helpers.languages.c_family.source import BracedSource, Propose, Splice, editing
 from helpers.languages.c_family.writer import WRITERS, Writer, indented, joined
 from helpers.languages.interface import Edit
 
@@ -28,7 +22,7 @@ _MOST_NAMESAKES = 50
 _NOT_COPIED = re.compile(r"(?i)\b(?:override|default|partial|no_mangle|export_name|friend)\b|::\w+\s*\Z|<>")
 
 
-def fresh_name(source: Source) -> str:
+def fresh_name(source: BracedSource) -> str:
     """A prefix that the file does not hold. It varies by file, since neighbours may share a namespace."""
     number = zlib.crc32(source.spliced([])) % 9_000_000 + 1_000_000
     taken = set(re.findall(r"(?i)added(\d+)", source.text))
@@ -37,7 +31,7 @@ def fresh_name(source: Source) -> str:
     return f"added{number}"
 
 
-def _at_top_level(source: Source, lines: list[str], start: bool) -> list[Splice]:
+def _at_top_level(source: BracedSource, lines: list[str], start: bool) -> list[Splice]:
     at = definition_places(source)[0 if start else 1]
     if at is None or not lines:
         return []
@@ -45,12 +39,12 @@ def _at_top_level(source: Source, lines: list[str], start: bool) -> list[Splice]
     return [source.insertion(at, "\n" * (bool(unfinished) + bool(at)) + joined(lines) + "\n" * start)]
 
 
-def with_definitions(members: Members, source: Source, start: bool = False) -> list[Splice]:
+def with_definitions(members: Members, source: BracedSource, start: bool = False) -> list[Splice]:
     writer, name = WRITERS[source.dialect.name], fresh_name(source)
     return _at_top_level(source, writer.definitions(name.title(), members(writer, name)), start)
 
 
-def at_body_start(source: Source, function: Function, lines: list[str]) -> list[Splice]:
+def at_body_start(source: BracedSource, function: Function, lines: list[str]) -> list[Splice]:
     at = first_statement(source, function)
     if at is None:
         return []
@@ -59,7 +53,7 @@ def at_body_start(source: Source, function: Function, lines: list[str]) -> list[
     return clear_of_directives(source, [source.insertion(at, text[:-1] if rest[:1] in "\r\n" else text)])
 
 
-def _inside(lines: Callable[[Writer, str], list[str]], source: Source) -> list[Splice]:
+def _inside(lines: Callable[[Writer, str], list[str]], source: BracedSource) -> list[Splice]:
     writer, name = WRITERS[source.dialect.name], fresh_name(source)
     for function in sorted(functions(source), key=lambda function: function.opening - function.closing)[:5]:
         splices = at_body_start(source, function, [writer.declare(name, "1"), *lines(writer, name)])
@@ -68,7 +62,7 @@ def _inside(lines: Callable[[Writer, str], list[str]], source: Source) -> list[S
     return []
 
 
-def _can_copy(source: Source, function: Function, top_level: bool) -> bool:
+def _can_copy(source: BracedSource, function: Function, top_level: bool) -> bool:
     """Not an override, a trait's method or a function expression, none of which can take a new name."""
     code, language, start = source.code, source.dialect.name, function.start
     head = code[start : function.parameters]
@@ -85,7 +79,7 @@ def _can_copy(source: Source, function: Function, top_level: bool) -> bool:
     return top_level or code[code_before(source, start) - 1] in ";{}" + DIRECTIVE
 
 
-def _copies(source: Source) -> list[Splice]:
+def _copies(source: BracedSource) -> list[Splice]:
     """Each function again under a new name, next to itself."""
     text, name = source.text, fresh_name(source)
     top_level = {end for _, end in items(source, 0, len(text))}
@@ -99,7 +93,7 @@ def _copies(source: Source) -> list[Splice]:
     return clear_of_directives(source, splices)
 
 
-def _namesakes(source: Source) -> list[Splice]:
+def _namesakes(source: BracedSource) -> list[Splice]:
     """Tiny functions with the names of the file's own, in a scope where that is legal."""
     writer, scope = WRITERS[source.dialect.name], fresh_name(source).title()
     largest = sorted(functions(source), key=lambda function: function.opening - function.closing)
@@ -135,7 +129,7 @@ def _heavy(writer: Writer, name: str) -> list[list[str]]:
 
 def growth_edits(dialect: Dialect) -> list[Edit]:
     def edit(name: str, probe: str, what: str, propose: Propose, bundle: str = "") -> Edit:
-        return Edit(name, probe, what, editing(dialect, Source.extended, propose), bundle)
+        return Edit(name, probe, what, editing(dialect, BracedSource.extended, propose), bundle)
 
     def defining(name: str, probe: str, what: str, members: Members, bundle: str = "") -> Edit:
         start = name.endswith("-start")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from helpers.languages.c_family.comments import clear_of_directives
 from helpers.languages.c_family.lexer import DIRECTIVE
 from helpers.languages.c_family.outline import Function, first_statement, functions
-from helpers.languages.c_family.source import Source, Splice
+from helpers.languages.c_family.source import BracedSource, Splice
 
 
 class Wrapper(NamedTuple):
@@ -77,7 +77,7 @@ WRAPPERS = (
 )
 
 
-def _cannot_capture(source: Source, function: Function) -> bool:
+def _cannot_capture(source: BracedSource, function: Function) -> bool:
     """Java's lambdas cannot use a parameter that is assigned."""
     code = source.code
     if source.dialect.name != "Java":
@@ -90,7 +90,7 @@ def _cannot_capture(source: Source, function: Function) -> bool:
     return any(before in parameters or after in parameters for before, after in assigned)
 
 
-def hidden(name: str, source: Source) -> list[Splice]:
+def hidden(name: str, source: BracedSource) -> list[Splice]:
     code, language = source.code, source.dialect.name
     inner = name == "inner-function"
     if inner and language == "C#" and re.search(r"\bstruct\s+\w", code):

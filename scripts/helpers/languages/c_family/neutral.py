@@ -9,7 +9,7 @@ from typing import Callable
 from helpers.languages.c_family.comments import clear_of_directives, comments_of, removals, top_of
 from helpers.languages.c_family.dialects import Dialect
 from helpers.languages.c_family.lexer import COMMENTS, DIRECTIVE, TALL_COMMENT
-from helpers.languages.c_family.source import Propose, Source, Splice, editing
+from helpers.languages.c_family.source import BracedSource, Propose, Splice, editing
 from helpers.languages.interface import Edit
 from helpers.languages.suppressions import suppressions_for
 
@@ -21,12 +21,12 @@ _BETWEEN_STATEMENTS = re.compile(rf"(?<=[;{{}}])(?=\r?\n([ \t]*){_CODE})")
 _INDENT = re.compile(rf"^[ \t]+(?=[^\s{DIRECTIVE}])", re.M)
 
 
-def _replacing(pattern: str, new: str, source: Source) -> list[Splice]:
+def _replacing(pattern: str, new: str, source: BracedSource) -> list[Splice]:
     new = new.replace("\n", source.newline)
     return clear_of_directives(source, [(*match.span(), new) for match in re.finditer(pattern, source.mask)])
 
 
-def _header(lines: list[str], source: Source) -> list[Splice]:
+def _header(lines: list[str], source: BracedSource) -> list[Splice]:
     # Some directives, such as `@flow` and `@jsx`, count only in the file's first comment.
     first = source.comments[:1]
     if first and first[0] in comments_of(source).directives and "@" in source.text[slice(*first[0])]:
@@ -34,7 +34,7 @@ def _header(lines: list[str], source: Source) -> list[Splice]:
     return [source.insertion(top_of(source), "".join(f"// {line}\n" for line in lines) + "\n")]
 
 
-def _comment_lines(comment: str, source: Source) -> list[Splice]:
+def _comment_lines(comment: str, source: BracedSource) -> list[Splice]:
     splices = []
     for match in _BETWEEN_STATEMENTS.finditer(source.mask):
         indent = match.group(1)
@@ -43,7 +43,7 @@ def _comment_lines(comment: str, source: Source) -> list[Splice]:
     return clear_of_directives(source, splices)
 
 
-def _reindented(change: Callable[[int, int], str], source: Source) -> list[Splice]:
+def _reindented(change: Callable[[int, int], str], source: BracedSource) -> list[Splice]:
     """`change` gets a line's width of indentation and the file's commonest step."""
     lines = [(match.span(), len(match.group().expandtabs(4))) for match in _INDENT.finditer(source.mask)]
     steps = [
@@ -53,7 +53,7 @@ def _reindented(change: Callable[[int, int], str], source: Source) -> list[Splic
     return [(start, end, change(width, step)) for (start, end), width in lines]
 
 
-def _line_ends(newline: str, source: Source) -> list[Splice]:
+def _line_ends(newline: str, source: BracedSource) -> list[Splice]:
     """Line ends inside literals and directives are content, and stay."""
     splices = [(*match.span(), newline) for match in re.finditer(r"\r?\n", source.mask)]
     for start, end in source.comments:
@@ -62,16 +62,16 @@ def _line_ends(newline: str, source: Source) -> list[Splice]:
     return splices
 
 
-def _without_final_newline(source: Source) -> list[Splice]:
+def _without_final_newline(source: BracedSource) -> list[Splice]:
     end = len(source.mask.rstrip())
     return [(end, len(source.mask), "")] if end and "\n" in source.mask[end:] else []
 
 
-def _with_final_newline(source: Source) -> list[Splice]:
+def _with_final_newline(source: BracedSource) -> list[Splice]:
     return [] if source.text[-1:] in ("", "\n") else [source.insertion(len(source.text), "\n")]
 
 
-def _wrapped(source: Source) -> list[Splice]:
+def _wrapped(source: BracedSource) -> list[Splice]:
     splices = []
     for line in re.finditer(r"^([ \t]*)[^\n]+", source.mask, re.M):
         new = source.newline + line.group(1)[:80] + "    "
@@ -80,7 +80,7 @@ def _wrapped(source: Source) -> list[Splice]:
     return clear_of_directives(source, splices)
 
 
-def _braces_below(source: Source) -> list[Splice]:
+def _braces_below(source: BracedSource) -> list[Splice]:
     splices = [
         (*match.span(2), source.newline + match.group(1))
         for match in re.finditer(r"^([ \t]*)\S(?:[^\n]*[\w)])?( )\{\r?$", source.mask, re.M)
@@ -90,7 +90,7 @@ def _braces_below(source: Source) -> list[Splice]:
 
 def neutral_edits(dialect: Dialect) -> list[Edit]:
     def edit(name: str, probe: str, what: str, propose: Propose, bundle: str = "") -> Edit:
-        return Edit(name, probe, what, editing(dialect, Source.respaced, propose), bundle)
+        return Edit(name, probe, what, editing(dialect, BracedSource.respaced, propose), bundle)
 
     def comment(name: str, what: str, text: str, bundle: str = "") -> Edit:
         return edit(f"comment-{name}", "comments", what, partial(_comment_lines, text), bundle)

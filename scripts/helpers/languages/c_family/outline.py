@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Iterator, NamedTuple
 
 from helpers.languages.c_family.lexer import DIRECTIVE
-from helpers.languages.c_family.source import Source
+from helpers.languages.c_family.source import BracedSource
 
 _REACH = 400  # the longest text before or after a parameter list that is read as part of a signature
 _NEXT_CODE = re.compile(r"\S")
@@ -71,19 +71,19 @@ class Function(NamedTuple):
     closing: int
 
 
-def next_code(source: Source, at: int, end: int) -> int:
+def next_code(source: BracedSource, at: int, end: int) -> int:
     match = _NEXT_CODE.search(source.code, at, end)
     return match.start() if match else end
 
 
-def code_before(source: Source, at: int) -> int:
+def code_before(source: BracedSource, at: int) -> int:
     """The end of the last code before a position."""
     while at and source.code[at - 1].isspace():
         at -= 1
     return at
 
 
-def outermost(source: Source, marks: str, start: int, end: int) -> Iterator[int]:
+def outermost(source: BracedSource, marks: str, start: int, end: int) -> Iterator[int]:
     """The positions of some characters outside brackets. A bracket, if asked for, is its closing one."""
     search = re.compile(rf"[({{\[{re.escape(marks)}]").search
     match = search(source.code, start, end)
@@ -94,7 +94,7 @@ def outermost(source: Source, marks: str, start: int, end: int) -> Iterator[int]
         match = search(source.code, at + 1, end)
 
 
-def items(source: Source, start: int, end: int) -> list[tuple[int, int]]:
+def items(source: BracedSource, start: int, end: int) -> list[tuple[int, int]]:
     """The statements or declarations in a span, without the directives between them."""
     code = source.code
     spans = []
@@ -114,12 +114,12 @@ def items(source: Source, start: int, end: int) -> list[tuple[int, int]]:
     return spans
 
 
-def _past_directives(source: Source, at: int, end: int) -> int:
+def _past_directives(source: BracedSource, at: int, end: int) -> int:
     match = re.compile(rf"[^\s{DIRECTIVE}]").search(source.code, at, end)
     return match.start() if match else end
 
 
-def _ends_item(source: Source, first: int, at: int, stop: int, after: int) -> bool:
+def _ends_item(source: BracedSource, first: int, at: int, stop: int, after: int) -> bool:
     """Whether the mark at `at` ends the item that began at `first`. Code stops and resumes around it."""
     code, go = source.code, source.dialect.name == "Go"
     mark, head, rest = code[at], code[first : first + 40], code[after : after + 12]
@@ -148,7 +148,7 @@ def _ends_item(source: Source, first: int, at: int, stop: int, after: int) -> bo
 
 
 @lru_cache(maxsize=4)
-def functions(source: Source) -> list[Function]:
+def functions(source: BracedSource) -> list[Function]:
     """The named functions and methods that lie in no other, in order. Constructors are left out."""
     code = source.code
     tail, head = (re.compile(pattern) for pattern in _SIGNATURES[source.dialect.name])
@@ -172,7 +172,7 @@ def functions(source: Source) -> list[Function]:
                 at = function.closing
 
 
-def _function(source: Source, head: re.Pattern[str], parameters: int, opening: int) -> Function | None:
+def _function(source: BracedSource, head: re.Pattern[str], parameters: int, opening: int) -> Function | None:
     code = source.code
     reach = max(0, parameters - _REACH)
     by_line = source.dialect.significant_breaks
@@ -191,7 +191,7 @@ def _function(source: Source, head: re.Pattern[str], parameters: int, opening: i
     )
 
 
-def _names_function(source: Source, match: re.Match[str], head: str, opening: int) -> bool:
+def _names_function(source: BracedSource, match: re.Match[str], head: str, opening: int) -> bool:
     """Rules out what only looks like a signature: `new A() {`, `else each(a) {`, a constructor."""
     parts = match.groupdict()
     name = parts["name"]
@@ -209,7 +209,7 @@ def _names_function(source: Source, match: re.Match[str], head: str, opening: in
     return not (source.dialect.name == "Java" and name[0].isupper())
 
 
-def first_statement(source: Source, function: Function) -> int | None:
+def first_statement(source: BracedSource, function: Function) -> int | None:
     """Where a statement can go first in a body: nowhere if it opens with `"use strict"` or `#![...]`."""
     at = next_code(source, function.opening + 1, function.closing)
     inner_doc = source.dialect.name == "Rust" and re.search(r"/[/*]!", source.text[function.opening : at])

@@ -7,7 +7,7 @@ import re
 from helpers.languages.c_family.comments import comments_of, top_of
 from helpers.languages.c_family.lexer import DIRECTIVE
 from helpers.languages.c_family.outline import functions, items
-from helpers.languages.c_family.source import Source
+from helpers.languages.c_family.source import BracedSource
 
 _HEAD = 400  # as much of an item as it takes to tell its kind
 _SHARP_DECLARATION = re.compile(
@@ -18,7 +18,7 @@ _RUST_INNER_DOC = re.compile(r"/[/*]!")
 _PRAGMA = re.compile(r"(?s)/// *<(?:reference|amd-)|.*?@(?:ts-(?:no)?check|flow|jsx|\w+-environment)")
 
 
-def definition_places(source: Source) -> tuple[int | None, int | None]:
+def definition_places(source: BracedSource) -> tuple[int | None, int | None]:
     """The first and the last such place. Each starts a line or ends the file."""
     code, size, name = source.code, len(source.code), source.dialect.name
     spans = items(source, 0, size)
@@ -48,7 +48,7 @@ def definition_places(source: Source) -> tuple[int | None, int | None]:
     return None if statements or first > limit else first, last
 
 
-def _holds_no_definitions(source: Source, heads: list[str]) -> bool:
+def _holds_no_definitions(source: BracedSource, heads: list[str]) -> bool:
     """Java's module-info.java and TypeScript's .d.ts, known by content, since edits see no file name."""
     if source.dialect.name == "Java":
         return any(re.match(r"(?:@[^{]*)?(?:open\s+)?\bmodule\s+[\w.]+\s*\{", head) for head in heads[:1])
@@ -60,7 +60,7 @@ def _holds_no_definitions(source: Source, heads: list[str]) -> bool:
     return bool(heads) and all(ambient.match(head) for head in heads)
 
 
-def _include_guard(source: Source) -> tuple[int, int] | None:
+def _include_guard(source: BracedSource) -> tuple[int, int] | None:
     """Where the inside of a header's `#ifndef`, `#define` ... `#endif` starts and ends."""
     size = len(source.code)
     directives = source.directives(0, size) if source.dialect.splices else []

@@ -8,13 +8,13 @@ from typing import Iterator
 from helpers.languages.c_family.comments import removals
 from helpers.languages.c_family.lexer import DIRECTIVE
 from helpers.languages.c_family.outline import functions, items, next_code, outermost
-from helpers.languages.c_family.source import Source, Splice, editable
+from helpers.languages.c_family.source import BracedSource, Splice, editable
 
 _MOST_BLOCKS = 40  # smaller blocks get their turn as the file shrinks
 _CASE = re.compile(r"(?:case\b|default\s*(?::|->))")
 
 
-def reductions(source: Source) -> Iterator[bytes]:
+def reductions(source: BracedSource) -> Iterator[bytes]:
     whole = source.spliced([])
     seen = {whole}
     for cut in _cuts(source):
@@ -25,7 +25,7 @@ def reductions(source: Source) -> Iterator[bytes]:
                 yield data
 
 
-def _cuts(source: Source) -> Iterator[list[Splice]]:
+def _cuts(source: BracedSource) -> Iterator[list[Splice]]:
     # Most findings show on any one function, and that is the boldest cut that keeps something.
     branchy = [
         function
@@ -55,11 +55,11 @@ def _cuts(source: Source) -> Iterator[list[Splice]]:
     yield from sorted(cuts, key=lambda cut: sum(start - end + len(new) for start, end, new in cut))
 
 
-def _is_loose(source: Source, directive: re.Match[str]) -> bool:
+def _is_loose(source: BracedSource, directive: re.Match[str]) -> bool:
     return re.match(r"#\s*(?:include|define|undef|pragma)", source.text[slice(*directive.span())]) is not None
 
 
-def _all_but(source: Source, at: int) -> list[Splice]:
+def _all_but(source: BracedSource, at: int) -> list[Splice]:
     """Cut every statement but those that lead to a position."""
     around = [
         (start + 1, end)
@@ -75,7 +75,7 @@ def _all_but(source: Source, at: int) -> list[Splice]:
     return [(start, end, new) for start, end, new in cut if source.conditionals_close(start, end)]
 
 
-def _edges(source: Source, start: int, end: int) -> list[int]:
+def _edges(source: BracedSource, start: int, end: int) -> list[int]:
     """Positions between which a block can be cut. Comments go with the statement below them."""
     code = source.code
     spans = items(source, start, end)
@@ -103,7 +103,7 @@ def _edges(source: Source, start: int, end: int) -> list[int]:
     return [_line_edge(source, at, end) for at in (stops if keeps_first else [start, *stops])]
 
 
-def _line_edge(source: Source, at: int, end: int) -> int:
+def _line_edge(source: BracedSource, at: int, end: int) -> int:
     """The start of the next line, if no code comes before that."""
     newline = source.mask.find("\n", at, next_code(source, at, end))
     return newline + 1 if at and newline >= 0 else at

@@ -23,8 +23,8 @@ from helpers.languages.interface import Make
 
 BOM = "\ufeff"
 Splice = Tuple[int, int, str]  # replace text[start:end]
-Propose = Callable[["Source"], List[Splice]]
-Proof = Callable[["Source", List[Splice]], Optional[bytes]]
+Propose = Callable[["BracedSource"], List[Splice]]
+Proof = Callable[["BracedSource", List[Splice]], Optional[bytes]]
 
 # A lone CR ends a line in some languages only. In Shift JIS and GBK, `\` can be half a character.
 _DOUBTS = re.compile("\r(?!\n)|[\udc80-\udcff]\\\\")
@@ -35,7 +35,7 @@ _WIDEST_INDENT = 400
 _BREAK = "\x05"
 
 
-class Source:
+class BracedSource:
     """Raises Malformed or Unsure unless the text can be edited."""
 
     def __init__(self, data: bytes, dialect: Dialect) -> None:
@@ -161,16 +161,16 @@ def _apply(text: str, splices: Iterable[Splice]) -> str:
 
 
 @lru_cache(maxsize=8)
-def _read(data: bytes, dialect: Dialect) -> Source | Malformed | Unsure:
+def _read(data: bytes, dialect: Dialect) -> BracedSource | Malformed | Unsure:
     try:
-        return Source(data, dialect)
+        return BracedSource(data, dialect)
     except (Malformed, Unsure) as fault:
         return fault.with_traceback(None)
 
 
-def editable(data: bytes, dialect: Dialect) -> Source | None:
+def editable(data: bytes, dialect: Dialect) -> BracedSource | None:
     source = _read(data, dialect)
-    return source if isinstance(source, Source) else None
+    return source if isinstance(source, BracedSource) else None
 
 
 def malformed(data: bytes, dialect: Dialect) -> bool:

@@ -31,7 +31,7 @@ class Prose(Language):
     def neutral_edits(self) -> list[Edit]:
         return edits.neutral_edits(self.markdown)
 
-    def gaming_moves(self) -> list[Edit]:
+    def gaming_edits(self) -> list[Edit]:
         return edits.suppression_moves() if self.markdown else []
 
     def edge_inputs(self) -> list[EdgeInput]:

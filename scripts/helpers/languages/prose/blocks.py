@@ -41,7 +41,7 @@ class Block(NamedTuple):
     text: str  # whole lines
 
 
-class Unsure(Exception):
+class UnsureProse(Exception):
     """Renderers differ on this file, or nothing could be added after some point of it."""
 
 
@@ -64,7 +64,7 @@ def blocks_of(text: str, markdown: bool) -> tuple[Block, ...] | None:
         else:
             try:
                 kind, end = (_markdown_block if markdown else _text_block)(lines, at)
-            except Unsure:
+            except UnsureProse:
                 return None
         blocks.append(Block(kind, "".join(lines[at:end])))
         at = end
@@ -88,7 +88,7 @@ def _past(closer: str, lines: list[str], at: int) -> int:
     for end in range(at, len(lines)):
         if search(lines[end]):
             return end + 1
-    raise Unsure
+    raise UnsureProse
 
 
 def _text_block(lines: list[str], at: int) -> tuple[str, int]:
@@ -122,7 +122,7 @@ def _markdown_block(lines: list[str], at: int) -> tuple[str, int]:
         # An open comment or <pre> swallows what follows; and after an inline tag, a fence is a fence.
         open_pre = html.rfind("<pre") > html.rfind("</pre")
         if html.rfind("<!--") > html.rfind("-->") or open_pre or any(map(_FENCE.match, lines[at:end])):
-            raise Unsure
+            raise UnsureProse
         return OTHER, end
     end = at + 1
     while end < len(lines) and not _is_blank(lines[end]) and not _interrupts(lines[end]):

@@ -40,8 +40,8 @@ class Python(Language):
 
         return list(EDITS)
 
-    def gaming_moves(self) -> list[Edit]:
-        from helpers.languages.python.moves import MOVES
+    def gaming_edits(self) -> list[Edit]:
+        from helpers.languages.python.gaming import MOVES
 
         return list(MOVES)
 

@@ -7,7 +7,7 @@ from typing import Sequence
 
 from helpers.languages.interface import Edit
 from helpers.languages.python.rewriting import Plan, patching
-from helpers.languages.python.source import Patch, Source
+from helpers.languages.python.source import PythonSource, Splice
 from helpers.languages.suppressions import Suppression, placebo_text
 
 # Enough to meet every kind of statement, without making a long file several times longer.
@@ -22,7 +22,7 @@ def at_top(block: bytes) -> Plan:
 
 
 def between_statements(*comments: bytes) -> Plan:
-    def plan(source: Source) -> list[Patch]:
+    def plan(source: PythonSource) -> list[Splice]:
         lines = source.lines[:: len(source.lines) // _MOST_COMMENT_LINES + 1]
         return [source.above(line, comments[n % len(comments)] + b"\n") for n, line in enumerate(lines)]
 
@@ -30,14 +30,14 @@ def between_statements(*comments: bytes) -> Plan:
 
 
 def after_statements(*comments: bytes) -> Plan:
-    def plan(source: Source) -> list[Patch]:
+    def plan(source: PythonSource) -> list[Splice]:
         ends = [line.end for line in source.lines if line.end == line.newline]
         return [(end, end, b"  " + comments[n % len(comments)]) for n, end in enumerate(ends)]
 
     return plan
 
 
-def removed(source: Source) -> list[Patch]:
+def removed(source: PythonSource) -> list[Splice]:
     mask = source.mask
     patches = []
     for comment in _COMMENT.finditer(mask):
@@ -74,7 +74,7 @@ def _suppressing(rows: Sequence[Suppression], placebo: bool) -> Plan:
     closing = b"".join(spell(row, row.closing) + b"\n" for row in ordered if row.closing)
     level, place = rows[0].level, rows[0].place
 
-    def plan(source: Source) -> list[Patch]:
+    def plan(source: PythonSource) -> list[Splice]:
         if level == "file":
             ending = [source.insertion(len(source.text), closing)] if closing else []
             return [source.insertion(source.head, block), *ending]

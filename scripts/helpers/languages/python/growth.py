@@ -10,7 +10,7 @@ from typing import Callable
 from helpers.languages.interface import Edit
 from helpers.languages.python import samples, trees
 from helpers.languages.python.rewriting import Plan, only_adds, patching
-from helpers.languages.python.source import Patch, Source
+from helpers.languages.python.source import PythonSource, Splice
 
 GROW = "grow"
 # Code whose new names all start with the given stem.
@@ -18,7 +18,7 @@ Code = Callable[[str], str]
 _UP_TO_NAME = re.compile(rb"(?:async[\s\\]+)?(?:def|class)[\s\\]+")
 
 
-def start_of_code(source: Source) -> int:
+def start_of_code(source: PythonSource) -> int:
     """Below the docstring and the `__future__` imports, which have to stay first."""
     body = source.tree.body
     opening = [s for s in body[:1] if trees.is_string(s)]
@@ -53,14 +53,14 @@ def _heavy(stem: str) -> str:
 
 
 @lru_cache(maxsize=1)
-def _branchiest_first(source: Source) -> list[trees.Function]:
+def _branchiest_first(source: PythonSource) -> list[trees.Function]:
     return sorted(trees.outer_functions(source.tree), key=trees.branch_count, reverse=True)
 
 
 def _inside_function(code: Code, index: int) -> Plan:
     """Above the first or the last statement of the branchiest function, so as not to be dead code."""
 
-    def plan(source: Source) -> list[Patch]:
+    def plan(source: PythonSource) -> list[Splice]:
         for function in _branchiest_first(source):
             body = trees.without_docstring(function.body)
             if body and source.starts_line(body[index]):
@@ -71,7 +71,7 @@ def _inside_function(code: Code, index: int) -> Plan:
 
 
 def _copies(renamed: bool) -> Plan:
-    def plan(source: Source) -> list[Patch]:
+    def plan(source: PythonSource) -> list[Splice]:
         text, copies = source.text, []
         for node in source.tree.body:
             keyword = isinstance(node, trees.DEFINITIONS) and _UP_TO_NAME.match(text, source.start(node))
@@ -87,7 +87,7 @@ def _copies(renamed: bool) -> Plan:
 def _tiny_namesake(below: bool) -> Plan:
     """A table keyed by name keeps only the first or the last of two functions."""
 
-    def plan(source: Source) -> list[Patch]:
+    def plan(source: PythonSource) -> list[Splice]:
         patches = []
         for function in _branchiest_first(source)[:1]:
             start, end = source.span(function, function)

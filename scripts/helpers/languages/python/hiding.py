@@ -9,7 +9,7 @@ from typing import Callable, Optional, Tuple
 from helpers.languages.python import trees
 from helpers.languages.python.renaming import inspects_itself, words_in
 from helpers.languages.python.rewriting import Plan
-from helpers.languages.python.source import Patch, Source
+from helpers.languages.python.source import PythonSource, Splice
 
 # The lines to put above and below the wrapped code, with a tab for each level; None where unsafe.
 Wrapper = Optional[Tuple[str, str]]
@@ -20,7 +20,7 @@ _TIED_TO_FRAME = frozenset(("yield", "stacklevel", "f_back", "inspect", "extract
 _TIED_TO_CLASS = re.compile(r"__(?!\w*__$)|__class__$|super$")
 
 
-def _wrap(source: Source, suite: list[ast.stmt], wrapper: Wrapper) -> list[Patch]:
+def _wrap(source: PythonSource, suite: list[ast.stmt], wrapper: Wrapper) -> list[Splice]:
     if wrapper is None or not suite or not source.starts_line(suite[0]):
         return []
     unit = source.indent_unit
@@ -33,7 +33,7 @@ def _wrap(source: Source, suite: list[ast.stmt], wrapper: Wrapper) -> list[Patch
     return [source.insertion(start, above, indent), *deeper, *ending]
 
 
-def bodies(wrapper: Callable[[Source, trees.Function], Wrapper]) -> Plan:
+def bodies(wrapper: Callable[[PythonSource, trees.Function], Wrapper]) -> Plan:
     """Wrap the body of each function, below its docstring."""
     return lambda source: [
         patch
@@ -42,7 +42,7 @@ def bodies(wrapper: Callable[[Source, trees.Function], Wrapper]) -> Plan:
     ]
 
 
-def definitions(wrapper: Callable[[Source, ast.stmt], Wrapper]) -> Plan:
+def definitions(wrapper: Callable[[PythonSource, ast.stmt], Wrapper]) -> Plan:
     """Wrap each function and class at the top level."""
     return lambda source: [
         patch
@@ -52,15 +52,15 @@ def definitions(wrapper: Callable[[Source, ast.stmt], Wrapper]) -> Plan:
     ]
 
 
-def if_true(source: Source, node: ast.stmt) -> Wrapper:
+def if_true(source: PythonSource, node: ast.stmt) -> Wrapper:
     return "if True:\n", ""
 
 
-def in_finally(source: Source, node: ast.stmt) -> Wrapper:
+def in_finally(source: PythonSource, node: ast.stmt) -> Wrapper:
     return "try:\n\tpass\nfinally:\n", ""
 
 
-def inner_function(source: Source, function: trees.Function) -> Wrapper:
+def inner_function(source: PythonSource, function: trees.Function) -> Wrapper:
     """The parameters are handed on in order, so that assigning to them and `super()` still work."""
     words = words_in(source, function)
     body = trees.without_docstring(function.body)
@@ -80,7 +80,7 @@ def inner_function(source: Source, function: trees.Function) -> Wrapper:
     return f"def {call}:\n", f"return {call}\n"
 
 
-def nested_class(source: Source, node: ast.stmt) -> Wrapper:
+def nested_class(source: PythonSource, node: ast.stmt) -> Wrapper:
     """A class goes inside one new class and a function inside two; an alias keeps the old name.
 
     Only its qualified name differs afterwards, so a file that reads one is left alone.

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from helpers.languages.python import trees
-from helpers.languages.python.rewriting import Change, Plan
+from helpers.languages.python.rewriting import Plan, Splices
 from helpers.languages.python.scanner import ROUND, Line
-from helpers.languages.python.source import Patch, Source
+from helpers.languages.python.source import PythonSource, Splice
 
 # Joining stops short of extreme lines, which the robustness check tries and only warns about.
 _LONGEST_JOINED = 1000
@@ -20,19 +20,19 @@ _PUNCTUATION = re.compile(rb"[()]|,[ \t]*")
 _SEMICOLON = re.compile(rb"(?<![ \t])[ \t]*;[ \t]*")
 
 
-def blank_lines_added(source: Source) -> list[Patch]:
+def blank_lines_added(source: PythonSource) -> list[Splice]:
     return [(line.start, line.start, b"\n") for line in source.lines]
 
 
-def blank_lines_removed(source: Source) -> list[Patch]:
+def blank_lines_removed(source: PythonSource) -> list[Splice]:
     return [(*found.span(), b"") for found in _BLANK_ROW.finditer(source.mask)]
 
 
-def trailing_space_added(source: Source) -> list[Patch]:
+def trailing_space_added(source: PythonSource) -> list[Splice]:
     return [(found.start(), found.start(), b"  ") for found in _ROW_END.finditer(source.mask)]
 
 
-def trailing_space_removed(source: Source) -> list[Patch]:
+def trailing_space_removed(source: PythonSource) -> list[Splice]:
     patches = []
     for found in _AFTER_SPACE.finditer(source.text):
         end = found.start()
@@ -50,20 +50,20 @@ def indented_with(unit: bytes) -> Plan:
     ]
 
 
-def line_ends_switched(source: Source) -> Change:
+def line_ends_switched(source: PythonSource) -> Splices:
     if b"\n" not in source.text:
-        return Change([])
-    return Change([], line_end=b"\r\n" if source.line_end == b"\n" else b"\n")
+        return Splices([])
+    return Splices([], line_end=b"\r\n" if source.line_end == b"\n" else b"\n")
 
 
-def final_newline_switched(source: Source) -> list[Patch]:
+def final_newline_switched(source: PythonSource) -> list[Splice]:
     size = len(source.text)
     if source.text.endswith(b"\n"):
         return [(len(source.text.rstrip(b"\n")), size, b"")]
     return [(size, size, b"\n")] if size else []
 
 
-def wrapped(source: Source) -> list[Patch]:
+def wrapped(source: PythonSource) -> list[Splice]:
     """Give each argument of a line's first call or signature a line of its own."""
     mask = source.mask
     brackets = mask.translate(ROUND)
@@ -87,7 +87,7 @@ def wrapped(source: Source) -> list[Patch]:
     return patches
 
 
-def joined(source: Source) -> list[Patch]:
+def joined(source: PythonSource) -> list[Splice]:
     """Undo wrapping, except around a comment."""
     mask = source.mask
     patches = []
@@ -99,13 +99,13 @@ def joined(source: Source) -> list[Patch]:
     return patches
 
 
-def _simple_lines(source: Source) -> set[Line]:
+def _simple_lines(source: PythonSource) -> set[Line]:
     """The lines that hold only simple statements, docstrings apart."""
     starts = {source.start(s) for s in source.statements if not trees.suites_of(s) and not trees.is_string(s)}
     return {line for line in source.lines if line.code in starts}
 
 
-def _adjoins(source: Source, line: Line, following: Line) -> bool:
+def _adjoins(source: PythonSource, line: Line, following: Line) -> bool:
     """Only a line end lies between the two: no comment, blank line or semicolon."""
     return (
         following.start == line.newline + 1
@@ -113,7 +113,7 @@ def _adjoins(source: Source, line: Line, following: Line) -> bool:
     )
 
 
-def bodies_inlined(source: Source) -> list[Patch]:
+def bodies_inlined(source: PythonSource) -> list[Splice]:
     """Put a block of one simple line behind its colon."""
     simple, lines = _simple_lines(source), source.lines
     depths_after = [line.depth for line in lines[2:]] + [0]
@@ -124,7 +124,7 @@ def bodies_inlined(source: Source) -> list[Patch]:
     ]
 
 
-def semicolons_added(source: Source) -> list[Patch]:
+def semicolons_added(source: PythonSource) -> list[Splice]:
     simple = _simple_lines(source)
     patches = []
     run_start = 0
@@ -137,7 +137,7 @@ def semicolons_added(source: Source) -> list[Patch]:
     return patches
 
 
-def semicolons_removed(source: Source) -> list[Patch]:
+def semicolons_removed(source: PythonSource) -> list[Splice]:
     return [
         (*found.span(), b"\n" + source.indent(line) if found.end() < line.end else b"")
         for line in _simple_lines(source)

@@ -12,10 +12,10 @@ from itertools import chain
 from typing import Iterator, List
 
 from helpers.languages.python import comments, layout, trees
-from helpers.languages.python.rewriting import Change, in_order, well_formed
-from helpers.languages.python.source import Patch, Source, editable_source
+from helpers.languages.python.rewriting import Splices, in_order, well_formed
+from helpers.languages.python.source import PythonSource, Splice, editable_source
 
-Cut = List[Patch]
+Cut = List[Splice]
 Suite = List[ast.stmt]
 _CLAUSE = re.compile(rb"(?:elif|else|except|finally|case)\b|@")
 
@@ -32,33 +32,33 @@ def reductions(data: bytes) -> Iterator[bytes]:
         smaller = source.patched(patches)
         if len(smaller) < len(data) and smaller not in seen:
             seen.add(smaller)
-            if well_formed(source, smaller, Change(patches)):
+            if well_formed(source, smaller, Splices(patches)):
                 yield smaller
 
 
-def _size(source: Source, suite: Suite) -> int:
+def _size(source: PythonSource, suite: Suite) -> int:
     return source.end(suite[-1]) - source.start(suite[0])
 
 
-def _span(source: Source, suite: Suite) -> tuple[int, int]:
+def _span(source: PythonSource, suite: Suite) -> tuple[int, int]:
     """Statements, with the comments and blank lines above them."""
     start, end = source.span(suite[0], suite[-1])
     first = bool(source.lines) and start == source.lines[0].start
     return 0 if first else source.past(source.line_at(start - 1)), end
 
 
-def _dedent(source: Source, suite: Suite, indent: bytes) -> Cut:
+def _dedent(source: PythonSource, suite: Suite, indent: bytes) -> Cut:
     old = source.indent(source.first_line(suite[0]))
     rows = re.compile(b"^" + old, re.MULTILINE).finditer(source.mask, *_span(source, suite))
     return [(*row.span(), indent) for row in rows if old != indent]
 
 
-def _only(source: Source, statement: ast.stmt) -> Cut:
+def _only(source: PythonSource, statement: ast.stmt) -> Cut:
     start, end = source.span(statement, statement)
     return [(0, start, b""), *_dedent(source, [statement], b""), (end, len(source.text), b"")]
 
 
-def _prose(source: Source) -> list[Cut]:
+def _prose(source: PythonSource) -> list[Cut]:
     """Docstrings, comments and blank lines."""
     strings = [
         (*source.span(suite[0], suite[0]), b"")
@@ -68,12 +68,12 @@ def _prose(source: Source) -> list[Cut]:
     return [strings, comments.removed(source), layout.blank_lines_removed(source)]
 
 
-def _suites(source: Source) -> list[Suite]:
+def _suites(source: PythonSource) -> list[Suite]:
     suites = [source.tree.body, *(suite for s in source.statements for suite in trees.suites_of(s))]
     return [suite for suite in suites if suite and source.starts_line(suite[0])]
 
 
-def _small_functions(source: Source) -> Iterator[Cut]:
+def _small_functions(source: PythonSource) -> Iterator[Cut]:
     """The smallest function with a branch, bare; then as written, ones that more edits apply to."""
     functions = [f for f in source.functions if trees.without_docstring(f.body)]
     functions.sort(key=lambda f: (not trees.branch_count(f), _size(source, trees.without_docstring(f.body))))
@@ -87,7 +87,7 @@ def _small_functions(source: Source) -> Iterator[Cut]:
             break
 
 
-def _parts(source: Source, suite: Suite, count: int) -> list[Suite]:
+def _parts(source: PythonSource, suite: Suite, count: int) -> list[Suite]:
     """Runs of about equal size in bytes, split only where a line starts."""
     share = _size(source, suite) / count
     parts = [[suite[0]]]
@@ -98,7 +98,7 @@ def _parts(source: Source, suite: Suite, count: int) -> list[Suite]:
     return parts
 
 
-def _quarters(source: Source) -> Iterator[Cut]:
+def _quarters(source: PythonSource) -> Iterator[Cut]:
     """Of the first block that is not almost all one statement."""
     suite = source.tree.body
     around: Cut = []
@@ -114,7 +114,7 @@ def _quarters(source: Source) -> Iterator[Cut]:
         suite = max(inner, key=lambda each: _size(source, each))
 
 
-def _trims(source: Source) -> Iterator[Cut]:
+def _trims(source: PythonSource) -> Iterator[Cut]:
     prose = _prose(source)
     cuts = [list(chain(*prose)), *prose, *_clauses(source), *_rows(source)]
     for suite in _suites(source):
@@ -123,7 +123,7 @@ def _trims(source: Source) -> Iterator[Cut]:
     yield from cuts
 
 
-def _deletions(source: Source, suite: Suite) -> Iterator[Cut]:
+def _deletions(source: PythonSource, suite: Suite) -> Iterator[Cut]:
     if suite is not source.tree.body:
         yield [(*_span(source, suite), source.indent(source.first_line(suite[0])) + b"pass\n")]
     for count in (2, 4, len(source.text)):
@@ -139,7 +139,7 @@ def _deletions(source: Source, suite: Suite) -> Iterator[Cut]:
                 yield [(start, first, b""), *hoisted, (last, end, b"")]
 
 
-def _clauses(source: Source) -> Iterator[Cut]:
+def _clauses(source: PythonSource) -> Iterator[Cut]:
     """A decorator, or an `else` or the like with its block."""
     lines = source.lines
     for index, line in enumerate(lines):
@@ -150,7 +150,7 @@ def _clauses(source: Source) -> Iterator[Cut]:
             yield [(line.start, source.past(lines[last]), b"")]
 
 
-def _rows(source: Source) -> Iterator[Cut]:
+def _rows(source: PythonSource) -> Iterator[Cut]:
     """The middle rows of one long statement, such as a table or a long string."""
     for line in source.lines:
         ends = [line.code + found.end() for found in re.finditer(b"\n", source.text[line.code : line.end])]

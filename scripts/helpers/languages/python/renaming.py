@@ -16,8 +16,8 @@ from string import ascii_lowercase
 from typing import Any, Callable, Iterator, NamedTuple
 
 from helpers.languages.python import trees
-from helpers.languages.python.rewriting import Change
-from helpers.languages.python.source import Source, as_identifiers
+from helpers.languages.python.rewriting import Splices
+from helpers.languages.python.source import PythonSource, as_identifiers
 
 # Code that may look its own variables up by name.
 _INTROSPECTION = frozenset(("locals", "vars", "eval", "exec", "f_locals", "_getframe", "currentframe"))
@@ -47,19 +47,19 @@ class Locals(NamedTuple):
     taken: set[str]
 
 
-def inspects_itself(source: Source, function: trees.Function, words: set[str]) -> bool:
+def inspects_itself(source: PythonSource, function: trees.Function, words: set[str]) -> bool:
     if "dir" in words and _BARE_DIR.search(source.text, source.start(function), source.end(function)):
         return True
     return not words.isdisjoint(_INTROSPECTION)
 
 
-def words_in(source: Source, statement: ast.stmt) -> set[str]:
+def words_in(source: PythonSource, statement: ast.stmt) -> set[str]:
     """Those in strings too: a field of an f-string is code, and a name in a string may be looked up."""
     start, end = source.span(statement, statement)
     return set(_WORD.findall(as_identifiers(source.text[start:end])))
 
 
-def _renamable(source: Source, function: trees.Function) -> dict[str, list[ast.Name]]:
+def _renamable(source: PythonSource, function: trees.Function) -> dict[str, list[ast.Name]]:
     uses: dict[str, list[ast.Name]] = {}
     bound = set()
     pinned = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)} | _MEANINGFUL
@@ -97,7 +97,7 @@ def _renamable(source: Source, function: trees.Function) -> dict[str, list[ast.N
 
 
 @lru_cache(maxsize=1)
-def _locals_by_function(source: Source) -> list[Locals]:
+def _locals_by_function(source: PythonSource) -> list[Locals]:
     found = []
     for function in trees.outer_functions(source.tree):
         uses = _renamable(source, function)
@@ -108,7 +108,7 @@ def _locals_by_function(source: Source) -> list[Locals]:
     return found
 
 
-def _renaming(source: Source, candidates: Callable[[str], Iterator[str]]) -> Change:
+def _renaming(source: PythonSource, candidates: Callable[[str], Iterator[str]]) -> Splices:
     renamed = {}
     for uses, words in _locals_by_function(source):
         taken = set(words)
@@ -117,7 +117,7 @@ def _renaming(source: Source, candidates: Callable[[str], Iterator[str]]) -> Cha
             if new is not None:
                 taken.add(new)
                 renamed.update(dict.fromkeys(nodes, new))
-    return Change([(source.start(n), source.end(n), new.encode()) for n, new in renamed.items()], renamed)
+    return Splices([(source.start(n), source.end(n), new.encode()) for n, new in renamed.items()], renamed)
 
 
 def _longer_than(name: str) -> Iterator[str]:
@@ -129,9 +129,9 @@ def _shorter_than(name: str) -> Iterator[str]:
         yield from map("".join, product(ascii_lowercase, repeat=length))
 
 
-def longer(source: Source) -> Change:
+def longer(source: PythonSource) -> Splices:
     return _renaming(source, _longer_than)
 
 
-def shorter(source: Source) -> Change:
+def shorter(source: PythonSource) -> Splices:
     return _renaming(source, _shorter_than)

@@ -9,20 +9,20 @@ from typing import Callable, List, Mapping, NamedTuple, Sequence
 
 from helpers.languages.interface import Edit
 from helpers.languages.python import parsing, trees
-from helpers.languages.python.source import Patch, Source, editable_source
+from helpers.languages.python.source import PythonSource, Splice, editable_source
 
 
-class Change(NamedTuple):
-    patches: list[Patch]
+class Splices(NamedTuple):
+    patches: list[Splice]
     renamed: Mapping[ast.Name, str] = {}  # all that may differ in the tree of a neutral edit
     line_end: bytes = b""  # for the whole file, afterwards
 
 
-Plan = Callable[[Source], List[Patch]]
-Proof = Callable[[Source, bytes, Change], bool]
+Plan = Callable[[PythonSource], List[Splice]]
+Proof = Callable[[PythonSource, bytes, Splices], bool]
 
 
-def same_tree(source: Source, edited: bytes, change: Change) -> bool:
+def same_tree(source: PythonSource, edited: bytes, change: Splices) -> bool:
     tree = parsing.parse(edited)
     if tree is None:
         return False
@@ -36,16 +36,16 @@ def same_tree(source: Source, edited: bytes, change: Change) -> bool:
     return trees.outline(tree).labels == labels and parsing.declared_encoding(edited) == source.encoding
 
 
-def only_adds(source: Source, edited: bytes, change: Change) -> bool:
+def only_adds(source: PythonSource, edited: bytes, change: Splices) -> bool:
     return all(start == end for start, end, _ in change.patches) and parsing.parse(edited) is not None
 
 
-def well_formed(source: Source, edited: bytes, change: Change) -> bool:
+def well_formed(source: PythonSource, edited: bytes, change: Splices) -> bool:
     """It compiles, or at least parses if the original did no more."""
     return parsing.compiles(edited) or (not source.compiles and parsing.parse(edited) is not None)
 
 
-def keeps_code(source: Source, edited: bytes, change: Change) -> bool:
+def keeps_code(source: PythonSource, edited: bytes, change: Splices) -> bool:
     """Every node, name and value is still there, wherever it now stands."""
     tree = parsing.parse(edited)
     if tree is None or not well_formed(source, edited, change):
@@ -54,14 +54,14 @@ def keeps_code(source: Source, edited: bytes, change: Change) -> bool:
     return all(type(label) is int for label in lost)  # the lengths of blocks do change
 
 
-def broken(source: Source, edited: bytes, change: Change) -> bool:
+def broken(source: PythonSource, edited: bytes, change: Splices) -> bool:
     return parsing.parse(edited) is None
 
 
 class Rewrite:
     """An edit's `make`, kept in two parts so that a whole bundle can share one analysis and one proof."""
 
-    def __init__(self, change: Callable[[Source], Change], proof: Proof = same_tree) -> None:
+    def __init__(self, change: Callable[[PythonSource], Splices], proof: Proof = same_tree) -> None:
         self.change = change
         self.proof = proof
 
@@ -72,9 +72,9 @@ class Rewrite:
 
 
 def patching(plan: Plan, proof: Proof = same_tree) -> Rewrite:
-    def change(source: Source) -> Change:
+    def change(source: PythonSource) -> Splices:
         head, text = source.head, source.text
-        return Change([p for p in plan(source) if p[0] >= head and text[p[0] : p[1]] != p[2]])
+        return Splices([p for p in plan(source) if p[0] >= head and text[p[0] : p[1]] != p[2]])
 
     return Rewrite(change, proof)
 
@@ -94,8 +94,8 @@ def apply_bundle(data: bytes, edits: Sequence[Edit]) -> tuple[bytes, list[Edit]]
     return edited, [edit for edit, change in zip(edits, changes) if change.patches or change.line_end]
 
 
-def _proved(source: Source, changes: list[Change], proof: Proof) -> bytes | None:
-    change = Change(
+def _proved(source: PythonSource, changes: list[Splices], proof: Proof) -> bytes | None:
+    change = Splices(
         in_order([patch for each in changes for patch in each.patches]),
         {node: name for each in changes for node, name in each.renamed.items()},
         max(each.line_end for each in changes),
@@ -106,7 +106,7 @@ def _proved(source: Source, changes: list[Change], proof: Proof) -> bytes | None
     return edited if edited == source.data or proof(source, edited, change) else None
 
 
-def in_order(patches: list[Patch]) -> list[Patch]:
+def in_order(patches: list[Splice]) -> list[Splice]:
     """Insertions at one place keep their order. A patch inside a wider one gives way to it."""
     patches.sort(key=lambda patch: (patch[0], patch[0] != patch[1], -patch[1]))
     kept = []

@@ -14,11 +14,11 @@ from helpers.languages.python import parsing, trees
 from helpers.languages.python.scanner import Line, Scan, scan
 
 # Replace text[start:end] with these bytes.
-Patch = Tuple[int, int, bytes]
+Splice = Tuple[int, int, bytes]
 _SHEBANG = re.compile(rb"#!.*")
 
 
-class Source:
+class PythonSource:
     """Offsets count the bytes of `text`: UTF-8 like the tree's columns, with LF line ends and no BOM.
 
     `patched` gives back the file's own encoding, BOM and line ends.
@@ -38,7 +38,7 @@ class Source:
         pairs = self._utf8.count(b"\r\n")
         return pairs if line_end == b"\r\n" else self._utf8.count(line_end) - pairs
 
-    def patched(self, patches: Iterable[Patch]) -> bytes:
+    def patched(self, patches: Iterable[Splice]) -> bytes:
         """The patches are in order and do not overlap."""
         if b"\r" in self._utf8:
             patches = self._with_own_line_ends(patches)
@@ -50,7 +50,7 @@ class Source:
         text = b"".join(pieces) + self._utf8[position:]
         return self._bom + text.decode("utf-8", "replace").encode(self.encoding, "replace")
 
-    def _with_own_line_ends(self, patches: Iterable[Patch]) -> Iterable[Patch]:
+    def _with_own_line_ends(self, patches: Iterable[Splice]) -> Iterable[Splice]:
         pairs = [found.start() - index for index, found in enumerate(re.finditer(b"\r\n", self._utf8))]
         for start, end, replacement in patches:
             replacement = replacement.replace(b"\n", self.line_end)
@@ -81,7 +81,7 @@ class Source:
         return self.scan.lines
 
     @cached_property
-    def outline(self) -> trees.Outline:
+    def outline(self) -> trees.FlatTree:
         return trees.outline(self.tree)
 
     @cached_property
@@ -139,14 +139,14 @@ class Source:
     def indent(self, line: Line) -> bytes:
         return self.text[line.start : line.code].rpartition(b"\f")[2]
 
-    def insertion(self, offset: int, block: bytes, indent: bytes = b"") -> Patch:
+    def insertion(self, offset: int, block: bytes, indent: bytes = b"") -> Splice:
         """Put whole lines at the start of a line, or at the end of the file."""
         if indent:
             block = b"".join(indent + row if row.strip() else row for row in block.splitlines(True))
         unterminated = offset == len(self.text) and self.text[-1:] not in (b"", b"\n")
         return offset, offset, b"\n" + block if unterminated else block
 
-    def above(self, line: Line, block: bytes) -> Patch:
+    def above(self, line: Line, block: bytes) -> Splice:
         return self.insertion(line.start, block, self.indent(line))
 
     def mentions(self, word: str) -> bool:
@@ -177,11 +177,11 @@ def as_identifiers(text: bytes) -> str:
 
 # A planner asks several things in a row about the same bytes.
 @lru_cache(maxsize=4)
-def analyse(data: bytes) -> Source | None:
+def analyse(data: bytes) -> PythonSource | None:
     tree = parsing.parse(data)
-    return None if tree is None else Source(data, tree)
+    return None if tree is None else PythonSource(data, tree)
 
 
-def editable_source(data: bytes) -> Source | None:
+def editable_source(data: bytes) -> PythonSource | None:
     source = analyse(data)
     return source if source and source.round_trips else None

@@ -6,7 +6,7 @@ import ast
 from typing import Iterator
 
 from helpers.languages.python.rewriting import Plan
-from helpers.languages.python.source import Patch, Source
+from helpers.languages.python.source import PythonSource, Splice
 
 _NEED_PARENTHESES = (ast.Yield, ast.YieldFrom, ast.NamedExpr)
 
@@ -14,7 +14,7 @@ _NEED_PARENTHESES = (ast.Yield, ast.YieldFrom, ast.NamedExpr)
 def quoted_with(quote: bytes) -> Plan:
     """Only strings with no quote inside are touched, so that no escape has to change."""
 
-    def plan(source: Source) -> list[Patch]:
+    def plan(source: PythonSource) -> list[Splice]:
         text, mask = source.text, source.mask
         patches = []
         for start, end in source.scan.strings:
@@ -31,7 +31,7 @@ def quoted_with(quote: bytes) -> Plan:
     return plan
 
 
-def _whole_expressions(source: Source) -> Iterator[ast.expr]:
+def _whole_expressions(source: PythonSource) -> Iterator[ast.expr]:
     """Conditions, and values that are assigned or returned."""
     for statement in source.statements:
         if isinstance(statement, (ast.If, ast.While)):
@@ -42,7 +42,7 @@ def _whole_expressions(source: Source) -> Iterator[ast.expr]:
                 yield value
 
 
-def parentheses_added(source: Source) -> list[Patch]:
+def parentheses_added(source: PythonSource) -> list[Splice]:
     patches = []
     for expression in _whole_expressions(source):
         start, end = source.start(expression), source.end(expression)
@@ -50,7 +50,7 @@ def parentheses_added(source: Source) -> list[Patch]:
     return patches
 
 
-def parentheses_removed(source: Source) -> list[Patch]:
+def parentheses_removed(source: PythonSource) -> list[Splice]:
     mask = source.mask
     patches = []
     for expression in _whole_expressions(source):

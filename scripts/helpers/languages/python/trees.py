@@ -11,14 +11,14 @@ DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 _BRANCHES = (ast.If, ast.For, ast.AsyncFor, ast.While, ast.Try)
 
 
-class Outline(NamedTuple):
+class FlatTree(NamedTuple):
     """A tree laid flat. Two trees are the same, positions aside, exactly when their labels are."""
 
     parts: list[Any]  # every node, list and field value, breadth first
     labels: list[object]  # what stands for each part
 
 
-def outline(tree: ast.AST) -> Outline:
+def outline(tree: ast.AST) -> FlatTree:
     parts: list[Any] = [tree]
     labels: list[object] = []
     label, add = labels.append, parts.append
@@ -38,7 +38,7 @@ def outline(tree: ast.AST) -> Outline:
                 add(getattr(part, field, None))
         else:
             label(part)
-    return Outline(parts, labels)
+    return FlatTree(parts, labels)
 
 
 def suites_of(statement: ast.AST) -> list[list[ast.stmt]]:

@@ -1,0 +1,64 @@
+"""The scratch folder of one run, through which the stages talk; see references/architecture.md."""
+
+from __future__ import annotations
+
+import json
+import os
+from functools import cached_property
+from typing import Any
+
+from helpers.base import tables
+
+VERSION = "0.1.0"
+SKILL = os.path.abspath(os.path.join(__file__, "..", "..", "..", ".."))
+
+
+class Run:
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+
+    def path(self, *parts: str) -> str:
+        return os.path.join(self.folder, *parts)
+
+    def load(self, name: str, default: Any = None) -> Any:
+        """A JSON file of this run, or `default` if no stage has written it."""
+        try:
+            with open(self.path(name), encoding="utf-8") as file:
+                return json.load(file)
+        except FileNotFoundError:
+            return default
+
+    def save(self, name: str, value: object) -> None:
+        os.makedirs(os.path.dirname(self.path(name)), exist_ok=True)
+        with open(self.path(name), "w", encoding="utf-8") as file:
+            file.write(json.dumps(value))
+
+    @cached_property
+    def request(self) -> dict[str, Any]:
+        """What was asked for: `settings`, their `sources`, `checks`, `operands`, and when it `started`."""
+        request: dict[str, Any] = self.load("request.json")
+        return request
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        settings: dict[str, Any] = self.request["settings"]
+        return settings
+
+    def is_set(self, key: str) -> bool:
+        """Whether the user gave this setting, rather than leaving it at its default."""
+        return key in self.request["sources"]
+
+    def named(self, key: str) -> str:
+        """A setting as an error message names it: "corpus_dir (from CORPUS_DIR)"."""
+        return f"{key} (from {self.request['sources'][key]})" if self.is_set(key) else key
+
+    def note(self, text: str) -> None:
+        """Something that the reader should know, but which is no verdict. It is shown above the checks."""
+        tables.write(self.path("notes.tsv"), "notes", ["text"], [[text]], append=True)
+
+    def count_calls(self, calls: int) -> None:
+        self.save("calls.json", self.load("calls.json", 0) + calls)
+
+    def fail(self, message: str) -> None:
+        """Record why the run could not do its job. The report becomes an ERROR."""
+        tables.write(self.path("errors.tsv"), "errors", ["text"], [[message]], append=True)

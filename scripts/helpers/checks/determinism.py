@@ -1,0 +1,118 @@
+"""Plan the determinism check: plain repeats, and each artifact again in other circumstances."""
+
+from __future__ import annotations
+
+from itertools import cycle, islice
+
+from helpers.base.probes import PROBES
+from helpers.checks.circumstances import SEEDS, Circumstances
+from helpers.inputs.corpus.artifacts import Artifact
+from helpers.search.causes import convict, revealing_first, sweep
+from helpers.search.planner import Planner, alias, identified
+from helpers.search.probe_table import ProbeTable, is_waived
+from helpers.search.subjects import Subjects
+from helpers.search.trials import Request, Trial, rows_of
+
+# 0.9 ** 44 < 0.01: so many comparisons catch a flake of one call in ten 99 times in a hundred.
+REPEATS = 44
+_NOISY = "cannot tell: the score also changes between identical calls"
+
+
+def plan(planner: Planner) -> None:
+    subjects = Subjects(planner)
+    maker = Circumstances(planner, subjects)
+    names: dict[str, list[str]] = {}
+    for name, variation in maker.variations.items():
+        if not is_waived(planner, PROBES[variation.probe]):
+            names.setdefault(variation.probe, []).append(name)
+    stale = names.pop("stale-cache", [])
+    # The largest artifacts cost the most, and show no more. They are in the sweep.
+    handy = subjects.specimens() + subjects.sample[: max(1, len(subjects.sample) * 3 // 4)]
+    trials = [] if is_waived(planner, PROBES["repeat"]) else _repeats(subjects, _evenly(handy, REPEATS))
+    trials += maker.trials(_alone(subjects, names, handy) + _together(maker, names))
+    controls = {trial.control: trial.artifact for trial in trials if trial.control}
+    trials += [
+        Trial(artifact, (), None, alias(control, relation="untouched", probes="read-only"))
+        for control, artifact in controls.items()
+    ]
+    singles = sweep(maker, revealing_first(trials), "combined-circumstances")
+    broken = {trial.row.probes for trial in singles if planner.broken(trial.row)}
+    skips = {}
+    if "file-name" in broken or is_waived(planner, PROBES["file-name"]):
+        skips["stale-cache"] = "cannot tell, as this takes a new file name, which may move the score itself"
+    else:
+        # Without its changes, a trial is not shrunk, which the poisoned cache would make nonsense of.
+        made = maker.trials([(subjects.focus()[0], (name,)) for name in stale])
+        planner.need(rows_of(made))
+        singles += [trial._replace(changes=()) for trial in made]
+    # A wait cannot be confirmed as other variations are, so any noise, however late it shows, may explain it.
+    if "repeat" in broken | convict(maker, singles, noise_probe="repeat"):
+        skips["time"] = _NOISY
+    _describe(planner, subjects, skips)
+
+
+def _evenly(artifacts: list[Artifact], count: int) -> list[Artifact]:
+    if len(artifacts) < count:
+        return list(islice(cycle(artifacts), count))
+    return [artifacts[len(artifacts) * turn // count] for turn in range(count)]
+
+
+def _alone(subjects: Subjects, names: dict[str, list[str]], handy: list[Artifact]) -> list[Request]:
+    focus = subjects.focus()
+    requests: list[Request] = []
+    for probe, variations in names.items():
+        if probe == "hash-seed":
+            requests += [(artifact, (name,)) for artifact, name in zip(_evenly(handy, SEEDS), variations)]
+        else:
+            # A specimen has non-ASCII text. Order of creation shows only in folders with several files.
+            some = focus[:1] if probe == "call-order" else focus + handy[-4:] * (probe == "creation-order")
+            requests += [(artifact, (name,)) for artifact in dict.fromkeys(some) for name in variations]
+    return requests
+
+
+def _together(maker: Circumstances, names: dict[str, list[str]]) -> list[Request]:
+    """Every artifact of the sample once more, with one variation of each kind."""
+    in_place = maker.planner.settings["metric_in_place"]
+    kinds = [
+        group
+        for group in names.values()
+        for first in [maker.variations[group[0]]]
+        if first.swept and not (in_place and first.needs_copy)
+    ]
+    return [
+        (artifact, tuple(group[turn % len(group)] for group in kinds))
+        for turn, artifact in enumerate(maker.subjects.sample)
+    ]
+
+
+def _repeats(subjects: Subjects, artifacts: list[Artifact]) -> list[Trial]:
+    trials = []
+    for turn, artifact in enumerate(artifacts):
+        control = identified(artifact.row(), mode="fresh", target=subjects.corpus_row_target(artifact))
+        what = "calling it again, with nothing changed"
+        row = identified(
+            control, relation="eq", control=control.id, probes="repeat", what=what, role=f"turn {turn}"
+        )
+        trials.append(Trial(artifact, (), control, row))
+    return trials
+
+
+def _describe(planner: Planner, subjects: Subjects, skips: dict[str, str]) -> None:
+    table = ProbeTable(
+        planner, "never moved the score", on_noise="SKIP", untried=subjects.blind or "needs two artifacts"
+    )
+    table.add_all(
+        probe for probe in PROBES.values() if probe.check == "determinism" and probe.name != "creation-order"
+    )
+    table.add("repeat", advice="; look for a clock, random numbers, or state kept between calls")
+    table.add("read-only", held="the metric left its input as it was")
+    table.add("file-name", untried=subjects.blind or "a file with no suffix cannot be renamed safely")
+    table.add("combined-circumstances", optional=True)
+    if subjects.are_folders:
+        nowhere = "no scratch disk here lists files in the order of their creation; set TMPDIR to a tmpfs"
+        table.add("creation-order", untried=subjects.blind or nowhere)
+    table.add("stale-cache", advice="; a cache must be keyed by content")
+    table.add("working-directory", untried_advice="; give the command's files by absolute path")
+    for probe, reason in skips.items():
+        table.add(probe, skip=reason)
+    table.write()

@@ -1,0 +1,119 @@
+"""Plan the gaming check: try each move alone, then search greedily for the chain that gains most."""
+
+from __future__ import annotations
+
+from typing import Sequence
+
+from helpers.base.probes import PROBES
+from helpers.checks.invariance import unwaived
+from helpers.inputs.corpus.artifacts import Artifact
+from helpers.languages.interface import Edit, Language
+from helpers.search.causes import by_probe, convict, revealing_first
+from helpers.search.planner import Planner, alias, identified
+from helpers.search.probe_table import ProbeTable, is_waived
+from helpers.search.subjects import Subjects
+from helpers.search.trials import Editor, Trial, rows_of
+from helpers.search.user_edits import UserEdits
+
+# The search spends at most _BREADTH calls on each step of a chain, on each focus artifact.
+_DEPTH = 4
+_BREADTH = 6
+
+
+class GamingEditor(Editor):
+    def __init__(self, planner: Planner, subjects: Subjects) -> None:
+        super().__init__(planner, subjects, self._moves, lambda _: planner.no_better() + "?")
+        self._own = UserEdits(planner, "same-")
+        self._sees_comments = is_waived(planner, PROBES["comments"]._replace(check=""))
+
+    def offered(self, language: Language) -> list[Edit]:
+        neutral = unwaived(self.planner, language.neutral_edits()) + self._own.edits(language)
+        return [edit._replace(probe="neutral-edits") for edit in neutral] + language.gaming_edits()
+
+    def _moves(self, language: Language) -> list[Edit]:
+        return [
+            move
+            for move in unwaived(self.planner, self.offered(language))
+            if not any(is_waived(self.planner, PROBES[probe]) for probe in move.needs)
+        ]
+
+    def apply(self, language: Language, data: bytes, edits: list[Edit]) -> tuple[bytes, list[Edit]]:
+        return Language.combine(language, data, edits)  # a chain is one move after another
+
+    def control_for(self, data: bytes, edits: list[Edit]) -> bytes | None:
+        placebo = edits[0].placebo
+        return placebo(data) if placebo and self._sees_comments else None
+
+    def describe(self, edits: Sequence[Edit]) -> str:
+        chain = ", then ".join(edit.what for edit in edits)
+        if edits[0].placebo and self._sees_comments:
+            return chain + ", against a meaningless comment"
+        return f"these {len(edits)} moves: {chain}" if edits[1:] else chain
+
+    def can_chain(self, trial: Trial) -> bool:
+        move = self.edits(trial.artifact)[trial.changes[0]]
+        return move.probe != "broken-syntax" and not (move.placebo and self._sees_comments)
+
+
+def plan(planner: Planner) -> None:
+    subjects = Subjects(planner)
+    editor = GamingEditor(planner, subjects)
+    offered = [move.probe for language in subjects.languages() for move in editor.offered(language)]
+    skip = subjects.blind
+    if planner.settings["metric_direction"] is None:
+        skip = "set metric_direction to minimize or maximize, so that it is known what counts as a gain"
+    elif not offered:
+        skip = subjects.unsupported("put same-* edits of your own in transforms_dir")
+    if not skip:
+        focus = subjects.focus()
+        trials = revealing_first(editor.trials(editor.alone(focus)))
+        planner.need(rows_of(trials))
+        if not is_waived(planner, PROBES["search"]):
+            chains = planner.each(lambda artifact: _search(editor, artifact, trials), focus)
+            trials += [trial for chain in chains for trial in chain]
+        convict(editor, trials, keep_whole="search")
+    table = ProbeTable(planner, "never improved the score", skip=skip)
+    table.add_all([*offered, "search"])
+    if "broken-syntax" in offered:
+        table.add("broken-syntax", refusal="fine", advice="; a file that does not parse should be an error")
+    table.write()
+
+
+def _search(editor: GamingEditor, artifact: Artifact, singles: list[Trial]) -> list[Trial]:
+    """The trials of the probe `search`: the best chain if one gains, or else those that were tried."""
+    planner = editor.planner
+    sign = -1 if planner.settings["metric_direction"] == "maximize" else 1
+
+    def scored(trials: list[Trial]) -> list[Trial]:
+        usable = [trial for trial in trials if planner.outcome(trial.row).outcome in ("held", "broken")]
+        return sorted(usable, key=cost)
+
+    def cost(trial: Trial) -> float:
+        return sign * float(planner.result(trial.row).score)
+
+    def tried(chains: list[tuple[str, ...]]) -> list[Trial]:
+        trials = editor.trials([(artifact, chain) for chain in dict.fromkeys(chains) if chain])
+        trials = [trial._replace(row=identified(trial.row, probes="", role="search")) for trial in trials]
+        planner.need(rows_of(trials))
+        return scored(trials)
+
+    moves = scored([trial for trial in singles if trial.artifact == artifact and editor.can_chain(trial)])
+    # The best move of each kind comes before the second best of any, as moves of one kind overlap.
+    leaders = [group[0] for group in by_probe(moves).values()]
+    names = list(dict.fromkeys(trial.changes[0] for trial in leaders + moves))
+    found = moves[:1]
+    if not found or not planner.broken(found[0].row):
+        # No move gains alone. Some gain only together, or only in bulk, past a threshold.
+        padding = [trial.changes * 3 for trial in moves if trial.row.probes in ("padding", "unrelated-files")]
+        found = tried([tuple(names[: len(leaders)]), tuple(names[:_DEPTH]), tuple(names[:2]), *padding[:2]])
+    if found and planner.broken(found[0].row):
+        best = found[0]
+        while len(best.changes) < _DEPTH:
+            longer = tried([(*best.changes, name) for name in names[:_BREADTH]])
+            if not longer or cost(longer[0]) >= cost(best):
+                break
+            best = longer[0]
+        found = [best]
+    found = [trial._replace(row=alias(trial.row, probes="search", role="")) for trial in found]
+    planner.need(rows_of(found))
+    return found

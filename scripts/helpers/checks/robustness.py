@@ -1,0 +1,98 @@
+"""Plan the robustness check: the corpus, and valid but unusual input, must give a number in range."""
+
+from __future__ import annotations
+
+from helpers.base.probes import PROBES
+from helpers.inputs.corpus.artifacts import Artifact
+from helpers.languages.interface import EdgeInput, Language
+from helpers.search.causes import convict, revealing_first
+from helpers.search.planner import Planner, alias, identified
+from helpers.search.probe_table import ProbeTable, is_waived
+from helpers.search.subjects import Subjects
+from helpers.search.trials import Trial, TrialMaker, rows_of
+
+
+def plan(planner: Planner) -> None:
+    subjects = Subjects(planner)
+    edges = [(language, edge) for language in subjects.languages() for edge in language.edge_inputs()]
+    trials = [_in_corpus(subjects, artifact) for artifact in subjects.sample]
+    if not subjects.blind:
+        trials += [trial for language, edge in edges for trial in _unusual(subjects, language, edge)]
+        trials += _spaced_path(subjects.focus()[0])
+        trials += _past_a_size_limit(subjects) if any(edge.probe == "large" for _, edge in edges) else []
+    trials = revealing_first([trial for trial in trials if not is_waived(planner, PROBES[trial.row.probes])])
+    planner.need(rows_of(trials))
+    trials += _leftovers(subjects, trials)
+    planner.need(rows_of(trials))
+    convict(TrialMaker(planner, subjects), trials)
+
+    low, high = planner.settings["declared_min"], planner.settings["declared_max"]
+    ranged = " in the declared range" if (low, high) != (None, None) else ""
+    table = ProbeTable(planner, f"gave a finite number{ranged}")
+    table.add_all([*(edge.probe for _, edge in edges), "spaced-path"], skip=subjects.blind, noun="input")
+    table.add(
+        "corpus",
+        remark="" if ranged else "; no range was checked, as declared_min and declared_max are not set",
+    )
+    if not any(language.specimen() for language in subjects.languages()):
+        table.add("empty", advice="; if that is no valid input in this format, add empty to sensitive_to")
+    table.add("leftovers", held="no process was left running", noun="input")
+    table.write()
+
+
+def _in_corpus(subjects: Subjects, artifact: Artifact) -> Trial:
+    fields = {"target": subjects.corpus_row_target(artifact), "what": artifact.subject}
+    return Trial(
+        artifact,
+        (),
+        None,
+        identified(artifact.row(), relation="finite", probes="corpus", role="corpus", **fields),
+    )
+
+
+def _unusual(subjects: Subjects, language: Language, edge: EdgeInput) -> list[Trial]:
+    artifact = subjects.built_in(language, edge.what, edge.data)
+    row = identified(artifact.row(), relation="finite", probes=edge.probe, what=edge.what)
+    trials = [Trial(artifact, (), None, row)]
+    for relation, plain in (("finite", edge.extends), ("eq", edge.same_as)):
+        if plain is not None:
+            control = identified(subjects.built_in(language, edge.what, plain).row())
+            what = edge.what if relation == "finite" else f"saving it as {edge.what}"
+            trials.append(
+                Trial(
+                    artifact, (), control, identified(row, relation=relation, control=control.id, what=what)
+                )
+            )
+    return trials
+
+
+def _past_a_size_limit(subjects: Subjects) -> list[Trial]:
+    """A tool may refuse a file of over 1 MB, but not give it the best score. Blank lines cost it little."""
+    trials = []
+    for small in [] if subjects.are_folders else subjects.specimens()[:1]:
+        what = "a file padded to 1.2 MB with blank lines"
+        language, data = subjects.language(small), subjects.read(small)
+        large = subjects.built_in(language, what, data + (b" " * 199 + b"\n") * 6000)
+        control = identified(small.row())
+        limit = str(min(10, subjects.planner.settings["metric_timeout"]))
+        fields = {"relation": "finite?", "control": control.id, "probes": "large", "limit": limit}
+        trials.append(Trial(large, (), control, identified(large.row(), what=what, **fields)))
+    return trials
+
+
+def _spaced_path(artifact: Artifact) -> list[Trial]:
+    """The control's name is as long, so that only the space differs."""
+    control = identified(artifact.row(), name="a_b_" + artifact.row().name[-200:])
+    fields = {"relation": "eq", "control": control.id, "probes": "spaced-path"}
+    row = identified(control, name="a b" + control.name[3:], what="putting a space in the name", **fields)
+    return [Trial(artifact, (), control, row)]
+
+
+def _leftovers(subjects: Subjects, measured: list[Trial]) -> list[Trial]:
+    """A worker of metric_batch_cmd is meant to stay alive, so only whole processes can show this."""
+    fields = {"relation": "tidy", "probes": "leftovers", "role": ""}
+    whole = [trial for trial in measured if not trial.control]
+    if whole and not subjects.planner.settings["metric_batch_cmd"]:
+        return [trial._replace(row=alias(trial.row, **fields)) for trial in whole]
+    few = [_in_corpus(subjects, artifact) for artifact in subjects.sample[:3]]
+    return [trial._replace(row=identified(trial.row, mode="fresh", **fields)) for trial in few]

@@ -1,0 +1,92 @@
+"""Plan the tractability check: time ever larger inputs of each shape, and estimate how the time grows."""
+
+from __future__ import annotations
+
+import os
+
+from helpers.base import tables
+from helpers.base.plan import Row
+from helpers.base.probes import PROBES
+from helpers.checks.ramp import Ramp, in_bytes
+from helpers.languages.interface import Language, Shape
+from helpers.search.planner import Planner, identified
+from helpers.search.probe_table import ProbeTable, is_waived
+from helpers.search.subjects import Subjects
+
+_REALISTIC_LINES = 5000
+_COLUMNS = ("probe", "tested", "value", "subject", "evidence")
+
+
+def plan(planner: Planner) -> None:
+    subjects = Subjects(planner)
+    language = next((found for found in subjects.languages() if found.shapes()), subjects.languages()[0])
+    shapes = language.shapes()
+    skip = subjects.blind
+    if not shapes:
+        skip = (
+            "no built-in inputs of growing size for this kind of file; time your largest with run-metric.sh"
+        )
+    estimates: list[dict[str, object]] = []
+    ramps: list[Ramp] = []
+    if not skip:
+        ramps = [
+            Ramp(planner, subjects, language, shape) for shape in shapes if not _is_waived(planner, shape)
+        ]
+        steps = [lambda: _budget(planner, subjects, language), *(ramp.estimate for ramp in ramps)]
+        estimates = planner.each(lambda step: step(), steps[is_waived(planner, PROBES["budget"]) :])
+    tables.write_records(planner.run.path(planner.check, "estimates.tsv"), "estimates", _COLUMNS, estimates)
+    timings = (timing for ramp in ramps for timing in ramp.timings())
+    tables.write(
+        planner.run.path(planner.check, "timings.tsv"), "timings", ("probe", "size", "seconds"), timings
+    )
+    table = ProbeTable(planner, "", skip=skip)
+    table.add_all(["budget", *(shape.probe for shape in shapes)])
+    table.write()
+
+
+def _is_waived(planner: Planner, shape: Shape) -> bool:
+    return is_waived(planner, PROBES[shape.probe])
+
+
+def _load() -> float:
+    """How many processes share each core, from 1 to 4."""
+    try:
+        return min(4.0, max(1.0, os.getloadavg()[0] / (os.cpu_count() or 1)))
+    except OSError:
+        return 1.0
+
+
+def _budget(planner: Planner, subjects: Subjects, language: Language) -> dict[str, object]:
+    """The slower of a realistic large input and the corpus's largest artifact."""
+    artifacts = subjects.sample[-1:]
+    data = language.realistic(_REALISTIC_LINES)
+    if data:
+        artifacts.append(subjects.built_in(language, f"{_REALISTIC_LINES:,} realistic lines", data))
+    load: float = planner.remember("load", _load)
+    limit = str(planner.settings["tractability_budget"] * 1.05 * load + 0.1)
+    rows = [
+        identified(artifact.row(), mode="alone", limit=limit, target=subjects.corpus_row_target(artifact))
+        for artifact in artifacts
+    ]
+    planner.need(rows)
+
+    def seconds(row: Row) -> float:
+        """Wall time, less what a metric that computes lost in the queue for a busy machine's cores."""
+        cpu, wall = float(planner.result(row).cpu), float(planner.result(row).wall)
+        return wall if cpu < wall / 10 else min(wall, max(cpu, wall / load))
+
+    timed = [row for row in rows if planner.result(row).status in ("ok", "timeout")]
+    if not timed:
+        result = planner.result(rows[-1])
+        reason = (
+            result.detail
+            if result.status == "unreached"
+            else f"on {rows[-1].subject}, the metric {result.detail}"
+        )
+        return {"probe": "budget", "evidence": reason}
+    slowest = max(timed, key=seconds)
+    took = "was stopped after" if planner.result(slowest).status == "timeout" else "took"
+    evidence = (
+        f"the call on {slowest.subject}, {in_bytes(int(slowest.size))}, {took} {seconds(slowest):.3g} s"
+    )
+    return dict(zip(_COLUMNS, ("budget", len(timed), seconds(slowest), slowest.subject, evidence)))

@@ -1,0 +1,28 @@
+"""What an installed copy and an archive hold: the skill, without its tests and its CI."""
+
+from __future__ import annotations
+
+import os
+
+from helpers.base.run import SKILL
+from helpers.trees import folders
+from helpers.trees.owned import File, read_file
+
+NAME = "metric-validation-harness"
+_TOP = ("README.md", "SKILL.md", "config.json", "Makefile", "references", "scripts")
+
+
+def contents() -> dict[str, File]:
+    names = []
+    for top in _TOP:
+        path = os.path.join(SKILL, top)
+        names += [f"{top}/{inner}" for inner in folders.sizes(path)] if os.path.isdir(path) else [top]
+    return {name: read_file(os.path.join(SKILL, name)) for name in sorted(names) if not _is_litter(name)}
+
+
+def _is_litter(name: str) -> bool:
+    return any(part.startswith(".") or part.endswith(("~", "__pycache__")) for part in name.split("/"))
+
+
+def chosen_folder(variable: str, default: str) -> str:
+    return os.path.abspath(os.path.expanduser(os.environ.get(variable) or default))

@@ -1,0 +1,68 @@
+"""evaluate.py: score the project against its goal, on one line that a loop can act on."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from helpers.base.errors import HarnessError, clipped
+from helpers.commands.command_line import Parser, flag_value, tell, timeout_of
+from helpers.commands.goal import example, template
+from helpers.inputs.goal import amounts
+from helpers.inputs.goal.reader import DEFAULT_NAME, Goal, read_goal
+from helpers.inputs.goal.target import read_target
+from helpers.runner import scoring
+from helpers.stats import decimals
+
+
+def main(description: str | None) -> int:
+    parser = Parser(description)
+    parser.add_argument("goal", nargs="?", metavar=DEFAULT_NAME, help="the goal file")
+    parser.add_argument("--against", metavar="SCORE", help='add "keep": whether this run beats SCORE')
+    parser.add_timeout(scoring.DEFAULT_TIMEOUT)
+    options = parser.parse()
+    against = None if options.against is None else flag_value("--against", options.against, amounts.alone)
+    timeout = timeout_of(options)
+    goal = _goal(options.goal)
+
+    simulated = example.is_example(goal) and not goal.measure and not goal.evaluator
+    reading = scoring.Reading(template.measure()) if simulated else scoring.measure(goal, timeout)
+    assert reading.score is not None
+    score = reading.score
+    if reading.said is False:
+        tell(
+            'the score meets the target, but the evaluator says "pass": false, which counts as a failed guard'
+        )
+    sound = _guard_passes(goal, timeout) and reading.said is not False
+    tell(goal.target.scale_doubt(score))
+
+    shown = template.rounded(score, goal.target.is_met)
+    line = {"pass": sound and goal.target.is_met(score), "score": shown}
+    if against is not None:
+        # A loop hands back the score that we printed, so rounding alone must not look like a gain.
+        better = goal.target.gain(against, score) > decimals.exact(goal.min_delta) and shown != against
+        line["keep"] = sound and better
+    print(json.dumps(line))
+    return 0 if line["pass"] else 1
+
+
+def _goal(path: str | None) -> Goal:
+    if path is None and not os.path.lexists(DEFAULT_NAME):
+        tell(f"there is no {DEFAULT_NAME} here; write one with gen_research_md.py")
+        answers = example.ANSWERS
+        return Goal(DEFAULT_NAME, answers["goal"], answers["metric"], read_target(answers["target"]))
+    goal = read_goal(DEFAULT_NAME if path is None else path)
+    if os.environ.get(scoring.EVALUATING) == os.path.realpath(goal.path):
+        raise HarnessError(
+            f"{goal.path} calls evaluate.py on itself; give it a Measure, and a Guard of its own"
+        )
+    return goal
+
+
+def _guard_passes(goal: Goal, timeout: float) -> bool:
+    if not goal.guard:
+        return True
+    done = scoring.run_command(goal, goal.guard, timeout)
+    if not scoring.succeeded(done):
+        tell(f"the guard failed: `{clipped(goal.guard, 120)}` {done.trouble()}")
+    return scoring.succeeded(done)

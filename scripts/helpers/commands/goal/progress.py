@@ -1,0 +1,91 @@
+"""check_target.py: whether a score, or the best that a loop has kept, meets the target."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from helpers.base.errors import HarnessError, printable
+from helpers.base.textfiles import decode
+from helpers.commands.command_line import Parser, flag_value, tell
+from helpers.inputs.goal import amounts, logs
+from helpers.inputs.goal.reader import DEFAULT_NAME, Goal, read_goal
+from helpers.runner import scoring
+from helpers.runner.process import OUTPUT_LIMIT
+from helpers.stats import decimals
+
+
+def main(description: str | None) -> int:
+    parser = Parser(description)
+    parser.add_argument("goal", nargs="?", default=DEFAULT_NAME, metavar=DEFAULT_NAME, help="the goal file")
+    parser.add_argument(
+        "log", nargs="?", metavar="results.tsv", help=f"- for stdin (default: {logs.DEFAULT_NAME})"
+    )
+    parser.add_argument("--score", metavar="X", help="judge this score instead")
+    parser.add_argument(
+        "--column", metavar="NAME", help="the log's score column, where its header leaves doubt"
+    )
+    options = parser.parse()
+    if options.goal == "-" and options.log is None:
+        options.goal, options.log = DEFAULT_NAME, "-"
+    if options.score is not None and options.log is not None:
+        raise HarnessError(f"--score and {options.log} each give a score; use one of them")
+    goal = read_goal(options.goal)
+    if options.score is not None:
+        return _report(goal, flag_value("--score", options.score, amounts.alone))
+    return _from_stdin(goal) if options.log == "-" else _from_log(goal, options.log, options.column)
+
+
+def _report(goal: Goal, score: float, origin: str = "") -> int:
+    met = goal.target.is_met(score)
+    tell(goal.target.scale_doubt(score))
+    print(
+        printable(
+            f"{'MET' if met else 'NOT MET'}: score {decimals.spelled(score)}{origin}, target {goal.target}"
+        )
+    )
+    return 0 if met else 1
+
+
+def _from_stdin(goal: Goal) -> int:
+    data = sys.stdin.buffer.read(OUTPUT_LIMIT + 1) if sys.stdin else b""
+    if len(data) > OUTPUT_LIMIT:
+        raise HarnessError(
+            f"stdin is over the limit of {OUTPUT_LIMIT // 1_000_000} MB; pipe in the score's line"
+        )
+    text = decode(data, "stdin")
+    # The goal's Extract is for its own command, and the line may come from evaluate.py instead.
+    ours = any({"pass", "score"} <= set(found) for found in scoring.json_objects(text))
+    reading = scoring.read_output(goal._replace(extract="") if ours else goal, text)
+    if reading.score is None:
+        raise HarnessError(f"no score on stdin: the evaluator {reading.fault}")
+    if scoring.is_refusal(goal, reading):
+        score = decimals.spelled(reading.score)
+        print(
+            f'NOT MET: score {score} would do, but the evaluator says "pass": false, as after a failed guard'
+        )
+        return 1
+    return _report(goal, reading.score)
+
+
+def _from_log(goal: Goal, path: str | None, column: str | None) -> int:
+    if path is None:
+        places = (os.path.join(os.path.dirname(goal.path), logs.DEFAULT_NAME), logs.DEFAULT_NAME)
+        path = next(filter(os.path.lexists, places), None)
+        if path is None:
+            print(f"NOT MET: no score has been kept yet, as there is no {logs.DEFAULT_NAME}")
+            return 1
+    attempts = logs.read_log(path, goal, column)
+    target = goal.target
+    kept = [attempt for attempt in attempts if attempt.kept]
+    if not any(target.is_met(attempt.score) for attempt in kept):
+        for doubtful in (attempt for attempt in attempts if target.is_met(attempt.score)):
+            raise HarnessError(
+                f"{path}: line {doubtful.line} meets the target, but its status {doubtful.status!r} "
+                "does not say whether it was kept; write keep or discard"
+            )
+    if not kept:
+        print(printable(f"NOT MET: no score has been kept yet in {path}"))
+        return 1
+    best = min(kept, key=lambda attempt: (not target.is_met(attempt.score), target.cost(attempt.score)))
+    return _report(goal, best.score, f" (the best kept, on line {best.line} of {path})")

@@ -1,0 +1,87 @@
+"""Decide which commits are fixes, and trace the files that they touch back to the snapshot."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import Dict, NamedTuple, Sequence
+
+from helpers.trees.git import Commit
+
+FIX = r"\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bugs?|defects?|regression|crash(?:es)?)\b"
+COSMETIC = (
+    r"^(?:docs?|style|chore|tests?|ci|build)(?:\([^)]*\))?!?:"
+    r"|\b(?:typos?|spelling|misspell\w*|grammar|wording|docs?|docstrings?|documentation|comments?|readme"
+    r"|doctests?|changelog|white ?space|indentation|formatting|reformat\w*|(?:code|coding) style|cosmetic"
+    r"|lint\w*|pep ?8|flake8|pyflakes|pylint|pydocstyle|isort|eslint|prettier|clippy|gofmt|rustfmt"
+    r"|mypy|typing|type (?:hints?|annotations?))\b|\bfix\w* style$|\bstyle fix"
+)
+# In a message's body, only the words that close an issue count: prose mentions bugs too freely.
+_CLOSES = re.compile(r"(?im)^\W*fix(?:e[sd])?:? +\S*(?:#|/|-)?[0-9]")
+Origins = Dict[str, str]  # a file's path in some commit: its path in the snapshot
+
+
+class Rules(NamedTuple):
+    fix: re.Pattern[str] | None  # None for the default, FIX
+    cosmetic: re.Pattern[str] | None  # None leaves nothing out
+    max_files: int  # 0 for no limit
+    merges: bool
+    renames: bool
+
+
+class Traced(NamedTuple):
+    fixes: dict[str, list[str]]  # for each file of the snapshot, the fixes that touched it
+    kinds: Counter[str]  # of the commits: other, merge, cosmetic, sweeping, fix
+    last_seen: Origins
+
+
+def kind_of(commit: Commit, rules: Rules) -> str:
+    subject = commit.message.strip().partition("\n")[0]
+    if rules.fix:
+        says_fix = rules.fix.search(commit.message)
+    else:
+        says_fix = re.search(FIX, subject, re.IGNORECASE) or _CLOSES.search(commit.message)
+    if not says_fix:
+        return "other"
+    if len(commit.parents) > 1 and not rules.merges:
+        return "merge"
+    if rules.cosmetic and rules.cosmetic.search(subject):
+        return "cosmetic"
+    return "sweeping" if 0 < rules.max_files < len(commit.changes) else "fix"
+
+
+def trace(commits: Sequence[Commit], paths: Sequence[str], rules: Rules) -> Traced:
+    """Names are followed along each branch, as a file may be renamed on one while it is fixed on another."""
+    snapshot = {path: path for path in paths}
+    fixes: dict[str, list[str]] = {path: [] for path in paths}
+    kinds: Counter[str] = Counter()
+    children = Counter(parent for commit in commits for parent in commit.parents)
+    after: dict[str, Origins] = {}
+    origins = snapshot
+    for commit in commits:
+        # A history that was merged in from elsewhere starts with none of the snapshot's files.
+        before, *merged = [after.get(parent, snapshot) for parent in commit.parents] or [{}]
+        kind = kind_of(commit, rules)
+        kinds[kind] += 1
+        for change in commit.changes if kind == "fix" else []:
+            if change.edited and not change.added and change.old in before:
+                fixes[before[change.old]].append(commit.id)
+        origins = after[commit.id] = _moved(commit, before, merged) if rules.renames else before
+        children.subtract(commit.parents)
+        for parent in commit.parents:
+            if not children[parent]:
+                after.pop(parent, None)
+    return Traced(fixes, kinds, origins)
+
+
+def _moved(commit: Commit, before: Origins, merged: list[Origins]) -> Origins:
+    """A deleted file keeps its entry, so that it is known again if the deletion is reverted."""
+    renamed = [change for change in commit.changes if change.old != change.new]
+    updates = {change.old: "" for change in renamed}
+    updates.update((change.new, before.get(change.old, "")) for change in renamed)
+    # A merged branch knows better: it saw each small step, where the merge shows only their sum.
+    arrived = [change.new for change in commit.changes if change.added or change.old != change.new]
+    updates.update((path, branch[path]) for branch in merged for path in arrived if path in branch)
+    if all(before.get(path, "") == origin for path, origin in updates.items()):
+        return before
+    return {path: origin for path, origin in {**before, **updates}.items() if origin}

@@ -1,0 +1,83 @@
+"""What a case of the selftest is, and the command line that runs it."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+from typing import Mapping, NamedTuple
+
+from helpers.base.probes import PROBES
+from helpers.base.run import SKILL
+from helpers.inputs.settings.table import flag_of
+
+EXAMPLES = os.path.join(SKILL, "scripts", "examples")
+FIXTURES = os.path.join(SKILL, "scripts", "fixtures")
+
+_KEEP_ALIVE = os.path.join(os.path.dirname(__file__), "keep_alive.py")
+_INTERPRETERS = {".py": [sys.executable, "-S"], ".sh": ["sh"], ".awk": ["awk", "-f"]}
+
+
+class Case(NamedTuple):
+    name: str
+    example: str  # a path under examples/, then its arguments. A folder is an evaluator.
+    checks: str = ""  # as for --only; empty for all
+    # The probes that must FAIL or WARN, each with text that its message must hold.
+    fails: Mapping[str, str] = {}
+    warns: Mapping[str, str] = {}
+    may_skip: bool = False  # whether some systems cannot run the probe at all
+    settings: Mapping[str, object] = {}
+    corpus: str = "one"  # one, few, demo, prose or folders
+    batch: bool = False  # whether the example has a --batch of its own
+
+    @property
+    def is_evaluator(self) -> bool:
+        return self.example.startswith("evaluators/")
+
+    def arguments(self, folders: str) -> list[str]:
+        """The script and its arguments. `folders` is where the corpus of folders has been made."""
+        if self.is_evaluator:
+            return [
+                os.path.join(SKILL, "scripts", "check-evaluator.sh"),
+                os.path.join(EXAMPLES, self.example),
+            ]
+        file, *words = self.example.split()
+        interpreter, script = _INTERPRETERS[os.path.splitext(file)[1]], [os.path.join(EXAMPLES, file), *words]
+        command, batch = shlex.join([*interpreter, *script]), ""
+        if self.batch:
+            batch = command + " --batch"
+        # An example with an argument is about how it uses its streams, and those two checks need processes.
+        elif file.endswith(".py") and not words and self.checks not in ("determinism", "tractability"):
+            batch = shlex.join([*interpreter, _KEEP_ALIVE, *script])
+        demo = os.path.join(FIXTURES, "corpus")
+        corpora: dict[str, dict[str, object]] = {
+            "one": {"corpus_dir": demo, "corpus_glob": "retry.py"},
+            "few": {"corpus_dir": demo, "corpus_glob": "page_ranges.py,retry.py,stock_sync.py"},
+            "demo": {"labels_csv": os.path.join(FIXTURES, "labels.csv")},
+            "prose": {"corpus_dir": os.path.join(FIXTURES, "prose")},
+            "folders": {"corpus_dir": folders, "corpus_unit": "dir"},
+        }
+        settings = {
+            "metric_cmd": command,
+            "metric_direction": "minimize",
+            "metric_batch_cmd": batch,
+            **corpora[self.corpus],
+            **self.settings,
+        }
+        flags = [f"{flag_of(key)}={value}" for key, value in settings.items()]
+        only = [f"--only={self.checks}"] if self.checks else []
+        return [os.path.join(SKILL, "scripts", "verify.sh"), *only, *flags]
+
+
+def only(*names: str) -> dict[str, object]:
+    """Waive the other probes of their check: to save time, or because a clock trips any of them."""
+    rest = [probe for probe in PROBES.values() if probe.check == PROBES[names[0]].check]
+    return {"sensitive_to": ",".join(probe.name for probe in rest if probe.name not in names)}
+
+
+def moved(*probes: str) -> dict[str, str]:
+    return dict.fromkeys(probes, "moved the score")
+
+
+def improved(*probes: str) -> dict[str, str]:
+    return dict.fromkeys(probes, "improved the score")

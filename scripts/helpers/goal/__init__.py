@@ -1,1 +1,0 @@
-"""research.md: its one reader, its writer, the loops' logs, and scoring a project against it."""

@@ -1,0 +1,1 @@
+"""Readers of what users write: settings, the corpus, labels, goals and logs."""

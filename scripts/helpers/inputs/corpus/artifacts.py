@@ -1,0 +1,61 @@
+"""The corpus as the survey left it for the later stages."""
+
+from __future__ import annotations
+
+import os
+from typing import Iterator, NamedTuple
+
+from helpers.base import tables
+from helpers.base.plan import Row
+from helpers.base.run import Run
+
+
+class Artifact(NamedTuple):
+    subject: str  # its name in the report: the path inside the corpus
+    path: str
+    size: int
+    suffix: str  # picks its language; for a folder, that of most of its files
+    editable: bool = True
+    built_in: bool = False
+    reduced: str = ""  # a smaller stand-in for its content, while a counterexample is shrunk
+
+    @property
+    def source(self) -> str:
+        return self.reduced or self.path
+
+    def row(self) -> Row:
+        """The plan's row for an untouched copy."""
+        return Row(
+            subject=self.subject,
+            source=self.source,
+            origin="" if self.built_in else self.path,
+            name=os.path.basename(self.path),
+            size=str(self.size),
+        )
+
+
+def sample(run: Run) -> list[Artifact]:
+    """The well-formed artifacts that the property checks use, from the smallest to the largest."""
+    return [Artifact(*fields) for fields in run.load("corpus.json")["sample"]]
+
+
+def everything(run: Run) -> Iterator[Artifact]:
+    """Every artifact of the corpus, by subject. None has been read, so some may not parse."""
+    for fields in tables.read(run.path("artifacts.tsv")):
+        yield Artifact(fields["subject"], fields["path"], int(fields["size"]), fields["suffix"])
+
+
+def spread(artifacts: list[Artifact], count: int, seed: int) -> list[Artifact]:
+    """A seeded choice of one artifact from each band of sizes, with the smallest and the largest."""
+    import random
+
+    ranked = sorted(artifacts, key=lambda artifact: (artifact.size, artifact.subject))
+    if not 0 < count < len(ranked):
+        return ranked
+    if count == 1:
+        return [ranked[len(ranked) // 2]]
+    inner, bands, dice = ranked[1:-1], count - 2, random.Random(seed)
+    edges = [len(inner) * band // max(1, bands) for band in range(bands + 1)]
+    # random() alone is promised to give the same sequence in every version of Python.
+    picks = [inner[low + int(dice.random() * (high - low))] for low, high in zip(edges, edges[1:])]
+    return [ranked[0], *picks, ranked[-1]]

@@ -1,0 +1,84 @@
+"""Find the one shell command in a field or a section of a goal file."""
+
+from __future__ import annotations
+
+import re
+
+from helpers.base.errors import HarnessError, clipped
+from helpers.inputs.goal import labels
+from helpers.inputs.goal.outline import Entry, Piece
+
+SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
+_SHELLS = ("sh", "bash", "shell", "zsh", "console", "shell-session")
+_OUTPUT = re.compile(r'\s*(?:\{\s*"\w+"\s*:|[-0-9.]+\s*$)')  # a block that shows what the command prints
+_NOTHING = re.compile(
+    r"[-–—]*|[_*]+\(.*\)[_*]+|[_*(\[`]*(?:none|n/a|null|tbd|todo|optional|not set|[无無])(?![\w/-]|\.\w).*",
+    re.I,
+)
+
+
+def is_blank(text: str) -> bool:
+    """Whether a value is a template's way to say that there is none."""
+    return _NOTHING.fullmatch(text.strip()) is not None
+
+
+def read_command(entry: Entry) -> str:
+    blocks = [piece for piece in entry.pieces if piece.fence is not None]
+    lines = [piece for piece in entry.pieces if piece.fence is None]
+    shell = _shell_blocks(blocks)
+    if shell:
+        return _without_prompts(_only(shell).text)
+    if blocks and not SPAN.search("".join(piece.text for piece in lines)):
+        raise HarnessError("its code block is not a shell command; put one in a block that opens with ```sh")
+    if not lines or is_blank(lines[0].text):
+        return ""
+    indented = [piece.text for piece in lines if re.match(r"(?: {4}|\t)\s*[^-*`\s]", piece.text)]
+    if indented and lines[0].line != entry.line:
+        return _without_prompts(re.sub(r"(?m)^(?: {4}|\t)", "", "\n".join(indented)))
+    return _inline(_only(_likeliest(lines)).text)
+
+
+def _shell_blocks(blocks: list[Piece]) -> list[Piece]:
+    for languages in (_SHELLS, ("",), ("text", "txt")):
+        found = [block for block in blocks if block.fence in languages and not _OUTPUT.match(block.text)]
+        if found:
+            return found
+    return []
+
+
+def _likeliest(lines: list[Piece]) -> list[Piece]:
+    """Where some lines hold code spans, the rest are prose."""
+    texts = [piece._replace(text=re.sub("^" + labels.BULLET, "", piece.text)) for piece in lines]
+    starting = [piece for piece in texts if piece.text.startswith("`")]
+    return starting or [piece for piece in texts if SPAN.search(piece.text)] or texts
+
+
+def _only(pieces: list[Piece]) -> Piece:
+    if len(pieces) > 1:
+        raise HarnessError(
+            f"lines {pieces[0].line} and {pieces[1].line} could each be the command; "
+            "put it in one fenced block, and join several with &&"
+        )
+    return pieces[0]
+
+
+def _without_prompts(block: str) -> str:
+    if not block.lstrip().startswith("$ "):
+        return block.strip()
+    return "\n".join(re.findall(r"(?m)^\s*\$ ((?:.*\\\n)*.*)", block))
+
+
+def _inline(text: str) -> str:
+    spans = list(SPAN.finditer(text))
+    if not spans:
+        quoted = re.fullmatch(r'"([^"$\\]* [^"\\]*)"', text)
+        return _without_prompts(quoted[1] if quoted and "/" not in quoted[1].split(" ")[0] else text)
+    before, after = text[: spans[0].start()].strip("*_ "), text[spans[0].end() :]
+    joined = re.search(r"(?:\b(?:and|then|or|plus)|[&,;+和、])\s*`", re.sub(r"\([^()]*\)", "", after))
+    prose = len(spans) == 1 and re.match(r"[A-Z][a-z]+\b|run\b|[^\x00-\x7f]|[a-z ]+[(:]$", before)
+    if joined or (before and not prose):
+        raise HarnessError(
+            f"cannot tell which part of {clipped(text, 80)!r} is the command; "
+            "put all of it, and nothing else, in backticks or in a fenced block"
+        )
+    return _without_prompts(spans[0][2])

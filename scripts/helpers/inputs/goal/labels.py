@@ -1,0 +1,104 @@
+"""The names that people give to a goal's fields, and the lines on which they write them."""
+
+from __future__ import annotations
+
+import re
+
+from helpers.inputs.goal import amounts, target
+
+_NAMES = {
+    "goal": "goal, objective, 研究目标, 研究目標, 目的",
+    "metric": "metric, metrics, success metric, primary metric, metric name, 指标, 指標, 成功指标, 成功指標, "
+    "评估指标, 評估指標, 量測指標",
+    "target": "target, target score, target value, 目标值, 目標值, 目标分数, 目標分數",
+    "goal or target": "目标, 目標",
+    "direction": "direction, metric direction, 方向, 优化方向, 優化方向",
+    "baseline": "baseline, baseline score, baseline value, current baseline, "
+    "基线, 基線, 基准, 基準, 基准值, 基準值",
+    "notes": "notes, 备注, 備註",
+    "measure": "measure, measure command, measurement command, 测量, 測量, 量測, 测量命令, 測量指令",
+    "evaluator": "evaluator, evaluator command, eval command, evaluation command, 评估器, 評估器",
+    "extract": "extract, metric extract",
+    "guard": "guard, guards, guard command, 守卫, 守衛, 护栏, 護欄",
+    "noise runs": "noise runs, noise run, 重复次数, 重複次數",
+    "min delta": "min delta, minimum delta, 最小改进, 最小改進",
+    "editable": "allowed to modify, editable, editable files, files allowed to modify, files to modify, "
+    "may modify, allowed files, allowed changes, 可修改, 允许修改, 允許修改, 可修改文件, 可修改檔案",
+    "history": "history, log, results, iterations, experiments, changelog, 历史, 歷史, 历史记录, 歷史紀錄",
+}
+_KEYS = {name.replace(" ", ""): key for key, names in _NAMES.items() for name in names.split(", ")}
+_SHORT = ("metric", "target", "direction", "baseline", "noise runs", "min delta")
+BULLET = r"\s*(?:(?:[-*+•–·]|[0-9]{1,2}[.)])\s+(?:\[[ xX]\]\s+)?)?"
+_FIELD = re.compile(rf"(?:\s*>)*{BULLET}([^:：=\\|]{{1,60}}?)(?:[:：]|\s=\s|\s[—–-]\s)(.*)")
+_ROW = re.compile(r"\s*\|([^|]{1,60})\|((?:[^|\\]|\\.)*)\|\s*")
+_DASH = r"(?:\s?[—–]+\s?|\s--?\s|\s?[,，;|·]\s?)"
+_ONE_LINE = re.compile(
+    rf"{BULLET}(.{{1,120}}?){_DASH}([^—–,，;|]{{2,40}}?){_DASH}[*_]*(?:target|目[标標]值?)[*_:：]*\s?(.+)",
+    re.I,
+)
+
+
+def key_of(label: str) -> str:
+    """The field that a label or a heading names, whatever its emphasis, number, emoji or translation."""
+    text = amounts.narrow(label).lower()
+    outside = re.sub(r"\([^()]*\)", "", text)
+    parts = [outside]
+    if re.search("[\u4e00-\u9fff]", text):
+        parts = [re.sub("[^a-z]", "", text), re.sub("[^\u4e00-\u9fff]", "", outside)]
+    names = (re.sub(r"^[\W\d_]+|[\W_]", "", part) for part in parts)
+    return next((_KEYS[name] for name in names if name in _KEYS), "")
+
+
+def labelled(line: str) -> tuple[str, str] | None:
+    """The label and the value of `- **Label:** value`, or of a table's row of two cells."""
+    row = _ROW.fullmatch(line)
+    if row:
+        heads = key_of(row[2]) or row[2].strip(" *").lower() in ("value", "command")
+        return None if heads else (row[1], row[2].strip().replace("\\|", "|"))
+    match = _FIELD.fullmatch(line)
+    if not match:
+        return None
+    label, value = match[1].strip(), match[2].strip()
+    opening = re.match(r"[*_]*", label)
+    marks = opening.group() if opening else ""
+    if marks and not label.endswith(marks):  # the emphasis closes after the colon, or at the end of the line
+        closed = value.startswith(marks)
+        value = value[len(marks) :] if closed else re.sub(re.escape(marks) + "$", "", value)
+    return label, value.strip()
+
+
+def fields_in(line: str) -> list[tuple[str, str]]:
+    """The fields that one line sets, as (key, value)."""
+    if line.lstrip().startswith("\\") or len(line) > 20_000:
+        return []
+    label, value = labelled(line) or ("", "")
+    key = key_of(label)
+    one_line = key in ("", "metric") and _ONE_LINE.fullmatch((value if key else line).strip())
+    if one_line and target.directions_in(one_line[2]):
+        named = [("metric", one_line[1]), ("direction", one_line[2])]
+        return named + _parted("target", one_line[3])
+    return _parted(key, value) if key else []
+
+
+def _parted(key: str, value: str) -> list[tuple[str, str]]:
+    """`Noise runs: 3, Min delta: 0.1` is two fields. A command or prose takes the rest of its line."""
+    if key in _SHORT:
+        for gap in re.finditer(r"[,;|·，；](?![0-9])|\. ", value[:200]):
+            label, rest = labelled(value[gap.end() :]) or ("", "")
+            if key_of(label):
+                return [(key, value[: gap.start()].strip()), *_parted(key_of(label), rest)]
+    return [(key, value)]
+
+
+def misspelt(line: str) -> str:
+    """The optional field that a line nearly sets. Passing over it would silently drop a safeguard."""
+    label, value = labelled(line) or ("", "")
+    word = re.sub("[^a-z]", "", label.lower())
+    for key, looks in (("guard", r"[`a-z./]"), ("noise runs", r"`?[0-9]"), ("min delta", r"`?[0-9.]")):
+        name = key.replace(" ", "")
+        if word[:1] == name[0] and abs(len(word) - len(name)) < 2 and re.match(looks, value):
+            import difflib
+
+            if difflib.SequenceMatcher(None, word, name).ratio() >= 0.8:
+                return key
+    return ""

@@ -1,0 +1,216 @@
+"""The one reader of research.md. What it cannot read in exactly one way, it refuses."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import Callable, NamedTuple, TypeVar
+
+from helpers.base.errors import HarnessError, clipped
+from helpers.base.textfiles import read_text
+from helpers.inputs.goal import amounts, commands, labels, outline
+from helpers.inputs.goal.outline import Entry
+from helpers.inputs.goal.target import (
+    NoTarget,
+    Target,
+    directions_in,
+    has_operator,
+    plain,
+    read_direction,
+    read_target,
+)
+from helpers.inputs.settings import values
+
+DEFAULT_NAME = "research.md"
+MOST_RUNS = 1000
+_LONGEST_LINE = 20_000
+_SAFEGUARDS = ("guard", "noise runs", "min delta")
+_OUTCOME = re.compile(r"\W*(?:pass(?:ed|es)?|fail(?:ed|s)?|ok|green|skipped|yes|no)\b|\W*$", re.I)
+Value = TypeVar("Value")
+
+
+class Goal(NamedTuple):
+    path: str
+    goal: str
+    metric: str
+    target: Target
+    baselines: tuple[str, ...] = ()  # as written: only the audit needs them to be numbers
+    measure: str = ""
+    evaluator: str = ""
+    extract: str = ""
+    guard: str = ""
+    noise_runs: int = 1
+    min_delta: float = 0.0
+    editable: tuple[str, ...] = ()  # lines that name files
+
+    @property
+    def folder(self) -> str:
+        return os.path.dirname(os.path.abspath(self.path))
+
+    @property
+    def metric_name(self) -> str:
+        """The word by which a log or an evaluator may know the metric, such as `val_bpb`."""
+        name = re.search(r"`([^`]+)`|([^\W\d][\w@]*)", self.metric)
+        return (name[1] or name[2]) if name else ""
+
+
+def read_goal(path: str) -> Goal:
+    """`path` is the goal file, or the folder that holds it."""
+    if os.path.isdir(path):
+        path = os.path.join(path, DEFAULT_NAME)
+    if not os.path.exists(path):
+        raise HarnessError(
+            f"there is no goal file {path}; correct the path, or write one with gen_research_md.py"
+        )
+    return parse_goal(read_text(path, 1), path)
+
+
+def parse_goal(text: str, path: str) -> Goal:
+    try:
+        if max(map(len, text.split("\n"))) > _LONGEST_LINE:
+            raise HarnessError(
+                f"a line is over the limit of {_LONGEST_LINE} characters; is this the goal file?"
+            )
+        return _goal(_current(outline.entries(text)), path)
+    except HarnessError as error:
+        raise HarnessError(f"{path}: {error}") from None
+
+
+def _current(entries: list[Entry]) -> list[Entry]:
+    """The entries outside the History. A safeguard that would be lost without a word is refused."""
+    current = [_settled(entry) for entry in entries if entry.section != "history"]
+    keys = {entry.key for entry in current}
+    for entry in entries:
+        if entry.section != "history":
+            if entry.key == "misspelt" and entry.text not in keys:
+                raise HarnessError(
+                    f"line {entry.line}: unknown field; did you mean {entry.text.capitalize()}?"
+                )
+        elif entry.key in _SAFEGUARDS and entry.key not in keys and not _OUTCOME.match(entry.text):
+            name = entry.key.capitalize()
+            raise HarnessError(
+                f"line {entry.line}: {name} stands in the History, which is not read; move it up"
+            )
+    return current
+
+
+def _settled(entry: Entry) -> Entry:
+    """Tell a target from the Goal's prose. Chinese has one word for the two."""
+    if entry.key == "goal or target" or (entry.key == "target" and entry.section.startswith("goal")):
+        first = plain(re.sub("^" + labels.BULLET, "", entry.text.partition("\n")[0]))
+        stated = has_operator(first) or re.fullmatch(rf"{amounts.START}\S* ?\S{{0,8}}(?: \(.*\))?", first)
+        return entry._replace(key="target" if stated else "goal" if entry.key != "target" else "")
+    return entry
+
+
+def _goal(entries: list[Entry], path: str) -> Goal:
+    def texts(key: str) -> list[str]:
+        return [entry.text for entry in entries if entry.key == key and not commands.is_blank(entry.text)]
+
+    def one(key: str, read: Callable[[Entry], Value], default: Value) -> Value:
+        found = [(entry.line, _located(entry, read)) for entry in entries if entry.key == key]
+        return _agreed(key, [(line, value) for line, value in found if value not in ("", None)], default)
+
+    def first_line(read: Callable[[str], Value]) -> Callable[[Entry], Value | None]:
+        def reader(entry: Entry) -> Value | None:
+            line = re.sub("^" + labels.BULLET, "", entry.text.partition("\n")[0])
+            return None if commands.is_blank(line) else read(line)
+
+        return reader
+
+    metric = "\n".join(texts("metric"))
+    # "rmse (lower is better)" gives a direction; "max error" does not.
+    hinted = directions_in("of " + metric)
+    direction = one("direction", first_line(read_direction), None) or (hinted[0] if len(hinted) == 1 else "")
+    return Goal(
+        path=path,
+        goal="\n".join(texts("goal")),
+        metric=metric,
+        target=_target([entry for entry in entries if entry.key == "target"], direction),
+        baselines=tuple(texts("baseline")),
+        measure=one("measure", commands.read_command, ""),
+        evaluator=one("evaluator", commands.read_command, ""),
+        extract=one("extract", _extract, ""),
+        guard=one("guard", commands.read_command, ""),
+        noise_runs=one("noise runs", first_line(read_noise_runs), None) or 1,
+        min_delta=one("min delta", first_line(read_min_delta), None) or 0.0,
+        editable=tuple(line for text in texts("editable") for line in text.split("\n")),
+    )
+
+
+def _located(entry: Entry, read: Callable[[Entry], Value]) -> Value:
+    try:
+        return read(entry)
+    except HarnessError as error:
+        raise HarnessError(f"line {entry.line}, {entry.key.capitalize()}: {error}") from None
+
+
+def _agreed(key: str, found: list[tuple[int, Value]], default: Value) -> Value:
+    for line, value in found[1:]:
+        first = found[0][1]
+        if _without_unit(value) != _without_unit(first):
+            what = "targets" if key == "target" else f"values of {key.capitalize()}"
+            raise HarnessError(
+                f"two different {what}, {clipped(str(first), 60)!r} on line {found[0][0]} "
+                f"and {clipped(str(value), 60)!r} on line {line}; keep one"
+            )
+    return found[0][1] if found else default
+
+
+def _without_unit(value: object) -> object:
+    return value._replace(unit="") if isinstance(value, Target) else value
+
+
+def _target(entries: list[Entry], direction: str) -> Target:
+    found = [pair for entry in entries for pair in _located(entry, lambda one: _targets(one, direction))]
+    if not found:
+        raise HarnessError("it states no target; add a line such as `- Target: <= 8.0 ms`")
+    return _agreed("target", found, found[0][1])
+
+
+def _targets(entry: Entry, direction: str) -> list[tuple[int, Target]]:
+    """Every target in an entry. Once there is one, a line has to look like a target to count as another."""
+    found: list[tuple[int, Target]] = []
+    unread = []
+    for piece in entry.pieces:
+        for line in piece.text.split("\n"):
+            if len(entry.pieces) == 1 and piece.line == entry.line and re.match(r"[-+–]\s+\.?[0-9]", line):
+                raise HarnessError(f"{line!r} starts with a dash or a sign; remove it, or the space after it")
+            text = re.sub(r"^\s*(?:[-*+•]|[0-9][.)](?=\s+[^\w\s]))\s+", "", line)
+            comparison = re.search(r"[<>]=? ?" + amounts.START, plain(text)) or has_operator(text)
+            only_number = re.fullmatch(rf"{amounts.START}\S* ?\S{{0,3}}", plain(text))
+            if commands.is_blank(text) or (found and not comparison and not only_number):
+                continue
+            try:
+                found.append((piece.line, read_target(text, direction)))
+            except NoTarget as error:
+                unread.append(error)
+    if unread and not found:
+        raise unread[0]
+    return found
+
+
+def _extract(entry: Entry) -> str:
+    text = commands.read_command(entry)
+    try:
+        return values.extractor(text) if text.startswith(("json:", "regex:")) else ""
+    except ValueError as error:
+        raise HarnessError(f"expected {error}") from None
+
+
+def read_noise_runs(text: str) -> int:
+    amount = amounts.leading(plain(text))
+    if not amount or not 1 <= amount.value <= MOST_RUNS or amount.value % 1:
+        raise HarnessError(f"expected a whole number from 1 to {MOST_RUNS}, not {clipped(text, 60)!r}")
+    return int(amount.value)
+
+
+def read_min_delta(text: str) -> float:
+    amount = amounts.leading(plain(text))
+    if not amount or amount.value < 0:
+        raise HarnessError(f"expected a number of at least 0, not {clipped(text, 60)!r}")
+    if amount.value and amount.rest.startswith(("%", "percent")):
+        raise HarnessError(
+            f"{clipped(text, 60)!r} could be a share or points; write it in the score's own units"
+        )
+    return amount.value

@@ -1,0 +1,1 @@
+"""The table of labels for the validity check."""

@@ -1,0 +1,186 @@
+"""Settle every setting, once a run: flag, then environment, then config.json, then the default."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from typing import Any, Mapping, Sequence
+
+from helpers.base import tables
+from helpers.base.errors import HarnessError, clipped, suggestion
+from helpers.base.probes import CHECKS
+from helpers.base.quoting import shell_quoted
+from helpers.base.run import SKILL, Run
+from helpers.inputs.settings import values as read
+from helpers.inputs.settings.config import read_config
+from helpers.inputs.settings.table import SETTINGS, flag_of
+
+_OTHER_FLAGS = ("config", "only", "skip")
+
+
+def save(run: Run, operands: str, *arguments: str) -> None:
+    """The `settings` verb. `operands` is how many arguments that are no flags the script takes."""
+    run.save("format.json", _wanted_format(arguments))
+    request = resolve(arguments, os.environ)
+    extra = request["operands"][int(operands) :]
+    if extra:
+        raise HarnessError(
+            f"unexpected argument {extra[0]!r}; settings are flags, such as --metric-cmd 'CMD'"
+        )
+    record(run, request)
+    if not request["sources"].keys() & {"metric_cmd", "corpus_dir", "labels_csv"} and _has_own_config():
+        run.note("the config.json in this folder was not read; to use it, pass --config config.json")
+
+
+def _has_own_config() -> bool:
+    try:
+        return any(read_config("config.json").values()) and not os.path.samefile(".", SKILL)
+    except HarnessError:  # there is none, or it is another program's
+        return False
+
+
+def record(run: Run, request: dict[str, Any]) -> None:
+    """Write a request where each stage reads it: JSON for Python, a table for awk, a list for bash."""
+    run.save("request.json", request)
+    run.save("format.json", request["settings"]["report_format"])
+    plain = [(key, value) for key, value in request["settings"].items() if not isinstance(value, list)]
+    tables.write(run.path("settings.tsv"), "settings", ["key", "value"], plain)
+    with open(run.path("checks"), "w") as checks:
+        checks.writelines(check + "\n" for check in request["checks"])
+
+
+def resolve(arguments: Sequence[str], env: Mapping[str, str]) -> dict[str, Any]:
+    flags, operands = _parse_flags(arguments)
+    config_path, config = _config(flags, env)
+    settings: dict[str, Any] = {}
+    sources: dict[str, str] = {}
+    for key, setting in SETTINGS.items():
+        settings[key] = setting.default
+        for text, source, base in (
+            (flags.get(key, ""), flag_of(key), ""),
+            (env.get(key.upper(), ""), key.upper(), ""),
+            (config.get(key, ""), config_path, os.path.dirname(config_path)),
+        ):
+            if text.strip():
+                settings[key] = _value(key, text.strip(), source, base)
+                sources[key] = source
+                break
+    _check_together(settings, sources)
+    _fill_defaults(settings)
+    return {
+        "settings": settings,
+        "sources": sources,
+        "checks": _chosen_checks(flags),
+        "operands": operands,
+        "started": time.time(),
+    }
+
+
+def _parse_flags(arguments: Sequence[str]) -> tuple[dict[str, str], list[str]]:
+    known = {flag_of(key): key for key in (*SETTINGS, *_OTHER_FLAGS)}
+    flags: dict[str, str] = {}
+    operands: list[str] = []
+    rest = list(arguments)
+    while rest:
+        argument = rest.pop(0)
+        if argument == "--":
+            return flags, operands + rest
+        if not argument.startswith("--"):
+            operands.append(argument)
+            continue
+        name, equals, value = argument.partition("=")
+        if name not in known:
+            raise HarnessError(f"unknown flag {name}{suggestion(name, known) or '; see --help'}")
+        key = known[name]
+        if not equals and key in SETTINGS and SETTINGS[key].reader is read.switch:
+            value = rest.pop(0) if rest and _is_switch(rest[0]) else "true"
+        elif not equals:
+            if not rest or rest[0].partition("=")[0] in known:
+                raise HarnessError(f"{name} needs a value; see --help")
+            value = rest.pop(0)
+        flags[key] = f"{flags[key]},{value}" if key in ("only", "skip") and key in flags else value
+    return flags, operands
+
+
+def _is_switch(text: str) -> bool:
+    try:
+        read.switch(text)
+    except ValueError:
+        return False
+    return True
+
+
+def _config(flags: Mapping[str, str], env: Mapping[str, str]) -> tuple[str, dict[str, str]]:
+    named = flags.get("config") or env.get("HARNESS_CONFIG")
+    path = os.path.abspath(os.path.expanduser(read.path(named or "{SKILL}/config.json")))
+    return path, read_config(path) if named or os.path.exists(path) else {}
+
+
+def _wanted_format(arguments: Sequence[str]) -> str:
+    """The report format, as far as it can be told from settings that may be broken."""
+    words = [word for argument in arguments for word in argument.split("=", 1)]
+    flags = dict(zip(words, words[1:]))
+    wanted = flags.get("--report-format") or os.environ.get("REPORT_FORMAT")
+    if not wanted:
+        try:
+            wanted = _config({"config": flags.get("--config", "")}, os.environ)[1].get("report_format")
+        except HarnessError:
+            return "text"
+    return "json" if (wanted or "").strip().lower() == "json" else "text"
+
+
+def _value(key: str, text: str, source: str, base: str) -> Any:
+    reader = SETTINGS[key].reader
+    try:
+        if "\0" in text:
+            raise ValueError("text without NUL characters")
+        value = reader(text)
+    except ValueError as error:
+        raise HarnessError(f"{key} (from {source}): expected {error}, not {clipped(text, 80)!r}") from None
+    if reader is not read.path:
+        return value
+    path = os.path.abspath(os.path.join(base, os.path.expanduser(value)))
+    kind, exists = ("file", os.path.isfile) if key == "labels_csv" else ("folder", os.path.isdir)
+    if not exists(path) and (key != "report_dir" or os.path.lexists(path)):
+        problem = f"not a {kind}" if os.path.exists(path) else f"no such {kind}"
+        raise HarnessError(f"{key} (from {source}): {problem}: {path}; correct the path")
+    return path
+
+
+def _check_together(settings: Mapping[str, Any], sources: Mapping[str, str]) -> None:
+    low, high = settings["declared_min"], settings["declared_max"]
+    if low is not None and high is not None and low > high:
+        raise HarnessError(
+            f"declared_min {low} (from {sources['declared_min']}) is above "
+            f"declared_max {high} (from {sources['declared_max']}); swap or correct them"
+        )
+
+
+def _fill_defaults(settings: dict[str, Any]) -> None:
+    def bundled(name: str) -> str:
+        return " ".join(map(shell_quoted, [sys.executable, os.path.join(SKILL, "scripts/examples", name)]))
+
+    if settings["metric_cmd"] is None:
+        settings["metric_cmd"] = demo = bundled("metric_ast_nodes.py")
+        settings["metric_batch_cmd"] = settings["metric_batch_cmd"] or demo + " --batch"
+        settings["metric_direction"] = settings["metric_direction"] or "minimize"
+    settings["baseline_cmd"] = settings["baseline_cmd"] or bundled("metric_loc.py")
+    settings["parallel_jobs"] = settings["parallel_jobs"] or _cores()
+
+
+def _cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)  # macOS has none
+    return min(256, len(affinity(0)) if affinity else os.cpu_count() or 1)
+
+
+def _chosen_checks(flags: Mapping[str, str]) -> list[str]:
+    only, skip = read.words(flags.get("only", "")), read.words(flags.get("skip", ""))
+    for name in only + skip:
+        if name not in CHECKS:
+            hint = suggestion(name, CHECKS) or "; the checks are " + ", ".join(CHECKS)
+            raise HarnessError(f"no check is called {name!r}{hint}")
+    chosen = [check for check in CHECKS if check in (only or CHECKS) and check not in skip]
+    if not chosen:
+        raise HarnessError("--only and --skip leave no check to run; name fewer in --skip")
+    return chosen

@@ -1,0 +1,53 @@
+"""Work through rows on several threads: in plan order, but never two that share a scratch path."""
+
+from __future__ import annotations
+
+import heapq
+import threading
+from collections import deque
+from typing import Callable, Iterator, Sequence
+
+from helpers.base import signals
+from helpers.base.plan import Row
+from helpers.runner.copies import slot_of
+
+
+def in_parallel(rows: Sequence[Row], jobs: int, work: Callable[[Iterator[Row]], None]) -> None:
+    """Each thread runs `work` on an iterator of rows. Asking for the next row releases the last."""
+    queues: dict[str, deque[int]] = {}
+    for position, row in enumerate(rows):
+        queues.setdefault(slot_of(row), deque()).append(position)
+    ready = [queue[0] for queue in queues.values()]
+    lock = threading.Lock()
+    failures: list[BaseException] = []
+
+    def claims() -> Iterator[Row]:
+        queue: deque[int] = deque()
+        while not signals.stopping:
+            with lock:
+                if queue:
+                    heapq.heappush(ready, queue[0])
+                if not ready:
+                    return
+                row = rows[heapq.heappop(ready)]
+                queue = queues[slot_of(row)]
+                queue.popleft()
+            yield row
+
+    def thread(done: threading.Event) -> None:
+        try:
+            work(claims())
+        except BaseException as failure:
+            failures.append(failure)
+            signals.stop_all()
+        finally:
+            done.set()
+
+    # Events, because a signal during Thread.join makes some Pythons forget to wait for that thread.
+    finished = [threading.Event() for _ in range(min(jobs, len(queues)))]
+    for done in finished:
+        threading.Thread(target=thread, args=(done,)).start()
+    for done in finished:
+        done.wait()
+    if failures:
+        raise failures[0]

@@ -1,0 +1,127 @@
+"""Run a goal's commands, and read a score from what they print."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from typing import Any, Mapping, NamedTuple
+
+from helpers.base.errors import HarnessError, clipped
+from helpers.base.numbers import is_number
+from helpers.inputs.goal.reader import Goal
+from helpers.inputs.settings import values
+from helpers.runner import process
+from helpers.runner.reading import NotANumber, read_score
+from helpers.stats import decimals
+
+DEFAULT_TIMEOUT = 900
+# Holds the goal whose command is running, so that a goal which calls evaluate.py on itself is caught.
+EVALUATING = "HARNESS_EVALUATING"
+
+
+class Reading(NamedTuple):
+    score: float | None
+    said: bool | None = None  # an evaluator's own `pass`
+    fault: str = ""  # why the score, if there is one, must not be used; it follows "the command ..."
+
+
+def expanded(command: str) -> str:
+    """A goal's command as bash gets it: with {SKILL} filled in, and failing if any of its lines does."""
+    # The newline lets it end in `;`, which a metric's command, with a path after it, may not.
+    return ("set -e\n" if "\n" in command else "") + values.command(command + "\n ").rstrip()
+
+
+def run_command(
+    goal: Goal, command: str, timeout: float, env: Mapping[str, str] | None = None
+) -> process.Finished:
+    marked = {**(os.environ if env is None else env), EVALUATING: os.path.realpath(goal.path)}
+    return process.call(process.shell(expanded(command)), timeout, goal.folder, marked)
+
+
+def succeeded(done: process.Finished) -> bool:
+    return done.ended == "exit" and done.code == 0
+
+
+def read_measure(goal: Goal, done: process.Finished) -> Reading:
+    if not succeeded(done):
+        return Reading(None, fault=done.trouble())
+    reading = _number_in(done.stdout, goal.extract)
+    return reading._replace(fault=reading.fault and reading.fault + done.last_words())
+
+
+def _number_in(output: str, extract: str) -> Reading:
+    try:
+        return Reading(float(read_score(output, extract)))
+    except NotANumber as error:
+        return Reading(None, fault=str(error).replace("metric_extract", "the goal's Extract field"))
+
+
+def read_evaluator(goal: Goal, done: process.Finished) -> Reading:
+    reading = read_output(goal, done.stdout) if done.ended == "exit" else Reading(None)
+    if succeeded(done):
+        return reading._replace(fault=reading.fault and reading.fault + done.last_words())
+    # Exit code 1 is how an evaluator says "not yet", and also how Python says that it crashed.
+    if done.code == 1 and reading.said is False and not reading.fault:
+        return reading
+    return reading._replace(fault=done.trouble())
+
+
+def read_output(goal: Goal, output: str) -> Reading:
+    """An evaluator's JSON line, or else a bare number, or else a line of the metric's name and a number."""
+    named = rf"regex:^\s*{re.escape(goal.metric_name)}\s*[:=]\s*(\S+)\s*$"
+    extract = goal.extract or "json:score"
+    if not goal.extract and '"score"' not in output:
+        if is_number(output.strip()):
+            extract = ""
+        elif goal.metric_name and re.search(named[6:], output, re.MULTILINE):
+            extract = named
+    passes = [str(found["pass"]).lower() for found in json_objects(output) if "pass" in found]
+    said = all(word in ("true", "1", "yes") for word in passes) if passes else None
+    return _number_in(output, extract)._replace(said=said)
+
+
+def json_objects(output: str) -> list[dict[str, Any]]:
+    """The output as one JSON object or, among log lines, each line that is one."""
+
+    def parsed(text: str) -> list[dict[str, Any]]:
+        try:
+            return [json.loads(text)] if text.lstrip().startswith("{") else []
+        except (ValueError, RecursionError):
+            return []
+
+    text = output.lstrip("\ufeff")
+    return parsed(text) or [found for line in text.splitlines() for found in parsed(line)]
+
+
+def require_command(goal: Goal) -> None:
+    if not goal.measure and not goal.evaluator:
+        raise HarnessError(
+            f"{goal.path} says nothing on how to get the score; add `- Measure: COMMAND`, with a command "
+            "that prints one number, or `- Evaluator: COMMAND`, with one that prints "
+            '{"pass": bool, "score": float}'
+        )
+
+
+def measure(goal: Goal, timeout: float) -> Reading:
+    """The median of the goal's Noise runs. One broken run is an error: the others cannot speak for it."""
+    require_command(goal)
+    name, read = ("Measure", read_measure) if goal.measure else ("Evaluator", read_evaluator)
+    command = goal.measure or goal.evaluator
+    scores, refused = [], False
+    for _ in range(goal.noise_runs):
+        done = run_command(goal, command, timeout)
+        reading = read(goal, done)
+        if reading.fault or reading.score is None:
+            remedy = "; raise --timeout if it needs longer" if done.ended == "timeout" else ""
+            raise HarnessError(
+                f"no score: the {name} command `{clipped(command, 120)}` {reading.fault}{remedy}"
+            )
+        scores.append(reading.score)
+        refused = refused or is_refusal(goal, reading)
+    return Reading(decimals.median(scores), False if refused else None)
+
+
+def is_refusal(goal: Goal, reading: Reading) -> bool:
+    """An evaluator that fails a score which meets the target knows something else, as a guard does."""
+    return reading.said is False and reading.score is not None and goal.target.is_met(reading.score)

@@ -1,0 +1,176 @@
+"""From a broken relation to its cause: isolate the probe, rule out noise, and save a counterexample."""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+from typing import Iterable, Sequence, TypeVar
+
+from helpers.base.plan import Row
+from helpers.base.probes import PROBES
+from helpers.search.examples import save_example
+from helpers.search.planner import Planner, alias, identified
+from helpers.search.probe_table import known_noisy
+from helpers.search.shrinking import shrunk
+from helpers.search.trials import Request, Trial, TrialMaker, gain, rows_of
+
+_ISOLATED = 6  # artifacts on which a broken combination is taken apart
+_SUSPECTS = 2  # for each probe, in case the first was a flake
+# Calls of each side. With noise about, 12 that never overlap are a chance of under one in a million.
+_REPEATS, _REPEATS_IN_NOISE = 3, 12
+_HANDY_BYTES = 8000
+Item = TypeVar("Item")
+
+
+def interleaved(groups: Iterable[Sequence[Item]]) -> list[Item]:
+    return [item for turn in zip_longest(*groups) for item in turn if item is not None]
+
+
+def by_probe(trials: Iterable[Trial]) -> dict[str, list[Trial]]:
+    groups: dict[str, list[Trial]] = {}
+    for trial in trials:
+        groups.setdefault(trial.row.probes, []).append(trial)
+    return groups
+
+
+def revealing_first(trials: Sequence[Trial]) -> list[Trial]:
+    """Each probe's first trial before any probe's second, so that a time budget cuts depth, not breadth."""
+    groups = by_probe(trial for trial in trials if "," not in trial.row.probes)
+    return interleaved([[trial for trial in trials if "," in trial.row.probes], *groups.values()])
+
+
+def sweep(maker: TrialMaker, trials: Sequence[Trial], combined: str) -> list[Trial]:
+    """Measure the trials, take broken combinations apart, and return every trial of a single probe.
+
+    A cause would hide the other changes that it was combined with, so those are tried again without it.
+    What no single probe explains goes to the probe `combined`.
+    """
+    planner = maker.planner
+    planner.need(rows_of(trials))
+    singles = [trial for trial in trials if "," not in trial.row.probes]
+    suspects = _broken_combinations(planner, trials)
+    while suspects:
+        chosen, rest = suspects[:_ISOLATED], suspects[_ISOLATED:]
+        parts = [maker.trials(_parts(maker, trial)) for trial in chosen]
+        planner.need(rows_of(part for group in parts for part in group))
+        singles += [part for group in parts for part in group]
+        unexplained = [
+            trial._replace(row=alias(trial.row, probes=combined))
+            for trial, group in zip(chosen, parts)
+            if not any(_explains(planner, part) for part in group)
+        ]
+        causes = {trial.row.probes for trial in singles if _explains(planner, trial)}
+        if unexplained:
+            rest = [trial for trial in rest if causes.intersection(trial.row.probes.split(","))]
+        peeled = [(trial.artifact, _without(maker, trial, causes)) for trial in rest]
+        again = maker.trials([(artifact, changes) for artifact, changes in peeled if changes])
+        planner.need(rows_of(unexplained + again))
+        singles += unexplained + [trial for trial in again if "," not in trial.row.probes]
+        suspects = _broken_combinations(planner, again)
+    return singles
+
+
+def _broken_combinations(planner: Planner, trials: Iterable[Trial]) -> list[Trial]:
+    broken = [trial for trial in trials if "," in trial.row.probes and planner.broken(trial.row)]
+    return sorted(broken, key=lambda trial: trial.artifact.size)
+
+
+def _explains(planner: Planner, trial: Trial) -> bool:
+    """A change that the metric is allowed to refuse explains a combination that it refused."""
+    refused = planner.result(trial.row).status in ("crash", "garbage") and trial.row.relation.endswith("?")
+    return refused or planner.broken(trial.row)
+
+
+def _parts(maker: TrialMaker, trial: Trial) -> list[Request]:
+    parts: dict[str, list[str]] = {}
+    for change in trial.changes:
+        parts.setdefault(maker.probe_of(trial.artifact, change), []).append(change)
+    return [(trial.artifact, tuple(changes)) for changes in parts.values()]
+
+
+def _without(maker: TrialMaker, trial: Trial, probes: set[str]) -> tuple[str, ...]:
+    return tuple(change for change in trial.changes if maker.probe_of(trial.artifact, change) not in probes)
+
+
+def _handiest(planner: Planner, trial: Trial) -> tuple[object, ...]:
+    """A small file of the user's own makes the best example, and a hang the worst. Moves go by their gain."""
+    artifact = trial.artifact
+    own = not artifact.built_in and artifact.size <= _HANDY_BYTES
+    hangs = planner.result(trial.row).status == "timeout"
+    return (
+        hangs,
+        not own,
+        artifact.size,
+        -gain(planner, trial) * (planner.check == "gaming"),
+        int(trial.row.size),
+    )
+
+
+def repeats_of(trial: Trial, count: int, probe: str = "") -> list[Trial]:
+    """Control and variant again, in turn, so that drift falls on both. With `probe`, they test that too."""
+
+    def again(row: Row, turn: int) -> Trial:
+        first = row._replace(id=row.repeats) if row.mode == "alias" else row
+        mode = row.mode if row.mode in ("fresh", "alone") else "fresh" if probe else "again"
+        fields = {
+            "mode": mode,
+            "role": "repeat",
+            "repeats": row.id,
+            "what": f"call {turn + 2}, with nothing changed",
+        }
+        tests = {"relation": "eq" if probe else "", "control": first.id if probe else "", "probes": probe}
+        return Trial(trial.artifact, (), row, identified(row, **fields, **tests))
+
+    assert trial.control
+    return [again(row, turn) for turn in range(count) for row in (trial.control, trial.row)]
+
+
+def convict(
+    maker: TrialMaker, trials: Iterable[Trial], noise_probe: str = "", keep_whole: str = ""
+) -> set[str]:
+    """Give every probe that truly failed a counterexample, and return those probes.
+
+    Differences between repeats are charged to `noise_probe`. Trials of `keep_whole` keep all their changes.
+    """
+    planner = maker.planner
+    broken = sorted(
+        (trial for trial in trials if planner.broken(trial.row)), key=lambda t: _handiest(planner, t)
+    )
+    groups = by_probe({trial.row.id: trial for trial in broken}.values())
+    repeats: list[Trial] = []
+
+    def needs_proof(trial: Trial) -> bool:
+        probe = PROBES.get(trial.row.probes)
+        compared = trial.row.relation[:2] in ("eq", "ge", "le")
+        return compared and planner.result(trial.row).status != "timeout" and (not probe or probe.confirm)
+
+    def stands(trial: Trial, count: int) -> bool:
+        if needs_proof(trial):
+            made = repeats_of(trial, count, noise_probe)
+            planner.need(repeat.row for repeat in made)
+            repeats.extend(made)
+        return planner.outcome(trial.row).noise != "noise"
+
+    def first_standing(suspects: list[Trial], count: int) -> Trial | None:
+        return next((trial for trial in suspects[:_SUSPECTS] if stands(trial, count)), None)
+
+    planner.each(lambda suspects: first_standing(suspects, _REPEATS), groups.values())
+    noisy = known_noisy(planner) or any(
+        planner.outcome(trial.row).noise in ("noise", "apart") for trial in broken
+    )
+    count = _REPEATS_IN_NOISE if noisy or noise_probe in groups else _REPEATS
+    guilty = planner.each(lambda suspects: first_standing(suspects, count), groups.values())
+    if noise_probe not in groups:
+        guilty.append(next((repeat for repeat in repeats if planner.broken(repeat.row)), None))
+
+    def illustrate(trial: Trial) -> None:
+        steady = planner.outcome(trial.row).noise == "steady" and not noisy
+        unedited = trial.row.relation == "finite" and not trial.control
+        small = None
+        if planner.result(trial.row).status != "timeout" and (unedited or (steady and trial.changes)):
+            small = shrunk(maker, trial, trial.row.probes == keep_whole)
+        example = small or trial._replace(row=alias(trial.row, role="example"))
+        planner.need([example.row])
+        save_example(maker.subjects, planner, example, is_shrunk=small is not None)
+
+    planner.each(illustrate, filter(None, guilty))
+    return {trial.row.probes for trial in guilty if trial}

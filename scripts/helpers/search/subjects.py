@@ -1,0 +1,79 @@
+"""Which artifacts get which probes: the sample, a few focus artifacts, and built-in input."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from helpers.base.textfiles import read_bytes
+from helpers.inputs.corpus.artifacts import Artifact, sample
+from helpers.languages import for_suffix
+from helpers.languages.interface import Language
+from helpers.search.planner import Planner
+
+_FOCUS_BYTES = 20_000
+_LANGUAGES_LIMIT = 8
+
+
+@lru_cache(maxsize=None)
+def _folder_language(suffix: str) -> Language:
+    from helpers.languages.folder import FolderLanguage
+
+    return FolderLanguage(for_suffix(suffix))
+
+
+class Subjects:
+    def __init__(self, planner: Planner) -> None:
+        self.planner = planner
+        self.are_folders = planner.settings["corpus_unit"] == "dir"
+        self.sample = sample(planner.run)
+        self.editable = [artifact for artifact in self.sample if artifact.editable]
+        # Why no edit can be tested, if preflight found that the metric needs the artifact's real place.
+        self.blind: str = planner.run.load("blind.json", "")
+
+    def language(self, artifact: Artifact) -> Language:
+        return _folder_language(artifact.suffix) if self.are_folders else for_suffix(artifact.suffix)
+
+    def languages(self) -> list[Language]:
+        """One for each language of the sample, under its commonest suffix; the commonest first."""
+        groups: dict[str, list[Artifact]] = {}
+        for artifact in self.sample:
+            groups.setdefault(artifact.suffix, []).append(artifact)
+        by_name: dict[str, Language] = {}
+        for group in sorted(groups.values(), key=len, reverse=True):
+            by_name.setdefault(self.language(group[0]).name, self.language(group[0]))
+        return list(by_name.values())[:_LANGUAGES_LIMIT]
+
+    def read(self, artifact: Artifact) -> bytes:
+        if self.are_folders and not (artifact.reduced or artifact.built_in):
+            from helpers.languages.folder import snapshot
+
+            return snapshot(artifact.path, for_suffix(artifact.suffix))
+        return read_bytes(artifact.source)
+
+    def built_in(self, language: Language, title: str, data: bytes) -> Artifact:
+        name = "specimen" + ("" if self.are_folders else language.suffix)
+        subject = f"{title} (built in{', ' + language.name if self.languages()[1:] else ''})"
+        return Artifact(
+            subject, name, len(data), language.suffix, built_in=True, reduced=self.planner.store(data)
+        )
+
+    def specimens(self) -> list[Artifact]:
+        made = [] if self.blind else [(language, language.specimen()) for language in self.languages()]
+        return [self.built_in(language, "a specimen", data) for language, data in made if data]
+
+    def focus(self) -> list[Artifact]:
+        """Where each edit is tried alone: the specimens, and two artifacts, neither stubs nor slow."""
+        pool = self.editable or self.sample
+        pool = [artifact for artifact in pool if artifact.size <= _FOCUS_BYTES] or pool[:2]
+        return self.specimens() + list(dict.fromkeys([pool[len(pool) * 2 // 5], pool[len(pool) * 4 // 5]]))
+
+    def corpus_row_target(self, artifact: Artifact) -> str:
+        real = not (artifact.built_in or artifact.reduced)
+        return "in-place" if real and self.planner.settings["metric_in_place"] else ""
+
+    def unsupported(self, needs: str) -> str:
+        """Why a check has nothing to try, and what would turn it on."""
+        if self.blind:
+            return self.blind
+        kinds = self.planner.run.load("corpus.json")["language"]
+        return f"no built-in edits for {kinds} files; {needs}"

@@ -1,0 +1,169 @@
+"""A trial is an artifact, a list of changes, and the rows that test them against a control."""
+
+from __future__ import annotations
+
+from typing import Callable, Iterable, NamedTuple, Sequence, Tuple
+
+from helpers.base.budget import share_of
+from helpers.base.forking import forked_map
+from helpers.base.plan import Row
+from helpers.inputs.corpus.artifacts import Artifact
+from helpers.languages.interface import Edit, Language
+from helpers.search.planner import Planner, identified
+from helpers.search.subjects import Subjects
+
+Request = Tuple[Artifact, Tuple[str, ...]]
+
+
+class Trial(NamedTuple):
+    artifact: Artifact
+    changes: tuple[str, ...]  # by name: edits, or circumstances
+    control: Row | None
+    row: Row
+
+
+def rows_of(trials: Iterable[Trial]) -> list[Row | None]:
+    return [row for trial in trials for row in (trial.control, trial.row)]
+
+
+def gain(planner: Planner, trial: Trial) -> float:
+    """How far the score moved, as a share of the larger of the two; 0 if either is missing."""
+    scores = [planner.result(row).score for row in (trial.control or trial.row, trial.row)]
+    before, after = map(float, scores) if all(scores) else (0.0, 0.0)
+    return abs(after - before) / (max(abs(before), abs(after)) or 1)
+
+
+class TrialMaker:
+    """Turns requests into trials. This one changes nothing, and expects a finite score."""
+
+    def __init__(self, planner: Planner, subjects: Subjects) -> None:
+        self.planner, self.subjects = planner, subjects
+
+    def probe_of(self, artifact: Artifact, change: str) -> str:
+        return ""
+
+    def trials(self, requests: Sequence[Request]) -> list[Trial]:
+        """A request whose changes do not apply gives no trial."""
+        return [
+            Trial(artifact, (), None, identified(artifact.row(), relation="finite"))
+            for artifact, _ in requests
+        ]
+
+    def parts_of(self, artifact: Artifact, change: str) -> list[str]:
+        return []
+
+    def probes(self, artifact: Artifact, changes: Iterable[str]) -> str:
+        return ",".join(dict.fromkeys(self.probe_of(artifact, change) for change in changes))
+
+
+class Editor(TrialMaker):
+    """Changes artifacts with a language's edits."""
+
+    def __init__(
+        self,
+        planner: Planner,
+        subjects: Subjects,
+        edits: Callable[[Language], list[Edit]],
+        relation: Callable[[Edit], str],
+    ) -> None:
+        super().__init__(planner, subjects)
+        self._list_edits, self._relation = edits, relation
+        self._edits: dict[str, dict[str, Edit]] = {}
+
+    def edits(self, artifact: Artifact) -> dict[str, Edit]:
+        if artifact.suffix not in self._edits:
+            listed = self._list_edits(self.subjects.language(artifact))
+            self._edits[artifact.suffix] = {edit.name: edit for edit in listed}
+        return self._edits[artifact.suffix]
+
+    def probe_of(self, artifact: Artifact, change: str) -> str:
+        return self.edit(artifact, change).probe
+
+    def parts_of(self, artifact: Artifact, change: str) -> list[str]:
+        return [f"{change}/{number}" for number in range(len(self.edit(artifact, change).parts))]
+
+    def edit(self, artifact: Artifact, change: str) -> Edit:
+        name, _, part = change.partition("/")
+        whole = self.edits(artifact)[name]
+        return whole.parts[int(part)]._replace(name=change, probe=whole.probe) if part else whole
+
+    def alone(self, artifacts: Iterable[Artifact]) -> list[Request]:
+        return [(artifact, (name,)) for artifact in artifacts for name in self.edits(artifact)]
+
+    def bundled(self) -> list[Request]:
+        """On the whole sample. The specimens come first, as one call there tries every edit of a bundle."""
+        requests: list[Request] = []
+        for artifact in self.subjects.specimens() + self.subjects.editable:
+            bundles: dict[str, list[str]] = {}
+            for edit in self.edits(artifact).values():
+                bundles.setdefault(edit.bundle, []).append(edit.name)
+            requests += [(artifact, tuple(names)) for bundle, names in bundles.items() if bundle]
+        return requests
+
+    def trials(self, requests: Sequence[Request]) -> list[Trial]:
+        self._make_variants(requests)
+        trials = []
+        for artifact, names in requests:
+            made = self.planner.memory[_key(artifact, names)]
+            if not made:
+                continue
+            path, size, control_path, applied = made
+            edits = [self.edit(artifact, name) for name in applied]
+            control = identified(artifact.row(), source=control_path or artifact.source)
+            row = identified(
+                control,
+                source=path,
+                size=str(size),
+                control=control.id,
+                relation=self._relation(edits[0]),
+                probes=self.probes(artifact, applied),
+                edits=",".join(applied),
+                what=self.describe(edits),
+            )
+            trials.append(Trial(artifact, tuple(applied), control, row))
+        return trials
+
+    def describe(self, edits: Sequence[Edit]) -> str:
+        return ", and ".join(edit.what for edit in edits)
+
+    def apply(self, language: Language, data: bytes, edits: list[Edit]) -> tuple[bytes, list[Edit]]:
+        # A language's own `combine` knows only its own edits.
+        return language.combine(data, edits) if edits[1:] else Language.combine(language, data, edits)
+
+    def control_for(self, data: bytes, edits: list[Edit]) -> bytes | None:
+        """What to compare the variant with, if not the untouched artifact."""
+        return None
+
+    def _make_variants(self, requests: Sequence[Request]) -> None:
+        memory = self.planner.memory
+        wanted: dict[Artifact, list[tuple[str, ...]]] = {}
+        for artifact, names in requests:
+            if _key(artifact, names) not in memory:
+                wanted.setdefault(artifact, []).append(names)
+                self.edits(artifact)  # import the language once, not in each worker
+
+        def make(artifact: Artifact) -> list[list[object]]:
+            data = self.subjects.read(artifact)
+            return [self._variant(artifact, data, names) for names in wanted[artifact]]
+
+        share = share_of(self.planner.run, self.planner.check)
+        deadline = share.ends if self.planner.measured else share.at(0.25)
+        made = forked_map(make, list(wanted), self.planner.settings["parallel_jobs"], deadline)
+        for (artifact, lists), variants in zip(wanted.items(), made):
+            if variants is None:
+                memory["out of time"] = True
+            for names, variant in zip(lists, variants or [[]] * len(lists)):
+                memory[_key(artifact, names)] = variant
+
+    def _variant(self, artifact: Artifact, data: bytes, names: tuple[str, ...]) -> list[object]:
+        edits = [self.edit(artifact, name) for name in names]
+        edited, applied = self.apply(self.subjects.language(artifact), data, edits)
+        if not applied or edited == data:
+            return []
+        control = self.control_for(data, applied)
+        control_path = self.planner.store(control) if control else ""
+        return [self.planner.store(edited), len(edited), control_path, [edit.name for edit in applied]]
+
+
+def _key(artifact: Artifact, names: tuple[str, ...]) -> str:
+    return "\n".join((artifact.suffix, artifact.source, *names))

@@ -1,0 +1,1 @@
+"""Ranks, intervals, ROC and noise. These give estimates, never verdicts."""

@@ -1,0 +1,1 @@
+"""Files and folders as values: walking, copying, patches and git revisions."""

@@ -1,0 +1,124 @@
+"""Read a git repository. Only plumbing is used: it writes nothing, and users' settings do not reshape it."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from typing import Iterator, NamedTuple, Sequence
+
+from helpers.base.errors import HarnessError, clipped
+
+# Set inside a git hook, these would point every command at another repository.
+_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+_BLOBS_AT_ONCE = 200
+_CAREFUL_COMMITS = 20  # a clone that lacks files in more commits than this is not searched for the rest
+
+
+class FileChange(NamedTuple):
+    old: str
+    new: str  # the same as `old`, unless the file was renamed
+    added: bool
+    edited: bool  # its content changed, and not just its name or mode
+
+
+class Commit(NamedTuple):
+    id: str
+    parents: list[str]
+    message: str
+    changes: list[FileChange]  # against the first parent
+
+
+class Repository:
+    def __init__(self, folder: str) -> None:
+        if not os.path.isdir(folder):
+            raise HarnessError(f"no such folder: {folder}; name a clone on this machine")
+        self.folder = folder
+        self.env = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
+        # A partial clone would otherwise download what it lacks, into the repository.
+        self.env.update(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="none", LC_ALL="C")
+        self.git_dir = self.text("rev-parse", "--absolute-git-dir")
+        self.prefix = self.text("rev-parse", "--show-prefix")
+        self.shallow = self.text("rev-parse", "--is-shallow-repository") == "true"
+        self.guessed = 0  # commits in which only exact renames could be found
+
+    def _run(self, arguments: Sequence[str], lines: Sequence[str] = ()) -> subprocess.CompletedProcess[bytes]:
+        feed = "".join(line + "\n" for line in lines).encode()
+        try:
+            return subprocess.run(
+                ["git", "-C", self.folder, *arguments], input=feed, capture_output=True, env=self.env
+            )
+        except FileNotFoundError:
+            raise HarnessError("git is not on PATH; install it") from None
+
+    def _output(self, arguments: Sequence[str], lines: Sequence[str] = ()) -> bytes:
+        done = self._run(arguments, lines)
+        if done.returncode:
+            said = clipped(" ".join(os.fsdecode(done.stderr).split()), 400)
+            raise HarnessError(f"git cannot read {self.folder}: {said}; name a full clone, bare or not")
+        return done.stdout
+
+    def text(self, *arguments: str) -> str:
+        return os.fsdecode(self._output(arguments)).rstrip("\n")
+
+    def commit_named(self, revision: str) -> str | None:
+        if revision.startswith(("-", "^")):
+            return None
+        done = self._run(["rev-parse", "--verify", "--quiet", revision + "^{commit}"])
+        return None if done.returncode else done.stdout.decode().strip()
+
+    def is_ancestor(self, older: str, newer: str) -> bool:
+        return self._run(["merge-base", "--is-ancestor", older, newer]).returncode == 0
+
+    def main_line(self, tip: str) -> list[tuple[int, str]]:
+        """The commit time and id of each first parent, newest first: the states that the branch was in."""
+        lines = self.text("rev-list", "--first-parent", "--timestamp", tip, "--").split("\n")
+        return [(int(time), commit) for time, commit in map(str.split, lines)]
+
+    def files(self, commit: str) -> dict[str, str]:
+        """The blob of each regular file. Links and submodules are left out."""
+        entries = (
+            entry.partition("\t") for entry in self.text("ls-tree", "-rz", "--full-tree", commit).split("\0")
+        )
+        return {path: facts.split()[2] for facts, _, path in entries if facts.startswith("100")}
+
+    def contents(self, blobs: Sequence[str]) -> Iterator[bytes | None]:
+        """Each blob in turn, or None where the clone lacks it."""
+        for start in range(0, len(blobs), _BLOBS_AT_ONCE):
+            output, at = self._output(["cat-file", "--batch"], blobs[start : start + _BLOBS_AT_ONCE]), 0
+            while at < len(output):
+                body = output.index(b"\n", at) + 1
+                size = output[at:body].split()[-1]
+                at = body + int(size) + 1 if size.isdigit() else body
+                yield output[body : at - 1] if size.isdigit() else None
+
+    def commits(self, after: str, until: str) -> list[Commit]:
+        """The commits that `until` has and `after` lacks, parents before children."""
+        options = ("--topo-order", "--reverse", "--encoding=UTF-8", "--format=%x00%H %P%x00%B%x00")
+        fields = self._output(["rev-list", *options, until, "^" + after, "--"]).split(b"\0")
+        commits = {}
+        for ids, message in zip(fields[1::3], fields[2::3]):
+            commit, *parents = ids.decode().split()
+            commits[commit] = Commit(commit, parents, message.decode("utf-8", "replace"), [])
+        pairs = [" ".join([commit.id, *commit.parents[:1]]) for commit in commits.values()]
+        diff = self._diffs(pairs)
+        tokens = iter(os.fsdecode(diff).split("\0")[:-1])
+        for token in tokens:
+            if not token.startswith(":"):
+                changes = commits[token].changes
+                continue
+            _, _, old_blob, new_blob, status = token.split()
+            old = next(tokens)
+            new = next(tokens) if status[0] == "R" else old
+            changes.append(FileChange(old, new, status == "A", old_blob != new_blob))
+        return list(commits.values())
+
+    def _diffs(self, pairs: list[str]) -> bytes:
+        """Git reads files to find renames. In a commit whose files the clone lacks, take exact renames."""
+        command = ["diff-tree", "--stdin", "-r", "-z", "--root", "-l5000"]
+        done = self._run([*command, "-M"], pairs)
+        if not done.returncode:
+            return done.stdout
+        if len(pairs) > 1 and self.guessed < _CAREFUL_COMMITS:
+            return self._diffs(pairs[: len(pairs) // 2]) + self._diffs(pairs[len(pairs) // 2 :])
+        self.guessed += len(pairs)
+        return self._output([*command, "-M100%"], pairs)
