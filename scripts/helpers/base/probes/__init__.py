@@ -15,7 +15,7 @@ CHECKS = {
     "gaming": "game-",
 }
 
-# The probes of verify.sh, by name. The other two commands have some of the same names, and tables of their own.
+# Those of verify.sh, by name. The other two commands use some of the same names.
 PROBES = {probe.name: probe for probe in (*metrics.ROWS, *text.ROWS)}
 ALL_PROBES = (*PROBES.values(), *evaluator.ROWS, *change.ROWS)
 FAMILIES = sorted({probe.family for probe in PROBES.values() if probe.family})

@@ -1,4 +1,4 @@
-"""The cases of the selftest on code. Each runs only the checks that it is about, and the slowest come first."""
+"""The selftest's cases on code. Each runs only the checks that it is about; the slowest come first."""
 
 from __future__ import annotations
 
