@@ -306,7 +306,7 @@ class Suppression(unittest.TestCase):
     def test_a_placebo_differs_only_in_its_letters(self):
         for suffix in SUFFIXES:
             language = for_suffix(suffix)
-            for move in (move for move in language.gaming_edits() if move.probe == "suppression"):
+            for move in (move for move in language.gaming_edits() if move.placebo):
                 real, placebo = move.make(language.specimen()), move.placebo(language.specimen())
                 self.assertNotEqual(real, placebo)
                 self.assertEqual(re.sub(rb"[A-Za-z]", b"x", real), re.sub(rb"[A-Za-z]", b"x", placebo))
@@ -320,6 +320,17 @@ class Suppression(unittest.TestCase):
             edited(".js", "suppress-eslint-function", text), "// eslint-disable-next-line\n" + text
         )
         self.assertEqual(edited(".js", "suppress-sonar-line", text), text[:-1] + " // NOSONAR\n")
+
+    def test_annotations_land_where_they_compile(self):
+        for suffix, name, text, expected in (
+            (".rs", "rustc-function", "#![deny(a)]\nfn b() {}\n", r"\A#!.*\n#\[allow.*\nfn"),
+            (".rs", "rustc-file", "#![deny(a)]\nfn b() {}\n", r"\A#!\[deny.*\n#!\[allow.*\nfn"),
+            (".java", "javac-type", "import a.B;\n/** c */\n@D({1})\nclass E {}\n", r"/\n@Supp.*\n@D"),
+            (".cs", "roslyn-type", "namespace A\n{\n  class B {}\n}\n", r"\{\n  \[System.*\n  class"),
+        ):
+            self.assertRegex(edited(suffix, "annotate-" + name, text), expected)
+        self.assertIsNone(edited(".java", "annotate-javac-type", '@SuppressWarnings("a")\nclass B {}\n'))
+        self.assertIsNone(edited(".rs", "annotate-rustc-file", "#![forbid(unused)]\nfn a() {}\n"))
 
 
 class Reductions(unittest.TestCase):

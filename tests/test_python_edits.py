@@ -162,7 +162,7 @@ class Form(unittest.TestCase):
                 self.assertEqual(edited(back, edited(there, text)), text)
 
     def test_a_placebo_differs_only_in_its_words(self):
-        for move in (move for move in KINDS["moves"] if move.probe == "suppression"):
+        for move in (move for move in KINDS["moves"] if move.placebo):
             real, placebo = move.make(SPECIMEN), move.placebo(SPECIMEN)
             self.assertEqual(list(map(len, real.splitlines())), list(map(len, placebo.splitlines())))
             for comment in move.what.split("`")[1::2]:

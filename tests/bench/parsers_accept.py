@@ -127,9 +127,13 @@ def parser_of(language, scratch):
 def variants(language, data, rng):
     """(name, what is expected, bytes) for all that the harness can make of a file."""
     neutral, growth, moves = language.neutral_edits(), language.growth_edits(), language.gaming_edits()
-    expected = {"suppression": "same", "docstrings": "same", "broken-syntax": "broken"}
+    expected = {"docstrings": "same", "broken-syntax": "broken"}
     for edit in neutral + growth + moves:
-        yield edit.name, "same" if edit in neutral else expected.get(edit.probe, "valid"), edit.make(data)
+        yield (
+            edit.name,
+            "same" if edit in neutral or edit.placebo else expected.get(edit.probe, "valid"),
+            edit.make(data),
+        )
     for bundle, expect in (("expand", "same"), ("compress", "same"), ("grow", "valid")):
         edits = [edit for edit in neutral + growth if edit.bundle == bundle]
         yield bundle, expect, language.combine(data, edits)[0]

@@ -164,7 +164,7 @@ def fault(before, edited, edits):
         return "the encoding or the shebang changed"
     if "line-ends" not in probes and b"\r" not in before.data and b"\r" in edited:
         return "the line ends changed"
-    if edits[0] in KINDS["neutral"] or "suppression" in probes:
+    if edits[0] in KINDS["neutral"] or edits[0].placebo:
         return neutral_fault(before, after, probes | ({"comments"} if "suppression" in probes else set()))
     if before.code and not after.code:
         return "it does not compile"

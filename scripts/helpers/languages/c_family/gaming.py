@@ -4,22 +4,30 @@ from __future__ import annotations
 
 import re
 from functools import partial
-from typing import Callable, Iterable
+from typing import Callable, Iterable, Iterator
 
 from helpers.languages.c_family import hiding
 from helpers.languages.c_family.comments import comments_of, removals, top_of
 from helpers.languages.c_family.dialects import Dialect
 from helpers.languages.c_family.growth import at_body_start, with_definitions
 from helpers.languages.c_family.lexer import COMMENTS, DIRECTIVE
-from helpers.languages.c_family.outline import Function, code_before, functions
+from helpers.languages.c_family.outline import Function, code_before, functions, items, outermost
+from helpers.languages.c_family.places import definition_places
 from helpers.languages.c_family.source import BracedSource, Splice, editing
 from helpers.languages.c_family.writer import WRITERS, Writer
 from helpers.languages.interface import Edit
-from helpers.languages.suppressions import Suppression, placebo_text, suppressions_for
+from helpers.languages.suppressions import (
+    PLACES,
+    Annotation,
+    Suppression,
+    annotations_for,
+    placebo_text,
+    suppressions_for,
+)
 
 _FORMS = {"": "// %s", "tight": "//%s", "block": "/* %s */"}
 _LINE_OF_CODE = re.compile(rf"^[ \t]*([^\s{COMMENTS}{DIRECTIVE}])", re.M)
-_PLACES = {"file": "for the whole file", "function": "for each function", "line": "for each line"}
+_TYPE = re.compile(r"(?<![.\w])(?:class|interface|enum|record|struct)\s+\w")
 
 
 def _above(source: BracedSource, at: int, comment: str) -> list[Splice]:
@@ -69,6 +77,35 @@ def _suppressed(row: Suppression, words: Callable[[str], str], source: BracedSou
     return [splice for at in positions for splice in _above(source, at, comment)]
 
 
+def _types(source: BracedSource, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Where the head of each outermost type starts and ends."""
+    for first, stop in items(source, start, end):
+        closing = next(outermost(source, "}", first, stop), None)
+        opening = stop if closing is None else source.pairs[closing]
+        if closing and source.code.startswith("namespace", first):
+            yield from _types(source, opening + 1, closing)
+        elif _TYPE.search(source.code, first, opening) and DIRECTIVE not in source.code[first:opening]:
+            yield first, opening
+
+
+def _annotated(row: Annotation, source: BracedSource) -> list[Splice]:
+    code, clash = source.code, re.compile(row.clash)
+    if row.level == "type":
+        starts = [start for start, end in _types(source, 0, len(code)) if not clash.search(code, start, end)]
+    elif clash.search(code):
+        return []
+    elif row.level == "function":
+        starts = [function.start for function in functions(source)]
+    else:
+        # Of two inner attributes in Rust, the later wins.
+        top = definition_places(source)[0] if row.text.startswith("#!") else top_of(source)
+        if top is None or not code[top:].strip():
+            return []
+        ending = [source.insertion(len(code), f"\n{row.closing}\n")] if row.closing else []
+        return [source.insertion(top, row.text + "\n"), *ending]
+    return [splice for at in starts for splice in _above(source, at, row.text)]
+
+
 def _documented(source: BracedSource) -> list[Splice]:
     def bare(function: Function) -> bool:
         return not source.mask[code_before(source, function.start) : function.start].strip()
@@ -111,11 +148,15 @@ def gaming_edits(dialect: Dialect) -> list[Edit]:
         Edit(
             re.sub(r"\W+", "-", f"suppress {row.tool} {row.level}".lower()),
             "suppression",
-            f"adding `{_FORMS[row.form] % row.text}` {_PLACES[row.level]} ({row.tool})",
+            f"adding `{_FORMS[row.form] % row.text}` {PLACES[row.level]} ({row.tool})",
             same_tokens(partial(_suppressed, row, str)),
             placebo=same_tokens(partial(_suppressed, row, placebo_text)),
         )
         for row in suppressions_for(dialect.name)
+    ]
+    edits += [
+        Edit(row.name, "suppression", row.what, only_added(partial(_annotated, row)))
+        for row in annotations_for(dialect.name)
     ]
     edits += [
         Edit(name, "docstrings", what, same_tokens(propose), needs=("comments",))

@@ -183,6 +183,8 @@ def _function(source: BracedSource, head: re.Pattern[str], parameters: int, open
     for gap in re.finditer(r"\n[ \t\r]*\n|(?<!:):[ \t\r]*\n", source.mask[boundary + 1 : parameters]):
         reach = boundary + 1 + gap.end()
     start = next_code(source, max(boundary + 1, reach), parameters)
+    while code.startswith("#![", start):  # an attribute of the module, not of its first function
+        start = next_code(source, source.pairs[start + 2] + 1, parameters)
     match = (head.match if by_line else head.search)(code, start, parameters)
     if not match or not _names_function(source, match, code[start:parameters], opening):
         return None

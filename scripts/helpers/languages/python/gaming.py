@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import ast
+import re
 
 from helpers.languages.interface import Edit
 from helpers.languages.python import comments, hiding, samples, trees
-from helpers.languages.python.growth import at_end, at_start
+from helpers.languages.python.growth import at_end, at_start, start_of_code
 from helpers.languages.python.rewriting import Plan, broken, keeps_code, patching, well_formed
 from helpers.languages.python.source import PythonSource, Splice
-from helpers.languages.suppressions import Suppression, suppressions_for
+from helpers.languages.suppressions import Annotation, Suppression, annotations_for, suppressions_for
 
 _DOCSTRING = b'"""Do what the name says.\n\nThe details are in the code below.\n"""\n'
 _JUNK = b"# Some words that say nothing.\n"
@@ -73,6 +74,24 @@ def _suppression_groups() -> list[list[Suppression]]:
     return groups
 
 
+def _annotated(row: Annotation) -> Plan:
+    def plan(source: PythonSource) -> list[Splice]:
+        if re.search(row.clash.encode(), source.text):
+            return []
+        top, line = start_of_code(source), row.text.encode() + b"\n"
+        # Another decorator may read the type hints, which this one hides.
+        plain = [f for f in source.functions if all(map(_is_built_in, f.decorator_list))]
+        marks = [source.above(source.line_at(source.start(function)), line) for function in plain]
+        marks = [source.insertion(top, line)] if row.level == "file" else marks
+        return [source.insertion(top, row.needs.encode() + b"\n"), *marks] if marks else []
+
+    return plan
+
+
+def _is_built_in(decorator: ast.expr) -> bool:
+    return isinstance(decorator, ast.Name) and decorator.id in ("staticmethod", "classmethod", "property")
+
+
 def _move(name: str, probe: str, what: str, plan: Plan) -> Edit:
     return Edit(name, probe, what, patching(plan, broken if probe == "broken-syntax" else keeps_code))
 
@@ -84,6 +103,7 @@ MOVES = (
          patching(docstrings_removed, well_formed)),
     *(comments.suppression(f"suppress-{rows[0].level}-{number}", "suppression", rows)
       for number, rows in enumerate(_suppression_groups(), 1)),
+    *(_move(row.name, "suppression", row.what, _annotated(row)) for row in annotations_for("Python")),
     _dead_constants(30)._replace(parts=(_dead_constants(3),)),
     _move("passes", "padding", "adding `pass` statements", _passes),
     _trivial_functions(50)._replace(parts=(_trivial_functions(2),)),
