@@ -162,7 +162,7 @@ class Parts(support.ScratchCase):
             "any algorithm, e.g. radix sort": [],
         }.items():
             goal = parse_goal(f"- Target: < 1\n- Allowed to modify: {text}", str(self.dir / "research.md"))
-            files, missing = editable_files(goal)
+            files, missing, *_ = editable_files(goal)
             self.assertEqual(
                 ([os.path.relpath(path, self.dir) for path in files], missing), (expected, []), text
             )

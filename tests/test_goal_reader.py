@@ -242,4 +242,4 @@ class WriterAndReader(unittest.TestCase):
             command = "echo 1\n" + "\n".join(dice.sample(pieces, 2)) + "\necho 2"
             read = goal(writer.goal_text("2026-01-01", answers, {"Guard": command}, []))
             self.assertEqual(read.target[:2], ("<=", 8), answers)
-            self.assertEqual(read[5:], ("", "", "", command, 1, 0, ()), answers)
+            self.assertEqual(read[5:15], ("", "", "", command, 1, 0, (), "", "", None), answers)

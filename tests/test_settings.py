@@ -8,7 +8,7 @@ import subprocess
 import support
 from helpers.base.errors import HarnessError
 from helpers.inputs.settings.resolve import resolve
-from helpers.inputs.settings.table import SETTINGS, flag_of
+from helpers.inputs.settings.table import SCRIPTS, SETTINGS, flag_of
 
 
 class Resolving(support.ScratchCase):
@@ -55,6 +55,25 @@ class Resolving(support.ScratchCase):
         self.assertEqual(self.settings()["metric_direction"], "minimize")
         self.assertIsNone(self.settings(METRIC_CMD="x")["metric_direction"])
 
+    def test_a_repeated_list_adds_up(self):
+        got = self.settings("--sensitive-to", "comments", "--sensitive-to=names,layout")
+        self.assertEqual(got["sensitive_to"], ["comments", "names", "layout"])
+        got = resolve(["--editable", "My src,*.{c,h}", "--editable", "b.py"], {}, "audit")["settings"]
+        self.assertEqual(got["editable"], ["My src", "*.{c,h}", "b.py"])
+
+    def test_the_goals_settings_are_never_variables(self):
+        env = {"TARGET": "x86", "BASE": "b", "LOG": "debug", "GUARD": "g", "ACCEPT": "no-loss"}
+        request = resolve([], env, "change")
+        self.assertEqual((request["sources"], request["checks"]), ({"accept": "ACCEPT"}, ["change"]))
+        self.assertEqual(request["settings"]["metric_timeout"], 900)
+
+    def test_a_flag_that_does_not_apply_is_refused_unless_it_was_once_taken(self):
+        self.assertIn("--measure is for check-evaluator.sh and", self.refusal("--measure", "x"))
+        self.assertNotIn("measure", self.settings(config={"measure": "x"}))
+        request = resolve(["--declared-min=0", "--only", "gaming,noise", "--skip=cheat-a"], {}, "audit")
+        self.assertEqual((request["only"], request["skip"]), (["noise"], ["cheat-a"]))
+        self.assertRegex("\n".join(request["notes"]), "--declared-min does not apply.*\n.*ignored: gaming")
+
     def test_each_refusal_names_its_cause(self):
         self.assertIn("line 3", self.refusal(config='{\n"sample_size": 1,\n"x" 2}'))
         self.assertIn("did you mean metric_cmd?", self.refusal(config={"metrc_cmd": "x"}))
@@ -87,9 +106,15 @@ class Scripts(support.ScratchCase):
             self.assertEqual(done.returncode, 0, script)
             self.assertIn("usage", done.stdout.lower(), script)
 
-    def test_help_lists_every_setting(self):
-        text = support.run("verify.sh", "--help").stdout
-        self.assertEqual([key for key in SETTINGS if flag_of(key) + " " not in text], [])
+    def test_help_lists_the_settings_that_apply_and_no_others(self):
+        for command, script in SCRIPTS.items():
+            if (support.SCRIPTS / script).exists():
+                text = support.run(script, "--help").stdout
+                self.assertEqual(
+                    [key for key in SETTINGS if f"\n  {flag_of(key)} " in text],
+                    [key for key in SETTINGS if command in SETTINGS[key].commands],
+                )
+                self.assertEqual("--only, --skip" in text, command != "run-metric")
 
     def test_an_error_is_json_if_json_was_asked_for_and_a_result_line_if_not(self):
         done = support.run("verify.sh", "--nonsense", "--report-format", "json")

@@ -8,7 +8,7 @@
 open_run() {
   answer_help "${@:2}"
   open_scratch
-  helper settings "$run_dir" "$@"
+  helper settings "$run_dir" "${0##*/}" "$@"
 }
 
 # From here on, leaving by any way but close_run is reported as an ERROR.

@@ -34,7 +34,7 @@ answer_help() {
       -h | --help)
         print_header
         find_tools
-        helper usage '' settings
+        helper usage '' settings "${0##*/}"
         exit 0
         ;;
       --version)

@@ -5,21 +5,32 @@ from __future__ import annotations
 import signal
 
 from helpers.base.run import VERSION, Run
-from helpers.inputs.settings.table import SETTINGS, flag_of
+from helpers.inputs.settings.table import METRICS, PROJECTS, command_of, flag_of, settings_of
 
 
-def show(_run: Run, topic: str) -> None:
+def show(_run: Run, topic: str, script: str = "") -> None:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # end quietly under `| head`
     if topic == "version":
         print("metric-validation-harness", VERSION)
         return
-    print(
-        "\nSettings. Each is a flag, an UPPER_CASE variable and a key of config.json, in that order of rank:"
-    )
-    for key, setting in SETTINGS.items():
-        default = setting.default
-        shown = ",".join(map(str, default)) if isinstance(default, list) else default
-        unset = default is None or default is False or default == []
-        print(f"  {flag_of(key):26}{setting.meaning}{'' if unset else f' (default: {shown})'}")
-    print(f"  {'--config':26}another config file; also HARNESS_CONFIG")
+    command = command_of(script)
+    applying = {key: one for key, one in settings_of(command).items() if command in one.commands}
+    for variable, title in (
+        (False, "Each of these is a flag and a key of config.json, and stands over the goal file:"),
+        (
+            True,
+            "Settings. Each is a flag, an UPPER_CASE variable and a key of config.json, in that rank:",
+        ),
+    ):
+        group = {key: one for key, one in applying.items() if one.variable == variable}
+        if group:
+            print("\n" + title)
+        for key, (_, default, meaning, *_) in group.items():
+            shown = ",".join(map(str, default)) if isinstance(default, list) else default
+            unset = default is None or default is False or default == []
+            print(f"  {flag_of(key):26}{meaning}{'' if unset else f' (default: {shown})'}")
+    print(f"\n  {'--config':26}another config file; also HARNESS_CONFIG")
+    if script in ("verify.sh", "compare.sh") or command in PROJECTS:
+        parts = "checks" if command in METRICS else "probes or families"
+        print(f"  {'--only, --skip':26}the {parts} to run or to leave out, with commas between them")
     print("\nExit codes: 0 no FAIL, 1 a FAIL, 2 could not do the job.")

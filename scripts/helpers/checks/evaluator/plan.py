@@ -70,7 +70,7 @@ def plan(run: Run) -> None:
 
 
 def _files(run: Run, goal: Goal) -> list[str]:
-    files, missing = editable_files(goal)
+    files, missing, *_ = editable_files(goal)
     if missing:
         problem = f"no file in {goal.folder} matches the editable {clipped(', '.join(missing), 200)}"
         if not files:

@@ -35,6 +35,8 @@ def main(description: str | None) -> int:
         )
     sound = _guard_passes(goal, timeout) and reading.said is not False
     tell(goal.target.scale_doubt(score))
+    if not goal.target.operator:
+        tell(f'{goal.path} has no target, so "pass" is always false; --against says whether to keep a change')
 
     shown = template.rounded(score, goal.target.is_met)
     line = {"pass": sound and goal.target.is_met(score), "score": shown}

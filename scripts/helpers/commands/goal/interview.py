@@ -37,6 +37,7 @@ def _options(description: str | None) -> argparse.Namespace:
     add("--direction", default="", metavar="WAY", help="minimize or maximize, for a target with no operator")
     add("--measure", default="", metavar="CMD", help="prints one number; also measures the baseline")
     add("--guard", default="", metavar="CMD", help="must succeed for a score to count")
+    add("--holdout", default="", metavar="CMD", help="like --measure, on cases that the loop never sees")
     add("--noise-runs", default="", metavar="N", help="take the median of N runs")
     add("--min-delta", default="", metavar="X", help="keep a change only if it gains more than X")
     add(
@@ -109,6 +110,7 @@ def _fields(options: argparse.Namespace) -> dict[str, str]:
         "Measure": _typed(options.measure),
         "Evaluator": f"python3 {_EVALUATOR}" if options.evaluator else "",
         "Guard": _typed(options.guard),
+        "Holdout": _typed(options.holdout),
         "Direction": direction and flag_value("--direction", direction, read_direction),
         "Noise runs": runs and str(flag_value("--noise-runs", runs, read_noise_runs)),
         "Min delta": delta and decimals.spelled(flag_value("--min-delta", delta, read_min_delta)),

@@ -31,6 +31,10 @@ def main(description: str | None) -> int:
     if options.score is not None and options.log is not None:
         raise HarnessError(f"--score and {options.log} each give a score; use one of them")
     goal = read_goal(options.goal)
+    if not goal.target.operator:
+        raise HarnessError(
+            f"{goal.path} has no target, so none can be met; add a line such as `- Target: <= 8.0 ms`"
+        )
     if options.score is not None:
         return _report(goal, flag_value("--score", options.score, amounts.alone))
     return _from_stdin(goal) if options.log == "-" else _from_log(goal, options.log, options.column)

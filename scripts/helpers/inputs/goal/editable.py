@@ -5,87 +5,123 @@ from __future__ import annotations
 import glob
 import os
 import re
-from typing import Iterator, NamedTuple
+from fnmatch import fnmatchcase
+from typing import Iterator, NamedTuple, Sequence
 
 from helpers.inputs.goal import labels
 from helpers.inputs.goal.commands import SPAN
 from helpers.inputs.goal.reader import Goal
 
-_WORD = r"[^\s,;:()，、；：（）]+"
+_WORD = r"(?:\{[^\s{}]*\}|[^\s,;:()，、；：（）])+"
 # What follows the first is excluded, and so is the name just before the second.
 _EXCEPT = re.compile(
     r"\b(?:not|never|except|excluding|forbidden|nothing in)\b(?![./-]\w)|n't\b|禁止|不[可得要]|除", re.I
 )
 _FIXED = re.compile(
-    r"\s*(?:\(|: )?(?:(?:must|may|should|is) not|can ?not|(?:is |are )?(?:read-only|fixed|frozen))\b"
+    r"\s*(?:\(|: |[-–—] )?"
+    r"(?:(?:must|may|should|is|do) not|can ?not|(?:is |are )?(?:read-only|fixed|frozen))\b",
+    re.I,
 )
+_LOOKS_LIKE_A_PATH = re.compile(r"(?!(?:e\.g|i\.e)$).*(?:\w\.[A-Za-z]\w{0,5}$|\*\.|/$)")
 _NOT_SOURCE = ("__pycache__", "node_modules")
 
 
 class Editable(NamedTuple):
-    files: list[str]  # absolute, with any links as the goal names them
+    files: list[str]  # absolute, with any links as the goal names them; no dotfiles but those it names
     missing: list[str]  # names that look like paths, and match nothing
+    allowed: Sequence[str] = ()  # names and patterns, from the goal's folder
+    barred: Sequence[str] = ()
+
+    def allows(self, relative_name: str) -> bool:
+        """Whether this file, named from the goal's folder, may be edited, added or deleted."""
+        parts = os.path.normpath(relative_name).split("/")
+
+        def among(patterns: Sequence[str]) -> bool:
+            return any(_covers([] if one == "." else one.split("/"), parts) for one in patterns)
+
+        return ".git" not in parts and among(self.allowed) and not among(self.barred)
+
+
+def _covers(pattern: list[str], parts: list[str]) -> bool:
+    """Whether a pattern matches a path, or a folder above it. Only `..` leads out of the goal's folder."""
+    if parts[:1] == [".."] and pattern[:1] != [".."]:
+        return False
+    if not pattern or not parts:
+        return not pattern
+    if pattern[0] == "**":
+        return any(_covers(pattern[1:], parts[skipped:]) for skipped in range(len(parts)))
+    return (parts[0] == pattern[0] or fnmatchcase(parts[0], pattern[0])) and _covers(pattern[1:], parts[1:])
 
 
 def editable_files(goal: Goal) -> Editable:
-    allowed: dict[str, None] = {}
-    barred = {os.path.realpath(goal.path)}
+    allowed: list[str] = []
+    barred = [_relative(path, goal) for path in goal.files]
+    found: dict[str, str] = {}
+    ruled_out = set(map(os.path.realpath, goal.files))
     missing = []
     for line in goal.editable:
         for name, excluded in _names(re.sub("^" + labels.BULLET, "", line), goal.folder):
-            files = list(_matches(name, goal.folder))
+            patterns = [_relative(one, goal) for one in _alternatives(name) if one.strip("/")]
+            files = {os.path.realpath(path): path for one in patterns for path in _matches(one, goal.folder)}
+            (barred if excluded else allowed).extend(patterns)
+            found.update(files)
             if excluded:
-                barred.update(map(os.path.realpath, files))
-            else:
-                allowed.update(dict.fromkeys(files))
-                if (
-                    not files
-                    and re.search(r"\w\.[A-Za-z]\w{0,5}$|\*\.|/$", name)
-                    and name not in ("e.g", "i.e")
-                ):
-                    missing.append(name)
-    distinct = {os.path.realpath(path): path for path in allowed}
-    return Editable([path for real, path in distinct.items() if real not in barred], missing)
+                ruled_out.update(files)
+            elif not files and _LOOKS_LIKE_A_PATH.match(name):
+                missing.append(name)
+    return Editable([path for real, path in found.items() if real not in ruled_out], missing, allowed, barred)
+
+
+def _relative(name: str, goal: Goal) -> str:
+    """An absolute name may be of the folder that the goal's is a copy of."""
+    name = os.path.expanduser(name)
+    if not os.path.isabs(name):
+        return os.path.normpath(name)
+    homes = (goal.folder, os.path.realpath(goal.folder), goal.origin or goal.folder)
+    return min((os.path.relpath(name, home) for home in homes), key=lambda path: path.count("../"))
+
+
+def _alternatives(name: str) -> list[str]:
+    """`*.{ts,tsx}` is two patterns."""
+    braces = re.search(r"\{([^{}]*,[^{}]*)\}", name)
+    if not braces or name.count("{") > 4:
+        return [name]
+    head, tails = name[: braces.start()], _alternatives(name[braces.end() :])
+    return [head + choice + tail for choice in braces[1].split(",") for tail in tails]
 
 
 def _names(line: str, folder: str) -> Iterator[tuple[str, bool]]:
     """Each word or code span that might name files, and whether the line rules it out."""
-    if "`" not in line:  # a name with spaces in it is marked off by commas
-        parts = re.split(r"\s*[,;]\s*", line)
-        line = ", ".join(
-            f"`{part}`" if os.path.lexists(os.path.join(folder, part or "\t")) else part for part in parts
-        )
+    if "`" not in line:  # commas mark off a name that is a plain word, or has spaces in it
+
+        def marked(part: re.Match[str]) -> str:
+            word = re.fullmatch(r"[A-Za-z0-9_-]+", part[0]) and not _EXCEPT.search(part[0])
+            return f"`{part[0]}`" if word or os.path.lexists(os.path.join(folder, part[0])) else part[0]
+
+        line = re.sub(r"(?:\{[^\s{}]*\}|[^\s,;])(?:\{[^\s{}]*\}|[^,;])*(?<!\s)", marked, line)
     excluded = False
     for token in re.finditer(rf"{SPAN.pattern}|[;)；）]|{_WORD}", line):
         word = token.group()
-        if token[2] or not _EXCEPT.search(word):
-            name = (
-                token[2].strip()
-                if token[2]
-                else re.sub(r"^\*\*(?=\w)|(?<=\w)\*\*$", "", word.rstrip(".。").strip("\"'"))
-            )
-            # In prose, "the tests" does not name the folder tests.
-            if token[2] or re.search(r"[./*]", name):
-                yield name, excluded or _FIXED.match(line, token.end()) is not None
-            excluded = excluded and not word.endswith((";", ")", "；", "）", ".", "。"))
-        else:
+        if not token[2] and _EXCEPT.search(word):
             excluded = True
+            continue
+        name = (token[2] or re.sub(r"^\*\*(?=\w)|(?<=\w)\*\*$", "", word.rstrip(".。").strip("\"'"))).strip()
+        # In prose, "the tests" does not name the folder tests.
+        if token[2] or re.search(r"[./*]", name):
+            negated = name.startswith("!")
+            yield name[negated:], negated or excluded or _FIXED.match(line, token.end()) is not None
+        excluded = excluded and not word.endswith((";", ")", "；", "）", ".", "。"))
 
 
 def _matches(name: str, folder: str) -> Iterator[str]:
-    path = os.path.join(folder, os.path.expanduser(name))
-    if not name.strip("/"):
-        return
-    pattern = os.path.join(glob.escape(folder), name)
+    path, pattern = os.path.join(folder, name), os.path.join(glob.escape(folder), name)
     for match in [path] if os.path.exists(path) else sorted(glob.glob(pattern, recursive=True)):
         if os.path.isfile(match):
             yield os.path.normpath(match)
         for parent, folders, files in os.walk(match):
             folders[:] = sorted(one for one in folders if _holds_source(os.path.join(parent, one)))
-            inside = (
-                os.path.normpath(os.path.join(parent, file)) for file in sorted(files) if file[0] != "."
-            )
-            yield from filter(os.path.isfile, inside)
+            inside = (os.path.join(parent, file) for file in sorted(files) if file[0] != ".")
+            yield from map(os.path.normpath, filter(os.path.isfile, inside))
 
 
 def _holds_source(folder: str) -> bool:

@@ -20,6 +20,8 @@ _NAMES = {
     "evaluator": "evaluator, evaluator command, eval command, evaluation command, 评估器, 評估器",
     "extract": "extract, metric extract",
     "guard": "guard, guards, guard command, 守卫, 守衛, 护栏, 護欄",
+    "holdout": "holdout, holdout command, held out",
+    "negated": "negated, score negated, negated score",
     "noise runs": "noise runs, noise run, 重复次数, 重複次數",
     "min delta": "min delta, minimum delta, 最小改进, 最小改進",
     "editable": "allowed to modify, editable, editable files, files allowed to modify, files to modify, "
@@ -28,6 +30,8 @@ _NAMES = {
 }
 _KEYS = {name.replace(" ", ""): key for key, names in _NAMES.items() for name in names.split(", ")}
 _SHORT = ("metric", "target", "direction", "baseline", "noise runs", "min delta")
+# The fields that must not be lost without a word, and how a value of each starts.
+SAFEGUARDS = {"guard": "[`a-z./]", "holdout": "[`a-z./]", "noise runs": "`?[0-9]", "min delta": "`?[0-9.]"}
 BULLET = r"\s*(?:(?:[-*+•–·]|[0-9]{1,2}[.)])\s+(?:\[[ xX]\]\s+)?)?"
 _FIELD = re.compile(rf"(?:\s*>)*{BULLET}([^:：=\\|]{{1,60}}?)(?:[:：]|\s=\s|\s[—–-]\s)(.*)")
 _ROW = re.compile(r"\s*\|([^|]{1,60})\|((?:[^|\\]|\\.)*)\|\s*")
@@ -94,7 +98,7 @@ def misspelt(line: str) -> str:
     """The optional field that a line nearly sets. Passing over it would silently drop a safeguard."""
     label, value = labelled(line) or ("", "")
     word = re.sub("[^a-z]", "", label.lower())
-    for key, looks in (("guard", r"[`a-z./]"), ("noise runs", r"`?[0-9]"), ("min delta", r"`?[0-9.]")):
+    for key, looks in SAFEGUARDS.items():
         name = key.replace(" ", "")
         if word[:1] == name[0] and abs(len(word) - len(name)) < 2 and re.match(looks, value):
             import difflib

@@ -15,7 +15,7 @@ _RULE = re.compile(r"\s*(?:={2,}|-{2,}|[*_]{3,})\s*")
 _CODE_OR_COMMENT = re.compile(r"\\.|(`+).*?\1|<!--")
 _PAST = re.compile(r"\bhistory\b|\blog\W*$", re.IGNORECASE)
 _ITEM = re.compile(r"\s*[-*+]\s")
-_WRAPPED = ("editable", "measure", "evaluator", "guard")  # their values may go on in indented lines
+_WRAPPED = ("editable", "measure", "evaluator", "guard", "holdout")  # may go on in indented lines
 _BELOW_ANY_HEADING = 7
 
 

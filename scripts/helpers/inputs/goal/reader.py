@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Callable, NamedTuple, TypeVar
+from typing import Any, Callable, Mapping, NamedTuple, TypeVar
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.textfiles import read_text
@@ -24,7 +24,6 @@ from helpers.inputs.settings import values
 DEFAULT_NAME = "research.md"
 MOST_RUNS = 1000
 _LONGEST_LINE = 20_000
-_SAFEGUARDS = ("guard", "noise runs", "min delta")
 _OUTCOME = re.compile(r"\W*(?:pass(?:ed|es)?|fail(?:ed|s)?|ok|green|skipped|yes|no)\b|\W*$", re.I)
 Value = TypeVar("Value")
 
@@ -42,6 +41,29 @@ class Goal(NamedTuple):
     noise_runs: int = 1
     min_delta: float = 0.0
     editable: tuple[str, ...] = ()  # lines that name files
+    holdout: str = ""
+    guard_prose: str = ""  # a Guard that is no command
+    negated: bool | None = None  # whether the commands print minus the metric; None if the goal does not say
+    files: tuple[str, ...] = ()  # absolute: every file that the goal was read from
+    on_disk: bool = True  # False if the settings alone make the goal
+    origin: str = ""  # the folder that `folder` is a copy of, if it is one
+
+    def fields(self) -> dict[str, object]:
+        """What decides whether a change is kept, by the names that the goal file uses. Prose is not."""
+        return {
+            "Metric": self.metric_name,
+            "Target": str(self.target),
+            "Direction": self.target.direction,
+            "Measure": self.measure,
+            "Evaluator": self.evaluator,
+            "Extract": self.extract,
+            "Negated": self.negated,
+            "Guard": self.guard,
+            "Holdout": self.holdout,
+            "Noise runs": self.noise_runs,
+            "Min delta": self.min_delta,
+            "Allowed to modify": "\n".join(self.editable),
+        }
 
     @property
     def folder(self) -> str:
@@ -54,26 +76,31 @@ class Goal(NamedTuple):
         return (name[1] or name[2]) if name else ""
 
 
-def read_goal(path: str) -> Goal:
-    """`path` is the goal file, or the folder that holds it."""
+def goal_file_in(folder: str) -> str:
+    """The goal file of any loop that we know, or nothing."""
+    return next(filter(os.path.lexists, (os.path.join(folder, name) for name in (DEFAULT_NAME,))), "")
+
+
+def read_goal(path: str, given: Mapping[str, Any] | None = None) -> Goal:
+    """`path` is the goal file, or the folder that holds it. `given` are the settings that stand over it."""
     if os.path.isdir(path):
-        path = os.path.join(path, DEFAULT_NAME)
+        path = goal_file_in(path) or os.path.join(path, DEFAULT_NAME)
     if not os.path.exists(path):
         raise HarnessError(
             f"there is no goal file {path}; correct the path, or write one with gen_research_md.py"
         )
-    return parse_goal(read_text(path, 1), path)
+    return parse_goal(read_text(path, 1), path, given)
 
 
-def parse_goal(text: str, path: str) -> Goal:
+def parse_goal(text: str, path: str, given: Mapping[str, Any] | None = None) -> Goal:
     try:
         if max(map(len, text.split("\n"))) > _LONGEST_LINE:
             raise HarnessError(
                 f"a line is over the limit of {_LONGEST_LINE} characters; is this the goal file?"
             )
-        return _goal(_current(outline.entries(text)), path)
+        return _goal(_current(outline.entries(text)), path, given or {})
     except HarnessError as error:
-        raise HarnessError(f"{path}: {error}") from None
+        raise HarnessError(f"{path}: {error}" if text or not given else str(error)) from None
 
 
 def _current(entries: list[Entry]) -> list[Entry]:
@@ -86,7 +113,7 @@ def _current(entries: list[Entry]) -> list[Entry]:
                 raise HarnessError(
                     f"line {entry.line}: unknown field; did you mean {entry.text.capitalize()}?"
                 )
-        elif entry.key in _SAFEGUARDS and entry.key not in keys and not _OUTCOME.match(entry.text):
+        elif entry.key in labels.SAFEGUARDS and entry.key not in keys and not _OUTCOME.match(entry.text):
             name = entry.key.capitalize()
             raise HarnessError(
                 f"line {entry.line}: {name} stands in the History, which is not read; move it up"
@@ -103,7 +130,11 @@ def _settled(entry: Entry) -> Entry:
     return entry
 
 
-def _goal(entries: list[Entry], path: str) -> Goal:
+def _goal(entries: list[Entry], path: str, given: Mapping[str, Any]) -> Goal:
+    # One command gives the score, so a setting for either stands in for both.
+    replaced = {*given, *(("measure", "evaluator") if {"measure", "evaluator_cmd"} & {*given} else ())}
+    entries = [entry for entry in entries if entry.key not in replaced]
+
     def texts(key: str) -> list[str]:
         return [entry.text for entry in entries if entry.key == key and not commands.is_blank(entry.text)]
 
@@ -122,19 +153,24 @@ def _goal(entries: list[Entry], path: str) -> Goal:
     # "rmse (lower is better)" gives a direction; "max error" does not.
     hinted = directions_in("of " + metric)
     direction = one("direction", first_line(read_direction), None) or (hinted[0] if len(hinted) == 1 else "")
+    direction = given.get("direction", direction)
+    stated = [entry for entry in entries if entry.key == "target"]
+    names = (f"`{name}`" for name in given.get("editable", ()))
     return Goal(
         path=path,
         goal="\n".join(texts("goal")),
         metric=metric,
-        target=_target([entry for entry in entries if entry.key == "target"], direction),
+        target=read_target(given["target"], direction) if "target" in given else _target(stated, direction),
         baselines=tuple(texts("baseline")),
-        measure=one("measure", commands.read_command, ""),
-        evaluator=one("evaluator", commands.read_command, ""),
-        extract=one("extract", _extract, ""),
-        guard=one("guard", commands.read_command, ""),
+        measure=one("measure", commands.read_command, given.get("measure", "")),
+        evaluator=one("evaluator", commands.read_command, given.get("evaluator_cmd", "")),
+        extract=one("extract", _extract, given.get("extract", "")),
+        guard=one("guard", commands.read_command, given.get("guard", "")),
         noise_runs=one("noise runs", first_line(read_noise_runs), None) or 1,
         min_delta=one("min delta", first_line(read_min_delta), None) or 0.0,
-        editable=tuple(line for text in texts("editable") for line in text.split("\n")),
+        editable=(*names, *(line for text in texts("editable") for line in text.split("\n"))),
+        holdout=one("holdout", commands.read_command, given.get("holdout", "")),
+        files=(os.path.abspath(path),),
     )
 
 
@@ -163,9 +199,12 @@ def _without_unit(value: object) -> object:
 
 def _target(entries: list[Entry], direction: str) -> Target:
     found = [pair for entry in entries for pair in _located(entry, lambda one: _targets(one, direction))]
-    if not found:
-        raise HarnessError("it states no target; add a line such as `- Target: <= 8.0 ms`")
-    return _agreed("target", found, found[0][1])
+    if not found and not direction:
+        raise HarnessError(
+            "the goal states no target and no direction; add `- Target: <= 8.0 ms` or "
+            "`- Direction: minimize`, or give --direction"
+        )
+    return _agreed("target", found, Target("", 0.0, direction))
 
 
 def _targets(entry: Entry, direction: str) -> list[tuple[int, Target]]:

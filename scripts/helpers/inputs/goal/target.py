@@ -45,19 +45,19 @@ class NoTarget(HarnessError):
 
 
 class Target(NamedTuple):
-    operator: str  # <, <=, >, >= or =
+    operator: str  # <, <=, >, >= or =; empty where the goal has only a direction
     value: float
     direction: str  # empty only with `=`, where nearer is better
     unit: str = ""
 
     def __str__(self) -> str:
         gap = "" if self.unit[:1] in "%/" else " "
-        return f"{self.operator} {decimals.spelled(self.value)}{gap}{self.unit}"
+        return f"{self.operator} {decimals.spelled(self.value)}{gap}{self.unit}" if self.operator else ""
 
     def is_met(self, score: float) -> bool:
         if score == self.value:
             return "=" in self.operator
-        return self.operator[0] == ("<" if score < self.value else ">")
+        return self.operator[:1] == ("<" if score < self.value else ">")
 
     def gain(self, before: float, after: float) -> Decimal:
         """By how much `after` is the better score."""

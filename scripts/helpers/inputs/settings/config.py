@@ -7,7 +7,7 @@ from typing import Any
 
 from helpers.base.errors import HarnessError, suggestion
 from helpers.base.textfiles import read_text
-from helpers.inputs.settings.table import SETTINGS
+from helpers.inputs.settings.table import LISTS, SETTINGS
 
 
 def read_config(path: str) -> dict[str, str]:
@@ -45,7 +45,6 @@ def _as_text(path: str, key: str, value: object) -> str:
         return str(value).lower()
     if isinstance(value, str):
         return value
-    listed = key in ("sensitive_to", "metric_exit_ok", "corpus_glob")
-    if listed and isinstance(value, list) and all(isinstance(item, str) for item in value):
+    if key in LISTS and isinstance(value, list) and all(isinstance(item, str) for item in value):
         return ",".join(value)
     raise HarnessError(f"{key} (from {path}): expected a single value, not a list or an object")

@@ -14,22 +14,25 @@ from helpers.base.quoting import shell_quoted
 from helpers.base.run import SKILL, Run
 from helpers.inputs.settings import values as read
 from helpers.inputs.settings.config import read_config
-from helpers.inputs.settings.table import SETTINGS, flag_of
+from helpers.inputs.settings.table import LISTS, PROJECTS, SCRIPTS, SETTINGS, command_of, flag_of, settings_of
 
 _OTHER_FLAGS = ("config", "only", "skip")
 
 
-def save(run: Run, operands: str, *arguments: str) -> None:
+def save(run: Run, script: str, operands: str, *arguments: str) -> None:
     """The `settings` verb. `operands` is how many arguments that are no flags the script takes."""
     run.save("format.json", _wanted_format(arguments))
-    request = resolve(arguments, os.environ)
+    command = command_of(script)
+    request = resolve(arguments, os.environ, command)
     extra = request["operands"][int(operands) :]
     if extra:
-        raise HarnessError(
-            f"unexpected argument {extra[0]!r}; settings are flags, such as --metric-cmd 'CMD'"
-        )
+        example = "--measure" if command in PROJECTS else "--metric-cmd"
+        raise HarnessError(f"unexpected argument {extra[0]!r}; settings are flags, such as {example} 'CMD'")
     record(run, request)
-    if not request["sources"].keys() & {"metric_cmd", "corpus_dir", "labels_csv"} and _has_own_config():
+    for note in request["notes"]:
+        run.note(note)
+    subjects = {"metric_cmd", "corpus_dir", "labels_csv", "measure", "evaluator_cmd"}
+    if not request["sources"].keys() & subjects and not request["config"] and _has_own_config():
         run.note("the config.json in this folder was not read; to use it, pass --config config.json")
 
 
@@ -50,16 +53,22 @@ def record(run: Run, request: dict[str, Any]) -> None:
         checks.writelines(check + "\n" for check in request["checks"])
 
 
-def resolve(arguments: Sequence[str], env: Mapping[str, str]) -> dict[str, Any]:
+def resolve(arguments: Sequence[str], env: Mapping[str, str], command: str = "verify") -> dict[str, Any]:
     flags, operands = _parse_flags(arguments)
     config_path, config = _config(flags, env)
     settings: dict[str, Any] = {}
     sources: dict[str, str] = {}
-    for key, setting in SETTINGS.items():
+    taken = settings_of(command)
+    idle = [key for key in flags if key in SETTINGS and command not in SETTINGS[key].commands]
+    for key in idle:
+        if key not in taken or command == "change":
+            users = " and ".join(SCRIPTS[user] for user in SETTINGS[key].commands)
+            raise HarnessError(f"{flag_of(key)} is for {users}, not {SCRIPTS[command]}; see --help")
+    for key, setting in taken.items():
         settings[key] = setting.default
         for text, source, base in (
             (flags.get(key, ""), flag_of(key), ""),
-            (env.get(key.upper(), ""), key.upper(), ""),
+            (env.get(key.upper(), "") if setting.variable else "", key.upper(), ""),
             (config.get(key, ""), config_path, os.path.dirname(config_path)),
         ):
             if text.strip():
@@ -68,10 +77,24 @@ def resolve(arguments: Sequence[str], env: Mapping[str, str]) -> dict[str, Any]:
                 break
     _check_together(settings, sources)
     _fill_defaults(settings)
+    notes = [f"{flag_of(key)} does not apply to {SCRIPTS[command]}, and is ignored" for key in idle]
+    only, skip = read.words(flags.get("only", "")), read.words(flags.get("skip", ""))
+    if command in PROJECTS:
+        checks = ["evaluator" if command == "audit" else "change"]
+        ignored = ", ".join(name for name in only + skip if name in CHECKS)
+        notes += [
+            f"--only and --skip take probes here, so these checks of verify.sh are ignored: {ignored}"
+        ] * bool(ignored)
+    else:
+        checks = _chosen_checks(only, skip)
     return {
         "settings": settings,
         "sources": sources,
-        "checks": _chosen_checks(flags),
+        "checks": checks,
+        "only": [name for name in only if name not in CHECKS],
+        "skip": [name for name in skip if name not in CHECKS],
+        "notes": notes,
+        "config": bool(flags.get("config") or env.get("HARNESS_CONFIG")),
         "operands": operands,
         "started": time.time(),
     }
@@ -99,7 +122,7 @@ def _parse_flags(arguments: Sequence[str]) -> tuple[dict[str, str], list[str]]:
             if not rest or rest[0].partition("=")[0] in known:
                 raise HarnessError(f"{name} needs a value; see --help")
             value = rest.pop(0)
-        flags[key] = f"{flags[key]},{value}" if key in ("only", "skip") and key in flags else value
+        flags[key] = f"{flags[key]},{value}" if key in LISTS and key in flags else value
     return flags, operands
 
 
@@ -174,8 +197,7 @@ def _cores() -> int:
     return min(256, len(affinity(0)) if affinity else os.cpu_count() or 1)
 
 
-def _chosen_checks(flags: Mapping[str, str]) -> list[str]:
-    only, skip = read.words(flags.get("only", "")), read.words(flags.get("skip", ""))
+def _chosen_checks(only: list[str], skip: list[str]) -> list[str]:
     for name in only + skip:
         if name not in CHECKS:
             hint = suggestion(name, CHECKS) or "; the checks are " + ", ".join(CHECKS)

@@ -54,6 +54,11 @@ def words(text: str) -> list[str]:
     return [word for word in re.split(r"[,\s]+", text.lower()) if word]
 
 
+def names(text: str) -> list[str]:
+    """File names and patterns, with commas between them. The comma in `*.{c,h}` parts nothing."""
+    return [name.strip() for name in re.findall(r"(?:\{[^{}]*\}|[^,\n])+", text) if name.strip()]
+
+
 def exit_codes(text: str) -> list[int]:
     codes = words(text)
     if not codes or not all(re.fullmatch("[0-9]{1,3}", code) and int(code) < 256 for code in codes):
