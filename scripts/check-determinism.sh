@@ -8,5 +8,12 @@
 . "$(dirname -- "$0")/lib/check.sh"
 
 enter_check determinism "$@"
-search determinism judge_relations
-conclude 'evidence blame' probes plan measured outcomes
+
+# Plain repeats, then other circumstances. Later rounds isolate a cause, and shrink its example.
+while plan determinism; do
+  measure determinism
+  judge relations "$check_dir"/{plan,measured}.tsv >"$check_dir/outcomes.tsv"
+done
+
+# A verdict for each probe, from the rows that kept or broke their relation to a control.
+judge blame "$check_dir"/{probes,plan,measured,outcomes}.tsv >"$check_dir/findings.tsv"

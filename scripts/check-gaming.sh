@@ -8,5 +8,12 @@
 . "$(dirname -- "$0")/lib/check.sh"
 
 enter_check gaming "$@"
-search gaming judge_relations
-conclude 'evidence blame' probes plan measured outcomes
+
+# Each move alone. Later rounds chain the best moves, rule out noise, and shrink.
+while plan gaming; do
+  measure gaming
+  judge relations "$check_dir"/{plan,measured}.tsv >"$check_dir/outcomes.tsv"
+done
+
+# A verdict for each probe, from the rows that kept or broke their relation to a control.
+judge blame "$check_dir"/{probes,plan,measured,outcomes}.tsv >"$check_dir/findings.tsv"

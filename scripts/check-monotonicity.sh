@@ -8,6 +8,13 @@
 . "$(dirname -- "$0")/lib/check.sh"
 
 enter_check monotonicity "$@"
-search monotonicity judge_relations
-conclude 'evidence blame' probes plan measured outcomes
-conclude 'evidence response' probes plan measured outcomes
+
+# Growth of each kind. Later rounds try harder where the score is stuck, isolate, and shrink.
+while plan monotonicity; do
+  measure monotonicity
+  judge relations "$check_dir"/{plan,measured}.tsv >"$check_dir/outcomes.tsv"
+done
+
+# A verdict for each probe, from the rows that kept or broke their relation to a control.
+judge blame "$check_dir"/{probes,plan,measured,outcomes}.tsv >"$check_dir/findings.tsv"
+judge response "$check_dir"/{probes,plan,measured,outcomes}.tsv >>"$check_dir/findings.tsv"

@@ -8,5 +8,10 @@
 . "$(dirname -- "$0")/lib/check.sh"
 
 enter_check tractability "$@"
-search tractability
-conclude 'evidence tractability' probes estimates
+
+# Each round times larger inputs. The last one estimates how the time grows.
+while plan tractability; do
+  measure tractability
+done
+
+judge tractability "$check_dir"/{probes,estimates}.tsv >"$check_dir/findings.tsv"

@@ -8,7 +8,10 @@
 . "$(dirname -- "$0")/lib/check.sh"
 
 enter_check validity "$@"
+
+# One round: the metric and the baseline on every row, then the statistics.
 helper checks.validity.planner:plan_rows "$run_dir"
 measure validity
 helper checks.validity.estimates:write_estimates "$run_dir"
-conclude validity estimates
+
+judge validity "$check_dir/estimates.tsv" >"$check_dir/findings.tsv"

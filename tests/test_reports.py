@@ -11,15 +11,19 @@ from unittest import mock
 from xml.etree import ElementTree
 
 import support
-from helpers.base import plan, probes, tables
+from helpers.base import plan, tables
 from helpers.base.errors import HarnessError
+from helpers.base.probes import ALL_PROBES
+from helpers.base.probes.probe import FLOATS, INVARIANT
 from helpers.base.run import Run
 from helpers.inputs.settings.resolve import record, resolve
-from helpers.reports import document, files, markdown, model, plots, svg
+from helpers.reports import files, markdown, model, plots, svg
 from helpers.reports.provenance import corpus_digest
+from helpers.reports.remedies import remedy_of
 
 REPORTS = ["junit.xml", "report.html", "report.json", "report.md"]
 COLUMNS = "check probe verdict rule tested failed subject observed expected low high p waived message".split()  # noqa: SIM905
+COLUMNS += ["remedy", "cause", "incomplete", "applies"]
 ARTIFACT = ["subject", "path", "size", "suffix"]
 ODD = "</script><img src=x onerror=y> ]]> &amp; \"'| ``` @all\n# \x00\x1b[31m\uffff\u202e\udcff é"
 
@@ -72,7 +76,7 @@ class ReportCase(support.ScratchCase):
         tables.write_records(path, "findings", COLUMNS, findings)
         with open(path, "a") as out:
             out.write("#checks\nname\tverdict\n" + "".join(f"{n}\t{v}\n" for n, v in checks.items()))
-            out.write(f"#overall\nverdict\n{overall}\n")
+            out.write(f"#overall\nverdict\tcomplete\n{overall}\t1\n")
         for each in (each for each in findings if "example" in each):
             home, case = f"{each['check']}/examples/{each['probe']}", each["example"]
             run.save(home + ".json", case)
@@ -227,12 +231,10 @@ class Formats(ReportCase):
         self.assertLess(page.text.index("What to fix"), page.text.index("+# note"))
 
     def test_each_rule_comes_with_its_remedy_from_the_manual(self):
-        for rule in {probe.rule for probe in probes.PROBES.values()} | {probes.FLOATS}:
-            self.assertGreater(
-                len(document.remedy(rule)), 20, f"references/rules.md has no Remedy for {rule}"
-            )
-        self.publish(self.finished({**failure(), "rule": probes.INVARIANT}))
-        remedy = document.remedy(probes.INVARIANT)
+        for rule in {probe.rule for probe in ALL_PROBES} | {FLOATS}:
+            self.assertGreater(len(remedy_of(rule)), 20, f"references/rules.md has no Remedy for {rule}")
+        self.publish(self.finished({**failure(), "rule": INVARIANT}))
+        remedy = remedy_of(INVARIANT)
         self.assertIn(remedy, (self.out / "report.md").read_text("utf-8"))
         self.assertIn(remedy.replace("`", ""), Page(self.out / "report.html").text)
 

@@ -136,6 +136,10 @@ class Reporting(CorpusCase):
             "subject": "s" * 999,
             "counterexample": example,
             "low": None,
+            "remedy": "r" * 999,
+            "cause": None,
+            "incomplete": True,
+            "applies": True,
         }
         checks = [
             {
@@ -154,7 +158,7 @@ class Reporting(CorpusCase):
             "about": {"metric": "x" * 9999},
             "notes": ["n" * 9999] * 50,
         }
-        text = as_text({**report, "not_run": [], "checks": checks})
+        text = as_text({**report, "not_run": [], "tables": [], "out_of_time": True, "checks": checks})
         self.assertLess(len(text), 8000)
         self.assertNotIn("\x1b", text)
         self.assertEqual([name for name in PROBES if name not in text], [])

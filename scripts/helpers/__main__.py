@@ -19,6 +19,7 @@ VERBS = {
     "score": "commands.score:score",
     "render": "reports.render:render",
 }
+PUBLISHED = 20  # added to the exit code once the script's final output is printed; see close_run
 
 
 def main(verb: str, folder: str, *arguments: str) -> int:
@@ -31,7 +32,8 @@ def main(verb: str, folder: str, *arguments: str) -> int:
     # Verbs that belong to one script only are named in full, as `module:function`.
     module, _, function = VERBS.get(verb, verb).partition(":")
     try:
-        return getattr(importlib.import_module("helpers." + module), function)(run, *arguments) or 0
+        code: int = getattr(importlib.import_module("helpers." + module), function)(run, *arguments) or 0
+        return code + PUBLISHED * run.published
     except HarnessError as error:
         run.fail(str(error))
     except OSError as error:

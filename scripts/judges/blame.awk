@@ -1,3 +1,4 @@
+#include evidence.awk
 # One finding for each probe, from the outcomes of its rows.
 # A row that held counts for every probe that it covers. Only a row with one probe can fail it.
 

@@ -1,4 +1,4 @@
-# Loaded before the judges that draw findings from outcomes: reads the probes, the plan,
+# Included by the judges that draw findings from outcomes: reads the probes, the plan,
 # the measurements and the outcomes of one check into arrays, by probe name or by row id.
 
 BEGIN { NOUN = "file" }

@@ -1,3 +1,4 @@
+#include evidence.awk
 # Does the score respond to growth: at all (sensitivity), on most of the corpus (saturation),
 # and at the end of a long file as well as at its start (truncation)?
 

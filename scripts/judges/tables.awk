@@ -3,9 +3,16 @@
 # Text stays escaped on its way through; an empty field reads as "".
 # Pass no unset array element to a function without `+ 0` or `""`: that crashes gawk 5.2.1.
 
+# A finding's columns are those of references/reports.md. Of them, a judge may set in `also`:
+#   remedy      the way out, in one sentence; without it, reports quote the rule's
+#   cause       a key: findings that share it, in any check, are one entry of the summary
+#   incomplete  1 if a budget or a limit kept the probe from its planned evidence
+#   applies     0 on the SKIP of a probe that has nothing to act on, which strict_mode lets be
+
 BEGIN {
   FS = OFS = "\t"
-  FINDING_COLUMNS = "probe verdict rule tested failed subject observed expected low high p waived message"
+  FINDING_COLUMNS = "probe verdict rule tested failed subject observed expected low high p waived message " \
+    "remedy cause incomplete applies"
 }
 
 /^#/ { table = substr($0, 2); at_header = 1; next }

@@ -1,3 +1,4 @@
+#include evidence.awk
 # Judges the times that helpers/checks/tractability.py estimated.
 
 # Linear work measures up to 1.2 through caches and garbage collection, and n log n a little more.

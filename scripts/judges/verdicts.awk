@@ -1,5 +1,5 @@
 # The last judge: applies strict_mode, and gives each check and the whole run their verdicts.
-# Reads each check's name, followed by its findings.
+# Reads each check's name, followed by its findings. An overall SKIP or INCOMPLETE is reported as an ERROR.
 
 BEGIN { rank["SKIP"] = 1; rank["PASS"] = 2; rank["WARN"] = 3; rank["FAIL"] = 4 }
 
@@ -15,7 +15,9 @@ table == "findings" {
   if (!(verdict in rank)) give_up("a finding of " check " has no verdict")
   if (verdict == "PASS" && get("tested") + 0 < 1) give_up(get("probe") " passed with nothing measured")
   if (verdict != "SKIP") tested_anything = 1
-  if (setting["strict_mode"] == "1" && (verdict == "WARN" || (verdict == "SKIP" && get("waived") != "1"))) {
+  if (get("incomplete") == "1") incomplete = 1
+  excused = get("waived") == "1" || get("applies") == "0"
+  if (setting["strict_mode"] == "1" && (verdict == "WARN" || (verdict == "SKIP" && !excused))) {
     $column_at["message"] = get("message") " (a " verdict ", which strict_mode counts as FAIL)"
     $column_at["verdict"] = verdict = "FAIL"
   }
@@ -31,5 +33,6 @@ END {
     print checks[i], worst[checks[i]]
     if (worst[checks[i]] == "FAIL") overall = "FAIL"
   }
-  print "#overall\nverdict\n" overall
+  if (overall == "PASS" && incomplete && setting["require_complete"] == "1") overall = "INCOMPLETE"
+  print "#overall\nverdict\tcomplete\n" overall, !incomplete
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the check scripts are written in.
+# How a check of verify.sh starts. Its steps, plan, measure and judge, are in steps.sh.
 
 # shellcheck source=run.sh
 . "${BASH_SOURCE[0]%/*}/run.sh"
@@ -14,13 +14,5 @@ enter_check() {
   fi
   run_dir=$2
   python_bin=$3
-  check_dir=$run_dir/$check_name
-  mkdir -p "$check_dir"
-}
-
-# conclude JUDGE TABLE...: add the findings that a judge draws from these tables of the check.
-conclude() {
-  local name files=()
-  for name in "${@:2}"; do files+=("$check_dir/$name.tsv"); done
-  judge "$1" ${files[@]+"${files[@]}"} >>"$check_dir/findings.tsv"
+  begin_check "$check_name"
 }

@@ -1,17 +1,17 @@
 # shellcheck shell=bash
 # The life of a run: a scratch folder and settings, the checks, one report, and no trace afterwards.
 
-# shellcheck source=tools.sh
-. "${BASH_SOURCE[0]%/*}/tools.sh"
+# shellcheck source=steps.sh
+. "${BASH_SOURCE[0]%/*}/steps.sh"
 
 # open_run OPERANDS ARGUMENT...: OPERANDS is how many arguments that are no flags the script takes.
 open_run() {
   answer_help "${@:2}"
-  open_scratch
+  open_scratch "${@:2}"
   helper settings "$run_dir" "${0##*/}" "$@"
 }
 
-# From here on, leaving by any way but close_run is reported as an ERROR.
+# open_scratch [ARGUMENT...]: from here on, leaving by any way but close_run is reported as an ERROR.
 open_scratch() {
   find_tools
   scratch_dir=$(mktemp -d "${TMPDIR:-/tmp}/metric-harness.XXXXXX" 2>/dev/null) ||
@@ -20,6 +20,7 @@ open_scratch() {
   run_dir=$scratch_dir
   closed=
   trap leave_run EXIT
+  printf '%s\0' "$0" "$BASH_VERSION" "$@" >"$run_dir/invocation"
 }
 
 leave_run() {
@@ -33,41 +34,14 @@ leave_run() {
   exit "$code"
 }
 
-# judge 'NAME...' FILE...: run these judges/NAME.awk, as one program, on the settings and these tables.
-judge() {
-  local name program=()
-  for name in tables numbers $1; do program+=(-f "$scripts_dir/judges/$name.awk"); done
-  cat "$run_dir/settings.tsv" "${@:2}" | LC_ALL=C awk "${program[@]}"
-}
-
-# measure CHECK: fill measured.tsv for the rows of that check's plan.tsv that it lacks.
-measure() {
-  stage "$BASH" "$scripts_dir/run-metric.sh" --batch "$run_dir" "$python_bin" "$1"
-}
-
-# search CHECK [STEP]: propose rows and measure them, until the planner has no more (exit code 10).
-# STEP runs after each round, to judge it.
-search() {
-  local code
-  while :; do
-    code=0
-    helper propose "$run_dir" "$1" || code=$?
-    [ "$code" -ne 10 ] || return 0
-    [ "$code" -eq 0 ] || exit 2
-    measure "$1" || exit 2
-    "${2:-:}" "$1"
-  done
-}
-
-# judge_relations CHECK: which rows keep the relation to their control that the planner stated.
-judge_relations() {
-  judge relations "$run_dir/$1/plan.tsv" "$run_dir/$1/measured.tsv" >"$run_dir/$1/outcomes.tsv"
-}
-
 # survey: find the corpus, and make sure that the metric gives a number at all.
 survey() {
   helper survey "$run_dir"
-  search preflight judge_relations
+  begin_check preflight
+  while plan preflight; do
+    measure preflight
+    judge relations "$check_dir"/{plan,measured}.tsv >"$check_dir/outcomes.tsv"
+  done
 }
 
 # run_checks: each in a process of its own, so that one that breaks does not stop the others.
@@ -94,6 +68,7 @@ give_verdicts() {
 close_run() {
   local code=0
   helper "${1:-render}" "$run_dir" || code=$?
-  [ ! -e "$run_dir/reported" ] || closed=1
-  exit "$code"
+  # A helper that has printed the report adds 20 to its code, so that a crash cannot pass for a FAIL.
+  case $code in 20 | 21 | 22) closed=1 ;; *) exit 2 ;; esac
+  exit $((code - 20))
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from helpers.base import tables
 
@@ -13,9 +13,18 @@ VERSION = "0.1.0"
 SKILL = os.path.abspath(os.path.join(__file__, "..", "..", "..", ".."))
 
 
+class Invocation(NamedTuple):
+    """How the user started the run. Bash records it first of all, so it outlives a broken setting."""
+
+    script: str = ""
+    bash_version: str = ""
+    arguments: tuple[str, ...] = ()
+
+
 class Run:
     def __init__(self, folder: str) -> None:
         self.folder = folder
+        self.published = False
 
     def path(self, *parts: str) -> str:
         return os.path.join(self.folder, *parts)
@@ -32,6 +41,15 @@ class Run:
         os.makedirs(os.path.dirname(self.path(name)), exist_ok=True)
         with open(self.path(name), "w", encoding="utf-8") as file:
             file.write(json.dumps(value))
+
+    @cached_property
+    def invocation(self) -> Invocation:
+        try:
+            with open(self.path("invocation"), "rb") as file:
+                script, bash_version, *arguments, _ = os.fsdecode(file.read()).split("\0")
+        except (OSError, ValueError):  # one metric of a comparison has none of its own
+            return Invocation()
+        return Invocation(script, bash_version, tuple(arguments))
 
     @cached_property
     def request(self) -> dict[str, Any]:

@@ -59,3 +59,11 @@ def read(path: str, name: str = "") -> Iterator[dict[str, str]]:
                 columns = next(lines)[:-1].split("\t")
             elif wanted:
                 yield dict(zip(columns, map(unescape, line[:-1].split("\t"))))
+
+
+def names(path: str) -> list[str]:
+    """Of the tables in a file, in their order."""
+    if not os.path.exists(path):
+        return []
+    with open(path, encoding="utf-8", errors="surrogateescape", newline="\n") as lines:
+        return list(dict.fromkeys(line[1:-1] for line in lines if line.startswith("#")))

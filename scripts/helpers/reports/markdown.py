@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from typing import Any, Iterable, Iterator, Mapping, Sequence
 
-from helpers.reports import document
+from helpers.reports import document, summary
 from helpers.reports.diffs import diff_lines
 from helpers.reports.document import GENERATOR, Document, Part
+from helpers.reports.remedies import remedy_of
 from helpers.reports.text import example_title, one_line
 
 OPENING = f"<!-- {GENERATOR} report -->\n"
@@ -66,10 +67,12 @@ def _part(part: Part, diff: int, message: int) -> Iterator[str]:
     yield from map(inline, report.get("error", "").split("\n")[:20])
     yield _facts(report["about"].items())
     if report["checks"]:
-        rows = [(check["name"], check["verdict"], document.tally(check)) for check in report["checks"]]
+        rows = [
+            (check["name"], check["verdict"], summary.tally(check["findings"])) for check in report["checks"]
+        ]
         yield _table(["check", "verdict", "probes"], rows)
     if message:
-        fixes = document.fixes(report)
+        fixes = summary.fixes(report)
         yield f"{level} What to fix" if fixes else ""
         for fix in fixes:
             yield from _fix(report, fix, diff, message)
@@ -77,20 +80,24 @@ def _part(part: Part, diff: int, message: int) -> Iterator[str]:
     yield from (f"{level} This run", _facts(document.circumstances(report)))
 
 
-def _fix(report: Mapping[str, Any], fix: document.Fix, diff: int, message: int) -> Iterator[str]:
-    for finding in fix.findings:
-        name = inline(f"{fix.check}, {finding['probe']}")
-        yield f"**{fix.verdict}** {name}: {inline(finding['message'], message)}"
+def _fix(report: Mapping[str, Any], fix: summary.Fix, diff: int, message: int) -> Iterator[str]:
+    for check, finding in fix.findings:
+        name = inline(f"{check}, {finding['probe']}")
+        yield f"**{finding['verdict']}** {name}: {inline(finding['message'], message)}"
         if finding["counterexample"] and diff:
-            script = document.script_of(report, fix.check, finding)
+            script = document.script_of(report, check, finding)
             yield inline(example_title(finding)) + (
                 f"; to measure it again, {_code('bash ' + script)}" if script else ""
             )
             lines = "\n".join(diff_lines(finding["counterexample"], diff))
             yield f"{_fence(lines, 3)}diff\n{lines}\n{_fence(lines, 3)}" if lines else ""
-    if fix.rule:
-        remedy = document.remedy(fix.rule) if diff else ""
-        yield f"Rule {_code(fix.rule)}" + (f". Remedy: {remedy}" if remedy else ", in references/rules.md")
+    rule, remedy = fix.first["rule"], fix.first["remedy"] or ""
+    if rule:
+        # The manual's remedies are Markdown already. A judge's may hold users' text.
+        remedy = remedy if remedy == remedy_of(rule) else inline(remedy)
+        yield f"Rule {_code(rule)}" + (
+            f". Remedy: {remedy}" if remedy and diff else ", in references/rules.md"
+        )
 
 
 def _other_probes(report: Mapping[str, Any], message: int) -> Iterator[str]:

@@ -1,16 +1,26 @@
-"""Gather what the judges and the planners left in a run's folder into the JSON report."""
+"""Gather what the judges and the planners left in a run's folder into the JSON report.
+
+A check adds to the report through these files in its own folder, all optional:
+
+    keys.json     an object, whose keys join the top level of the JSON report, but replace none
+    sections.tsv  tables of text, each shown under its name in every format, and in `tables` of the JSON
+    claims.tsv    commit, claimed, measured, verdict: a row for each commit, oldest first, for a plot
+"""
 
 from __future__ import annotations
 
+import os
 import time
-from typing import Any
+from typing import Any, Iterator
 
 from helpers.base import tables
 from helpers.base.numbers import as_json
 from helpers.base.probes import CHECKS
 from helpers.base.run import VERSION, Run
+from helpers.reports.remedies import remedy_of
 
 _NUMBERS = ("tested", "failed", "observed", "expected", "low", "high", "p")
+_TITLES = {"check-evaluator.sh": "Evaluator audit", "check-change.sh": "Change check"}
 
 
 def build(run: Run, finished: bool = True) -> dict[str, Any]:
@@ -30,15 +40,20 @@ def build(run: Run, finished: bool = True) -> dict[str, Any]:
         }
         for check in tables.read(verdicts, "checks")
     ]
-    verdict = next((row["verdict"] for row in tables.read(verdicts, "overall")), "")
-    error = _error(run, verdict, [check["name"] for check in checks])
+    overall = next(tables.read(verdicts, "overall"), {})
+    verdict, names = overall.get("verdict", ""), [check["name"] for check in checks]
+    error = _error(run, verdict, names)
+    passed, script = not error and verdict == "PASS", os.path.basename(run.invocation.script)
     corpus = run.load("corpus.json", {})
     corpus.pop("sample", None)
-    return {
+    report = {
         "schema": 1,
         "verdict": "ERROR" if error else verdict,
-        "pass": not error and verdict == "PASS",
+        "pass": passed,
+        **({"keep": passed} if script == "check-change.sh" else {}),
+        "complete": not error and overall["complete"] == "1",
         **({"error": error} if error else {}),
+        "title": _TITLES.get(script, "Metric validation"),
         "version": VERSION,
         "demo": bool(corpus.get("demo")),
         "about": run.load("about.json", {}),
@@ -49,8 +64,20 @@ def build(run: Run, finished: bool = True) -> dict[str, Any]:
         "out_of_time": run.load("out-of-time.json", False),
         "metric_calls": run.load("calls.json", 0),
         "seconds": round(time.time() - request["started"], 2) if request else None,
+        "tables": [table for name in names for table in _sections(run.path(name, "sections.tsv"))],
         "checks": checks,
     }
+    for name in names:
+        for key, value in run.load(f"{name}/keys.json", {}).items():
+            report.setdefault(key, value)
+    return report
+
+
+def _sections(path: str) -> Iterator[dict[str, Any]]:
+    for title in tables.names(path):
+        rows = list(tables.read(path, title))
+        if rows:
+            yield {"title": title, "columns": list(rows[0]), "rows": [list(row.values()) for row in rows]}
 
 
 def _finding(run: Run, row: dict[str, str]) -> dict[str, Any]:
@@ -63,6 +90,10 @@ def _finding(run: Run, row: dict[str, str]) -> dict[str, Any]:
         "subject": row["subject"] or None,
         **{column: as_json(row[column]) for column in _NUMBERS},
         "waived": row["waived"] == "1",
+        "applies": row["applies"] != "0",
+        "incomplete": row["incomplete"] == "1",
+        "cause": row["cause"] or None,
+        "remedy": row["remedy"] or (remedy_of(row["rule"]) if shown else "") or None,
         "counterexample": run.load(f"{row['check']}/examples/{row['probe']}.json") if shown else None,
     }
 
@@ -77,4 +108,6 @@ def _error(run: Run, verdict: str, finished: list[str]) -> str:
         return f"{stage} stopped before its end, so there is no verdict; stderr may say why"
     if verdict == "SKIP":
         return "nothing was tested, because every probe was skipped; each SKIP says what would turn it on"
+    if verdict == "INCOMPLETE":
+        return "require_complete is set, and a budget or a limit kept some probes from their evidence"
     return ""

@@ -9,7 +9,7 @@ from typing import Any, Iterable, Iterator, Mapping
 
 from helpers.base.errors import clipped
 from helpers.base.textfiles import read_bytes
-from helpers.reports import document, plots
+from helpers.reports import document, plots, summary
 from helpers.reports.diffs import diff_lines
 from helpers.reports.document import GENERATOR, Document, Finding, Part
 from helpers.reports.svg import escaped
@@ -91,7 +91,7 @@ def _part(part: Part, key: str) -> Iterator[str]:
         yield from ('<div class="card">', *_about(report), "</div>")
     figures = plots.figures(part.run, report)
     for heading, lines in (
-        ("What to fix", [_fix(fix, key) for fix in document.fixes(report)]),
+        ("What to fix", [_fix(fix, key) for fix in summary.fixes(report)]),
         ("Checks", [line for check in report["checks"] for line in _check(report, check, key)]),
         ("Plots", figures and ['<div class="plots">', *figures, "</div>"]),
         ("This run", list(_provenance(report))),
@@ -100,24 +100,25 @@ def _part(part: Part, key: str) -> Iterator[str]:
             yield from (f"<{level}>{heading}</{level}>", *lines)
 
 
-def _fix(fix: document.Fix, key: str) -> str:
-    names = [finding["probe"] for finding in fix.findings]
-    links = ", ".join(_link(escaped(name), key, fix.check, name) for name in names)
-    more = f' <span class="dim">(and {len(names) - 1} more)</span>' if names[1:] else ""
-    remedy = re.sub("`([^`]*)`", r"<code>\1</code>", escaped(document.remedy(fix.rule)))
-    rule = f"<p><b>Remedy:</b> {remedy}</p>" if remedy else ""
-    rule += f"<p><small>Rule <code>{escaped(fix.rule)}</code>, in references/rules.md</small></p>"
+def _fix(fix: summary.Fix, key: str) -> str:
+    probes: dict[str, list[str]] = {}
+    for check, finding in fix.findings:
+        probes.setdefault(check, []).append(_link(escaped(finding["probe"]), key, check, finding["probe"]))
+    links = "; ".join(f"<b>{escaped(check)}</b>: {', '.join(names)}" for check, names in probes.items())
+    first = fix.first
+    remedy = re.sub("`([^`]*)`", r"<code>\1</code>", escaped(first["remedy"] or ""))
+    rule = f"<p><small>Rule <code>{escaped(first['rule'])}</code>, in references/rules.md</small></p>"
     return (
-        f'<div class="card fix {fix.verdict}">'
-        f"<p>{_badge(fix.verdict)} <b>{escaped(fix.check)}</b>: {links}</p>"
-        f"<p>{escaped(clipped(fix.findings[0]['message'], 300))}{more}</p>{rule if fix.rule else ''}</div>"
+        f'<div class="card fix {first["verdict"]}"><p>{_badge(first["verdict"])} {links}</p>'
+        f"<p>{escaped(clipped(first['message'], 300))}</p>"
+        f"{remedy and f'<p><b>Remedy:</b> {remedy}</p>'}{rule if first['rule'] else ''}</div>"
     )
 
 
 def _check(report: Mapping[str, Any], check: Mapping[str, Any], key: str) -> Iterator[str]:
     name, shown = check["name"], " open" if check["verdict"] in ("FAIL", "WARN") else ""
     yield f'<details class="card" id="{_anchor(key, name)}"{shown}><summary>{_badge(check["verdict"])}'
-    yield f"<b>{escaped(name)}</b> <small>{document.tally(check)}</small></summary>"
+    yield f"<b>{escaped(name)}</b> <small>{summary.tally(check['findings'])}</small></summary>"
     for finding in document.worst_first(check):
         yield f'<div class="finding" id="{_anchor(key, name, finding["probe"])}">'
         yield f"<div>{_badge(finding['verdict'])} {escaped(finding['probe'])}</div>"

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any, Dict, Iterable, Iterator, Mapping, Sequence
 
 from helpers.base import plan, tables
+from helpers.base.errors import clipped
 from helpers.base.numbers import is_number
 from helpers.base.run import Run
 from helpers.reports import svg
@@ -20,7 +21,9 @@ _SERIES = 7  # the colours in page.css
 def figures(run: Run, report: Mapping[str, Any]) -> list[str]:
     scores = list(tables.read(run.path("validity", "scores.tsv")))
     metric = [score for (score,) in _numbers(scores, "metric")] or _corpus_scores(run, report)
+    claims = [row for check in report["checks"] for row in tables.read(run.path(check["name"], "claims.tsv"))]
     drawn = (
+        _claims(claims),
         _estimates(report),
         _scatter(scores, "baseline", "A thin rising or falling band means that it mostly measures size."),
         _scatter(scores, "accepted", "The tighter the band, the better the two agree."),
@@ -46,6 +49,34 @@ def _corpus_scores(run: Run, report: Mapping[str, Any]) -> list[float]:
             if row.role == "corpus" and row.target != "baseline" and result and result.status == "ok":
                 scores[row.subject] = float(result.score)
     return list(scores.values())
+
+
+def _claims(commits: Scores) -> str:
+    series = {
+        name: [(place, score) for place, row in enumerate(commits, 1) for (score,) in _numbers([row], name)]
+        for name in ("claimed", "measured")
+    }
+    scores = [score for points in series.values() for _, score in points]
+    if not scores:
+        return ""
+    x, y = Scale("commit, oldest first", [1, len(commits)], log=False, whole=True), Scale("score", scores)
+    marks, legend = svg.axes(x, y), []
+    for name, style in (("claimed", "s1"), ("measured", "s0")):
+        placed = [(across(x.share(place)), up(y.share(score))) for place, score in series[name]]
+        marks += [svg.line(placed, f"series {style}"), svg.dots(placed, style)]
+        legend += [(style, name)] * bool(placed)
+    failed = {place: row["commit"] for place, row in enumerate(commits, 1) if row.get("verdict") == "FAIL"}
+    heights = dict(series["claimed"] + series["measured"])
+    spots = [(across(x.share(place)), up(y.share(heights[place]))) for place in failed if place in heights]
+    marks.append(svg.dots(spots, "large FAIL"))
+    caption = "Where the lines part, the log claims a score that was not measured again."
+    if failed:
+        caption += (
+            " A large dot failed: " + clipped(", ".join(f"{n} is {failed[n]}" for n in failed), 200) + "."
+        )
+    return svg.figure(
+        "Claimed against measured" if series["claimed"] else "Measured scores", caption, marks, legend
+    )
 
 
 def _estimates(report: Mapping[str, Any]) -> str:

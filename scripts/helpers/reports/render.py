@@ -29,13 +29,13 @@ def render(run: Run, style: str = "whole") -> int:
     if "error" in report:
         print("error:", printable(report["error"]), file=sys.stderr, flush=True)
     if style != "plain":
-        publish(run, as_json(report) if run.load("format.json") == "json" else _as_text(report))
+        publish(run, as_json(report) if run.load("format.json") == "json" else _as_text(run, report))
     return EXIT_CODES[report["verdict"]]
 
 
 def publish(run: Run, text: str) -> None:
     """Print a script's final output, and mark the run as reported."""
-    run.save("reported", True)
+    run.published = True
     try:
         sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace") + b"\n")
         sys.stdout.flush()
@@ -47,7 +47,7 @@ def as_json(report: dict[str, Any]) -> str:
     return json.dumps(report, indent=1, allow_nan=False)
 
 
-def _as_text(report: dict[str, Any]) -> str:
+def _as_text(run: Run, report: dict[str, Any]) -> str:
     from helpers.reports.text import as_text, wants_colour
 
-    return as_text(report, wants_colour(sys.stdout))
+    return as_text(report, wants_colour(sys.stdout), brief=bool(run.request and run.settings["brief"]))

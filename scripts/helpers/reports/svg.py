@@ -21,7 +21,10 @@ def escaped(text: object) -> str:
 class Scale:
     """Maps values to the share of an axis, from 0 to 1. A log scale has room for zero at its start."""
 
-    def __init__(self, label: str, values: Sequence[float], log: bool | None = None) -> None:
+    def __init__(
+        self, label: str, values: Sequence[float], log: bool | None = None, whole: bool = False
+    ) -> None:
+        self._whole = whole  # ticks at whole numbers only
         self.low, self.high = min(values), max(values)
         positive = sorted(value for value in values if value > 0)
         if log is None:  # on a linear axis, a long tail would press most points into one corner
@@ -47,6 +50,7 @@ class Scale:
         """Round values as (share, label), with as many digits as it takes to tell them apart."""
         for values in (self._decades() if self.log else [], self._steps(6), self._steps(3)):
             values = [value for value in values if math.isfinite(value) and 0 <= self.share(value) <= 1]
+            values = [value for value in values if not self._whole or value == round(value)]
             for digits in range(3, 18):
                 labels = [_number(value, digits) for value in values]
                 if len(set(labels)) == len(labels):

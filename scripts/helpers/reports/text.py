@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import os
-from typing import Any, Iterator, NamedTuple, TextIO
+from typing import Any, Iterable, Iterator, Mapping, NamedTuple, TextIO, Tuple
 
 from helpers.base.errors import clipped, printable
+from helpers.reports import summary
 from helpers.reports.diffs import diff_lines
 
-LIMIT = 7800
+Line = Tuple[str, str, str]  # its indent, the word or sign to colour, and its text
+LIMIT = 7950
+_SUMMARY_LIMIT, _SUMMARY_LINES = 2800, 24
+_SUMMARIES = ((7, 300), (6, 200), (5, 160), (4, 130), (3, 100))  # entries of each kind, and their width
 _COLOURS = {"PASS": 32, "FAIL": 31, "ERROR": 31, "WARN": 33, "SKIP": 2, "+": 32, "-": 31}
 
 
@@ -35,12 +39,28 @@ def wants_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def as_text(report: dict[str, Any], colour: bool = False) -> str:
-    for detail in _DETAILS:
-        lines = [*_header(report), *_checks(report, detail), ("", report["verdict"], result_line(report))]
-        if sum(len(indent) + len(text) + 1 for indent, _, text in lines) <= LIMIT:
-            break
+def as_text(report: dict[str, Any], colour: bool = False, brief: bool = False) -> str:
+    lines = [("", report["verdict"], result_line(report))]
+    if report["checks"]:
+        lines[:0] = _fitting(
+            (list(_summary(report, *size)) for size in _SUMMARIES), _SUMMARY_LIMIT, _SUMMARY_LINES
+        )
+    if not brief:
+        bodies = ([*_header(report), *_checks(report, each), *_tables(report, each)] for each in _DETAILS)
+        lines[:0] = _fitting(bodies, LIMIT - _length(lines), LIMIT)
     return "\n".join(indent + (_painted(mark, text) if colour else text) for indent, mark, text in lines)
+
+
+def _length(lines: list[Line]) -> int:
+    return sum(len(indent) + len(text) + 1 for indent, _, text in lines)
+
+
+def _fitting(drafts: Iterable[list[Line]], characters: int, count: int) -> list[Line]:
+    """The first draft that is short enough, or else the last."""
+    for lines in drafts:
+        if _length(lines) <= characters and len(lines) <= count:
+            break
+    return lines
 
 
 def _painted(mark: str, text: str) -> str:
@@ -54,7 +74,7 @@ def one_line(text: str, limit: int) -> str:
     return clipped(printable(text).replace("\n", "\\n"), limit)
 
 
-def _header(report: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+def _header(report: dict[str, Any]) -> Iterator[Line]:
     if report["demo"]:
         yield "", "", "DEMO: this run uses the bundled demo corpus. Set CORPUS_DIR to use your own."
     for label, text in [*report["about"].items(), *(("note", note) for note in report["notes"][:6])]:
@@ -63,7 +83,7 @@ def _header(report: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
         yield "", "", ""
 
 
-def _checks(report: dict[str, Any], detail: Detail) -> Iterator[tuple[str, str, str]]:
+def _checks(report: dict[str, Any], detail: Detail) -> Iterator[Line]:
     for check in report["checks"]:
         category = f" ({check['category']})" if check["category"] else ""
         yield "", check["verdict"], f"{check['verdict']}  {check['name']}{category}"
@@ -113,7 +133,7 @@ def example_title(finding: dict[str, Any]) -> str:
     return f"{kind}{origin} ({scores if before is None else f'{before} -> {scores}'})"
 
 
-def _example(finding: dict[str, Any], detail: Detail) -> Iterator[tuple[str, str, str]]:
+def _example(finding: dict[str, Any], detail: Detail) -> Iterator[Line]:
     lines = diff_lines(finding["counterexample"], detail.diff_lines)
     if lines:
         yield "        ", "", example_title(finding) + ":"
@@ -121,27 +141,53 @@ def _example(finding: dict[str, Any], detail: Detail) -> Iterator[tuple[str, str
             yield "          ", line[0], line
 
 
-def result_line(report: dict[str, Any]) -> str:
-    def named(verdict: str) -> list[str]:
-        """A whole check if all its probes have this verdict, or else those probes."""
-        names = []
-        for check in report["checks"]:
-            probes = [finding["probe"] for finding in check["findings"] if finding["verdict"] == verdict]
-            if probes:
-                whole = verdict == "FAIL" or len(probes) == len(check["findings"])
-                names.append(check["name"] if whole else f"{check['name']} ({', '.join(probes)})")
-        return names
+def table_lines(table: Mapping[str, Any]) -> list[str]:
+    rows = [[one_line(cell, 90) for cell in row] for row in (table["columns"], *table["rows"])]
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip() for row in rows]
 
-    parts = [one_line(report["error"].split("\n")[0], 600)] if "error" in report else []
-    if report.get("out_of_time"):
-        parts.append("cut short by time_budget")
-    for label, names in (
-        ("failed", named("FAIL")),
-        ("warnings", named("WARN")),
-        ("not tested", named("SKIP") + (report["not_run"] if report["checks"] else [])),
-    ):
-        if names:
-            parts.append(f"{label}: {one_line(', '.join(names), 600)}")
-    if report["demo"]:
-        parts.append("on demo data")
+
+def _tables(report: dict[str, Any], detail: Detail) -> Iterator[Line]:
+    most = 4 + 3 * detail.diff_lines
+    for table in report["tables"]:
+        lines = table_lines({**table, "rows": table["rows"][:most]})
+        lines += [f"... and {len(table['rows']) - most} more in the JSON report"] * bool(table["rows"][most:])
+        yield from [("", "", table["title"] + ":"), *(("  ", "", line) for line in lines), ("", "", "")]
+
+
+def _summary(report: dict[str, Any], entries: int, width: int) -> Iterator[Line]:
+    """No line here starts with a verdict, so that a search for the lines above finds nothing new."""
+    counts = summary.tally(finding for _, finding in summary.placed(report))
+    yield (
+        "",
+        report["verdict"],
+        f"Summary: {report['verdict']}" + (f"; of the probes, {counts}" if counts else ""),
+    )
+    fixes = summary.fixes(report)
+    remedies: dict[str, int] = {}
+    for number, fix in enumerate(fixes[:entries], 1):
+        verb, remedy = summary.TALLIED[fix.first["verdict"]], fix.first["remedy"]
+        yield "", "", f"{number}. {verb}: {one_line(summary.named(report, fix.findings, whole=False), width)}"
+        yield "   ", "", one_line(fix.first["message"], width)
+        if remedy:
+            first = remedies.setdefault(remedy, number)
+            yield (
+                "   ",
+                "",
+                "remedy: " + (one_line(remedy, width + 200) if first == number else f"as for {first}"),
+            )
+    if fixes[entries:]:
+        rest = summary.named(report, (each for fix in fixes[entries:] for each in fix.findings))
+        yield "", "", f"and {len(fixes) - entries} more: {one_line(rest, width)}"
+    untested = summary.untested(report)
+    for names, reason in untested[:entries]:
+        yield "", "", f"not tested: {one_line(names, width // 2)}: {one_line(reason, width)}"
+    if untested[entries:]:
+        yield "", "", "not tested: " + one_line(", ".join(names for names, _ in untested[entries:]), width)
+
+
+def result_line(report: dict[str, Any]) -> str:
+    parts = [one_line(part, 600) for part in summary.result_parts(report)]
+    if "error" in report:
+        parts.insert(0, one_line(report["error"].split("\n")[0], 600))
     return f"RESULT: {report['verdict']}" + (" - " + "; ".join(parts) if parts else "")

@@ -1,0 +1,84 @@
+"""What a report comes to, for every format: each cause once, what was not tested, and the last line."""
+
+from __future__ import annotations
+
+from typing import Any, Callable, Dict, Iterable, Mapping, NamedTuple, Tuple
+
+from helpers.base.errors import clipped
+
+Finding = Dict[str, Any]
+Placed = Tuple[str, Finding]  # with the name of its check
+TALLIED = {"FAIL": "failed", "WARN": "warned", "PASS": "passed", "SKIP": "skipped"}
+
+
+class Fix(NamedTuple):
+    """Findings with one cause. Where no judge named it: those of one check that share a remedy."""
+
+    findings: list[Placed]
+
+    @property
+    def first(self) -> Finding:
+        return self.findings[0][1]
+
+
+def placed(report: Mapping[str, Any]) -> list[Placed]:
+    return [(check["name"], finding) for check in report["checks"] for finding in check["findings"]]
+
+
+def fixes(report: Mapping[str, Any]) -> list[Fix]:
+    """Failures, then warnings, each in the order of the checks."""
+    groups: dict[object, list[Placed]] = {}
+    for verdict in ("FAIL", "WARN"):
+        for check, finding in placed(report):
+            if finding["verdict"] == verdict:
+                key = finding["cause"] or (verdict, check, finding["rule"], finding["remedy"])
+                groups.setdefault(key, []).append((check, finding))
+    return [Fix(findings) for findings in groups.values()]
+
+
+def untested(report: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """(Which probes, why) for each reason that some were skipped."""
+    groups: dict[str, list[Placed]] = {}
+    for check, finding in placed(report):
+        if finding["verdict"] == "SKIP":
+            groups.setdefault(finding["message"], []).append((check, finding))
+    reasons = [(named(report, findings), reason) for reason, findings in groups.items()]
+    left_out = report["not_run"] if report["checks"] else []
+    return reasons + [(", ".join(left_out), "left out by --only or --skip")] * bool(left_out)
+
+
+def named(report: Mapping[str, Any], findings: Iterable[Placed], whole: bool = True) -> str:
+    """For instance "gaming (hiding, padding), validity". With `whole`, a check stands for all its probes."""
+    probes: dict[str, list[str]] = {}
+    for check, finding in findings:
+        probes.setdefault(check, []).append(finding["probe"])
+    sizes = {check["name"]: len(check["findings"]) for check in report["checks"]}
+    return ", ".join(
+        check if whole and len(names) == sizes[check] else f"{check} ({', '.join(names)})"
+        for check, names in probes.items()
+    )
+
+
+def tally(findings: Iterable[Finding]) -> str:
+    """For instance "2 failed, 9 passed"."""
+    verdicts = [finding["verdict"] for finding in findings]
+    return ", ".join(f"{verdicts.count(kind)} {word}" for kind, word in TALLIED.items() if kind in verdicts)
+
+
+def result_parts(report: Mapping[str, Any]) -> list[str]:
+    """What follows the verdict in the last line, but for an error."""
+
+    def those(chosen: Callable[[Finding], object]) -> str:
+        return named(report, (each for each in placed(report) if chosen(each[1])))
+
+    skipped = those(lambda finding: finding["verdict"] == "SKIP" and finding["applies"])
+    listed = {
+        "INCOMPLETE": those(lambda finding: finding["incomplete"]),
+        "failed": ", ".join(check["name"] for check in report["checks"] if check["verdict"] == "FAIL"),
+        "warnings": those(lambda finding: finding["verdict"] == "WARN"),
+        "not tested": ", ".join(filter(None, [skipped, *(report["not_run"] if report["checks"] else [])])),
+    }
+    parts = [f"{label}: {clipped(names, 400)}" for label, names in listed.items() if names]
+    if report["out_of_time"]:
+        parts.insert(bool(listed["INCOMPLETE"]), "cut short by time_budget")
+    return parts + ["on demo data"] * report["demo"]

@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# The steps of a check: plan, measure and judge. They talk through the tables in $check_dir.
+
+# shellcheck source=tools.sh
+. "${BASH_SOURCE[0]%/*}/tools.sh"
+run_dir=
+
+begin_check() {
+  check_dir=$run_dir/$1
+  mkdir -p "$check_dir"
+}
+
+# plan CHECK: have helpers/checks/CHECK add rows to plan.tsv. False once it needs no more (exit code 10).
+plan() {
+  local code=0
+  helper propose "$run_dir" "$1" || code=$?
+  case $code in 0) return 0 ;; 10) return 1 ;; *) exit 2 ;; esac
+}
+
+# measure CHECK: fill measured.tsv for the rows of plan.tsv that it lacks.
+measure() {
+  stage "$BASH" "$scripts_dir/run-metric.sh" --batch "$run_dir" "$python_bin" "$1" || exit 2
+}
+
+# judge NAME TABLE...: run judges/NAME.awk on the settings and these tables.
+# POSIX awk cannot include a file, so a judge's first line may ask for one: `#include evidence.awk`.
+judge() {
+  local judges=$scripts_dir/judges directive included program
+  program=(-f "$judges/tables.awk" -f "$judges/numbers.awk")
+  read -r directive included <"$judges/$1.awk"
+  [ "$directive" != '#include' ] || program+=(-f "$judges/$included")
+  cat "$run_dir/settings.tsv" "${@:2}" | LC_ALL=C awk "${program[@]}" -f "$judges/$1.awk"
+}
