@@ -7,6 +7,7 @@ import sys
 if __name__ == "__main__":
     sys.dont_write_bytecode = True
     sys.path[0] = os.path.dirname(os.path.realpath(__file__))
+    from helpers.commands.command_line import start
     from helpers.commands.history.command import main
 
-    sys.exit(main(sys.argv[1:]))
+    start(main)

@@ -1,62 +1,54 @@
-"""What the three goal scripts share: flags, UTF-8 output, and exit code 2 for whatever goes wrong."""
+"""What the Python scripts share: flags, UTF-8 output, and exit code 2 for whatever goes wrong."""
 
 from __future__ import annotations
 
-import argparse
 import io
 import os
 import sys
-from typing import Callable, NoReturn, TypeVar
+from types import SimpleNamespace
+from typing import Callable, Mapping, NoReturn
 
 from helpers.base import signals
 from helpers.base.errors import HarnessError, printable
 from helpers.base.run import VERSION
-from helpers.inputs.settings.table import SETTINGS
+from helpers.commands.usage import listed
+from helpers.inputs.settings.flags import split, value_of
+from helpers.inputs.settings.table import LISTS, Setting, flag_of, settings_of
 
-Value = TypeVar("Value")
-
-
-class Parser(argparse.ArgumentParser):
-    def __init__(self, description: str | None) -> None:
-        layout = argparse.RawDescriptionHelpFormatter
-        super().__init__(description=description, formatter_class=layout, allow_abbrev=False)
-        self.add_argument("--version", action="version", version=f"metric-validation-harness {VERSION}")
-
-    def error(self, message: str) -> NoReturn:
-        raise HarnessError(f"{message}; see --help")
-
-    def parse(self) -> argparse.Namespace:
-        """A flag's value may start with a dash, as `-1e-3` and `- a bullet` do."""
-        known = self._option_string_actions
-        joined: list[str] = []
-        for word in sys.argv[1:]:
-            if joined and joined[-1] in known and known[joined[-1]].nargs is None and word not in known:
-                word = joined.pop() + "=" + word
-            joined.append(word)
-        return self.parse_intermixed_args(joined)
-
-    def add_timeout(self, default: int) -> None:
-        self.add_argument(
-            "--timeout",
-            "--metric-timeout",
-            metavar="SECONDS",
-            default=os.environ.get("METRIC_TIMEOUT", "").strip() or str(default),
-            help=f"for one run of a command; also METRIC_TIMEOUT (default: {default})",
-        )
+_TIMEOUT = settings_of("audit")["metric_timeout"]
+TIMEOUT_FLAGS = {
+    "timeout": _TIMEOUT._replace(default=None, meaning="the same as --metric-timeout"),
+    "metric_timeout": _TIMEOUT._replace(
+        default=None, meaning=f"{_TIMEOUT.meaning}; also METRIC_TIMEOUT (default: {_TIMEOUT.default})"
+    ),
+}
 
 
-def flag_value(flag: str, text: str, read: Callable[[str], Value]) -> Value:
-    try:
-        return read(text)
-    except HarnessError as error:
-        raise HarnessError(f"{flag}: {error}") from None
-    except ValueError as error:
-        raise HarnessError(f"{flag}: expected {error}, not {text!r}") from None
+def parse(about: str | None, usage: str, most: int, table: Mapping[str, Setting]) -> SimpleNamespace:
+    """The value of each flag in the table, and the `operands`, of which there may be `most`."""
+    arguments = sys.argv[1:]
+    asked = set(arguments[: (arguments + ["--"]).index("--")])
+    if asked & {"-h", "--help"}:
+        head = f"usage: {os.path.basename(sys.argv[0])} {usage}"
+        print(head, "", (about or "").strip(), "", *listed(table), "  --help, --version", sep="\n")
+        sys.exit(0)
+    if "--version" in asked:
+        print("metric-validation-harness", VERSION)
+        sys.exit(0)
+    flags, operands = split(arguments, table)
+    if operands[most:]:
+        raise HarnessError(f"unexpected argument {operands[most]!r}; see --help")
+    options = {key: setting.default for key, setting in table.items()}
+    for key, texts in flags.items():
+        values = [value_of(flag_of(key), text, table[key].reader) for text in texts]
+        options[key] = values if key in LISTS else values[-1]
+    return SimpleNamespace(**options, operands=operands)
 
 
-def timeout_of(options: argparse.Namespace) -> float:
+def timeout_of(options: SimpleNamespace) -> float:
+    text = os.environ.get("METRIC_TIMEOUT", "").strip() or str(_TIMEOUT.default)
     return float(
-        flag_value("--timeout (or METRIC_TIMEOUT)", options.timeout, SETTINGS["metric_timeout"].reader)
+        options.timeout or options.metric_timeout or value_of("METRIC_TIMEOUT", text, _TIMEOUT.reader)
     )
 
 

@@ -3,9 +3,17 @@
 from __future__ import annotations
 
 import signal
+from typing import Iterator, Mapping
 
 from helpers.base.run import VERSION, Run
-from helpers.inputs.settings.table import METRICS, PROJECTS, command_of, flag_of, settings_of
+from helpers.inputs.settings.table import METRICS, PROJECTS, Setting, command_of, flag_of, settings_of
+
+
+def listed(table: Mapping[str, Setting]) -> Iterator[str]:
+    for key, (_, default, meaning, *_) in table.items():
+        shown = ",".join(map(str, default)) if isinstance(default, list) else default
+        unset = default is False or shown in (None, "")
+        yield f"  {flag_of(key):26}{meaning}{'' if unset else f' (default: {shown})'}"
 
 
 def show(_run: Run, topic: str, script: str = "") -> None:
@@ -24,11 +32,7 @@ def show(_run: Run, topic: str, script: str = "") -> None:
     ):
         group = {key: one for key, one in applying.items() if one.variable == variable}
         if group:
-            print("\n" + title)
-        for key, (_, default, meaning, *_) in group.items():
-            shown = ",".join(map(str, default)) if isinstance(default, list) else default
-            unset = default is None or default is False or default == []
-            print(f"  {flag_of(key):26}{meaning}{'' if unset else f' (default: {shown})'}")
+            print("", title, *listed(group), sep="\n")
     print(f"\n  {'--config':26}another config file; also HARNESS_CONFIG")
     if script in ("verify.sh", "compare.sh") or command in PROJECTS:
         parts = "checks" if command in METRICS else "probes or families"

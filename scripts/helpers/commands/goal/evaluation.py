@@ -6,24 +6,25 @@ import json
 import os
 
 from helpers.base.errors import HarnessError, clipped
-from helpers.commands.command_line import Parser, flag_value, tell, timeout_of
+from helpers.commands.command_line import TIMEOUT_FLAGS, parse, tell, timeout_of
 from helpers.commands.goal import example, template
 from helpers.inputs.goal import amounts
 from helpers.inputs.goal.reader import DEFAULT_NAME, Goal, read_goal
 from helpers.inputs.goal.target import read_target
+from helpers.inputs.settings.table import Setting
 from helpers.runner import scoring
 from helpers.stats import decimals
 
+_FLAGS = {
+    "against": Setting(amounts.alone, None, 'a score; adds "keep": whether this run beats it'),
+    **TIMEOUT_FLAGS,
+}
+
 
 def main(description: str | None) -> int:
-    parser = Parser(description)
-    parser.add_argument("goal", nargs="?", metavar=DEFAULT_NAME, help="the goal file")
-    parser.add_argument("--against", metavar="SCORE", help='add "keep": whether this run beats SCORE')
-    parser.add_timeout(scoring.DEFAULT_TIMEOUT)
-    options = parser.parse()
-    against = None if options.against is None else flag_value("--against", options.against, amounts.alone)
-    timeout = timeout_of(options)
-    goal = _goal(options.goal)
+    options = parse(description, f"[{DEFAULT_NAME}] [FLAG...]", 1, _FLAGS)
+    against, timeout = options.against, timeout_of(options)
+    goal = _goal(next(iter(options.operands), None))
 
     simulated = example.is_example(goal) and not goal.measure and not goal.evaluator
     reading = scoring.Reading(template.measure()) if simulated else scoring.measure(goal, timeout)

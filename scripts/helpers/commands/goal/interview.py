@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-import argparse
 import datetime
 import os
 import re
 import sys
+from types import SimpleNamespace
 
 from helpers.base.errors import HarnessError, printable
 from helpers.base.textfiles import decode
-from helpers.commands.command_line import Parser, flag_value, tell, timeout_of
+from helpers.commands.command_line import TIMEOUT_FLAGS, parse, tell, timeout_of
 from helpers.commands.goal import example, template, writer
 from helpers.inputs.goal.reader import DEFAULT_NAME, parse_goal, read_min_delta, read_noise_runs
 from helpers.inputs.goal.target import read_direction, read_target
+from helpers.inputs.settings import values
+from helpers.inputs.settings.flags import value_of
+from helpers.inputs.settings.table import Setting
 from helpers.runner import scoring
 from helpers.stats import decimals
 from helpers.trees.owned import File, write_whole
@@ -28,42 +31,44 @@ _QUESTIONS = {
 }
 
 
-def _options(description: str | None) -> argparse.Namespace:
-    parser = Parser(description)
-    for key, meaning in _QUESTIONS.items():
-        default = example.ANSWERS[key].replace("%", "%%")
-        parser.add_argument(f"--{key}", metavar="TEXT", help=f"{meaning} (default: {default})")
-    add = parser.add_argument
-    add("--direction", default="", metavar="WAY", help="minimize or maximize, for a target with no operator")
-    add("--measure", default="", metavar="CMD", help="prints one number; also measures the baseline")
-    add("--guard", default="", metavar="CMD", help="must succeed for a score to count")
-    add("--holdout", default="", metavar="CMD", help="like --measure, on cases that the loop never sees")
-    add("--noise-runs", default="", metavar="N", help="take the median of N runs")
-    add("--min-delta", default="", metavar="X", help="keep a change only if it gains more than X")
-    add(
-        "--editable",
-        default=[],
-        action="extend",
-        nargs="+",
-        metavar="FILE",
-        help="what the optimiser may change",
-    )
-    add("--evaluator", action="store_true", help=f"also write a stand-alone {_EVALUATOR} to edit")
-    add("--output", default=DEFAULT_NAME, metavar="FILE", help=f"where to write (default: {DEFAULT_NAME})")
-    add("--force", action="store_true", help="replace existing files")
-    parser.add_timeout(scoring.DEFAULT_TIMEOUT)
-    return parser.parse()
+def _typed(argument: str) -> str:
+    """An argument as text, even where the locale left its bytes undecoded."""
+    undecoded = re.search("[\udc80-\udcff]", argument)
+    return (decode(os.fsencode(argument), "an argument") if undecoded else argument).strip()
+
+
+_FLAGS = {
+    **{
+        key: Setting(_typed, None, f"{meaning} (default: {example.ANSWERS[key]})")
+        for key, meaning in _QUESTIONS.items()
+    },
+    "direction": Setting(lambda text: text and read_direction(text), "", "minimize or maximize"),
+    "measure": Setting(_typed, "", "a command that prints one number; it also measures the baseline"),
+    "guard": Setting(_typed, "", "a command that must succeed for a score to count"),
+    "holdout": Setting(_typed, "", "a command like --measure, on cases that the loop is never scored on"),
+    "noise_runs": Setting(
+        lambda text: text and str(read_noise_runs(text)), "", "take the median of so many runs"
+    ),
+    "min_delta": Setting(
+        lambda text: text and decimals.spelled(read_min_delta(text)), "", "keep only a gain of more than this"
+    ),
+    "editable": Setting(_typed, [], "one or more files, folders or patterns that the optimiser may change"),
+    "evaluator": Setting(values.present, False, f"a switch: also write a stand-alone {_EVALUATOR} to edit"),
+    "output": Setting(str, DEFAULT_NAME, "the file to write"),
+    "force": Setting(values.present, False, "a switch: replace existing files"),
+    **TIMEOUT_FLAGS,
+}
 
 
 def main(description: str | None) -> int:
-    options = _options(description)
+    # --editable takes any number of names, as from a shell's pattern.
+    options = parse(description, "[FLAG...]", len(sys.argv) * ("--editable" in sys.argv), _FLAGS)
     path = os.path.abspath(os.path.expanduser(options.output))
     script = os.path.join(os.path.dirname(path), _EVALUATOR)
     _check_places([path, script] if options.evaluator else [path], options.force)
     fields, timeout = _fields(options), timeout_of(options)
-    editable = [
-        name for given in options.editable for name in _file_names(_typed(given), os.path.dirname(path))
-    ]
+    named = [*options.editable, *map(_typed, options.operands)]
+    editable = [name for given in named for name in _file_names(given, os.path.dirname(path))]
     answers = _answers(options, fields["Direction"])
 
     def drafted() -> str:
@@ -98,31 +103,17 @@ def _check_places(paths: list[str], force: bool) -> None:
             )
 
 
-def _typed(argument: str) -> str:
-    """An argument as text, even where the locale left its bytes undecoded."""
-    undecoded = re.search("[\udc80-\udcff]", argument)
-    return (decode(os.fsencode(argument), "an argument") if undecoded else argument).strip()
-
-
-def _fields(options: argparse.Namespace) -> dict[str, str]:
-    runs, delta, direction = options.noise_runs, options.min_delta, options.direction
-    return {
-        "Measure": _typed(options.measure),
-        "Evaluator": f"python3 {_EVALUATOR}" if options.evaluator else "",
-        "Guard": _typed(options.guard),
-        "Holdout": _typed(options.holdout),
-        "Direction": direction and flag_value("--direction", direction, read_direction),
-        "Noise runs": runs and str(flag_value("--noise-runs", runs, read_noise_runs)),
-        "Min delta": delta and decimals.spelled(flag_value("--min-delta", delta, read_min_delta)),
-    }
+def _fields(options: SimpleNamespace) -> dict[str, str]:
+    keys = ("measure", "guard", "holdout", "direction", "noise_runs", "min_delta")
+    fields = {key.replace("_", " ").capitalize(): getattr(options, key) for key in keys}
+    return {**fields, "Evaluator": f"python3 {_EVALUATOR}" if options.evaluator else ""}
 
 
 def _file_names(given: str, folder: str) -> list[str]:
-    names = [given] if os.path.lexists(os.path.join(folder, given)) else re.split(r"[,\n]", given)
-    return [name.strip() for name in names if name.strip()]
+    return [given] if given and os.path.lexists(os.path.join(folder, given)) else values.names(given)
 
 
-def _answers(options: argparse.Namespace, direction: str) -> dict[str, str]:
+def _answers(options: SimpleNamespace, direction: str) -> dict[str, str]:
     """The baseline is empty if it is to be measured."""
     defaults = {**example.ANSWERS, **({"baseline": ""} if options.measure.strip() else {})}
     answers = {}
@@ -132,12 +123,12 @@ def _answers(options: argparse.Namespace, direction: str) -> dict[str, str]:
     ]:
         options.baseline = ""
     if options.target is not None:
-        answers["target"] = " ".join(_typed(options.target).split()) or defaults["target"]
-        flag_value("--target", answers["target"], lambda text: read_target(text, direction))
+        answers["target"] = " ".join(options.target.split()) or defaults["target"]
+        value_of("--target", answers["target"], lambda text: read_target(text, direction))
     for key, default in defaults.items():
         given = getattr(options, key)
         if key != "target":
-            answers[key] = (_ask(key, default) if given is None else _typed(given)) or default
+            answers[key] = (_ask(key, default) if given is None else given) or default
         elif given is None:
             answers[key] = _ask_target(direction)
     return answers

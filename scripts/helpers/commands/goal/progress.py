@@ -7,37 +7,34 @@ import sys
 
 from helpers.base.errors import HarnessError, printable
 from helpers.base.textfiles import decode
-from helpers.commands.command_line import Parser, flag_value, tell
+from helpers.commands.command_line import parse, tell
 from helpers.inputs.goal import amounts, logs
 from helpers.inputs.goal.reader import DEFAULT_NAME, Goal, read_goal
+from helpers.inputs.settings.table import Setting
 from helpers.runner import scoring
 from helpers.runner.process import OUTPUT_LIMIT
 from helpers.stats import decimals
 
+_FLAGS = {
+    "score": Setting(amounts.alone, None, "judge this score instead"),
+    "column": Setting(str, None, "the log's score column, where its header leaves doubt"),
+}
+
 
 def main(description: str | None) -> int:
-    parser = Parser(description)
-    parser.add_argument("goal", nargs="?", default=DEFAULT_NAME, metavar=DEFAULT_NAME, help="the goal file")
-    parser.add_argument(
-        "log", nargs="?", metavar="results.tsv", help=f"- for stdin (default: {logs.DEFAULT_NAME})"
-    )
-    parser.add_argument("--score", metavar="X", help="judge this score instead")
-    parser.add_argument(
-        "--column", metavar="NAME", help="the log's score column, where its header leaves doubt"
-    )
-    options = parser.parse()
-    if options.goal == "-" and options.log is None:
-        options.goal, options.log = DEFAULT_NAME, "-"
-    if options.score is not None and options.log is not None:
-        raise HarnessError(f"--score and {options.log} each give a score; use one of them")
-    goal = read_goal(options.goal)
+    options = parse(description, f"[{DEFAULT_NAME}] [results.tsv | -] [FLAG...]", 2, _FLAGS)
+    operands = options.operands if options.operands not in ([], ["-"]) else [DEFAULT_NAME, *options.operands]
+    log = next(iter(operands[1:]), None)
+    if options.score is not None and log is not None:
+        raise HarnessError(f"--score and {log} each give a score; use one of them")
+    goal = read_goal(operands[0])
     if not goal.target.operator:
         raise HarnessError(
             f"{goal.path} has no target, so none can be met; add a line such as `- Target: <= 8.0 ms`"
         )
     if options.score is not None:
-        return _report(goal, flag_value("--score", options.score, amounts.alone))
-    return _from_stdin(goal) if options.log == "-" else _from_log(goal, options.log, options.column)
+        return _report(goal, options.score)
+    return _from_stdin(goal) if log == "-" else _from_log(goal, log, options.column)
 
 
 def _report(goal: Goal, score: float, origin: str = "") -> int:

@@ -2,95 +2,62 @@
 
 from __future__ import annotations
 
-import argparse
 import os
-import re
 import shlex
-import sys
-from typing import Iterator, Sequence
+from types import SimpleNamespace
+from typing import Iterator
 
 from helpers.base.errors import HarnessError, printable
-from helpers.base.run import SKILL, VERSION
-from helpers.base.signals import exit_on_signals
+from helpers.base.run import SKILL
+from helpers.commands.command_line import parse
 from helpers.commands.history import fixes, selection, window
 from helpers.commands.history.export import LABELS, check_output, export
+from helpers.inputs.settings import values as read
+from helpers.inputs.settings.table import Setting
 from helpers.trees.git import Repository
 
 _THIN_CLASS = 20
 _ABOUT = """Export a repository's files as they were at one time, with a labels.csv whose outcome is 1 for
 each file that a later fix touched. The labels are a heuristic: they trust commit messages.
+REPO is a clone, bare or not, or a folder of one to label only that.
 The repository is only read. Exit codes: 0 done, 2 could not do the job."""
 
 
-def _pattern(text: str) -> re.Pattern[str]:
-    try:
-        return re.compile(text, re.IGNORECASE | re.MULTILINE)
-    except (re.error, OverflowError, RecursionError) as error:
-        raise argparse.ArgumentTypeError(f"not a regular expression ({error})") from None
-
-
-def _count(text: str) -> int:
-    if not re.fullmatch("[0-9]{1,9}", text):
-        raise argparse.ArgumentTypeError("expected a whole number, or 0 for no limit")
-    return int(text)
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="labels_from_git.py", description=_ABOUT, allow_abbrev=False)
-    add = parser.add_argument
-    add("repo", metavar="REPO", help="a clone, bare or not, or a folder of one to label only that")
-    add("--output", metavar="DIR", required=True, help="a new or empty folder")
-    add(
-        "--at",
-        metavar="DATE_OR_REV",
-        help="the snapshot; a date such as 2019-01-31 is 00:00 UTC (default: three years before "
+_FLAGS = {
+    "output": Setting(str, None, "a new or empty folder"),
+    "at": Setting(
+        str,
+        None,
+        "the snapshot: a revision, or a date such as 2019-01-31, at 00:00 UTC (default: three years before "
         "--until, or the middle commit if that is later)",
-    )
-    add("--until", metavar="DATE_OR_REV", help="where the search for fixes ends (default: the newest commit)")
-    add("--branch", default="HEAD", help="the branch on which dates are looked up (default: HEAD)")
-    add("--glob", help="which files, such as '*.ts,*.tsx' (default: the commonest language)")
-    add(
-        "--fix-pattern",
-        metavar="REGEX",
-        type=_pattern,
-        help="what a fix's message says (default: fix, bug...)",
-    )
-    add(
-        "--cosmetic-pattern",
-        metavar="REGEX",
-        type=_pattern,
-        default=fixes.COSMETIC,
-        help="what a cosmetic fix's subject says (default: typo, docs, lint...)",
-    )
-    add(
-        "--max-files",
-        metavar="N",
-        type=_count,
-        default=10,
-        help="larger commits are sweeping (default: 10; 0: none)",
-    )
-    add("--include-cosmetic", action="store_true", help="count cosmetic fixes too")
-    add("--include-merges", action="store_true", help="count a merge that says fix, with all that it brings")
-    for group in selection.GROUPS:
-        add(f"--include-{group}", action="store_true", help=f"keep what is left out as {group}")
-    add("--no-renames", action="store_true", help="do not follow renames")
-    add("--version", action="version", version=f"metric-validation-harness {VERSION}")
-    return parser
+    ),
+    "until": Setting(str, None, "the date or revision where the search for fixes ends (default: the newest)"),
+    "branch": Setting(str, "HEAD", "the branch on which dates are looked up"),
+    "glob": Setting(str, None, "which files, such as '*.ts,*.tsx' (default: the commonest language)"),
+    "fix_pattern": Setting(read.pattern, None, "a regex for a fix's message (default: fix, bug...)"),
+    "cosmetic_pattern": Setting(read.pattern, None, "one for a cosmetic fix's subject (default: typo...)"),
+    "max_files": Setting(read.whole(0, 10**9), 10, "commits of more files are sweeping; 0 is no limit"),
+    "include_cosmetic": Setting(read.present, False, "count cosmetic fixes too"),
+    "include_merges": Setting(read.present, False, "count a merge that says fix, with all that it brings"),
+    **{
+        f"include_{group}": Setting(read.present, False, f"keep what is left out as {group}")
+        for group in selection.GROUPS
+    },
+    "no_renames": Setting(read.present, False, "do not follow renames"),
+}
 
 
-def main(arguments: Sequence[str]) -> int:
-    options = _parser().parse_args(arguments)
-    exit_on_signals()
-    try:
-        lines = list(_label(options))
-    except (HarnessError, OSError) as error:
-        print("error:", printable(str(error)), file=sys.stderr)
-        return 2
-    sys.stdout.buffer.write(printable("\n".join(lines) + "\n").encode())
+def main() -> int:
+    options = parse(_ABOUT, "REPO --output DIR [FLAG...]", 1, _FLAGS)
+    if not options.operands or options.output is None:
+        raise HarnessError("name a repository and a folder to write: REPO --output DIR; see --help")
+    options.repo = options.operands[0]
+    options.cosmetic_pattern = options.cosmetic_pattern or read.pattern(fixes.COSMETIC)
+    print(printable("\n".join(_label(options))))
     return 0
 
 
-def _label(options: argparse.Namespace) -> Iterator[str]:
+def _label(options: SimpleNamespace) -> Iterator[str]:
     repository = Repository(os.path.expanduser(options.repo))
     output = os.path.abspath(os.path.expanduser(options.output))
     check_output(repository, output)

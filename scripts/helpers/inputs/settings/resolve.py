@@ -8,15 +8,25 @@ import time
 from typing import Any, Mapping, Sequence
 
 from helpers.base import tables
-from helpers.base.errors import HarnessError, clipped, suggestion
+from helpers.base.errors import HarnessError, suggestion
 from helpers.base.probes import CHECKS
 from helpers.base.quoting import shell_quoted
 from helpers.base.run import SKILL, Run
 from helpers.inputs.settings import values as read
 from helpers.inputs.settings.config import read_config
-from helpers.inputs.settings.table import LISTS, PROJECTS, SCRIPTS, SETTINGS, command_of, flag_of, settings_of
+from helpers.inputs.settings.flags import split, value_of
+from helpers.inputs.settings.table import (
+    LISTS,
+    PROJECTS,
+    SCRIPTS,
+    SETTINGS,
+    Setting,
+    command_of,
+    flag_of,
+    settings_of,
+)
 
-_OTHER_FLAGS = ("config", "only", "skip")
+_OTHER_FLAGS = dict.fromkeys(("config", "only", "skip"), Setting(str, None, ""))
 
 
 def save(run: Run, script: str, operands: str, *arguments: str) -> None:
@@ -54,7 +64,8 @@ def record(run: Run, request: dict[str, Any]) -> None:
 
 
 def resolve(arguments: Sequence[str], env: Mapping[str, str], command: str = "verify") -> dict[str, Any]:
-    flags, operands = _parse_flags(arguments)
+    given, operands = split(arguments, {**SETTINGS, **_OTHER_FLAGS})
+    flags = {key: ",".join(texts) if key in LISTS else texts[-1] for key, texts in given.items()}
     config_path, config = _config(flags, env)
     settings: dict[str, Any] = {}
     sources: dict[str, str] = {}
@@ -100,40 +111,6 @@ def resolve(arguments: Sequence[str], env: Mapping[str, str], command: str = "ve
     }
 
 
-def _parse_flags(arguments: Sequence[str]) -> tuple[dict[str, str], list[str]]:
-    known = {flag_of(key): key for key in (*SETTINGS, *_OTHER_FLAGS)}
-    flags: dict[str, str] = {}
-    operands: list[str] = []
-    rest = list(arguments)
-    while rest:
-        argument = rest.pop(0)
-        if argument == "--":
-            return flags, operands + rest
-        if not argument.startswith("--"):
-            operands.append(argument)
-            continue
-        name, equals, value = argument.partition("=")
-        if name not in known:
-            raise HarnessError(f"unknown flag {name}{suggestion(name, known) or '; see --help'}")
-        key = known[name]
-        if not equals and key in SETTINGS and SETTINGS[key].reader is read.switch:
-            value = rest.pop(0) if rest and _is_switch(rest[0]) else "true"
-        elif not equals:
-            if not rest or rest[0].partition("=")[0] in known:
-                raise HarnessError(f"{name} needs a value; see --help")
-            value = rest.pop(0)
-        flags[key] = f"{flags[key]},{value}" if key in LISTS and key in flags else value
-    return flags, operands
-
-
-def _is_switch(text: str) -> bool:
-    try:
-        read.switch(text)
-    except ValueError:
-        return False
-    return True
-
-
 def _config(flags: Mapping[str, str], env: Mapping[str, str]) -> tuple[str, dict[str, str]]:
     named = flags.get("config") or env.get("HARNESS_CONFIG")
     path = os.path.abspath(os.path.expanduser(read.path(named or "{SKILL}/config.json")))
@@ -155,12 +132,7 @@ def _wanted_format(arguments: Sequence[str]) -> str:
 
 def _value(key: str, text: str, source: str, base: str) -> Any:
     reader = SETTINGS[key].reader
-    try:
-        if "\0" in text:
-            raise ValueError("text without NUL characters")
-        value = reader(text)
-    except ValueError as error:
-        raise HarnessError(f"{key} (from {source}): expected {error}, not {clipped(text, 80)!r}") from None
+    value = value_of(f"{key} (from {source})", text, reader)
     if reader is not read.path:
         return value
     path = os.path.abspath(os.path.join(base, os.path.expanduser(value)))

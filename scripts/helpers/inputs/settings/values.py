@@ -10,6 +10,7 @@ from helpers.base.quoting import shell_quoted
 from helpers.base.run import SKILL
 
 Reader = Callable[[str], Any]
+SWITCH = {word: at < 4 for at, word in enumerate(("1", "true", "yes", "on", "0", "false", "no", "off"))}
 
 
 def number(low: float = float("-inf"), high: float = float("inf"), above: bool = False) -> Reader:
@@ -45,9 +46,21 @@ def choice(*options: str) -> Reader:
 
 
 def switch(text: str) -> bool:
-    if text.lower() not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
+    if text.lower() not in SWITCH:
         raise ValueError("true or false")
-    return text.lower() in ("1", "true", "yes", "on")
+    return SWITCH[text.lower()]
+
+
+def present(text: str) -> bool:
+    """A switch that never takes the next word as its value."""
+    return switch(text)
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text, re.IGNORECASE | re.MULTILINE)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise ValueError(f"a valid regular expression ({error})") from None
 
 
 def words(text: str) -> list[str]:
@@ -78,10 +91,7 @@ def extractor(text: str) -> str:
     if kind not in ("json", "regex") or not rest:
         raise ValueError("json:KEY.PATH or regex:PATTERN")
     if kind == "regex":
-        try:
-            re.compile(rest)
-        except (re.error, OverflowError, RecursionError) as error:
-            raise ValueError(f"a valid regular expression ({error})") from None
+        pattern(rest)
     return text
 
 
