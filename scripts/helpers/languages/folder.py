@@ -136,6 +136,12 @@ class FolderLanguage(Language):
             for edge in self.inner.edge_inputs()
         ]
 
+    def holding(self, file: bytes) -> bytes:
+        return self._folder(file)
+
+    def excerpts(self, data: bytes) -> list[EdgeInput]:
+        return []
+
     def shapes(self) -> list[Shape]:
         def in_one_file(make: Callable[[int], bytes], count: int) -> bytes:
             return self._folder(make(count))

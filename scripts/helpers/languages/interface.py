@@ -44,6 +44,7 @@ class EdgeInput(NamedTuple):
     # Set where `data` is this input plus something unusual: if this scores above or below zero and
     # `data` scores exactly zero, the tool has given up on the file without saying so.
     extends: bytes | None = None
+    refusable: bool = False  # it may not be well-formed, so an error is a fair answer
 
 
 class Shape(NamedTuple):
@@ -93,6 +94,24 @@ class Language:
 
     def edge_inputs(self) -> list[EdgeInput]:
         return [EdgeInput("empty", "an empty file", b"")]
+
+    def holding(self, file: bytes) -> bytes:
+        """The artifact through which the metric is shown one built-in file."""
+        return file
+
+    def excerpts(self, data: bytes) -> list[EdgeInput]:
+        """Edge inputs cut from a file of the corpus, so that their words are ones that the metric knows."""
+        from helpers.languages.excerpts import cuts
+
+        return [
+            EdgeInput("excerpts", what, cut, refusable=not self.vouches_for(cut))
+            for what, cut in cuts(data)
+            if self.accepts(cut)
+        ]
+
+    def vouches_for(self, cut: bytes) -> bool:
+        """Whether a piece of a file that `accepts` takes is certain to be well-formed."""
+        return self.name != Language.name
 
     def shapes(self) -> list[Shape]:
         return []
