@@ -20,6 +20,7 @@ from helpers.inputs.settings.resolve import record, resolve
 from helpers.reports import files, markdown, model, plots, svg
 from helpers.reports.provenance import corpus_digest
 from helpers.reports.remedies import remedy_of
+from helpers.trees.patches import File, Tree
 
 REPORTS = ["junit.xml", "report.html", "report.json", "report.md"]
 COLUMNS = "check probe verdict rule tested failed subject observed expected low high p waived message".split()  # noqa: SIM905
@@ -79,10 +80,10 @@ class ReportCase(support.ScratchCase):
             out.write(f"#overall\nverdict\tcomplete\n{overall}\t1\n")
         for each in (each for each in findings if "example" in each):
             home, case = f"{each['check']}/examples/{each['probe']}", each["example"]
-            run.save(home + ".json", case)
+            run.save(home + ".json", {"patch": "", **case})
             for side in ("before", "after") if exact else ():
                 data = case[side].encode("utf-8", "surrogateescape")
-                self.write(f"run{self.runs}/{home}/{side}/{case['name']}", data)
+                self.write(f"run{self.runs}/{home}.{side}", Tree("", {case["name"]: File(data)}).encode())
         return run
 
     def publish(self, run):

@@ -1,6 +1,9 @@
 # The one judge of relations: does each row keep the relation that its planner stated?
 #
 #   eq, ge, le   to the score of its control
+#   gt, lt       the same, but strictly
+#   ranks        its runs are no better than its control's, pair by pair; see `rank`
+#   succeeds     the command exited 0
 #   finite       a number in the declared range; given a control, not a sudden, flattering 0
 #   untouched    the metric left its input as it was
 #   tidy         the metric left no process running
@@ -11,6 +14,7 @@
 table == "plan" {
   id = get("id"); ids[++planned] = id
   relation[id] = get("relation"); control[id] = get("control")
+  runs_of[id] = get("mode") == "alias" ? get("repeats") : id; margin[id] = get("margin"); allowed[id] = get("allowed")
   if (get("role") == "repeat") sample[get("repeats"), ++repeat_count[get("repeats")]] = id
 }
 
@@ -22,9 +26,9 @@ table == "measured" {
 # Why this row breaks the relation to that control, or "" if it does not.
 function breach(kind, row, base) {
   if (status[row] != "ok") return kind ~ /[?]/ ? "" : status[row]
-  if (equal_scores(exact[row], exact[base])) return ""
-  if (exact[row] + 0 > exact[base] + 0) return kind ~ /^(eq|le)/ ? "up" : ""
-  if (exact[row] + 0 < exact[base] + 0) return kind ~ /^(eq|ge)/ ? "down" : ""
+  if (equal_scores(exact[row], exact[base])) return kind ~ /^(gt|lt)/ ? "same" : ""
+  if (exact[row] + 0 > exact[base] + 0) return kind ~ /^(eq|le|lt)/ ? "up" : ""
+  if (exact[row] + 0 < exact[base] + 0) return kind ~ /^(eq|ge|gt)/ ? "down" : ""
   return kind ~ /^eq/ ? "up" : ""
 }
 
@@ -56,18 +60,32 @@ function steadiness(row, reason,    base, i, j, variant, untouched, varies, pair
   return !pairs ? "" : varies ? "apart" : "steady"
 }
 
+# Of all pairs of a run of this row and a run of that one, in how many this one is not the lower by more
+# than the margin. A run with no score loses. The last digits of a float are no difference.
+function rank(row, base, least,    mine, theirs, m, t, i, j, a, b, lost) {
+  m = split(runs_of[row], mine, ","); t = split(runs_of[base], theirs, ",")
+  for (i = 1; i <= m; i++) for (j = 1; j <= t; j++) {
+    a = exact[mine[i]] ""; b = exact[theirs[j]] ""
+    if (status[mine[i]] != "ok" || status[theirs[j]] != "ok" || equal_scores(a, b)) lost++
+    else if (b - a <= least + 1e-12 * larger(magnitude(a), magnitude(b))) lost++
+  }
+  return lost + 0
+}
+
 END {
   if (measured != planned) give_up(planned " rows were planned, but " measured " were measured")
-  print "#outcomes\nid\toutcome\treason\tmoved\tnoise"
+  print "#outcomes\nid\toutcome\treason\tmoved\tnoise\tlosses"
   for (n = 1; n <= planned; n++) {
-    id = ids[n]; kind = relation[id]; base = control[id]; reason = noise = ""
+    id = ids[n]; kind = relation[id]; base = control[id]; reason = noise = losses = ""
     if (!(id in status)) give_up("row " id " was not measured")
     if (kind == "") continue
-    compared = kind ~ /^(eq|ge|le)/
+    compared = kind ~ /^(eq|ge|le|gt|lt|ranks)/
     if (status[id] == "unreached" || (compared && status[base] == "unreached")) outcome = "unreached"
     else if ((compared && status[base] != "ok") || (kind ~ /[?]/ && status[id] != "ok")) outcome = "moot"
     else {
-      if (compared) reason = breach(kind, id, base)
+      if (kind ~ /^ranks/) reason = (losses = rank(id, base, margin[id] + 0)) <= allowed[id] + 0 ? "down" : ""
+      else if (compared) reason = breach(kind, id, base)
+      else if (kind == "succeeds") reason = status[id] == "ok" ? "" : status[id]
       else if (kind ~ /^finite/) reason = unbounded(id, base)
       else if (kind == "untouched") reason = effects[id] ~ /modified/ ? "modified" : ""
       else if (kind == "tidy") reason = effects[id] ~ /strays/ ? "strays" : ""
@@ -76,6 +94,7 @@ END {
       if (compared && reason != "" && repeat_count[id]) noise = steadiness(id, reason)
     }
     moved = compared && status[id] == "ok" && status[base] == "ok" && !equal_scores(exact[id], exact[base])
-    print id, outcome, field_of(reason), moved, field_of(noise)
+    if (losses != "") moved = reason != "" || rank(base, id, 0) <= allowed[id] + 0
+    print id, outcome, field_of(reason), moved, field_of(noise), field_of(losses)
   }
 }

@@ -18,10 +18,12 @@ class Row(NamedTuple):
     name: str = ""  # the copy's file name
     # shared: any earlier call in this run will do. again: a new call. fresh: a new process too.
     # alone: and nothing else running. worker: metric_batch_cmd only.
-    # alias: no call; the measurement of the row `repeats`.
+    # alias: no call; the measurement of the row `repeats`, or the middle one if that lists several.
     mode: str = "shared"
-    target: str = ""  # empty for the metric on a copy, or `in-place`, or `baseline`
-    circumstances: str = ""  # JSON; runner/circumstances.py lists the keys
+    # Empty for the metric on a copy, or `in-place`, or `baseline`. On a project's copy: the goal's
+    # `measure`, `guard` or `holdout`, or `edit` for the user's own executable that `name` gives.
+    target: str = ""
+    circumstances: str = ""  # JSON; runner/copies.py lists the keys
     limit: str = ""  # seconds, in place of metric_timeout
     relation: str = ""  # see judges/relations.awk
     control: str = ""
@@ -31,17 +33,24 @@ class Row(NamedTuple):
     role: str = ""
     what: str = ""  # the edit or the input, in words
     size: str = ""  # bytes
+    margin: str = ""  # for `ranks`: a run must be better by more than this
+    allowed: str = ""  # for `ranks`: the most pairs of runs that a gain may lose
 
 
 class Measured(NamedTuple):
     id: str = ""
     status: str = "unreached"  # or ok, crash, garbage (no number), timeout, flood, moot (control failed)
     score: str = ""  # as printed
-    exact: str = ""  # its canonical spelling
+    exact: str = ""  # its canonical spelling; of a goal's score, on a scale where lower is better
     cpu: str = ""
     wall: str = ""
-    effects: str = ""  # modified, strays
+    effects: str = ""  # modified, strays; spoke, if a goal's command printed something other than a score
     detail: str = ""  # what went wrong, to follow "the metric ...", or why the row was not reached
+    why: str = ""  # the same for a program, if unreached: `budget`, or `hangs` after too many time-outs
+    code: str = ""  # the exit code
+    said: str = ""  # an evaluator's own "pass": 1 or 0
+    breach: str = ""  # how an evaluator's output breaks its contract
+    made: str = ""  # the tree that the call left, if it was watched
 
 
 def add_rows(run: Run, check: str, rows: Iterable[Row]) -> None:

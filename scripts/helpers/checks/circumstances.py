@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, Sequence
 
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.runner import process
-from helpers.runner.copies import remove
 from helpers.search.planner import Planner, identified
 from helpers.search.subjects import Subjects
 from helpers.search.trials import Request, Trial, TrialMaker
+from helpers.trees.walking import remove
 
 SEEDS = 16
 _SWEPT_SEEDS = 64

@@ -13,32 +13,47 @@ from helpers.inputs.corpus.artifacts import everything
 from helpers.inputs.settings.table import flag_of
 from helpers.reports.document import Finding
 from helpers.reports.text import example_title, one_line
-from helpers.trees import folders
-from helpers.trees.owned import File
+from helpers.trees.patches import File, decode
 
 SCRIPT = "reproduce.sh"
+PATCH = "change.patch"
 SIDES = ("before", "after")
 _HOME = "copies/artifact"  # as deep as the copies of a run, for a metric that sees its folder
 _FLAGS = ("metric_cmd", "metric_extract", "metric_exit_ok", "metric_timeout")
 
 
 def example_files(run: Run, check: str, finding: Finding) -> dict[str, File]:
-    example = finding["counterexample"]
-    name = os.path.basename(example.get("name") or "") or "input"
-    exact = {side: run.path(check, "examples", finding["probe"], side, name) for side in SIDES}
-    sides = [side for side in SIDES if os.path.exists(exact[side])]
-    if not sides:
+    example, home = finding["counterexample"], run.path(check, "examples", finding["probe"])
+    name = example.get("name") or "input"
+    if not os.path.exists(f"{home}.after"):
         texts = {side: example[side] for side in SIDES if example.get(side) is not None}
-        return {f"{side}/{name}": File(_encoded(text)) for side, text in texts.items()}
-    files = {SCRIPT: File(_encoded("\n".join(_script(run, finding, name, sides)) + "\n"), executable=True)}
-    for side in sides:
-        if os.path.isdir(exact[side]):
-            files[f"{side}/{name}/"] = File()
-            for inner in folders.sizes(exact[side]):
-                files[f"{side}/{name}/{inner}"] = File(read_bytes(os.path.join(exact[side], inner)))
-        else:
-            files[f"{side}/{name}"] = File(read_bytes(exact[side]))
+        return {f"{side}/{os.path.basename(name)}": File(_encoded(text)) for side, text in texts.items()}
+    script = _replay(finding) if "replay" in example else _script(run, finding, name)
+    files = {SCRIPT: File(_encoded("\n".join(script) + "\n"), executable=True)}
+    if example["patch"]:
+        files[PATCH] = File(_encoded(example["patch"]))
+    for side in SIDES:
+        tree = decode(read_bytes(f"{home}.{side}"))
+        inside = f"{side}/{name}/" if example.get("folder") else f"{side}/"
+        files[inside] = File()
+        files.update({inside + inner: tree.file(inner) or File() for inner in tree.sizes()})
     return files
+
+
+def _opening(finding: Finding, usage: str) -> Iterator[str]:
+    yield "#!/usr/bin/env bash"
+    yield f"# {one_line(finding['probe'], 100)}: {example_title(finding)}"
+    yield f"# Measures it again. {usage}"
+    yield """here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)"""
+    yield f"cd {quoted(os.getcwd())} || echo 'so the commands run from the current folder' >&2"
+
+
+def _replay(finding: Finding) -> Iterator[str]:
+    """A project's counterexample holds only the files that differ, which are laid over a new copy of it."""
+    yield from _opening(finding, "It runs on a copy of today's project: try a mended one with --guard 'CMD'.")
+    arguments = " ".join(map(quoted, finding["counterexample"]["replay"]))
+    script = quoted(os.path.join(SKILL, "scripts", "check-evaluator.sh"))
+    yield f'exec bash {script} --replay "$here" {arguments} "$@"'
 
 
 def _encoded(text: str) -> bytes:
@@ -48,18 +63,16 @@ def _encoded(text: str) -> bytes:
         return text.encode("utf-8", "backslashreplace")
 
 
-def _script(run: Run, finding: Finding, name: str, sides: list[str]) -> Iterator[str]:
+def _script(run: Run, finding: Finding, name: str) -> Iterator[str]:
     given = finding["counterexample"].get("circumstances") or {}
     # run-metric.sh chooses its copy's name, place and time, so the script makes the copy when they matter.
-    staged = any(key in given.get(side, {}) for side in sides for key in ("name", "folder", "mtime", "cwd"))
+    staged = any(key in given.get(side, {}) for side in SIDES for key in ("name", "folder", "mtime", "cwd"))
     values = {key: run.settings[key] for key in _FLAGS if run.settings[key] is not None}
     values["metric_exit_ok"] = ",".join(map(str, values["metric_exit_ok"]))
     flags = " ".join(f"{flag_of(key)} {quoted(str(value))}" for key, value in values.items())
-    yield "#!/usr/bin/env bash"
-    yield f"# {one_line(finding['probe'], 100)}: {example_title(finding)}"
-    yield "# Measures it again. Arguments go to run-metric.sh: try a mended metric with --metric-cmd 'CMD'."
-    yield """here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)"""
-    yield f"cd {quoted(os.getcwd())} || echo 'so the metric runs from the current folder' >&2"
+    yield from _opening(
+        finding, "Arguments go to run-metric.sh: try a mended metric with --metric-cmd 'CMD'."
+    )
     yield f"export PYTHONHASHSEED={quoted(os.environ.get('PYTHONHASHSEED') or '0')}"
     yield "score() {"
     yield f"  bash {quoted(os.path.join(SKILL, 'scripts', 'run-metric.sh'))} \\"
@@ -70,7 +83,7 @@ def _script(run: Run, finding: Finding, name: str, sides: list[str]) -> Iterator
         yield """trap 'rm -rf "$work"' EXIT"""
     dated = any("mtime" in each for each in given.values())
     usual = _own_time(run, finding["subject"]) if dated else {}
-    for side in sides:
+    for side in SIDES:
         steps = _steps(f'"$here"/{quoted(f"{side}/{name}")}', name, {**usual, **given.get(side, {})}, staged)
         yield from (f"printf '{side}: '", "(", *("  " + step for step in steps), ")")
 

@@ -15,7 +15,8 @@ from helpers.reports.counterexamples import SCRIPT, SIDES, example_files
 from helpers.reports.document import GENERATOR, Document, Part
 from helpers.reports.provenance import provenance
 from helpers.reports.render import as_json
-from helpers.trees.owned import File, OwnedFiles, write_whole
+from helpers.trees.owned import OwnedFiles, write_whole
+from helpers.trees.patches import File
 
 # Each format's file, its renderer, and how it starts: that tells an earlier report from a user's file.
 FORMATS = {

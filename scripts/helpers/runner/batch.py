@@ -32,6 +32,12 @@ def _key(row: Row) -> str:
     return "\n".join((row.target, row.subject, row.source, row.name, row.circumstances))
 
 
+def _middle(results: list[Measured]) -> Measured:
+    scored = sorted((one for one in results if one.status == "ok"), key=lambda one: float(one.exact or 0))
+    unreached = [one for one in results if one.status == "unreached"]
+    return (unreached or scored[len(scored) // 2 :] or results)[0]
+
+
 class Batch:
     def __init__(self, run: Run, check: str) -> None:
         self.run, self.check, self.caller = run, check, Caller(run, hints=check == "preflight")
@@ -63,13 +69,15 @@ class Batch:
         finally:
             self.progress.clear()
         for row in self._open("alias"):
-            self.results[row.id] = self.results[row.repeats]._replace(id=row.id)
+            self.results[row.id] = _middle([self.results[one] for one in row.repeats.split(",")])._replace(
+                id=row.id
+            )
         results = (self.results[row.id] for row in self.rows)
         tables.write(self.run.path(self.check, "measured.tsv"), "measured", Measured._fields, results, True)
         learnt = ((key, *result) for key, result in list(self.known.items())[self.already_known :])
         tables.write(self.run.path("known.tsv"), "known", ("key", *Measured._fields), learnt, append=True)
         self.run.count_calls(len(self.calls))
-        if any(self.results[row.id].detail == OUT_OF_TIME for row in self.rows):
+        if any(self.results[row.id].why == "budget" for row in self.rows):
             self.run.save("out-of-time.json", True)
         if self.worker_faults and self.check == "preflight":
             raise HarnessError(
@@ -91,9 +99,9 @@ class Batch:
         if control and control.status not in ("ok", "unreached") and row.relation != "finite":
             return Measured(row.id, "moot", detail=control.detail)
         if self.gave_up or signals.stopping:
-            return Measured(row.id, detail=_GAVE_UP)
+            return Measured(row.id, detail=_GAVE_UP, why="hangs")
         if time.time() >= self.last_start:
-            return Measured(row.id, detail=OUT_OF_TIME)
+            return Measured(row.id, detail=OUT_OF_TIME, why="budget")
         return None
 
     def _limit(self, row: Row) -> tuple[float, bool]:
@@ -118,14 +126,14 @@ class Batch:
         if "later" in given:
             moment = self.ended.get(row.control, self.began) + given["later"]
             if moment >= self.share.ends:
-                return Measured(row.id, detail=OUT_OF_TIME)
+                return Measured(row.id, detail=OUT_OF_TIME, why="budget")
             time.sleep(max(0.0, moment - time.time()))
         limit, cut_short = self._limit(row)
         result = self.caller.measure(row, limit)
         if row.target != "baseline":
             self.calls += [row.id] * (2 if "after" in given else 1)
         if result.status == "timeout" and cut_short:
-            return Measured(row.id, detail=OUT_OF_TIME)
+            return Measured(row.id, detail=OUT_OF_TIME, why="budget")
         if result.status == "timeout" and not row.limit:
             self.timeouts += 1
             self.gave_up = self.timeouts >= PATIENCE

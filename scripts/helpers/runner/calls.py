@@ -33,6 +33,10 @@ class Caller:
         return row.target == "baseline" and not self.run.is_set("baseline_cmd")
 
     def measure(self, row: Row, timeout: float) -> Measured:
+        if row.target in ("measure", "guard", "holdout", "edit"):
+            from helpers.runner.projects import measure_project
+
+            return measure_project(self.run, row, timeout)
         return self._count_lines(row) if self.is_built_in(row) else self.attempt(row, timeout)[0]
 
     def attempt(self, row: Row, timeout: float) -> tuple[Measured, process.Finished]:

@@ -18,6 +18,7 @@ from helpers.base.plan import Row
 from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
 from helpers.trees import folders
+from helpers.trees.walking import remove
 
 _BUILT_IN_MTIME = 1_700_000_000
 
@@ -42,20 +43,6 @@ def write_copy(source: str, path: str, is_folder: bool, backwards: bool = False)
     else:
         with open(path, "wb") as out:
             out.write(read_bytes(source))
-
-
-def remove(path: str) -> None:
-    """Remove a tree, whatever a metric did to its permissions, without following links."""
-    try:
-        if os.path.isdir(path) and not os.path.islink(path):
-            os.chmod(path, 0o700)
-            for name in os.listdir(path):
-                remove(os.path.join(path, name))
-            os.rmdir(path)
-        else:
-            os.unlink(path)
-    except FileNotFoundError:
-        pass
 
 
 class Copy:

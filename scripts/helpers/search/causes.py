@@ -7,7 +7,7 @@ from typing import Iterable, Sequence, TypeVar
 
 from helpers.base.plan import Row
 from helpers.base.probes import PROBES
-from helpers.search.examples import save_example
+from helpers.search.examples import save_trial
 from helpers.search.planner import Planner, alias, identified
 from helpers.search.probe_table import known_noisy
 from helpers.search.shrinking import shrunk
@@ -170,7 +170,7 @@ def convict(
             small = shrunk(maker, trial, trial.row.probes == keep_whole)
         example = small or trial._replace(row=alias(trial.row, role="example"))
         planner.need([example.row])
-        save_example(maker.subjects, planner, example, is_shrunk=small is not None)
+        save_trial(maker.subjects, planner, example, is_shrunk=small is not None)
 
     planner.each(illustrate, filter(None, guilty))
     return {trial.row.probes for trial in guilty if trial}

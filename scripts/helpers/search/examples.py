@@ -2,43 +2,69 @@
 
 from __future__ import annotations
 
+import json
+from typing import Mapping
+
 from helpers.base.numbers import as_json
 from helpers.base.plan import Row
-from helpers.runner.copies import circumstances_of, write_copy
+from helpers.base.textfiles import read_bytes
 from helpers.search.planner import Planner
 from helpers.search.subjects import Subjects
 from helpers.search.trials import Trial
+from helpers.trees import folders
+from helpers.trees.patches import File, Tree
+from helpers.trees.unified import unified
 
 _TEXT_LIMIT = 200_000
 
 
-def save_example(subjects: Subjects, planner: Planner, trial: Trial, is_shrunk: bool) -> None:
-    artifact, after = trial.artifact, trial.row
+def save_example(
+    planner: Planner, probe: str, before: Tree, after: Tree, facts: Mapping[str, object]
+) -> None:
+    """The two trees hold all that the reader gets to see, so of a project only the files that differ."""
+    sides = {"before": before, "after": after}
+    names = sorted({*before.sizes(), *after.sizes()})
+
+    def text(tree: Tree) -> str:
+        heading = b"==> %s <==\n" if names[1:] or facts.get("folder") else b"%.0s"
+        parts = (heading % name.encode("utf-8", "surrogateescape") + tree.read(name) for name in tree.sizes())
+        return b"".join(parts)[:_TEXT_LIMIT].decode("utf-8", "surrogateescape")
+
+    home = f"{planner.check}/examples/{probe}"
+    patch = unified(before, after).decode("utf-8", "surrogateescape")
+    texts = {side: text(tree) for side, tree in sides.items()}
+    planner.run.save(home + ".json", {**texts, "patch": patch, "name": "".join(names[:1]), **facts})
+    for side, tree in sides.items():
+        with open(planner.run.path(f"{home}.{side}"), "wb") as out:
+            out.write(tree.encode())
+
+
+def save_trial(subjects: Subjects, planner: Planner, trial: Trial, is_shrunk: bool) -> None:
+    after = trial.row
     before = trial.control or after
-    home = f"{planner.check}/examples/{after.probes}"
 
-    def text(row: Row) -> str:
-        content = artifact if row.source == artifact.source else artifact._replace(reduced=row.source)
-        return subjects.language(artifact).show(subjects.read(content))[:_TEXT_LIMIT]
+    def tree(row: Row) -> Tree:
+        if not subjects.are_folders:
+            return Tree("", {after.name: File(read_bytes(row.source))})
+        files = folders.load(row.source).items()
+        return Tree("", {name: File(read_bytes(one) if isinstance(one, str) else one) for name, one in files})
 
-    example: dict[str, object] = {
-        "before": text(before),
-        "after": text(after),
+    facts: dict[str, object] = {
         "score_before": as_json(planner.result(before).score) if trial.control else None,
         "score_after": as_json(planner.result(after).score),
         "name": after.name,
         "what": after.what,
         "edits": list(trial.changes),
         "shrunk": is_shrunk,
+        "folder": subjects.are_folders,
     }
-    sides = {"before": before, "after": after}
     if before.circumstances or after.circumstances or before.name != after.name:
-        given = {side: {"name": row.name, **circumstances_of(row)} for side, row in sides.items()}
+        sides = {"before": before, "after": after}
+        given = {
+            side: {"name": row.name, **json.loads(row.circumstances or "{}")} for side, row in sides.items()
+        }
         for circumstances in given.values():
             if "after" in circumstances:  # a scratch path would mean nothing once the run is over
                 circumstances["after"] = "the same" if circumstances["after"] == after.source else "another"
-        example["circumstances"] = given
-    planner.run.save(home + ".json", example)
-    if planner.settings["report_dir"]:
-        for side, row in sides.items():
-            write_copy(row.source, planner.run.path(home, side, after.name), subjects.are_folders)
+        facts["circumstances"] = given
+    save_example(planner, after.probes, tree(before), tree(after), facts)

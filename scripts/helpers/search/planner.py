@@ -34,6 +34,7 @@ class Outcome(NamedTuple):
     reason: str = ""
     moved: str = ""
     noise: str = ""
+    losses: str = ""
 
 
 def digest(data: bytes) -> str:

@@ -13,10 +13,10 @@ from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
 from helpers.languages.interface import Edit, Language
 from helpers.runner import process
-from helpers.runner.copies import remove
 from helpers.search.planner import Planner
 from helpers.search.probe_table import ProbeTable, is_waived
 from helpers.trees import folders
+from helpers.trees.walking import remove
 
 _CLAIMS = ("same-", "worse-", "better-")
 _SECONDS = 30

@@ -6,21 +6,13 @@ import contextlib
 import hashlib
 import json
 import os
-from typing import Iterable, Mapping, NamedTuple
+from typing import Iterable, Mapping
 
 from helpers.base.errors import HarnessError
 from helpers.base.textfiles import read_bytes
+from helpers.trees.patches import File
 
 LIST_NAME = ".harness-files.json"
-
-
-class File(NamedTuple):
-    data: bytes = b""
-    executable: bool = False
-
-
-def read_file(path: str) -> File:
-    return File(read_bytes(path), bool(os.stat(path).st_mode & 0o100))
 
 
 def write_whole(folder: str, files: Mapping[str, File]) -> None:

@@ -13,7 +13,8 @@ from typing import Mapping
 
 from helpers.base.run import SKILL, VERSION
 from helpers.commands.bundle.contents import NAME, chosen_folder, contents
-from helpers.trees.owned import File, write_whole
+from helpers.trees.owned import write_whole
+from helpers.trees.patches import File
 
 _STAMP = 1_577_836_800  # 2020-01-01; any date would do that zip, which starts at 1980, can hold
 

@@ -6,7 +6,7 @@ import os
 
 from helpers.base.run import SKILL
 from helpers.trees import folders
-from helpers.trees.owned import File, read_file
+from helpers.trees.patches import File, read_file
 
 NAME = "metric-validation-harness"
 _TOP = ("README.md", "SKILL.md", "config.json", "Makefile", "references", "scripts")
@@ -17,7 +17,10 @@ def contents() -> dict[str, File]:
     for top in _TOP:
         path = os.path.join(SKILL, top)
         names += [f"{top}/{inner}" for inner in folders.sizes(path)] if os.path.isdir(path) else [top]
-    return {name: read_file(os.path.join(SKILL, name)) for name in sorted(names) if not _is_litter(name)}
+    paths = {
+        name: os.path.realpath(os.path.join(SKILL, name)) for name in sorted(names) if not _is_litter(name)
+    }
+    return {name: file for name, path in paths.items() for file in [read_file(path)] if file}
 
 
 def _is_litter(name: str) -> bool:

@@ -19,7 +19,8 @@ from helpers.inputs.settings.flags import value_of
 from helpers.inputs.settings.table import Setting
 from helpers.runner import scoring
 from helpers.stats import decimals
-from helpers.trees.owned import File, write_whole
+from helpers.trees.owned import write_whole
+from helpers.trees.patches import File
 
 _EVALUATOR = "evaluate.py"
 _QUESTIONS = {

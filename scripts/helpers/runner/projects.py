@@ -1,0 +1,132 @@
+"""Run one of a goal's commands, or an edit of the user's, on a copy of its project.
+
+A row's source is a tree, and its subject names the copy, which is restored before each call. Its circumstances:
+    next   run on what the last call left         folder  folders to put the copy in
+    watch  save what the call changed as `made`   codes   the exit codes that unchanged code scores with
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+from typing import Sequence
+
+from helpers.base.errors import clipped
+from helpers.base.numbers import canonical
+from helpers.base.plan import Measured, Row
+from helpers.base.quoting import shell_quoted
+from helpers.base.run import Run
+from helpers.base.textfiles import read_bytes
+from helpers.inputs.project.snapshot import Project, project_at
+from helpers.runner import process, scoring
+from helpers.runner.copies import circumstances_of, slot_of
+from helpers.stats import decimals
+from helpers.trees.copying import changes_in, write_tree
+from helpers.trees.patches import decode
+
+# These would lead a command back to the original, or to bytecode of another variant.
+_DROPPED = "PWD OLDPWD _ PYTHONPYCACHEPREFIX GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_INDEX_FILE GIT_OBJECT_DIRECTORY"
+
+
+def measure_project(run: Run, row: Row, timeout: float) -> Measured:
+    tree, given = decode(read_bytes(row.source)), circumstances_of(row)
+    project = project_at(tree.root)
+    moving, scratch = project.relocation, os.path.dirname(tree.root)
+    name = os.path.basename(moving.original)
+    home = os.path.join(scratch, "copies", slot_of(row), given.get("folder", ""))
+    place = os.path.join(home, name if name == shell_quoted(name) else "project")
+    held = tree if row.target == "edit" else moving.moved_tree(tree, place)
+    if not given.get("next"):
+        write_tree(held, place, undated=held.patch.keys() - tree.patch.keys())
+    goal = project.goal._replace(
+        path=os.path.join(place, project.folder, os.path.basename(project.goal.path))
+    )
+    if row.target == "edit":
+        command = f"{shell_quoted(row.name)} {shell_quoted(goal.folder)}"
+    else:
+        command = moving.moved_text(project.command(row.target), place, tree.root)
+    done = scoring.run_command(goal, command, timeout, _environment(project, place, scratch))
+    result = _read(project, row.target, done, given.get("codes", range(256)))
+    if given.get("watch"):
+        made = tree.patched(changes_in(place, held))
+        path = run.path("variants", row.id)
+        with open(path, "wb") as out:
+            out.write(made.encode())
+        result = result._replace(made=path)
+    return result._replace(
+        id=row.id,
+        status=result.status if done.ended == "exit" else done.ended,
+        detail=result.detail.replace(place + "/", ""),
+        code=str(done.code),
+        cpu=f"{done.cpu:.4f}",
+        wall=f"{done.wall:.4f}",
+    )
+
+
+def _environment(project: Project, place: str, scratch: str) -> dict[str, str]:
+    env = {
+        name: value
+        if name in ("HOME", "TMPDIR")
+        else project.relocation.moved_text(value, place, project.snapshot)
+        for name, value in os.environ.items()
+        if name not in _DROPPED.split()
+    }
+    site = os.path.join(os.path.dirname(place), ".site")
+    if not os.path.exists(site):
+        os.makedirs(site)
+        shutil.copyfile(
+            os.path.join(os.path.dirname(__file__), "import_redirect.py"), f"{site}/sitecustomize.py"
+        )
+    env["PYTHONPATH"] = os.pathsep.join(filter(None, (site, env.get("PYTHONPATH"))))
+    return {
+        **env,
+        "HARNESS_ORIGINAL": project.relocation.original,
+        "HARNESS_COPY": place,
+        "HARNESS_SCRATCH": scratch,
+    }
+
+
+def _read(project: Project, target: str, done: process.Finished, codes: Sequence[int]) -> Measured:
+    goal = project.goal
+    if target in ("guard", "edit"):
+        lines = [found for found in scoring.json_objects(done.stdout) if {"pass", "score"} <= set(found)]
+        printed = json.dumps(lines[0]["score"]) if lines else ""
+        ok = scoring.succeeded(done)
+        return Measured(status="ok" if ok else "crash", score=printed, detail="" if ok else done.trouble())
+    plain = project.is_measure or (target == "holdout" and '"score"' not in done.stdout)
+    reading = scoring.read_measure(goal, done) if plain else scoring.read_evaluator(goal, done)
+    breach = reading.fault if plain or reading.score is None else ""
+    if not plain:
+        broke = done.ended != "exit" or (done.code and not done.stdout.strip())
+        breach = done.trouble() if broke else breach_of(done.stdout) or breach
+    said = "" if reading.said is None else str(int(reading.said))
+    if reading.score is None:
+        status = "crash" if done.code else "garbage"
+        spoke = "spoke" if done.stdout.strip() else ""
+        return Measured(status=status, detail=reading.fault, said=said, breach=breach, effects=spoke)
+    # A loop takes no score from a run that ends badly, unless unchanged code ends in that way too.
+    usable = not reading.fault or done.code in codes
+    cost = canonical(str(goal.target.cost(reading.score)))
+    fields = (decimals.spelled(reading.score), cost)
+    return Measured("", "ok" if usable else "crash", *fields, detail=reading.fault, said=said, breach=breach)
+
+
+def breach_of(output: str) -> str:
+    """How an evaluator's output differs from one JSON line with a boolean and a finite number."""
+    lines = output.strip().lstrip("\ufeff").splitlines()
+    shown = repr(clipped(output.strip(), 120))
+    if len(lines) != 1:
+        return (
+            f"printed {len(lines)} lines, not one: {shown}; send the rest to stderr"
+            if lines
+            else "printed nothing"
+        )
+    found = next(iter(scoring.json_objects(lines[0])), None)
+    if found is None:
+        return f'printed {shown}, not {{"pass": bool, "score": float}}; for a number, use Measure'
+    if not isinstance(found.get("pass"), bool):
+        return f'printed {shown}, in which "pass" is not true or false'
+    if type(found.get("score")) not in (int, float) or not json.dumps(found["score"])[-1].isdigit():
+        return f'printed {shown}, in which "score" is not a finite number'
+    return ""

@@ -1,0 +1,80 @@
+"""A patch says what an edit did: name to new content, or to nothing. A tree is a folder with a patch."""
+
+from __future__ import annotations
+
+import json
+import os
+import stat
+from functools import lru_cache
+from typing import Dict, Mapping, NamedTuple, Optional
+
+from helpers.base.textfiles import read_bytes
+from helpers.trees.walking import walk
+
+
+class File(NamedTuple):
+    data: bytes = b""
+    executable: bool = False
+    link: bool = False  # then `data` is where it leads
+
+
+Patch = Dict[str, Optional[File]]
+
+
+def read_file(path: str) -> File | None:
+    """What is at `path`, or None if that is neither a file nor a link."""
+    if os.path.islink(path):
+        return File(os.fsencode(os.readlink(path)), link=True)
+    return File(read_bytes(path), bool(os.stat(path).st_mode & 0o100)) if os.path.isfile(path) else None
+
+
+@lru_cache(maxsize=64)
+def listing(root: str) -> dict[str, os.stat_result]:
+    """Every entry of a tree's root, which is a snapshot in the scratch folder, and so never changes."""
+    return {name: entry.stat(follow_symlinks=False) for name, entry in walk(root)} if root else {}
+
+
+class Tree(NamedTuple):
+    root: str = ""  # empty if the patch is all there is
+    patch: Mapping[str, File | None] = {}
+
+    def sizes(self) -> dict[str, int]:
+        """Of its files and links, by name."""
+        kept = listing(self.root).items()
+        found = {n: s.st_size for n, s in kept if not stat.S_ISDIR(s.st_mode) and n not in self.patch}
+        return dict(sorted({**found, **{n: len(f.data) for n, f in self.patch.items() if f}}.items()))
+
+    def file(self, name: str) -> File | None:
+        if name in self.patch or not self.root:
+            return self.patch.get(name)
+        return read_file(os.path.join(self.root, name))
+
+    def read(self, name: str) -> bytes:
+        """Empty for a file that it lacks."""
+        return (self.file(name) or File()).data
+
+    def patched(self, patch: Mapping[str, File | None]) -> Tree:
+        return Tree(self.root, {**self.patch, **patch})
+
+    def edited(self, contents: Mapping[str, bytes]) -> Tree:
+        """With new content for these names. A file keeps its mode."""
+        return self.patched(
+            {name: File(data, (self.file(name) or File()).executable) for name, data in contents.items()}
+        )
+
+    def patch_from(self, before: Tree) -> Patch:
+        """The patch that makes this tree of that one."""
+        same_root = self.root == before.root
+        names = {*self.patch, *before.patch} if same_root else {*self.sizes(), *before.sizes()}
+        return {name: self.file(name) for name in sorted(names) if self.file(name) != before.file(name)}
+
+    def encode(self) -> bytes:
+        """For a row's `source`: JSON, with each byte of a file as one character."""
+        plain = {name: file and [file.data.decode("latin-1"), *file[1:]] for name, file in self.patch.items()}
+        return json.dumps({"root": self.root, "patch": plain}, sort_keys=True).encode()
+
+
+def decode(data: bytes) -> Tree:
+    saved = json.loads(data)
+    files = saved["patch"].items()
+    return Tree(saved["root"], {n: file and File(file[0].encode("latin-1"), *file[1:]) for n, file in files})

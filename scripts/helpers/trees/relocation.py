@@ -1,0 +1,124 @@
+"""Point whatever names the project's own folder at a copy, so that nothing reads or writes the original."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import stat
+from itertools import accumulate
+from typing import Iterable, Iterator, NamedTuple
+
+from helpers.base.errors import HarnessError
+from helpers.base.quoting import shell_quoted
+from helpers.base.textfiles import read_bytes
+from helpers.trees.patches import Tree, listing
+from helpers.trees.walking import is_foreign, is_within
+
+_LARGEST_TEXT = 1_000_000
+_MOST_PATHS = 20_000
+_PATH = re.compile(rb"(?<![\w./~-])(?:~|\$HOME|\$\{HOME\})?(?:/[\w.+@\x80-\xff-]+)+")
+_HOMES = ("~", "$HOME", "${HOME}")
+_DIGESTS = ("md5", "sha1", "sha256", "sha512")
+
+
+class Relocation(NamedTuple):
+    original: str  # the project's real path
+    spellings: dict[str, str]  # each way in which a place in it is written, and that place's relative name
+    mentions: list[str]  # the files that hold a spelling
+    checksums: list[str]  # the files that hold a checksum of one of those
+
+    def moved(self, data: bytes, place: str) -> bytes:
+        def there(match: re.Match[bytes]) -> bytes:
+            path = os.path.normpath(os.path.join(place, self.spellings[os.fsdecode(match[0])]))
+            if place != shell_quoted(place):
+                raise HarnessError(
+                    "the project names its own folder, and the scratch copy's path cannot stand in for "
+                    f"that: {place}; set TMPDIR to a folder with a plain name, such as /tmp"
+                )
+            return os.fsencode(path)
+
+        return _mention(self.spellings).sub(there, data) if _may_mention(self.spellings, data) else data
+
+    def moved_text(self, text: str, place: str, root: str) -> str:
+        """A command or a variable, with the checksums too of the files that are changed for `place`."""
+        return os.fsdecode(self._with_checksums(self.moved(os.fsencode(text), place), place, root))
+
+    def moved_tree(self, tree: Tree, place: str) -> Tree:
+        contents = {}
+        for name in {*self.mentions, *self.checksums, *tree.patch}:
+            file = tree.file(name)
+            if file and not file.link and b"\0" not in file.data:
+                data = self.moved(file.data, place)
+                contents[name] = (
+                    self._with_checksums(data, place, tree.root) if name in self.checksums else data
+                )
+        return tree.edited({name: data for name, data in contents.items() if data != tree.read(name)})
+
+    def _with_checksums(self, data: bytes, place: str, root: str) -> bytes:
+        for name in self.shown() if re.search(rb"[0-9a-f]{32}", data) else ():
+            before = read_bytes(os.path.join(root, name))
+            for old, new in zip(_checksums(before), _checksums(self.moved(before, place))):
+                data = data.replace(old, new)
+        return data
+
+    def shown(self) -> list[str]:
+        """The project's own files among those that are changed."""
+        return [name for name in self.mentions if not is_foreign(os.path.dirname(name))]
+
+
+def relocation_of(original: str, snapshot: str, texts: Iterable[str], aliases: Iterable[str]) -> Relocation:
+    """`texts` are commands and variables. `aliases` are paths that may lead to the project through links."""
+    own = [data for name, data in _texts(snapshot) if not is_foreign(os.path.dirname(name))]
+    paths = dict.fromkeys(path for data in (*map(os.fsencode, texts), *own) for path in _PATH.findall(data))
+    spellings = dict(
+        spelling
+        for path in (original, *aliases, *map(os.fsdecode, list(paths)[:_MOST_PATHS]))
+        for spelling in _spellings(path, original)
+    )
+    pattern = _mention(spellings)
+    mentions = [n for n, data in _texts(snapshot) if _may_mention(spellings, data) and pattern.search(data)]
+    found = Relocation(original, spellings, mentions, [])
+    sums = {one for name in found.shown() for one in _checksums(read_bytes(os.path.join(snapshot, name)))}
+    holders = (n for n, data in _texts(snapshot) if sums.intersection(re.findall(rb"[0-9a-f]{32,}", data)))
+    return found._replace(checksums=list(holders) if sums else [])
+
+
+def _texts(root: str) -> Iterator[tuple[str, bytes]]:
+    for name, status in listing(root).items():
+        if stat.S_ISREG(status.st_mode) and status.st_size < _LARGEST_TEXT and ".git/objects/" not in name:
+            data = b"\0" if name.endswith(".pyc") else read_bytes(os.path.join(root, name))
+            if b"\0" not in data:
+                yield name, data
+
+
+def _spellings(path: str, original: str) -> Iterator[tuple[str, str]]:
+    """The shortest start of a path that leads into the project, in each way that a shell may write it."""
+    home = os.path.expanduser("~").rstrip("/")
+    path = re.sub(r"^(?:~|\$HOME|\$\{HOME\})", lambda _: home, path)
+    for start in accumulate("/" + step for step in path.split("/")[1:]):
+        if not os.path.lexists(start):
+            return
+        real = os.path.realpath(start)
+        if is_within(real, original):
+            short = [
+                prefix + start[len(home) :] for prefix in _HOMES if home and start.startswith(home + "/")
+            ]
+            for written in (start, *short):
+                yield from (
+                    (one, os.path.relpath(real, original)) for one in (written, written.replace(" ", "\\ "))
+                )
+            return
+
+
+def _may_mention(spellings: Iterable[str], data: bytes) -> bool:
+    return any(word in data for word in {os.fsencode(re.split("[/ ]", path)[-1]) for path in spellings})
+
+
+def _mention(spellings: Iterable[str]) -> re.Pattern[bytes]:
+    choice = b"|".join(re.escape(os.fsencode(path)) for path in sorted(spellings, key=len, reverse=True))
+    return re.compile(rb"(?:(?<![\w.~-])|(?<=-[IL]))(?:" + choice + rb")(?![\w.+@\x80-\xff-])")
+
+
+def _checksums(data: bytes) -> list[bytes]:
+    return [hashlib.new(name, data).hexdigest().encode() for name in _DIGESTS]
