@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import re
 import shlex
 import shutil
 import subprocess
@@ -11,6 +12,8 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 import support
+from helpers.commands.history import fixes
+from helpers.trees.git import Commit
 
 NAMES = "fixed early late clean typo swept moved raced merged closed shifted".split()  # noqa: SIM905
 LEFT_OUT = {"tests/test_a.py": "tests", "docs/conf.py": "docs", "lib/vendor/six.py": "vendored"}
@@ -82,6 +85,37 @@ def git(*arguments, feed=""):
     )
 
 
+class Messages(unittest.TestCase):
+    def kind(self, message):
+        rules = fixes.Rules(None, re.compile(fixes.COSMETIC, re.IGNORECASE), 10, False, True)
+        return fixes.kind_of(Commit("id", ["parent"], message, []), rules)
+
+    def test_a_fix_is_known_by_the_issue_that_it_closes_or_by_a_squashed_part(self):
+        for message in (
+            "Round half up\n\nThe total was a cent short, and this fixes #7.",
+            "Round half up (closes #5)",
+            "Round half up\r\n\r\nCloses #5\r\n",
+            "Round half up\n\nResolves: owner/name#5",
+            "Round half up\n\nIt closes https://example.invalid/owner/name/issues/5",
+            "Round half up, resolves PAY-12",
+            "Round half up\n\nFixes 1234",
+            "Totals (#40)\n\n* Add a helper\n\n* Fix the rounding of totals",
+            "Totals (#40)\n\n- Stop a crash on empty carts",
+            "Squashed commit of the following:\n\ncommit 12ab\nDate: today\n\n    Fix the rounding",
+        ):
+            self.assertEqual(self.kind(message), "fix", message)
+
+    def test_prose_features_and_a_branchs_own_slips_are_no_fixes(self):
+        for message in (
+            "Add totals\n\nThis makes bugs easier to find, and we can\nfix them later. See #7.",
+            "Close 3 files at exit",
+            "Resolve UTF-8 names",
+            "feat(cart): add totals\n\nCloses #5",
+            "Add totals (#40)\n\n* fix typo\n\n* fix tests\n\n* fix",
+        ):
+            self.assertEqual(self.kind(message), "other", message)
+
+
 @unittest.skipUnless(shutil.which("git"), "git is not installed")
 class LabelsFromGit(support.ScratchCase):
     @classmethod
@@ -148,6 +182,13 @@ class LabelsFromGit(support.ScratchCase):
         (copy / "objects" / blob[:2] / blob[2:]).unlink()
         self.assertEqual(self.positives(repo=copy), POSITIVE)
         self.assertIn("renames may be missed", self.done.stdout)
+
+    def test_a_blobless_clone_is_refused_for_its_bias(self):
+        allow = "git -c uploadpack.allowFilter=true upload-pack"
+        git("clone", "--bare", "--filter=blob:none", "-u", allow, self.repo.as_uri(), self.dir / "blobless")
+        done = self.start("--at", "v1", repo=self.dir / "blobless")
+        self.assertEqual((done.returncode, (self.dir / "out").exists()), (2, False))
+        self.assertRegex(done.stderr, "lacks 12 of the snapshot's 12 files.*biased.*without --filter")
 
     def test_bad_input_exits_2_and_writes_nothing(self):
         for flags, said in (

@@ -81,6 +81,11 @@ class Repository:
         )
         return {path: facts.split()[2] for facts, _, path in entries if facts.startswith("100")}
 
+    def lacking(self, commit: str) -> set[str]:
+        """The blobs of a commit that a partial clone never downloaded."""
+        lines = self.text("rev-list", "--objects", "--missing=print", commit + "^{tree}", "--").split("\n")
+        return {line[1:] for line in lines if line.startswith("?")}
+
     def contents(self, blobs: Sequence[str]) -> Iterator[bytes | None]:
         """Each blob in turn, or None where the clone lacks it."""
         for start in range(0, len(blobs), _BLOBS_AT_ONCE):

@@ -17,6 +17,7 @@ from helpers.inputs.settings.table import Setting
 from helpers.trees.git import Repository
 
 _THIN_CLASS = 20
+_LACKING_SHARE = 0.05  # a mirror may drop a few large files
 _ABOUT = """Export a repository's files as they were at one time, with a labels.csv whose outcome is 1 for
 each file that a later fix touched. The labels are a heuristic: they trust commit messages.
 REPO is a clone, bare or not, or a folder of one to label only that.
@@ -66,11 +67,19 @@ def _label(options: SimpleNamespace) -> Iterator[str]:
     included = [group for group in selection.GROUPS if getattr(options, "include_" + group)]
     inside = (path for path in blobs if path.startswith(repository.prefix))
     paths, kind, left_out = selection.choose(inside, options.glob, included)
+    lacking = repository.lacking(start)
+    present = [path for path in paths if blobs[path] not in lacking]
+    if len(paths) - len(present) > _LACKING_SHARE * len(paths):
+        raise HarnessError(
+            f"this clone lacks {len(paths) - len(present)} of the snapshot's {len(paths)} files. A blobless "
+            "clone keeps just those that never changed again, so its labels would be biased towards 0; "
+            "clone again without --filter"
+        )
     cosmetic = None if options.include_cosmetic else options.cosmetic_pattern
     rules = fixes.Rules(
         options.fix_pattern, cosmetic, options.max_files, options.include_merges, not options.no_renames
     )
-    traced = fixes.trace(repository.commits(start, end), paths, rules)
+    traced = fixes.trace(repository.commits(start, end), present, rules)
     surviving = {traced.last_seen.get(path) for path in repository.files(end)}
     days = [window.day_of(repository.main_line(commit)[0][0]) for commit in (start, end)]
     written = export(repository, output, blobs, traced.fixes)
@@ -106,11 +115,14 @@ def _warnings(
     if repository.shallow:
         yield "warning:  this clone is shallow, so history may be missing; `git fetch --unshallow` gets it"
     if repository.guessed:
-        yield f"warning:  this clone lacks files, so renames may be missed in {repository.guessed} commits"
+        yield (
+            f"warning:  this clone lacks files, so renames may be missed in {repository.guessed} commits, "
+            "and the labels of moved files biased; clone again without --filter"
+        )
     if gone:
         yield f"warning:  files labelled 0 that were gone before the end, so had less time for a fix: {gone}"
     if unwritten:
         yield (
             f"warning:  files left out because the clone lacks them or their names cannot be exported: "
-            f"{len(unwritten)}, such as {unwritten[0]!r}"
+            f"{len(unwritten)}, such as {unwritten[0]!r}; the labels of the rest may be biased"
         )

@@ -16,8 +16,15 @@ COSMETIC = (
     r"|lint\w*|pep ?8|flake8|pyflakes|pylint|pydocstyle|isort|eslint|prettier|clippy|gofmt|rustfmt"
     r"|mypy|typing|type (?:hints?|annotations?))\b|\bfix\w* style$|\bstyle fix"
 )
-# In a message's body, only the words that close an issue count: prose mentions bugs too freely.
-_CLOSES = re.compile(r"(?im)^\W*fix(?:e[sd])?:? +\S*(?:#|/|-)?[0-9]")
+# GitHub's and GitLab's words that close an issue, before #7, owner/name#7, GH-7, or the issue's address.
+_CLOSES = re.compile(
+    r"(?i)\b(?:fix(?:e[sd]|ing)?|clos(?:e[sd]?|ing)|resolv(?:e[sd]?|ing)):? +(?:(?:issue|bug) +)?"
+    r"[(\[]?(?:\S*#|gh-|(?-i:(?!UTF|ISO|SHA)[A-Z]{2,})-|\S+/issues/)[0-9]|(?m:^\W*fix(?:e[sd])?:? +\S*[0-9])"
+)
+# Prose mentions bugs too freely. But a squashed commit keeps its parts' subjects, as bullets or paragraphs.
+_PART = re.compile(r"(?im)^ *[*-] +(.*)|\n\n *((?:bug ?|hot)?fix(?:e[sd])?\b.*)")
+_OF_THE_BRANCH = re.compile(r"(?i)\b(?:tests?|ci|build|review|merge|rebase|conflicts?)\b|^\W*fix\w*\W*$")
+_FEATURE = re.compile(r"(?i)feat(?:ure)?(?:\([^)]*\))?!?:")
 Origins = Dict[str, str]  # a file's path in some commit: its path in the snapshot
 
 
@@ -35,12 +42,24 @@ class Traced(NamedTuple):
     last_seen: Origins
 
 
+def _body_says_fix(message: str, cosmetic: re.Pattern[str] | None) -> bool:
+    """A new feature closes issues too, and its branch mends its own mistakes."""
+    parts = ("".join(groups) for groups in _PART.findall(message))
+    own = (
+        part for part in parts if not _OF_THE_BRANCH.search(part) and not (cosmetic and cosmetic.search(part))
+    )
+    return not _FEATURE.match(message) and (
+        bool(_CLOSES.search(message)) or any(re.search(FIX, part, re.IGNORECASE) for part in own)
+    )
+
+
 def kind_of(commit: Commit, rules: Rules) -> str:
-    subject = commit.message.strip().partition("\n")[0]
+    message = commit.message.strip().replace("\r\n", "\n")
+    subject = message.partition("\n")[0]
     if rules.fix:
-        says_fix = rules.fix.search(commit.message)
+        says_fix = bool(rules.fix.search(commit.message))
     else:
-        says_fix = re.search(FIX, subject, re.IGNORECASE) or _CLOSES.search(commit.message)
+        says_fix = bool(re.search(FIX, subject, re.IGNORECASE)) or _body_says_fix(message, rules.cosmetic)
     if not says_fix:
         return "other"
     if len(commit.parents) > 1 and not rules.merges:
