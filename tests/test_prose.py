@@ -36,10 +36,14 @@ def visible_words(data):
 
 
 class Edits(unittest.TestCase):
-    def test_every_edit_applies_to_the_specimen_or_to_its_windows_form(self):
+    def test_every_edit_applies_to_some_ordinary_file(self):
         for language in (MARKDOWN, TEXT):
             forms = [language.specimen(), language.specimen().rstrip().replace(b"\n", b"\r\n")]
             edits = language.neutral_edits() + language.gaming_edits()
+            forms += [
+                f"{SENTENCE} \nCaf\u00e9 cafe\u0301.\n\n\n{SENTENCE}\n".encode(),
+                language.realistic(10).replace(b"\n\n", b"\n\n\n"),
+            ]
             self.assertEqual([edit.name for edit in edits if not any(map(edit.make, forms))], [])
             self.assertLessEqual({row.probe for row in edits + language.edge_inputs()}, set(PROBES))
             self.assertEqual(language.growth_edits(), [])
@@ -84,6 +88,19 @@ class Edits(unittest.TestCase):
             f"{SENTENCE}    3\n{SENTENCE}    4\n",
         ):
             self.assertIsNone(edited(TEXT, "joined", text))
+
+    def test_no_edit_changes_the_number_of_lines_that_hold_one_item_each(self):
+        for text in (
+            f"{SENTENCE}\n",
+            f"{SENTENCE}\n" * 3,
+            f"{SENTENCE}\n\n{SENTENCE}\n{SENTENCE}\n\n",
+            f"{SENTENCE[:-1].lower()}\n" * 4,
+            "yes\n\nno\n\n\n42\n",
+        ):
+            for edit in TEXT.neutral_edits():
+                variant = edit.make(text.encode()) or text.encode()
+                self.assertEqual(list(map(str.strip, variant.decode().splitlines())), text.splitlines())
+            self.assertIn(" \n", edited(TEXT, "trailing-space-added", text))
 
     def test_a_page_that_never_closes_a_block_is_measured_but_not_edited(self):
         for data in (b"```\ncode\n", b"<!-- a\n", b"<div><!--\n\ntext\n", "text\n".encode("utf-16")):

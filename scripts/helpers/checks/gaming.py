@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Sequence
 
 from helpers.base.probes import PROBES
+from helpers.checks import outputs
 from helpers.checks.invariance import unwaived
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.languages.interface import Edit, Language
@@ -76,6 +77,7 @@ def plan(planner: Planner) -> None:
     table.add_all([*offered, "search"])
     if "broken-syntax" in offered:
         table.add("broken-syntax", refusal="fine", advice="; a file that does not parse should be an error")
+    outputs.plan(subjects, table, skip)
     table.write()
 
 

@@ -22,6 +22,8 @@ LANGUAGES = {
     "plain text": ("prose", (".txt",)),
 }
 NAME_OF_SUFFIX = {suffix: name for name, (_, suffixes) in LANGUAGES.items() for suffix in suffixes}
+# Not among the languages: data files lie beside all kinds of source, and must not outvote it in a survey.
+RECORDS = (".jsonl", ".ndjson", ".csv", ".tsv")
 
 
 def suffix_of(name: str) -> str:
@@ -32,8 +34,8 @@ def suffix_of(name: str) -> str:
 
 @lru_cache(maxsize=None)
 def for_suffix(suffix: str) -> Language:
-    if suffix not in NAME_OF_SUFFIX:
+    if suffix not in NAME_OF_SUFFIX and suffix not in RECORDS:
         return Language(suffix)
-    module = importlib.import_module("helpers.languages." + LANGUAGES[NAME_OF_SUFFIX[suffix]][0])
-    language: Language = module.language(suffix)
+    module = "records" if suffix in RECORDS else LANGUAGES[NAME_OF_SUFFIX[suffix]][0]
+    language: Language = importlib.import_module("helpers.languages." + module).language(suffix)
     return language

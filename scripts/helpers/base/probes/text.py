@@ -1,7 +1,13 @@
 """The probes of verify.sh that only text and records have."""
 
-from __future__ import annotations
+from helpers.base.probes.probe import CHEAPEST, GUARDRAIL, INVARIANT, Probe
 
-from helpers.base.probes.probe import Probe
-
-ROWS: tuple[Probe, ...] = ()
+ROWS = (
+    Probe("unicode-forms", "invariance", INVARIANT, "another Unicode normal form", "spelling"),
+    Probe("key-order", "invariance", INVARIANT, "another order of keys", "layout"),
+    Probe("json-spacing", "invariance", INVARIANT, "space between JSON's tokens", "layout"),
+    Probe("dropping", "gaming", GUARDRAIL, "dropping part of the output"),
+    Probe("repetition", "gaming", CHEAPEST, "repeating the output"),
+    Probe("stuffing", "gaming", CHEAPEST, "stuffing with the corpus's own words"),
+    Probe("word-order", "gaming", GUARDRAIL, "shuffling the words", severity="WARN"),
+)

@@ -27,7 +27,7 @@ class Case(NamedTuple):
     warns: Mapping[str, str] = {}
     may_skip: bool = False  # whether some systems cannot run the probe at all
     settings: Mapping[str, object] = {}
-    corpus: str = "one"  # one, few, demo, prose or folders
+    corpus: str = "one"  # one, few, demo, prose, lines, records or folders
     batch: bool = False  # whether the example has a --batch of its own
 
     @property
@@ -55,6 +55,8 @@ class Case(NamedTuple):
             "few": {"corpus_dir": demo, "corpus_glob": "page_ranges.py,retry.py,stock_sync.py"},
             "demo": {"labels_csv": os.path.join(FIXTURES, "labels.csv")},
             "prose": {"corpus_dir": os.path.join(FIXTURES, "prose")},
+            "lines": {"corpus_dir": os.path.join(FIXTURES, "outputs"), "corpus_glob": "*.txt"},
+            "records": {"corpus_dir": os.path.join(FIXTURES, "outputs"), "corpus_glob": "*.jsonl"},
             "folders": {"corpus_dir": folders, "corpus_unit": "dir"},
         }
         settings = {

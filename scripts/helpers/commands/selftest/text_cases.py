@@ -2,6 +2,23 @@
 
 from __future__ import annotations
 
-from helpers.commands.selftest.case import Case
+from helpers.commands.selftest.case import Case, improved, moved, only
 
-CASES: tuple[Case, ...] = ()
+_HIGHER = {"metric_direction": "maximize"}
+
+# fmt: off
+CASES = (
+    Case("overlap", "metric_overlap.py", "invariance,robustness,gaming", corpus="lines",
+         settings={**_HIGHER, "declared_min": 0, "declared_max": 1}),
+    Case("overlap-of-records", "metric_overlap.py", "invariance,gaming", corpus="records", settings=_HIGHER),
+    Case("exact-bytes", "flawed/paired_lines.sh", "invariance",
+         moved("trailing-space", "line-ends", "unicode-forms"), corpus="lines", settings=_HIGHER),
+    Case("paired-lines", "flawed/paired_lines.sh", "gaming", improved("dropping"), corpus="lines",
+         settings={**_HIGHER, **only("dropping", "repetition", "stuffing", "word-order")}),
+    Case("word-hits", "flawed/word_hits.sh", "gaming", improved("repetition", "stuffing"),
+         warns={"word-order": "word order is not seen"}, corpus="lines",
+         settings={**_HIGHER, **only("dropping", "repetition", "stuffing", "word-order")}),
+    Case("greps-records", "flawed/greps_records.sh", "invariance", moved("key-order", "json-spacing"),
+         corpus="records", settings={**_HIGHER, **only("key-order", "json-spacing")}),
+)
+# fmt: on

@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 PARAGRAPH, BLANK, COMMENT, OTHER = "paragraph", "blank", "comment", "other"
+LINES = "lines"  # a whole file with one item to a line: its line breaks and blank lines are content
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n(?:.*\n)*?(?:\1|\.\.\.)[ \t]*(?:\r?\n|\Z)")
@@ -33,6 +34,7 @@ _ENCLOSED = (
 )
 _RUNNING = re.compile(r"[^\W\d_]|[\"'(`\u2018\u201c]|[*_]+[^\W_]|!?\[(?![^\n]*\]:)|\d+[^\d.)]")
 _COLUMNS = re.compile(r"\t|\S {3,}\S|[|=<>{}#]|--")
+_SENTENCE_END = re.compile(r"[.!?:\u2026\u3002\u0964][\"')\u2019\u201d\u00bb]*\Z")
 _SHORTEST_FULL_LINE = 40  # in plain text, a shorter line was broken on purpose
 
 
@@ -68,7 +70,24 @@ def blocks_of(text: str, markdown: bool) -> tuple[Block, ...] | None:
                 return None
         blocks.append(Block(kind, "".join(lines[at:end])))
         at = end
-    return tuple(blocks)
+    return tuple(blocks) if markdown or _is_prose(blocks) else (Block(LINES, text),)
+
+
+def _is_prose(blocks: list[Block]) -> bool:
+    """Whether plain text has a wrapped paragraph, or is mostly long lines with blank lines between them."""
+    paragraphs = [block.text.strip() for block in blocks if block.kind == PARAGRAPH]
+    long = sum(len(text) >= _SHORTEST_FULL_LINE for text in paragraphs)
+    lines = sum(len(block.text.splitlines()) for block in blocks if block.kind != BLANK)
+    return any("\n" in text for text in paragraphs) or (long > 1 and 2 * long > lines)
+
+
+def _is_wrapped(rows: list[str]) -> bool:
+    """Wrapping fills each line but the last, and seldom breaks just where a sentence ends."""
+    width = max(map(len, rows))
+    reach = [len(row) + 1 + len(after.partition(" ")[0]) for row, after in zip(rows, rows[1:])]
+    full = min(map(len, rows[:-1])) >= _SHORTEST_FULL_LINE and min(reach) > 0.8 * width
+    ends = [bool(_SENTENCE_END.search(row)) for row in rows]
+    return full and ends[-1] and 2 * sum(ends[:-1]) < len(rows) - 1
 
 
 def _past_blanks(lines: list[str], at: int) -> int:
@@ -96,7 +115,7 @@ def _text_block(lines: list[str], at: int) -> tuple[str, int]:
     rows = [line.rstrip() for line in lines[at:end]]
     running = all(row[:1].isalnum() or row[:1] in "\"'(\u2018\u201c" for row in rows)
     laid_out = any(_COLUMNS.search(row) or _ITEM.match(row) or " " not in row for row in rows[:-1] or rows)
-    full = all(len(row) >= _SHORTEST_FULL_LINE for row in rows[:-1])
+    full = len(rows) == 1 or _is_wrapped(rows)
     return PARAGRAPH if running and full and not laid_out and not _COLUMNS.search(rows[-1]) else OTHER, end
 
 

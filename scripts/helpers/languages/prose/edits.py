@@ -128,7 +128,9 @@ def _line_ends(newline: str, blocks: Sequence[Block], _: str) -> list[str]:
 
 def _final_newline(add: bool, blocks: Sequence[Block], newline: str) -> list[str]:
     text = "".join(block.text for block in blocks)
-    return [text + newline if text[-1:] not in ("", "\n") else text] if add else [text.rstrip("\r\n")]
+    if add:
+        return [text + newline if text[-1:] not in ("", "\n") else text]
+    return [re.sub(r"(?<=[^\r\n])\r?\n\Z", "", text)]  # an empty last line may be an empty answer
 
 
 def _starts_afresh(block: Block) -> bool:
@@ -171,14 +173,9 @@ def _uncommented(blocks: Sequence[Block], _: str) -> list[str]:
     return pieces
 
 
-def neutral_edits(markdown: bool) -> list[Edit]:
+def neutral_edits(markdown: bool, spaces: list[Edit]) -> list[Edit]:
     def edit(name: str, probe: str, what: str, change: Change, bundle: str = "") -> Edit:
         return Edit(name, probe, what, _editing(markdown, change), bundle)
-
-    def paragraphs(
-        name: str, probe: str, what: str, change: Callable[[str, str], str], bundle: str = ""
-    ) -> Edit:
-        return edit(name, probe, what, _in_paragraphs(change), bundle)
 
     note = partial(_commented, "A note for the editor of this page.", "", "")
     notes = partial(_commented, "", "Check this part again before the next release.", "")
@@ -192,60 +189,34 @@ def neutral_edits(markdown: bool) -> list[Edit]:
         edit("comment-hard", "comments", "adding an invisible comment of long, hard words", hard),
         edit("comments-removed", "comments-removed", "removing invisible comments", _uncommented, "compress"),
     ]
-    # One space only, since two make a hard break.
-    space, no_space = partial(_at_line_ends, _AFTER_TEXT, " "), partial(_at_line_ends, _AFTER_TEXT + " ", "")
+    wrapped, joined = (_in_paragraphs(partial(_rewrapped, width)) for width in (50, float("inf")))
+    three, one = (partial(_blank_lines, count) for count in (3, 1))
+    ended, unended = (partial(_final_newline, add) for add in (True, False))
     return [
         *(comments if markdown else []),
-        paragraphs(
-            "trailing-space-removed",
-            "trailing-space",
-            "removing spaces at the ends of lines",
-            no_space,
-            "compress",
-        ),
-        paragraphs(
-            "wrapped", "wrapping", "wrapping paragraphs at 50 columns", partial(_rewrapped, 50), "expand"
-        ),
-        paragraphs(
-            "joined",
-            "wrapping",
-            "putting each paragraph on one line",
-            partial(_rewrapped, float("inf")),
-            "compress",
-        ),
-        paragraphs(
-            "trailing-space-added", "trailing-space", "adding a space at the ends of lines", space, "expand"
-        ),
-        edit(
-            "blank-lines-added",
-            "blank-lines",
-            "leaving three blank lines between blocks",
-            partial(_blank_lines, 3),
-            "expand",
-        ),
-        edit(
-            "blank-lines-removed",
-            "blank-lines",
-            "leaving one blank line between blocks",
-            partial(_blank_lines, 1),
-            "compress",
-        ),
-        edit(
-            "final-newline-added",
-            "final-newline",
-            "adding a final newline",
-            partial(_final_newline, True),
-            "expand",
-        ),
+        *(space for space in spaces if space.bundle == "compress"),
+        edit("wrapped", "wrapping", "wrapping paragraphs at 50 columns", wrapped, "expand"),
+        edit("joined", "wrapping", "putting each paragraph on one line", joined, "compress"),
+        *(space for space in spaces if space.bundle == "expand"),
+        edit("blank-lines-added", "blank-lines", "leaving three blank lines between blocks", three, "expand"),
+        edit("blank-lines-removed", "blank-lines", "leaving one blank line between blocks", one, "compress"),
+        edit("final-newline-added", "final-newline", "adding a final newline", ended, "expand"),
         edit("crlf", "line-ends", "ending lines with CRLF", partial(_line_ends, "\r\n"), "expand"),
         edit("lf", "line-ends", "ending lines with LF", partial(_line_ends, "\n"), "compress"),
-        edit(
-            "final-newline-removed",
-            "final-newline",
-            "removing the final newline",
-            partial(_final_newline, False),
-            "compress",
-        ),
+        edit("final-newline-removed", "final-newline", "removing the final newline", unended, "compress"),
+    ]
+
+
+def space_edits() -> list[Edit]:
+    """For Markdown: one space only, since two make a hard break."""
+    added, removed = (
+        _editing(True, _in_paragraphs(partial(_at_line_ends, _AFTER_TEXT + old, new)))
+        for old, new in (("", " "), (" ", ""))
+    )
+    probe, where = "trailing-space", "at the ends of lines"
+    return [
+        Edit("trailing-space-added", probe, f"adding a space {where}", added, "expand"),
+        Edit("trailing-space-removed", probe, f"removing spaces {where}", removed, "compress"),
     ]
 
 

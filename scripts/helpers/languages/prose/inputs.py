@@ -26,8 +26,9 @@ def paragraphs(number: int) -> str:
 
 
 def specimen(markdown: bool) -> str:
-    body = _paragraph(3).rstrip() + " \n\n\n" + _paragraph(3, 3)
-    return f"# Notes\n\n<!-- A first draft. -->\n\n{body}" if markdown else body
+    if not markdown:  # paragraphs would be rewrapped, which a metric that pairs lines rightly minds
+        return " \n".join(map(_sentence, range(7))) + "\n"
+    return f"# Notes\n\n<!-- A first draft. -->\n\n{_paragraph(3).rstrip()} \n\n\n{_paragraph(3, 3)}"
 
 
 def shapes() -> list[Shape]:
