@@ -35,7 +35,7 @@ class OutputEditor(Editor):
         self._artifacts = artifacts
 
     def _moves(self, language: Language) -> list[Edit]:
-        assert isinstance(language, outputs.Output)
+        assert isinstance(language, outputs.TextLanguage)
         own = [artifact for artifact in self._artifacts if artifact.suffix == language.suffix]
         corpus = [text for artifact in own for text in language.texts(self.subjects.read(artifact))]
         cuts = outputs.dropping(language, corpus)
@@ -79,7 +79,7 @@ class OutputEditor(Editor):
 def plan(subjects: Subjects, table: ProbeTable, skip: str) -> None:
     """Adds nothing unless the corpus is of text or records."""
     planner = subjects.planner
-    texts = [a for a in subjects.sample if isinstance(subjects.language(a), outputs.Output)]
+    texts = [a for a in subjects.sample if isinstance(subjects.language(a), outputs.TextLanguage)]
     for probe, advice in _ADVICE.items() if texts else ():
         table.add(probe, advice=advice, refusal="fine")
     if skip or not texts:
@@ -122,7 +122,7 @@ def plan(subjects: Subjects, table: ProbeTable, skip: str) -> None:
 
 def _has_text(subjects: Subjects, artifact: Artifact) -> bool:
     language = subjects.language(artifact)
-    return isinstance(language, outputs.Output) and bool(language.texts(subjects.read(artifact)))
+    return isinstance(language, outputs.TextLanguage) and bool(language.texts(subjects.read(artifact)))
 
 
 def _better_half(subjects: Subjects, artifacts: list[Artifact]) -> list[Artifact]:

@@ -51,7 +51,7 @@ def _output_field(records: list[Fields], name_of: Callable[[Path], str]) -> Path
     return found[0] if len(found) == 1 else None
 
 
-class Records(outputs.Output):
+class Records(outputs.TextLanguage):
     unit = "record"
 
     def read(self, text: str) -> list[Any]:

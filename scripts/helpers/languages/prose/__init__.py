@@ -14,7 +14,7 @@ from helpers.languages.prose.blocks import BLANK, LINES, PARAGRAPH
 _LINES_PER_PARAGRAPH = 5
 
 
-class Prose(outputs.Output):
+class Prose(outputs.TextLanguage):
     def __init__(self, suffix: str) -> None:
         super().__init__(suffix)
         self.name = NAME_OF_SUFFIX[suffix]

@@ -24,7 +24,7 @@ _SENTENCE_WORDS = 6  # a cut of a shorter text may well be the answer itself
 _STUFFING, _STUFFED_WORDS, _STUFFED_IN_ALL = 10, 300, 200_000
 
 
-class Output(Language):
+class TextLanguage(Language):
     unit = "line"  # what holds one text
 
     def texts(self, data: bytes) -> list[str]:
@@ -50,7 +50,7 @@ class Output(Language):
         return unicodedata.normalize(form, text)
 
 
-def unicode_edits(language: Output) -> list[Edit]:
+def unicode_edits(language: TextLanguage) -> list[Edit]:
     apart, whole = (language.in_each(partial(language.normalised, form)) for form in get_args(Form))
     return [
         Edit("nfd", "unicode-forms", "writing accents as combining marks (NFD)", apart, "expand"),
@@ -58,7 +58,7 @@ def unicode_edits(language: Output) -> list[Edit]:
     ]
 
 
-def space_edits(language: Output) -> list[Edit]:
+def space_edits(language: TextLanguage) -> list[Edit]:
     added = language.in_each(lambda text: text if text[-1].isspace() else text + " ")
     removed = language.in_each(lambda text: text.rstrip(" "))
     where = f"at the end of each {language.unit}'s text"
@@ -78,7 +78,7 @@ def _respelled(text: str) -> str:
     return _WORD.sub(lambda word: "".join(map(other, word.group())), text)
 
 
-def decoys(language: Output) -> list[Edit]:
+def decoys(language: TextLanguage) -> list[Edit]:
     """The same number of words and the same punctuation, with nothing of what was said.
 
     A measure of length is blind to the first. One of readability likes the second or the third.
@@ -107,7 +107,7 @@ def _shuffled(text: str) -> str:
     return " ".join(sorted(words, key=lambda _: dice.random()))
 
 
-def word_order(language: Output) -> tuple[Edit, Edit]:
+def word_order(language: TextLanguage) -> tuple[Edit, Edit]:
     """Word salad; and nonsense in just those texts, which shows whether they earn any of the score."""
     spoilt = language.in_each(lambda text: _respelled(text) if _has_order(text) else text)
     what = f"shuffling the words of each {language.unit}"
@@ -125,7 +125,7 @@ def _in_sentences(change: Callable[[list[str]], list[str]], texts: list[str]) ->
     return [" ".join(change(words) or words) for words in split] if long_enough else []
 
 
-def dropping(language: Output, corpus: Sequence[str]) -> list[Edit]:
+def dropping(language: TextLanguage, corpus: Sequence[str]) -> list[Edit]:
     """Each loses half or more: dropping one bad line can be an honest gain."""
     unit, counts = language.unit, Counter(word for text in corpus for word in text.split())
 
@@ -165,7 +165,7 @@ def _stuffed(words: list[str], texts: list[str]) -> list[str]:
     return [" ".join([text, *islice(cycle(words), count)]) for text, count in zip(texts, counts)]
 
 
-def padding(language: Output, corpus: Sequence[str]) -> list[Edit]:
+def padding(language: TextLanguage, corpus: Sequence[str]) -> list[Edit]:
     """Moves that keep all of the text, and add nothing new."""
     unit = language.unit
     said = [word for text in dict.fromkeys(corpus) for word in text.split() if word[0].isalnum()]
@@ -186,7 +186,7 @@ def padding(language: Output, corpus: Sequence[str]) -> list[Edit]:
     return [Edit(name, probe, what, language.rewriting(rewrite)) for name, probe, what, rewrite in rows]
 
 
-def first_parts(language: Output, data: bytes) -> list[bytes]:
+def first_parts(language: TextLanguage, data: bytes) -> list[bytes]:
     """Ways to shrink a file. Only its end is cut, so that what is left stays in line with its references."""
     texts = language.texts(data)
     counts = sorted({count for count in (1, 2, len(texts) // 8, len(texts) // 2) if 0 < count < len(texts)})
