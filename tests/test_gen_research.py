@@ -72,6 +72,12 @@ class Generator(support.ScratchCase):
         self.generate("--goal=g", "--metric=m", "--target=<1", "--notes=n", "--measure=echo 3", stdin="9\n")
         self.assertEqual(self.goal().baselines, ("3",))
 
+    def test_the_examples_answers_stay_out_of_a_real_goal(self):
+        self.generate("--goal=g", "--metric=m", "--direction=maximize", "--holdout=./unseen.sh")
+        goal = self.goal()
+        self.assertEqual((str(goal.target), goal.baselines, goal.holdout), ("", (), "./unseen.sh"))
+        self.assertNotIn("Standard library", (self.dir / "research.md").read_text())
+
     def test_a_broken_measure_writes_nothing(self):
         self.assertIn("not one finite number", self.generate("--measure", "echo fast", code=2).stderr)
         self.assertEqual(list(self.dir.iterdir()), [])

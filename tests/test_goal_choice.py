@@ -60,6 +60,12 @@ class Choosing(InProject):
         self.write("research.md", GOAL.replace("make test", "true"))
         self.assertNotEqual(self.goal(root="base").fields()["Guard"], self.goal().fields()["Guard"])
 
+    def test_a_config_file_in_the_project_is_read_from_that_copy_too(self):
+        self.write("c.json", '{"direction": "minimize", "editable": "."}')
+        self.write("base/c.json", '{"direction": "minimize", "editable": "src", "guard": "make"}')
+        base = self.goal("--config", "c.json", "--measure", "m", root="base")
+        self.assertEqual((base.measure, base.guard, base.editable), ("m", "make", ("`src`",)))
+
     def test_what_is_allowed_is_told_from_the_text_alone(self):
         names = ["a.py", "b.c", "src/.ruff.toml", "src/a/b.py", "src/score.py", "src2/a.py", "../lib/a.py"]
         for text, expected in {

@@ -1,4 +1,4 @@
-"""Find the table in a CSV file as a spreadsheet or a person saved it: its separator, header and rows."""
+"""Find a table as a spreadsheet, a person or a loop saved it: its separator, header and rows."""
 
 from __future__ import annotations
 
@@ -7,10 +7,9 @@ import re
 from typing import Iterator, Sequence
 
 from helpers.base.errors import HarnessError, clipped
-from helpers.base.textfiles import read_text
+from helpers.inputs.typed_numbers import narrow
 
 LIMIT_MB = 100
-_SEPARATORS = "\t,;|"  # a lone column gets the first, so that its cells may hold the others
 _TITLE_LINES = 100
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 
@@ -19,56 +18,70 @@ def trimmed(cell: str) -> str:
     return (cell if cell.isascii() else cell.translate(_INVISIBLE)).strip()
 
 
+def bare_name(cell: str) -> str:
+    """A header without its unit, case or punctuation."""
+    return re.sub(r"\(.*\)|\[.*\]|[\W_]", "", narrow(cell[:200]).lower())
+
+
 def _heading(cell: str) -> str:
     return re.sub(r"[\s_-]+", " ", trimmed(cell).lstrip("#").strip("' *:")).casefold()
 
 
-class CsvTable:
-    """`wanted` are the headers to look for. The header row is the first that has the most of them."""
+def _cells(line: str, separator: str) -> list[str]:
+    """One line's cells. A quote that is never closed is text."""
+    if separator == "  ":
+        return re.split(r"\s{2,}", line.strip())
+    try:
+        [cells] = csv.reader([line], delimiter=separator, strict=True, skipinitialspace=True)
+        return [trimmed(cell) for cell in cells]
+    except csv.Error:
+        return [trimmed(cell).strip('"') for cell in line.split(separator)]
 
-    def __init__(self, path: str, wanted: Sequence[str]) -> None:
-        self.path = path
-        self._lines = read_text(path, LIMIT_MB).split("\n")
+
+class CsvTable:
+    """The header row is the first that has the most of the `wanted` headers.
+
+    A `loose` table was printed by a loop: its columns may be set with spaces, and its headers bear units.
+    """
+
+    def __init__(self, path: str, text: str, wanted: Sequence[str], loose: bool = False) -> None:
+        self.path, self._lines = path, text.split("\n")
+        self._name = bare_name if loose else _heading
         csv.field_size_limit(LIMIT_MB * 1_000_000)
-        headings = set(map(_heading, wanted))
+        headings = set(map(self._name, wanted))
+        # A lone column gets the first separator, so that its cells may hold the others.
         candidates = [
-            (
-                number,
-                separator,
-                next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True)),
-            )
+            (number, separator, _cells(line[:100_000], separator))
             for number, line in enumerate(self._lines[:_TITLE_LINES], 1)
-            for separator in _SEPARATORS
+            for separator in ("\t", ",", ";", "|", *["  "] * loose)
             if line.strip()
         ]
-        if not candidates:
-            raise HarnessError(
-                f"{path} is empty; it needs a header such as path,outcome and a row for each file"
-            )
 
         def fit(candidate: tuple[int, str, list[str]]) -> tuple[int, int]:
             number, _, cells = candidate
-            found = len(headings.intersection(map(_heading, cells)))
-            return found, -number if found else sum(1 for cell in cells if cell.strip())
+            found = len(headings.intersection(map(self._name, cells))) * (len(cells) > loose)
+            return found, -number if found else sum(map(bool, cells))
 
-        self.header_line, self.separator, cells = max(candidates, key=fit)
-        self.header = [trimmed(cell) for cell in cells]
+        self.header_line, self.separator, self.header = max(candidates, key=fit, default=(0, "\t", []))
 
     def columns(self, name: str) -> list[int]:
-        return [index for index, cell in enumerate(self.header) if _heading(cell) == _heading(name)]
+        return [index for index, cell in enumerate(self.header) if self._name(cell) == self._name(name)]
 
     def error(self, line: int, problem: str) -> HarnessError:
         return HarnessError(f"{self.path}, line {line}: {problem}")
 
+    def lines(self) -> Iterator[tuple[int, list[str]]]:
+        """A row for each line. Loops write descriptions unquoted: a stray quote must not swallow rows."""
+        for number, line in enumerate(self._lines[self.header_line :], self.header_line + 1):
+            cells = _cells(line, self.separator)
+            if any(cells) and cells != self.header:
+                yield number, cells
+
     def rows(self) -> Iterator[tuple[int, list[str]]]:
-        """Each row's line, and a cell for each header. Blank rows and repeated headers are left out."""
-        width = len(self.header)
-        reader = csv.reader(
-            (line + "\n" for line in self._lines[self.header_line :]),
-            delimiter=self.separator,
-            skipinitialspace=True,
-        )
-        last = self.header_line
+        """Each row's line, and a cell for each header. A cell in quotes may hold line ends."""
+        width, last = len(self.header), self.header_line
+        lines = (line + "\n" for line in self._lines[last:])
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
         for cells in reader:
             first, last = last + 1, self.header_line + reader.line_num
             if last > first:
@@ -85,11 +98,9 @@ class CsvTable:
             yield first, cells + [""] * (width - len(cells))
 
     def _check_quotes(self, first: int, last: int) -> None:
-        """A cell may hold line ends, but a quote that was never closed would swallow the rows below it."""
         lines = self._lines[first - 1 : last]
         try:
             list(csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True))
         except csv.Error:
-            raise self.error(
-                first, "a double quote opens a cell and is not closed; close or remove it"
-            ) from None
+            problem = "a double quote opens a cell and is not closed; close or remove it"
+            raise self.error(first, problem) from None

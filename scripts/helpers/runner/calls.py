@@ -61,13 +61,15 @@ class Caller:
         settings, own = self.run.settings, row.target != "baseline"
         if finished.ended != "exit":
             return Measured(row.id, finished.ended, detail=finished.trouble())
+        extract = ""
         try:
             score, problem = read_score(finished.stdout, settings["metric_extract"] if own else None), ""
         except NotANumber as error:
             score, problem = "", str(error) if self.hints else error.fact
+            extract = error.extract if self.hints else ""
         if finished.code not in (settings["metric_exit_ok"] if own else [0]):
             detail = finished.trouble()
-            if own and finished.code > 0 and (score or "metric_extract" in problem):
+            if own and finished.code > 0 and (score or extract):
                 detail += f"; if that is no error, set metric_exit_ok to 0,{finished.code}"
                 detail += f"; it {problem}" if problem else ""
             return Measured(row.id, "crash", detail=detail)

@@ -4,18 +4,25 @@ from __future__ import annotations
 
 import json
 import re
-from typing import Any, Iterator
+from typing import Any, Callable, Iterator
 
 from helpers.base.errors import clipped
 from helpers.base.numbers import NUMBER, canonical, is_number
 
 
 class NotANumber(Exception):
-    """The message shows what was printed and, where one would help, the setting that reads it."""
+    """`fact` shows what was printed. `extract` would read it, and `advice` another way out."""
 
-    def __init__(self, fact: str, hint: str = "") -> None:
-        super().__init__(fact + hint)
-        self.fact = fact
+    def __init__(self, fact: str, extract: str = "", advice: str = "") -> None:
+        self.fact, self.extract, self.advice = fact, extract, advice
+        super().__init__(self.worded("metric_extract"))
+
+    def worded(self, setting: str) -> str:
+        if self.extract.startswith("json:"):
+            return f"{self.fact}; to read this JSON, set {setting} to {self.extract}"
+        if self.extract:
+            return f"{self.fact}; to read the number in it, set {setting} to '{self.extract}'"
+        return self.fact + self.advice
 
 
 class _JsonNumber(str):
@@ -31,7 +38,10 @@ def read_score(output: str, extract: str | None = None) -> str:
     if not extract:
         if is_number(text):
             return text
-        raise NotANumber(f"printed {shown}, which is not one finite number", _hint(text))
+        fact = f"printed {shown}, which is not one finite number"
+        if re.fullmatch(r"[-+]?[0-9.]+,[0-9]+", text):
+            raise NotANumber(fact, advice="; print it with a decimal point and no thousands separator")
+        raise NotANumber(fact, _hint(text))
     kind, _, selector = extract.partition(":")
     found = _from_json(text, selector) if kind == "json" else _from_pattern(output, selector)
     if not found:
@@ -50,12 +60,12 @@ def _from_pattern(text: str, pattern: str) -> list[str]:
     return [next((group for group in match.groups() if group), match.group()).strip() for match in matches]
 
 
-def _documents(text: str) -> list[Any]:
+def documents(text: str, number: Callable[[str], Any] = _JsonNumber) -> list[Any]:
     """The whole output as JSON or, among log lines, each line that is."""
 
     def parsed(candidate: str) -> list[Any]:
         try:
-            return [json.loads(candidate, parse_int=_JsonNumber, parse_float=_JsonNumber)]
+            return [json.loads(candidate, parse_int=number, parse_float=number)]
         except (ValueError, RecursionError):
             return []
 
@@ -64,7 +74,7 @@ def _documents(text: str) -> list[Any]:
 
 
 def _from_json(text: str, path: str) -> list[str]:
-    found = [value for document in _documents(text) for value in _select(document, path.lstrip("."))]
+    found = [value for document in documents(text) for value in _select(document, path.lstrip("."))]
     return [value.strip() if isinstance(value, str) else json.dumps(value) for value in found]
 
 
@@ -93,15 +103,14 @@ def _numeric_paths(value: Any, path: str = "") -> Iterator[str]:
 
 
 def _hint(text: str) -> str:
-    paths = [path for document in _documents(text) for path in _numeric_paths(document) if path]
+    """A value of metric_extract that finds a number in this text."""
+    paths = [path for document in documents(text) for path in _numeric_paths(document) if path]
     if paths:
         best = next((path for path in paths if path.split(".")[-1] == "score"), paths[0])
-        return f"; to read this JSON, set metric_extract to json:{best}"
-    if re.fullmatch(r"[-+]?[0-9.]+,[0-9]+", text):
-        return "; print it with a decimal point and no thousands separator"
+        return f"json:{best}"
     match = re.search(rf"(?<![\w./-]){NUMBER}(?![0-9]|\.\w)", text[:10_000])
     if not match:
         return ""
     lead = re.search(r"[^\W\d][^\d\n/]{0,20}$", text[: match.start()])
     before = re.sub(r"([^\w :=])", r"\\\1", lead.group().rstrip()) if lead else "^"
-    return f"; to read the number in it, set metric_extract to 'regex:{before}\\s*([-+0-9.eE]*[0-9])'"
+    return f"regex:{before}\\s*([-+0-9.eE]*[0-9])"

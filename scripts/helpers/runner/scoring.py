@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from typing import Any, Mapping, NamedTuple
 
 from helpers.base.errors import HarnessError, clipped
-from helpers.base.numbers import is_number
-from helpers.inputs.goal.reader import Goal
+from helpers.base.numbers import canonical, is_number
+from helpers.inputs.goal.reader import FLAGS, ONE_NAME, Goal
+from helpers.inputs.goal.sign import own_sign
 from helpers.inputs.settings import values
 from helpers.runner import process
-from helpers.runner.reading import NotANumber, read_score
+from helpers.runner.reading import NotANumber, documents, read_score
 from helpers.stats import decimals
 
 DEFAULT_TIMEOUT = 900
@@ -46,15 +46,8 @@ def succeeded(done: process.Finished) -> bool:
 def read_measure(goal: Goal, done: process.Finished) -> Reading:
     if not succeeded(done):
         return Reading(None, fault=done.trouble())
-    reading = _number_in(done.stdout, goal.extract)
+    reading = _read(goal, done.stdout, goal.extract, {}, printed=True)
     return reading._replace(fault=reading.fault and reading.fault + done.last_words())
-
-
-def _number_in(output: str, extract: str) -> Reading:
-    try:
-        return Reading(float(read_score(output, extract)))
-    except NotANumber as error:
-        return Reading(None, fault=str(error).replace("metric_extract", "the goal's Extract field"))
 
 
 def read_evaluator(goal: Goal, done: process.Finished) -> Reading:
@@ -67,31 +60,43 @@ def read_evaluator(goal: Goal, done: process.Finished) -> Reading:
     return reading._replace(fault=done.trouble())
 
 
-def read_output(goal: Goal, output: str) -> Reading:
-    """An evaluator's JSON line, or else a bare number, or else a line of the metric's name and a number."""
-    named = rf"regex:^\s*{re.escape(goal.metric_name)}\s*[:=]\s*(\S+)\s*$"
-    extract = goal.extract or "json:score"
-    if not goal.extract and '"score"' not in output:
-        if is_number(output.strip()):
-            extract = ""
-        elif goal.metric_name and re.search(named[6:], output, re.MULTILINE):
-            extract = named
-    passes = [str(found["pass"]).lower() for found in json_objects(output) if "pass" in found]
-    said = all(word in ("true", "1", "yes") for word in passes) if passes else None
-    return _number_in(output, extract)._replace(said=said)
+def read_output(goal: Goal, output: str, printed: bool = True) -> Reading:
+    """An evaluator's JSON line, or else what a Measure may print. For `printed`, see own_sign."""
+    lines = json_objects(output)
+    passes = [str(line["pass"]).lower() for line in lines if "pass" in line]
+    said = all(word in ("true", "1", "1.0", "yes") for word in passes) if passes else None
+    extract = goal.extract or ("json:score" if '"score"' in output or not _plain(goal, output) else "")
+    line = next((line for line in lines if "score" in line), {})
+    return _read(goal, output, extract, line, printed)._replace(said=said)
+
+
+def _read(goal: Goal, output: str, extract: str, line: Mapping[str, Any], printed: bool) -> Reading:
+    try:
+        score = float(read_score(output if extract else _plain(goal, output) or output, extract))
+        return Reading(own_sign(goal, score, line, printed))
+    except NotANumber as error:
+        return Reading(None, fault=error.worded("the goal's Extract field (--extract)"))
+    except HarnessError as error:
+        return Reading(None, fault=f"printed {error}")
+
+
+def _plain(goal: Goal, output: str) -> str:
+    """The score's text, where it stands alone, in a line `METRIC name=value`, or after the metric's name."""
+    if is_number(re.sub("%$", "", output.strip())):
+        return output.strip().rstrip("%")
+    # Of two METRIC lines with one name, the loop that defines them takes the last.
+    marked = dict(re.findall(r"(?m)^METRIC\s+([\w.]+)=(\S+)\s*$", output))
+    named = [value for name, value in marked.items() if name.lower() == goal.metric_name.lower()]
+    if not named and len(marked) == 1 and not re.match(ONE_NAME, goal.metric):
+        named = list(marked.values())
+    if not named and goal.metric_name:
+        named = re.findall(rf"(?m)^[ \t]*{re.escape(goal.metric_name)}[ \t]*[:=][ \t]*(\S+)\s*$", output)
+    return "\n".join({canonical(text) if is_number(text) else text: text for text in named}.values())
 
 
 def json_objects(output: str) -> list[dict[str, Any]]:
     """The output as one JSON object or, among log lines, each line that is one."""
-
-    def parsed(text: str) -> list[dict[str, Any]]:
-        try:
-            return [json.loads(text)] if text.lstrip().startswith("{") else []
-        except (ValueError, RecursionError):
-            return []
-
-    text = output.lstrip("\ufeff")
-    return parsed(text) or [found for line in text.splitlines() for found in parsed(line)]
+    return [found for found in documents(output.lstrip("\ufeff"), float) if isinstance(found, dict)]
 
 
 def require_command(goal: Goal) -> None:
@@ -99,7 +104,7 @@ def require_command(goal: Goal) -> None:
         raise HarnessError(
             f"{goal.path} says nothing on how to get the score; add `- Measure: COMMAND`, with a command "
             "that prints one number, or `- Evaluator: COMMAND`, with one that prints "
-            '{"pass": bool, "score": float}'
+            '{"pass": bool, "score": float}; or give ' + FLAGS
         )
 
 

@@ -4,27 +4,34 @@ from __future__ import annotations
 
 import json
 import os
+from types import SimpleNamespace
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.commands.command_line import TIMEOUT_FLAGS, parse, tell, timeout_of
 from helpers.commands.goal import example, template
 from helpers.inputs.goal import amounts
-from helpers.inputs.goal.reader import DEFAULT_NAME, Goal, read_goal
+from helpers.inputs.goal.choice import goal_at
+from helpers.inputs.goal.loops import goal_file_in
+from helpers.inputs.goal.reader import DEFAULT_NAME, Goal
+from helpers.inputs.goal.sign import handed_back
 from helpers.inputs.goal.target import read_target
-from helpers.inputs.settings.table import Setting
+from helpers.inputs.settings.table import GOAL_SETTINGS, Setting
 from helpers.runner import scoring
 from helpers.stats import decimals
 
+_GOAL_FLAGS = {key: one for key, one in GOAL_SETTINGS.items() if key not in ("holdout", "editable")}
 _FLAGS = {
     "against": Setting(amounts.alone, None, 'a score; adds "keep": whether this run beats it'),
+    **_GOAL_FLAGS,
     **TIMEOUT_FLAGS,
 }
 
 
 def main(description: str | None) -> int:
     options = parse(description, f"[{DEFAULT_NAME}] [FLAG...]", 1, _FLAGS)
-    against, timeout = options.against, timeout_of(options)
-    goal = _goal(next(iter(options.operands), None))
+    timeout = timeout_of(options)
+    goal = _goal(options)
+    against = None if options.against is None else handed_back(goal, options.against, "--against")
 
     simulated = example.is_example(goal) and not goal.measure and not goal.evaluator
     reading = scoring.Reading(template.measure()) if simulated else scoring.measure(goal, timeout)
@@ -49,12 +56,12 @@ def main(description: str | None) -> int:
     return 0 if line["pass"] else 1
 
 
-def _goal(path: str | None) -> Goal:
-    if path is None and not os.path.lexists(DEFAULT_NAME):
+def _goal(options: SimpleNamespace) -> Goal:
+    if not options.operands and not goal_file_in("") and not any(map(vars(options).get, _GOAL_FLAGS)):
         tell(f"there is no {DEFAULT_NAME} here; write one with gen_research_md.py")
         answers = example.ANSWERS
         return Goal(DEFAULT_NAME, answers["goal"], answers["metric"], read_target(answers["target"]))
-    goal = read_goal(DEFAULT_NAME if path is None else path)
+    goal = goal_at("".join(options.operands), vars(options))
     if os.environ.get(scoring.EVALUATING) == os.path.realpath(goal.path):
         raise HarnessError(
             f"{goal.path} calls evaluate.py on itself; give it a Measure, and a Guard of its own"
@@ -63,6 +70,8 @@ def _goal(path: str | None) -> Goal:
 
 
 def _guard_passes(goal: Goal, timeout: float) -> bool:
+    if goal.guard_prose:
+        tell(f"no guard was run: the Guard in {goal.path} is prose; give it a command, in backticks")
     if not goal.guard:
         return True
     done = scoring.run_command(goal, goal.guard, timeout)

@@ -12,6 +12,7 @@ from helpers.base.errors import HarnessError, printable
 from helpers.base.textfiles import decode
 from helpers.commands.command_line import TIMEOUT_FLAGS, parse, tell, timeout_of
 from helpers.commands.goal import example, template, writer
+from helpers.inputs.goal.commands import is_blank
 from helpers.inputs.goal.reader import DEFAULT_NAME, parse_goal, read_min_delta, read_noise_runs
 from helpers.inputs.goal.target import read_direction, read_target
 from helpers.inputs.settings import values
@@ -70,7 +71,7 @@ def main(description: str | None) -> int:
     fields, timeout = _fields(options), timeout_of(options)
     named = [*options.editable, *map(_typed, options.operands)]
     editable = [name for given in named for name in _file_names(given, os.path.dirname(path))]
-    answers = _answers(options, fields["Direction"])
+    answers = _answers(options)
 
     def drafted() -> str:
         return writer.goal_text(datetime.date.today().isoformat(), answers, fields, editable)
@@ -114,25 +115,30 @@ def _file_names(given: str, folder: str) -> list[str]:
     return [given] if given and os.path.lexists(os.path.join(folder, given)) else values.names(given)
 
 
-def _answers(options: SimpleNamespace, direction: str) -> dict[str, str]:
+def _answers(options: SimpleNamespace) -> dict[str, str]:
     """The baseline is empty if it is to be measured."""
-    defaults = {**example.ANSWERS, **({"baseline": ""} if options.measure.strip() else {})}
-    answers = {}
+    given = {key: getattr(options, key) for key in _QUESTIONS}
     # Flags that settle everything must not leave an agent waiting at a prompt.
-    if not defaults["baseline"] and [key for key in defaults if getattr(options, key) is None] == [
-        "baseline"
-    ]:
-        options.baseline = ""
-    if options.target is not None:
-        answers["target"] = " ".join(options.target.split()) or defaults["target"]
-        value_of("--target", answers["target"], lambda text: read_target(text, direction))
-    for key, default in defaults.items():
-        given = getattr(options, key)
-        if key != "target":
-            answers[key] = (_ask(key, default) if given is None else given) or default
-        elif given is None:
-            answers[key] = _ask_target(direction)
+    if options.measure and [key for key in given if given[key] is None] == ["baseline"]:
+        given["baseline"] = ""
+    if given["target"]:
+        given["target"] = " ".join(given["target"].split())
+        value_of("--target", given["target"], lambda text: _check_target(text, options.direction))
+    answers: dict[str, str] = {}
+    for key, default in example.ANSWERS.items():
+        # The example's answers are not true of anyone's own goal.
+        own = options.measure or any(answers[asked] != example.ANSWERS[asked] for asked in answers)
+        if own and (key in ("baseline", "notes") or (key == "target" and options.direction)):
+            default = "" if key == "baseline" and options.measure else "None"
+        if given[key] is None:
+            given[key] = _ask_target(default, options.direction) if key == "target" else _ask(key, default)
+        answers[key] = given[key] or default
     return answers
+
+
+def _check_target(text: str, direction: str) -> None:
+    if not (direction and is_blank(text)):
+        read_target(text, direction)
 
 
 def _ask(key: str, default: str) -> str | None:
@@ -149,12 +155,11 @@ def _ask(key: str, default: str) -> str | None:
     return decode(line, "the answer").strip() if line else None
 
 
-def _ask_target(direction: str) -> str:
-    default = example.ANSWERS["target"]
+def _ask_target(default: str, direction: str) -> str:
     answer = _ask("target", default) or default
     for _ in range(10):
         try:
-            read_target(answer, direction)
+            _check_target(answer, direction)
             return answer
         except HarnessError as error:
             tell(str(error))

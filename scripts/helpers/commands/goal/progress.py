@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 from helpers.base.errors import HarnessError, printable
 from helpers.base.textfiles import decode
 from helpers.commands.command_line import parse, tell
 from helpers.inputs.goal import amounts, logs
-from helpers.inputs.goal.reader import DEFAULT_NAME, Goal, read_goal
-from helpers.inputs.settings.table import Setting
+from helpers.inputs.goal.choice import goal_at
+from helpers.inputs.goal.reader import DEFAULT_NAME, Goal
+from helpers.inputs.goal.sign import handed_back
+from helpers.inputs.settings.table import GOAL_SETTINGS, Setting
 from helpers.runner import scoring
 from helpers.runner.process import OUTPUT_LIMIT
 from helpers.stats import decimals
@@ -18,22 +19,23 @@ from helpers.stats import decimals
 _FLAGS = {
     "score": Setting(amounts.alone, None, "judge this score instead"),
     "column": Setting(str, None, "the log's score column, where its header leaves doubt"),
+    **{key: GOAL_SETTINGS[key] for key in ("target", "direction")},
 }
 
 
 def main(description: str | None) -> int:
     options = parse(description, f"[{DEFAULT_NAME}] [results.tsv | -] [FLAG...]", 2, _FLAGS)
-    operands = options.operands if options.operands not in ([], ["-"]) else [DEFAULT_NAME, *options.operands]
+    operands = options.operands if options.operands not in ([], ["-"]) else ["", *options.operands]
     log = next(iter(operands[1:]), None)
     if options.score is not None and log is not None:
         raise HarnessError(f"--score and {log} each give a score; use one of them")
-    goal = read_goal(operands[0])
+    goal = goal_at(operands[0], vars(options))
     if not goal.target.operator:
         raise HarnessError(
-            f"{goal.path} has no target, so none can be met; add a line such as `- Target: <= 8.0 ms`"
+            f"{goal.path} has no target, so none can be met; add `- Target: <= 8`, or give --target"
         )
     if options.score is not None:
-        return _report(goal, options.score)
+        return _report(goal, handed_back(goal, options.score, "--score"))
     return _from_stdin(goal) if log == "-" else _from_log(goal, log, options.column)
 
 
@@ -57,7 +59,7 @@ def _from_stdin(goal: Goal) -> int:
     text = decode(data, "stdin")
     # The goal's Extract is for its own command, and the line may come from evaluate.py instead.
     ours = any({"pass", "score"} <= set(found) for found in scoring.json_objects(text))
-    reading = scoring.read_output(goal._replace(extract="") if ours else goal, text)
+    reading = scoring.read_output(goal._replace(extract="") if ours else goal, text, printed=False)
     if reading.score is None:
         raise HarnessError(f"no score on stdin: the evaluator {reading.fault}")
     if scoring.is_refusal(goal, reading):
@@ -70,12 +72,10 @@ def _from_stdin(goal: Goal) -> int:
 
 
 def _from_log(goal: Goal, path: str | None, column: str | None) -> int:
-    if path is None:
-        places = (os.path.join(os.path.dirname(goal.path), logs.DEFAULT_NAME), logs.DEFAULT_NAME)
-        path = next(filter(os.path.lexists, places), None)
-        if path is None:
-            print(f"NOT MET: no score has been kept yet, as there is no {logs.DEFAULT_NAME}")
-            return 1
+    path = logs.default_log(goal) if path is None else path
+    if not path:
+        print(f"NOT MET: no score has been kept yet, as there is no {logs.DEFAULT_NAME}")
+        return 1
     attempts = logs.read_log(path, goal, column)
     target = goal.target
     kept = [attempt for attempt in attempts if attempt.kept]

@@ -79,7 +79,7 @@ def evaluator_text(goal: Goal) -> str:
         ("TARGET_SCORE", target.value),
         ("HIGHER_IS_BETTER", target.direction == "maximize"),
         ("STRICT", "=" not in target.operator),
-        ("EXACT", target.operator == "="),
+        ("EXACT", target.operator in ("=", "")),
     ):
         text = re.sub(rf"(?m)^{name} = \S+", f"{name} = {value!r}", text)
     if example.is_example(goal) and not goal.measure:

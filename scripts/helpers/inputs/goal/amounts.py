@@ -7,16 +7,8 @@ from typing import NamedTuple
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.numbers import is_number
+from helpers.inputs.typed_numbers import TWO_READINGS, decimal_mark, narrow, ungrouped, with_point
 
-# Not NFKC, which would turn 10² into 102.
-_NARROW: dict[int, str] = {
-    **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
-    **dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000\t"), " "),
-    **dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\ufe0f"), ""),
-    **dict.fromkeys(map(ord, "≤≦⩽"), "<="),
-    **dict.fromkeys(map(ord, "≥≧⩾"), ">="),
-    **{ord(wide): narrow for wide, narrow in zip("−﹤﹥﹦", "-<>=")},
-}
 START = r"[-+–]? ?[$€£¥]? ?[-+]?[.,]?[0-9]"
 _AMOUNT = re.compile(
     r"([-+–]?) ?[$€£¥]? ?([-+]?)([.,]?[0-9]+(?:[.,'’_][0-9]+)*(?:\.(?=[eE]))?)([eE][-+]?[0-9]+)?"
@@ -36,11 +28,6 @@ class Amount(NamedTuple):
     rest: str  # the unit, and any words after it
 
 
-def narrow(text: str) -> str:
-    """ASCII for the full-width and typographic forms of digits, signs and spaces."""
-    return re.sub(" +", " ", text.translate(_NARROW)).strip()
-
-
 def leading(text: str) -> Amount | None:
     """The amount that a narrowed text starts with. One that could be read in two ways is refused."""
     match = _AMOUNT.match(text)
@@ -51,26 +38,16 @@ def leading(text: str) -> Amount | None:
     doubt = next((why for pattern, why in _DOUBTS if re.match(pattern, rest, re.IGNORECASE)), "")
     if doubt:
         raise HarnessError(f"{clipped(text, 60)!r} {doubt}; write one plain number, as the score is printed")
-    digits = (sign + inner_sign).replace("–", "-") + _with_point(written) + power
-    if not is_number(digits):
-        raise HarnessError(f"{clipped(match.group(), 60)!r} is not a finite number; write one such as 0.5")
-    return Amount(float(digits), digits, rest.strip())
-
-
-def _with_point(written: str) -> str:
-    if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", written):
+    if "," in written and TWO_READINGS.fullmatch(written):
         whole, decimal = written.replace(",", ""), written.replace(",", ".").rstrip("0").rstrip(".")
         raise HarnessError(
             f"{written} is ambiguous: its comma could mean {whole} or {decimal}; write one of those"
         )
-    if re.fullmatch(r"[0-9]*[.,]?[0-9]*", written):
-        return written.replace(",", ".")
-    grouped = re.fullmatch(
-        r"([1-9][0-9]{0,2}([.,'’_])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]+))?", written
-    )
-    if not grouped:
-        return written
-    return grouped[1].replace(grouped[2], "") + ("." + grouped[3] if grouped[3] else "")
+    written = ungrouped(sign + inner_sign + written)
+    digits = with_point(written, decimal_mark(written) or ".") + power
+    if not is_number(digits):
+        raise HarnessError(f"{clipped(match.group(), 60)!r} is not a finite number; write one such as 0.5")
+    return Amount(float(digits), digits, rest.strip())
 
 
 def alone(text: str) -> float:

@@ -1,34 +1,53 @@
-"""Which goal a run is about: a goal file, the settings, or the settings laid over a file."""
+"""Which goal a command is about: a goal file, the settings, or the settings laid over a file."""
 
 from __future__ import annotations
 
 import os
+from typing import Any, Mapping
 
 from helpers.base.errors import HarnessError
 from helpers.base.run import Run
-from helpers.inputs.goal.reader import DEFAULT_NAME, Goal, goal_file_in, parse_goal, read_goal
+from helpers.inputs.goal.loops import DEFAULT_NAME, goal_file_in
+from helpers.inputs.goal.reader import FLAGS, Goal, parse_goal, read_goal
+from helpers.inputs.settings.config import read_config
+from helpers.inputs.settings.flags import value_of
 from helpers.inputs.settings.table import GOAL_SETTINGS
+
+
+def goal_at(place: str, settings: Mapping[str, Any]) -> Goal:
+    """`place` is a goal file or a folder, and empty for the current one."""
+    given = {key: settings[key] for key in GOAL_SETTINGS if settings.get(key)}
+    path = goal_file_in(place) if os.path.isdir(place or ".") else place
+    if path:
+        return read_goal(path, given)
+    path = os.path.join(place, DEFAULT_NAME)
+    if not given:
+        raise HarnessError(
+            f"there is no goal file {path}; write one with gen_research_md.py, or give {FLAGS}"
+        )
+    return parse_goal("", os.path.abspath(path), given)._replace(on_disk=False, files=())
 
 
 def goal_of(run: Run, root: str | None = None) -> Goal:
     """With `root`, the same goal is read from that other copy of the current folder."""
-    given = {key: run.settings[key] for key in GOAL_SETTINGS if run.is_set(key)}
-    place: str = next(iter(run.request["operands"]), "")
+    place, config = next(iter(run.request["operands"]), ""), run.request["config"]
+    sources = run.request["sources"]
+    configured = [key for key in GOAL_SETTINGS if sources.get(key, config) == config]
+    settings = dict(run.settings)
     if root:
-        parent, name = os.path.split(os.path.abspath(place))
-        place = os.path.normpath(os.path.join(root, os.path.relpath(os.path.realpath(parent)), name))
-        place = place if os.path.realpath(os.path.join(parent, name)) != os.getcwd() else root
-    path = goal_file_in(place) if os.path.isdir(place or ".") else place
-    if path:
-        goal = read_goal(path, given)
-    elif given:
-        goal = parse_goal("", os.path.abspath(os.path.join(place, DEFAULT_NAME)), given)
-        goal = goal._replace(on_disk=False, files=())
-    else:
-        raise HarnessError(
-            f"there is no goal file {os.path.join(place, DEFAULT_NAME)}; write one with gen_research_md.py, "
-            "or give --measure 'CMD' --direction minimize|maximize --editable PATH --guard 'CMD'"
-        )
-    configs = {source for source in map(run.request["sources"].get, given) if os.path.isabs(source)}
+        place = _within(root, place)
+        # A config file in the project is as open to a change as the goal file is.
+        if not os.path.relpath(config).startswith("../") and os.path.isfile(_within(root, config)):
+            config = _within(root, config)
+            texts = {key: text.strip() for key, text in read_config(config).items()}
+            for key in configured:
+                settings[key] = texts.get(key) and value_of(key, texts[key], GOAL_SETTINGS[key].reader)
+    goal = goal_at(place, settings)
     origin = os.path.abspath(os.path.relpath(goal.folder, root)) if root else ""
-    return goal._replace(files=(*goal.files, *configs), origin=origin)
+    return goal._replace(files=(*goal.files, *[config] * any(map(settings.get, configured))), origin=origin)
+
+
+def _within(root: str, path: str) -> str:
+    """A link to a folder leads to the project, but a file that is a link is in the copy too."""
+    folder, name = (path, "") if os.path.isdir(path or ".") else os.path.split(path)
+    return os.path.normpath(os.path.join(root, os.path.relpath(os.path.realpath(folder)), name))

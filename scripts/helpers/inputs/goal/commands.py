@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shutil
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.inputs.goal import labels
@@ -15,6 +16,36 @@ _NOTHING = re.compile(
     r"[-–—]*|[_*]+\(.*\)[_*]+|[_*(\[`]*(?:none|n/a|null|tbd|todo|optional|not set|[无無])(?![\w/-]|\.\w).*",
     re.I,
 )
+_SENTENCE = re.compile(
+    r"(?i:.*\s(?:must|should|shall|cannot|remains?|stays?|still|needs? to|has to|have to)\b)"
+    r"|(?i:all|no|the|every|each|any|existing|never|don't|do not|must|keep|ensure|make sure|tests)\s"
+    r"|[^\x00-\x7f][^./]*(?:\s|$)|[0-9.]+%|[\w -]+(?:[<>]=|[≤≥])|\w+ ?[<>] ?[0-9.]*[0-9] ?(?:%|[a-z]*$)"
+)
+_SHELL_SYNTAX = re.compile(r"\s--?[a-z]|&&|\s\||\$\(|^(?:\$ |\.{0,2}/|\[|\w+=)")
+
+
+def is_prose(entry: Entry) -> bool:
+    """Whether a field says in words what should hold. In doubt it is a command, which fails aloud."""
+    if not entry.pieces or any(piece.fence is not None for piece in entry.pieces):
+        return False
+    first = re.sub("^" + labels.BULLET, "", entry.pieces[0].text).strip("*_ ")
+    words = re.sub(r"""(?<!\w)(["']).*?\1""", "", SPAN.sub("It", first))
+    capital = re.fullmatch(r"([A-Z][a-z]+)(?: (?![\w-]*[./]\w)\S+)+", words)
+    sentence = _SENTENCE.match(words) or (capital and first[0] != "`" and not shutil.which(capital[1]))
+    if not sentence or _SHELL_SYNTAX.search(words) or (first.endswith(":") and "`" not in entry.text):
+        return False
+    return not any(map(_is_run, SPAN.finditer(entry.text)))
+
+
+def _is_run(span: re.Match[str]) -> bool:
+    """Whether a code span in a sentence is a command, and not a name or an expression."""
+    code, before, after = span[2].strip(), span.string[: span.start()], span.string[span.end() :]
+    if re.match(r"[\w./-]+ (?![<>=!≤≥])|\w+=\S* \w|\./.*[^/]$|\S+\.sh$|\[ ", code):
+        return True
+    told = re.search(r"(?i)\brun:? $|: $", before) or re.match(
+        r" (?:\w+ ){0,2}(?:pass|succeed|exit|green)", after
+    )
+    return bool(shutil.which(code) or (told and re.fullmatch(r"[\w-]+", code)))
 
 
 def is_blank(text: str) -> bool:

@@ -18,10 +18,10 @@ _EXCEPT = re.compile(
     r"\b(?:not|never|except|excluding|forbidden|nothing in)\b(?![./-]\w)|n't\b|禁止|不[可得要]|除", re.I
 )
 _FIXED = re.compile(
-    r"\s*(?:\(|: |[-–—] )?"
-    r"(?:(?:must|may|should|is|do) not|can ?not|(?:is |are )?(?:read-only|fixed|frozen))\b",
-    re.I,
+    r"\s*(?:\(|: )?(?:(?:must|may|should|is) not|can ?not|(?:is |are )?(?:read-only|fixed|frozen))\b"
+    r"|[\s:(|—–-]*(?i:(?:read-only|do not (?:modify|edit|change|touch))(?: it)?\s*(?:[.,;)|]|$))"
 )
+_NOTE = re.compile(r"\**(?:\s+--?\s|\s*[—–|]|:\s)")
 _LOOKS_LIKE_A_PATH = re.compile(r"(?!(?:e\.g|i\.e)$).*(?:\w\.[A-Za-z]\w{0,5}$|\*\.|/$)")
 _NOT_SOURCE = ("__pycache__", "node_modules")
 
@@ -34,42 +34,49 @@ class Editable(NamedTuple):
 
     def allows(self, relative_name: str) -> bool:
         """Whether this file, named from the goal's folder, may be edited, added or deleted."""
-        parts = os.path.normpath(relative_name).split("/")
-
-        def among(patterns: Sequence[str]) -> bool:
-            return any(_covers([] if one == "." else one.split("/"), parts) for one in patterns)
-
-        return ".git" not in parts and among(self.allowed) and not among(self.barred)
+        name = os.path.normpath(relative_name)
+        barred = ".git" in name.split("/") or any(_covers(one, name) for one in self.barred)
+        return not barred and any(_covers(one, name) for one in self.allowed)
 
 
-def _covers(pattern: list[str], parts: list[str]) -> bool:
+def _covers(pattern: str, name: str) -> bool:
     """Whether a pattern matches a path, or a folder above it. Only `..` leads out of the goal's folder."""
-    if parts[:1] == [".."] and pattern[:1] != [".."]:
+    (step, _, steps), (part, _, parts) = pattern.partition("/"), name.partition("/")
+    if part == ".." != step:
         return False
-    if not pattern or not parts:
-        return not pattern
-    if pattern[0] == "**":
-        return any(_covers(pattern[1:], parts[skipped:]) for skipped in range(len(parts)))
-    return (parts[0] == pattern[0] or fnmatchcase(parts[0], pattern[0])) and _covers(pattern[1:], parts[1:])
+    if step in ("", ".") or not name:
+        return step in ("", ".")
+    if step == "**":
+        return _covers(steps, name) or _covers(pattern, parts)
+    return (part == step or fnmatchcase(part, step)) and _covers(steps, parts)
 
 
 def editable_files(goal: Goal) -> Editable:
     allowed: list[str] = []
     barred = [_relative(path, goal) for path in goal.files]
     found: dict[str, str] = {}
-    ruled_out = set(map(os.path.realpath, goal.files))
-    missing = []
-    for line in goal.editable:
-        for name, excluded in _names(re.sub("^" + labels.BULLET, "", line), goal.folder):
+    missing: list[str] = []
+    mentioned: list[str] = []
+    for line in (*goal.editable, *goal.off_limits):
+        for name, excluded, in_note in _names(re.sub("^" + labels.BULLET, "", line), goal.folder):
             patterns = [_relative(one, goal) for one in _alternatives(name) if one.strip("/")]
-            files = {os.path.realpath(path): path for one in patterns for path in _matches(one, goal.folder)}
-            (barred if excluded else allowed).extend(patterns)
-            found.update(files)
-            if excluded:
-                ruled_out.update(files)
-            elif not files and _LOOKS_LIKE_A_PATH.match(name):
-                missing.append(name)
+            if line in goal.off_limits or in_note:
+                mentioned += patterns if excluded or not in_note else []
+            elif excluded:
+                barred += patterns
+            else:
+                allowed += patterns
+                files = _files(patterns, goal.folder)
+                found.update(files)
+                missing += [name] if not files and _LOOKS_LIKE_A_PATH.match(name) else []
+    # "Off limits: the API of `src/`" narrows nothing, where `src/a.py` is named as editable.
+    barred += [one for one in mentioned if not any(_covers(one, name) for name in allowed)]
+    ruled_out = _files(barred, goal.folder)
     return Editable([path for real, path in found.items() if real not in ruled_out], missing, allowed, barred)
+
+
+def _files(patterns: list[str], folder: str) -> dict[str, str]:
+    return {os.path.realpath(path): path for pattern in patterns for path in _matches(pattern, folder)}
 
 
 def _relative(name: str, goal: Goal) -> str:
@@ -90,8 +97,8 @@ def _alternatives(name: str) -> list[str]:
     return [head + choice + tail for choice in braces[1].split(",") for tail in tails]
 
 
-def _names(line: str, folder: str) -> Iterator[tuple[str, bool]]:
-    """Each word or code span that might name files, and whether the line rules it out."""
+def _names(line: str, folder: str) -> Iterator[tuple[str, bool, bool]]:
+    """Each word or code span that might name files, whether it is ruled out, and if it stands in a note."""
     if "`" not in line:  # commas mark off a name that is a plain word, or has spaces in it
 
         def marked(part: re.Match[str]) -> str:
@@ -99,7 +106,7 @@ def _names(line: str, folder: str) -> Iterator[tuple[str, bool]]:
             return f"`{part[0]}`" if word or os.path.lexists(os.path.join(folder, part[0])) else part[0]
 
         line = re.sub(r"(?:\{[^\s{}]*\}|[^\s,;])(?:\{[^\s{}]*\}|[^,;])*(?<!\s)", marked, line)
-    excluded = False
+    excluded = in_note = False
     for token in re.finditer(rf"{SPAN.pattern}|[;)；）]|{_WORD}", line):
         word = token.group()
         if not token[2] and _EXCEPT.search(word):
@@ -109,7 +116,10 @@ def _names(line: str, folder: str) -> Iterator[tuple[str, bool]]:
         # In prose, "the tests" does not name the folder tests.
         if token[2] or re.search(r"[./*]", name):
             negated = name.startswith("!")
-            yield name[negated:], negated or excluded or _FIXED.match(line, token.end()) is not None
+            yield name[negated:], negated or excluded or _FIXED.match(line, token.end()) is not None, in_note
+            in_note = in_note or _NOTE.match(line, token.end()) is not None
+        elif in_note and word not in ("and", "or", "for", "in", "edit", "modify", "change", "touch"):
+            excluded = False  # "never allocates, unlike `b.py`"
         excluded = excluded and not word.endswith((";", ")", "；", "）", ".", "。"))
 
 

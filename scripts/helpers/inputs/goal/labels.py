@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from helpers.inputs.goal import amounts, target
+from helpers.inputs.goal import target
+from helpers.inputs.typed_numbers import narrow
 
 _NAMES = {
     "goal": "goal, objective, 研究目标, 研究目標, 目的",
@@ -26,6 +27,11 @@ _NAMES = {
     "min delta": "min delta, minimum delta, 最小改进, 最小改進",
     "editable": "allowed to modify, editable, editable files, files allowed to modify, files to modify, "
     "may modify, allowed files, allowed changes, 可修改, 允许修改, 允許修改, 可修改文件, 可修改檔案",
+    # Other loops' words. Each counts only where the goal lacks the field that it stands for.
+    "primary": "primary",
+    "verify": "verify, verify command",
+    "scope": "scope, files in scope, in scope files",
+    "off limits": "off limits, do not modify, forbidden changes, forbidden files",
     "history": "history, log, results, iterations, experiments, changelog, 历史, 歷史, 历史记录, 歷史紀錄",
 }
 _KEYS = {name.replace(" ", ""): key for key, names in _NAMES.items() for name in names.split(", ")}
@@ -44,7 +50,7 @@ _ONE_LINE = re.compile(
 
 def key_of(label: str) -> str:
     """The field that a label or a heading names, whatever its emphasis, number, emoji or translation."""
-    text = amounts.narrow(label).lower()
+    text = narrow(label).lower()
     outside = re.sub(r"\([^()]*\)", "", text)
     parts = [outside]
     if re.search("[\u4e00-\u9fff]", text):

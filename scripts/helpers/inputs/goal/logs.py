@@ -1,19 +1,31 @@
-"""Read the results log of an optimisation loop: a table with a score and a status for each attempt."""
+"""Read the log of a loop: a score and a status for each attempt, in a table or as JSON lines."""
 
 from __future__ import annotations
 
-import csv
+import glob
+import json
+import os
 import re
 from itertools import filterfalse
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.textfiles import read_text
+from helpers.inputs.csv_table import LIMIT_MB, CsvTable, bare_name
 from helpers.inputs.goal import amounts
-from helpers.inputs.goal.reader import Goal
+from helpers.inputs.goal.sign import own_sign
 from helpers.inputs.goal.target import read_direction
+from helpers.inputs.typed_numbers import narrow
+
+if TYPE_CHECKING:
+    from helpers.inputs.goal.reader import Goal
 
 DEFAULT_NAME = "autoresearch-results.tsv"
+_PLACES = (DEFAULT_NAME, ".auto/log.jsonl", "autoresearch.jsonl", "autoresearch/loop-*/*.tsv", "results.tsv")
+_RECORDS = re.compile(
+    r"(?:autoresearch-)?results\.tsv|run\.log|research_log\.md|\.auto/(?:log\.jsonl|ideas\.md)"
+    r"|autoresearch\.(?:jsonl|ideas\.md)|autoresearch/loop-[^/]*/(?:[^/]*\.(?:tsv|md)|handoff\.json)"
+)
 _KEPT = re.compile(r"(?:keep|kept|baseline|improved|accepted|保留)(?: reworked| rework| best)?")
 _DROPPED = re.compile(
     r"\b(?:discard|revert|crash|no ?op|error|fail|reject|time ?out|skip|blocked|regress|worse|no change)"
@@ -21,161 +33,185 @@ _DROPPED = re.compile(
 )
 _STATUS = ("status", "decision", "result", "outcome", "状态", "狀態")
 _SCORES = ("metric", "metricvalue", "score", "value", "指标", "指標", "分数", "分數")
+_COMMITS = ("commit", "commithash", "commitsha", "sha", "hash")
 _NEVER_SCORES = re.compile(
-    r"|iter(?:ation)?|id|n|no|run|step|round|trial|exp(?:eriment)?|commit|sha|hash|timestamp|date|datetime"
+    r"|iter(?:ation)?|id|n|no|run|step|round|trial|exp(?:eriment)?|commit.*|sha|hash|timestamp|date|datetime"
     r"|delta.*|guard.*|memory.*|description|notes?|change|pass|keep"
 )
 _NO_SCORE = ("", "-", "—", "n/a", "na", "none", "null")
-_SEPARATORS = ("\t", ";", ",", "|", "  ")
 
 
 class Attempt(NamedTuple):
     line: int
-    score: float
+    score: float  # with the metric's own sign
     status: str
     kept: bool  # False for a status that we do not know
+    commit: str = ""
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
+def is_log(relative_name: str) -> bool:
+    """Whether a path, from the goal's folder, is one in which a loop keeps its own records."""
+    return _RECORDS.fullmatch(os.path.normpath(relative_name)) is not None
+
+
+def default_log(goal: Goal) -> str:
+    """The log beside the goal or in the current folder, if there is one. Of dated folders, the last."""
+    for place in _PLACES:
+        for folder in (os.path.relpath(goal.folder), "."):
+            for path in sorted(glob.glob(os.path.join(glob.escape(folder), place)), reverse=True):
+                # Any program may write a results.tsv.
+                if place != "results.tsv" or "status" in read_text(path, LIMIT_MB)[:4096].lower():
+                    return os.path.normpath(path)
+    return ""
 
 
 def read_log(path: str, goal: Goal, column: str | None = None) -> list[Attempt]:
-    """The attempts that were not thrown away."""
-    lines = list(enumerate(read_text(path, 100).split("\n"), 1))
+    """The attempts that were not thrown away, in order."""
+    text = read_text(path, LIMIT_MB)
     try:
-        _check_direction(lines, goal)
-        table = _table([(number, line) for number, line in lines if line.strip()])
-        return _attempts(table[0], table[1:], goal, column) if table else []
-    except (HarnessError, csv.Error) as error:
+        if text.lstrip().startswith("{"):
+            config, runs = last_segment(text)
+            stated = [(config["line"], config["bestDirection"])] if config else []
+            cells = [(line, _run_cells(run)) for line, run in runs]
+            header = list(dict.fromkeys(key for _, run in cells for key in run))
+            rows = [(line, [run.get(key, "") for key in header]) for line, run in cells]
+        else:
+            comments = re.finditer(r'(?im)^[ \t"]*# *metric[_ ]direction *: *([\w -]+)', text)
+            stated = [(text.count("\n", 0, one.start()) + 1, one[1].strip()) for one in comments]
+            header, rows = _table(text)
+        for line, direction in stated:
+            if goal.target.direction not in ("", read_direction(direction)):
+                raise HarnessError(
+                    f"line {line} says {direction}, but {goal.path} says to {goal.target.direction}; "
+                    "correct one of them"
+                )
+        return _attempts(header, rows, goal, column) if rows else []
+    except HarnessError as error:
         raise HarnessError(f"{path}: {error}") from None
 
 
-def _name(cell: str) -> str:
-    return re.sub(r"\(.*\)|\[.*\]|[\W_]", "", amounts.narrow(cell).lower())
-
-
-def _words(cell: str) -> str:
-    return re.sub(r"[\W_]+", " ", amounts.narrow(cell).lower()).strip()
-
-
-def _check_direction(lines: list[tuple[int, str]], goal: Goal) -> None:
-    for number, line in lines:
-        stated = re.match(r"""\s*"?#\s*metric[_ ]direction\s*:\s*([\w -]+)""", line, re.IGNORECASE)
-        if stated and goal.target.direction not in ("", read_direction(stated[1])):
-            raise HarnessError(
-                f"line {number} says {stated[1].strip()}, but the target in {goal.path} is {goal.target}; "
-                "correct one of them"
-            )
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    """Line by line, because loops write descriptions unquoted: a stray quote must not swallow later rows."""
-    if separator == "  ":
-        return re.split(r"\s{2,}", line.strip())
-    if '"' in line:
+def last_segment(text: str) -> tuple[dict[str, Any], list[tuple[int, dict[str, Any]]]]:
+    """The last config row of a log in JSON lines, and the runs after it. Earlier ones had another goal."""
+    config: dict[str, Any] = {}
+    runs: list[tuple[int, dict[str, Any]]] = []
+    lines = text.rstrip().split("\n")
+    for number, line in enumerate(lines, 1):
         try:
-            [cells] = csv.reader([line], delimiter=separator, strict=True, skipinitialspace=True)
-            return [cell.strip() for cell in cells]
-        except csv.Error:
-            pass
-    return [cell.strip().strip('"') for cell in line.split(separator)]
+            row = dict(json.loads(line.strip() or "{}", parse_float=str, parse_int=str))
+        except (ValueError, TypeError, RecursionError):
+            if number < len(lines) or number == 1:  # the last may be half written
+                raise HarnessError(f"line {number} is not one JSON object; mend or remove it") from None
+            break
+        if row.get("type") == "config":
+            direction = "higher" if row.get("bestDirection") == "higher" else "lower"
+            config, runs = {**config, **row, "line": number, "bestDirection": direction}, []
+        elif "run" in row or "status" in row:
+            runs.append((number, row))
+    return config, runs
 
 
-def _is_comment(line: str) -> bool:
-    return re.match(r'\s*"?#(?![0-9]*"?[\t;,|])', line) is not None
+def _run_cells(run: dict[str, Any]) -> dict[str, str]:
+    others = run["metrics"] if isinstance(run.get("metrics"), dict) else {}
+    # A row with no status is a kept one to the loop that writes these.
+    cells = {"status": "keep", **{key: value for key, value in others.items() if key not in _SCORES}, **run}
+    return {key: str(value) for key, value in cells.items() if not isinstance(value, (dict, list))}
 
 
-def _table(lines: list[tuple[int, str]]) -> list[_Row]:
-    """The header and the rows, without any title above them. Nothing, for a log that has not begun."""
-    for at, (number, line) in enumerate(lines[:50]):
-        for separator in _SEPARATORS:
-            header = _cells(line, separator)
-            if len(header) > 1 and any(_name(cell) in _STATUS for cell in header):
-                rows = (
-                    _Row(row, _cells(text, separator))
-                    for row, text in lines[at + 1 :]
-                    if not _is_comment(text)
-                )
-                return [_Row(number, header), *(row for row in rows if row.cells != header)]
-    if all(_is_comment(line) for _, line in lines):
-        return []
+def _table(text: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
+    """The header and the rows. Nothing, for a log that has not begun."""
+    table = CsvTable("", text, (*_STATUS, *_SCORES, *_COMMITS), loose=True)
+    if len(table.header) > 1 and any(map(table.columns, _STATUS)):
+        return table.header, [row for row in table.lines() if not re.match("#(?![0-9]*$)", row[1][0])]
+    if not re.search(r'(?m)^[ \t"]*[^#\s"]', text):
+        return [], []
     raise HarnessError(
         "no header with a status column, so nothing shows which scores were kept; "
         "start the log with a line such as `metric<TAB>status`, or give --score"
     )
 
 
-def _attempts(header: _Row, rows: list[_Row], goal: Goal, column: str | None) -> list[Attempt]:
-    names = [_name(cell) for cell in header.cells]
-    status_at = _place(names, next(name for name in _STATUS if name in names))
-    live = [row for row in rows if _is_live(row, status_at, names)]
+def history_baseline(text: str, goal: Goal) -> str:
+    """The score, as written, in the row of a History table that is numbered 0 or called the baseline."""
+    table = CsvTable("", "\n".join(re.findall(r"(?m)^.*\|.*", text)), (*_STATUS, *_SCORES, goal.metric_name))
+    for _, cells in table.lines():
+        row = dict(zip(map(bare_name, table.header), cells))
+        called = any(re.match("baseline|基[线線准準]", _words(cell)) for cell in cells)
+        if called or next(filter(None, cells)) == "0":
+            plain = {name: cell.strip("*`~≈ ") for name, cell in row.items()}
+            scored = _score_columns([plain], goal) or set(row) & {"result"}
+            return row[scored.pop()] if len(scored) == 1 else ""
+    return ""
+
+
+def _words(cell: str) -> str:
+    return re.sub(r"[\W_]+", " ", narrow(cell).lower()).strip()
+
+
+def _attempts(
+    header: list[str], rows: list[tuple[int, list[str]]], goal: Goal, column: str | None
+) -> list[Attempt]:
+    names = [bare_name(cell) for cell in header]
+    status = next(name for name in _STATUS if name in names)
+    live = {line: dict(zip(names, cells)) for line, cells in rows if _is_live(line, cells, names, status)}
     if not live:
         return []
-    score_at = _place(names, _score_column(header.cells, live, goal, column))
+    scored = _score_columns(list(live.values()), goal) if column is None else {bare_name(column)} & {*names}
+    if len(scored) != 1:
+        doubt = (
+            "cannot tell which column is the score" if column is None else f"no column is called {column!r}"
+        )
+        raise HarnessError(
+            f"{doubt}, among {clipped(', '.join(filter(None, header)), 200)}; name it with --column"
+        )
+    score = scored.pop()
+    for name in (name for name in (status, score) if names.count(name) > 1):
+        raise HarnessError(f"two columns are called {name}; rename one")
     attempts = []
-    for row in live:
-        status, cell = row.cells[status_at], _cell(row, score_at)
-        kept = _KEPT.fullmatch(_words(status)) is not None
-        if cell.lower() in _NO_SCORE and (not kept or _words(status) == "baseline"):
+    for line, row in live.items():
+        cell, words = row.get(score, ""), _words(row[status])
+        kept = _KEPT.fullmatch(words) is not None
+        if cell.lower() in _NO_SCORE and (not kept or words == "baseline"):
             continue
+        commit = next(
+            (row[name] for name in _COMMITS if re.fullmatch("[0-9a-fA-F]{4,64}", row.get(name, ""))), ""
+        )
         try:
-            attempts.append(Attempt(row.line, amounts.alone(cell), status, kept))
+            attempts.append(Attempt(line, own_sign(goal, amounts.alone(cell)), row[status], kept, commit))
         except HarnessError as error:
             if kept:
-                raise HarnessError(f"line {row.line}, column {header.cells[score_at]}: {error}") from None
+                raise HarnessError(f"line {line}, column {header[names.index(score)]}: {error}") from None
     return attempts
 
 
-def _cell(row: _Row, at: int) -> str:
-    return row.cells[at] if at < len(row.cells) else ""
-
-
-def _place(names: list[str], name: str) -> int:
-    if names.count(name) > 1:
-        raise HarnessError(f"two columns are called {name}; rename one")
-    return names.index(name)
-
-
-def _is_live(row: _Row, status_at: int, names: list[str]) -> bool:
-    status = _words(_cell(row, status_at))
-    if _DROPPED.search(status):
+def _is_live(line: int, cells: list[str], names: list[str], status: str) -> bool:
+    row = dict(zip(names, cells))
+    words = _words(row.get(status, ""))
+    if _DROPPED.search(words):
         return False
-    if not _KEPT.fullmatch(status):
-        pieces = row.cells if len(row.cells) > 1 else re.split(r"[\t;,|]|  ", row.cells[0])
+    if not _KEPT.fullmatch(words):
+        pieces = cells if len(cells) > 1 else re.split(r"[\t;,|]|  ", cells[0])
         spaced = len(pieces) == 1 and re.search(r"[0-9] (?:keep|baseline|improved)\b", pieces[0])
-        shifted = len(row.cells) != len(names) and any(_KEPT.fullmatch(_words(cell)) for cell in pieces)
+        shifted = len(cells) != len(names) and any(_KEPT.fullmatch(_words(cell)) for cell in pieces)
         if spaced or shifted:
-            raise HarnessError(f"line {row.line} does not line up with the header; check its separators")
-    guard = _words(_cell(row, names.index("guard"))) if "guard" in names else ""
-    return status_at < len(row.cells) and not guard.startswith(("fail", "false"))
+            raise HarnessError(f"line {line} does not line up with the header; check its separators")
+    return status in row and not _words(row.get("guard", "")).startswith(("fail", "false"))
 
 
-def _score_column(header: list[str], rows: list[_Row], goal: Goal, column: str | None) -> str:
-    names = [_name(cell) for cell in header]
-    listed = clipped(", ".join(filter(None, header)), 200)
-    if column is not None:
-        if _name(column) not in names:
-            raise HarnessError(f"no column is called {column!r}; the columns are {listed}")
-        return _name(column)
+def _score_columns(rows: list[dict[str, str]], goal: Goal) -> set[str]:
+    """The likeliest columns for the score. More than one is a doubt."""
+    names = {name for row in rows for name in row} - {"", *_STATUS}
     numeric = {
-        name
-        for at, name in enumerate(names)
-        if name and any(re.match(amounts.START, amounts.narrow(_cell(row, at))) for row in rows)
-    } - set(_STATUS)
+        name for name in names if any(re.match(amounts.START, narrow(row.get(name, ""))) for row in rows)
+    }
     likely = set(filterfalse(_NEVER_SCORES.fullmatch, numeric))
-    named = {_name(goal.metric_name)}
+    named = {bare_name(goal.metric_name)}
     ranked = (
-        numeric & {_name(goal.metric)} - {"delta"},
+        numeric & {bare_name(goal.metric)} - {"delta"},
         likely & named,
         numeric & set(_SCORES),
         numeric & named,
         # A `metric` column of words beside one of numbers holds the metric's name.
-        set(names) & set(_SCORES) - ({"metric"} if likely else set()),
+        names & set(_SCORES) - ({"metric"} if likely else set()),
         likely,
     )
-    candidates = next(filter(None, ranked), set())
-    if len(candidates) == 1:
-        return candidates.pop()
-    raise HarnessError(f"cannot tell which column is the score, among {listed}; name it with --column")
+    return next(filter(None, ranked), set())

@@ -13,9 +13,10 @@ _HEADING = re.compile(r"\s{0,3}(#{1,6})(?:\s+|(?=[^\W\d]))(.*)")
 _BOLD = re.compile(r"\s*(\*\*|__)([^*_]+)\1\s*")
 _RULE = re.compile(r"\s*(?:={2,}|-{2,}|[*_]{3,})\s*")
 _CODE_OR_COMMENT = re.compile(r"\\.|(`+).*?\1|<!--")
-_PAST = re.compile(r"\bhistory\b|\blog\W*$", re.IGNORECASE)
+_PAST = re.compile(r"\bhistory\b|\blog\W*$|\bbeen tried\b", re.IGNORECASE)
 _ITEM = re.compile(r"\s*[-*+]\s")
-_WRAPPED = ("editable", "measure", "evaluator", "guard", "holdout")  # may go on in indented lines
+_LISTS = ("editable", "scope", "off limits")
+_WRAPPED = (*_LISTS, "measure", "verify", "evaluator", "guard", "holdout")  # may go on in indented lines
 _BELOW_ANY_HEADING = 7
 
 
@@ -109,6 +110,7 @@ class _Splitter:
         is_title, self.titled = level == 1 and not self.titled and not self.entries, True
         if key == "history" or (not key and _PAST.search(title)):
             self.history = self.history or (0 if is_title else level)
+            self.section = self.add("history", line, "") if self.history else self.section
         elif key and value:
             self.add(key, line, value)
         elif key:
@@ -130,11 +132,11 @@ class _Splitter:
 
     def _continues(self, field: Entry, piece: Piece, indent: int) -> bool:
         if indent > self.indent and piece.fence is None:
-            return field.key == "editable" or not field.pieces or not _ITEM.match(piece.text)
+            return field.key in _LISTS or not field.pieces or not _ITEM.match(piece.text)
         if field.pieces and field.pieces[0].line == field.line:
             return False
         if piece.fence is None and _ITEM.match(piece.text):
-            return field.key == "editable" and not labels.labelled(piece.text)
+            return field.key in _LISTS and not labels.labelled(piece.text)
         return not field.pieces and (piece.fence is not None or not labels.labelled(piece.text))
 
 

@@ -1,4 +1,4 @@
-"""The one reader of research.md. What it cannot read in exactly one way, it refuses."""
+"""The one reader of goal files. What it cannot read in exactly one way, it refuses."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any, Callable, Mapping, NamedTuple, TypeVar
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.textfiles import read_text
-from helpers.inputs.goal import amounts, commands, labels, outline
+from helpers.inputs.goal import amounts, commands, labels, logs, loops, outline
 from helpers.inputs.goal.outline import Entry
 from helpers.inputs.goal.target import (
     NoTarget,
@@ -21,7 +21,9 @@ from helpers.inputs.goal.target import (
 )
 from helpers.inputs.settings import values
 
-DEFAULT_NAME = "research.md"
+DEFAULT_NAME = loops.DEFAULT_NAME
+FLAGS = "--measure 'CMD' --direction minimize|maximize, and --guard 'CMD' --editable PATH where they apply"
+ONE_NAME = r"\W*`|[*_]*[\w.@]+[*_]*\s*(?:$|[(,—–]|- )"  # a Metric that starts with its exact name
 MOST_RUNS = 1000
 _LONGEST_LINE = 20_000
 _OUTCOME = re.compile(r"\W*(?:pass(?:ed|es)?|fail(?:ed|s)?|ok|green|skipped|yes|no)\b|\W*$", re.I)
@@ -45,6 +47,7 @@ class Goal(NamedTuple):
     guard_prose: str = ""  # a Guard that is no command
     negated: bool | None = None  # whether the commands print minus the metric; None if the goal does not say
     files: tuple[str, ...] = ()  # absolute: every file that the goal was read from
+    off_limits: tuple[str, ...] = ()  # lines that name files, inside the editable ones
     on_disk: bool = True  # False if the settings alone make the goal
     origin: str = ""  # the folder that `folder` is a copy of, if it is one
 
@@ -63,28 +66,24 @@ class Goal(NamedTuple):
             "Noise runs": self.noise_runs,
             "Min delta": self.min_delta,
             "Allowed to modify": "\n".join(self.editable),
+            "Off limits": "\n".join(self.off_limits),
         }
 
     @property
     def folder(self) -> str:
-        return os.path.dirname(os.path.abspath(self.path))
+        return loops.project_of(self.path)
 
     @property
     def metric_name(self) -> str:
         """The word by which a log or an evaluator may know the metric, such as `val_bpb`."""
-        name = re.search(r"`([^`]+)`|([^\W\d][\w@]*)", self.metric)
+        name = re.search(r"`([^`]+)`|([^\W\d][\w@]*(?:\.\w+)*)", self.metric)
         return (name[1] or name[2]) if name else ""
-
-
-def goal_file_in(folder: str) -> str:
-    """The goal file of any loop that we know, or nothing."""
-    return next(filter(os.path.lexists, (os.path.join(folder, name) for name in (DEFAULT_NAME,))), "")
 
 
 def read_goal(path: str, given: Mapping[str, Any] | None = None) -> Goal:
     """`path` is the goal file, or the folder that holds it. `given` are the settings that stand over it."""
     if os.path.isdir(path):
-        path = goal_file_in(path) or os.path.join(path, DEFAULT_NAME)
+        path = loops.goal_file_in(path) or os.path.join(path, DEFAULT_NAME)
     if not os.path.exists(path):
         raise HarnessError(
             f"there is no goal file {path}; correct the path, or write one with gen_research_md.py"
@@ -98,7 +97,14 @@ def parse_goal(text: str, path: str, given: Mapping[str, Any] | None = None) -> 
             raise HarnessError(
                 f"a line is over the limit of {_LONGEST_LINE} characters; is this the goal file?"
             )
-        return _goal(_current(outline.entries(text)), path, given or {})
+        entries = outline.entries(text)
+        goal = _goal(_current(entries), path, given or {})
+        past = (
+            entry.text if entry.key == "baseline" else logs.history_baseline(entry.text, goal)
+            for entry in entries
+            if entry.section == "history" and entry.key in ("baseline", "history")
+        )
+        return goal._replace(baselines=goal.baselines or tuple(filter(None, past))[:1])
     except HarnessError as error:
         raise HarnessError(f"{path}: {error}" if text or not given else str(error)) from None
 
@@ -113,7 +119,7 @@ def _current(entries: list[Entry]) -> list[Entry]:
                 raise HarnessError(
                     f"line {entry.line}: unknown field; did you mean {entry.text.capitalize()}?"
                 )
-        elif entry.key in labels.SAFEGUARDS and entry.key not in keys and not _OUTCOME.match(entry.text):
+        elif entry.key in labels.SAFEGUARDS.keys() - keys - {"holdout"} and not _OUTCOME.match(entry.text):
             name = entry.key.capitalize()
             raise HarnessError(
                 f"line {entry.line}: {name} stands in the History, which is not read; move it up"
@@ -149,29 +155,57 @@ def _goal(entries: list[Entry], path: str, given: Mapping[str, Any]) -> Goal:
 
         return reader
 
-    metric = "\n".join(texts("metric"))
+    def lines(key: str) -> tuple[str, ...]:
+        return tuple(line for text in texts(key) for line in text.split("\n"))
+
+    def command(key: str) -> str:
+        return one(key, lambda entry: "" if commands.is_prose(entry) else commands.read_command(entry), "")
+
+    beside = loops.beside(path)
+    primary = "".join(texts("primary")[:1]) if beside or not texts("metric") else ""
+    metric = primary or "\n".join(texts("metric"))
     # "rmse (lower is better)" gives a direction; "max error" does not.
     hinted = directions_in("of " + metric)
-    direction = one("direction", first_line(read_direction), None) or (hinted[0] if len(hinted) == 1 else "")
-    direction = given.get("direction", direction)
+    direction = given.get("direction") or one("direction", first_line(read_direction), None)
+    direction = direction or (hinted[0] if len(hinted) == 1 else "")
+    from_log = "metric" in beside and not (direction and re.match(ONE_NAME, metric))
+    if from_log:
+        metric, direction = beside["metric"], direction or beside["direction"]
+    measure, evaluator = (
+        given.get("measure") or command("measure"),
+        given.get("evaluator_cmd") or command("evaluator"),
+    )
+    guard = given.get("guard") or command("guard") or beside.get("guard", "")
     stated = [entry for entry in entries if entry.key == "target"]
-    names = (f"`{name}`" for name in given.get("editable", ()))
+    target = read_target(given["target"], direction) if "target" in given else _target(stated, direction)
     return Goal(
         path=path,
         goal="\n".join(texts("goal")),
         metric=metric,
-        target=read_target(given["target"], direction) if "target" in given else _target(stated, direction),
+        target=target,
         baselines=tuple(texts("baseline")),
-        measure=one("measure", commands.read_command, given.get("measure", "")),
-        evaluator=one("evaluator", commands.read_command, given.get("evaluator_cmd", "")),
-        extract=one("extract", _extract, given.get("extract", "")),
-        guard=one("guard", commands.read_command, given.get("guard", "")),
+        measure=measure or ("" if evaluator else beside.get("measure") or command("verify")),
+        evaluator=evaluator,
+        extract=given.get("extract") or one("extract", _extract, ""),
+        guard=guard,
         noise_runs=one("noise runs", first_line(read_noise_runs), None) or 1,
         min_delta=one("min delta", first_line(read_min_delta), None) or 0.0,
-        editable=(*names, *(line for text in texts("editable") for line in text.split("\n"))),
-        holdout=one("holdout", commands.read_command, given.get("holdout", "")),
-        files=(os.path.abspath(path),),
+        editable=tuple(f"`{name}`" for name in given.get("editable", ()))
+        or lines("editable")
+        or lines("scope"),
+        holdout=given.get("holdout") or command("holdout"),
+        guard_prose="" if guard else "\n".join(texts("guard")),
+        negated=one("negated", first_line(_yes_or_no), None),
+        files=(os.path.abspath(path), *([beside["log"]] if from_log else [])),
+        off_limits=() if "editable" in given else lines("off limits"),
     )
+
+
+def _yes_or_no(text: str) -> bool:
+    word = re.split(r"\W", plain(text).lower())[0]
+    if word not in values.SWITCH:
+        raise HarnessError(f"expected yes or no, not {clipped(text, 60)!r}")
+    return values.SWITCH[word]
 
 
 def _located(entry: Entry, read: Callable[[Entry], Value]) -> Value:
@@ -198,11 +232,13 @@ def _without_unit(value: object) -> object:
 
 
 def _target(entries: list[Entry], direction: str) -> Target:
+    # "As low as possible" says no more than the direction does.
+    entries = [entry for entry in entries if not direction or re.search(r"\d|[<>≤≥=]|(?i:zero)", entry.text)]
     found = [pair for entry in entries for pair in _located(entry, lambda one: _targets(one, direction))]
     if not found and not direction:
         raise HarnessError(
             "the goal states no target and no direction; add `- Target: <= 8.0 ms` or "
-            "`- Direction: minimize`, or give --direction"
+            "`- Direction: minimize`, or give " + FLAGS
         )
     return _agreed("target", found, Target("", 0.0, direction))
 

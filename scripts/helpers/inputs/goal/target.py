@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.inputs.goal import amounts
+from helpers.inputs.typed_numbers import narrow
 from helpers.stats import decimals
 
 _BEFORE = {
@@ -78,7 +79,7 @@ class Target(NamedTuple):
 
 
 def directions_in(text: str) -> list[str]:
-    plain = amounts.narrow(text).strip("`*_\"' ").lower()
+    plain = narrow(text).strip("`*_\"' ").lower()
     return [name for name, pattern in _DIRECTIONS.items() if re.search(pattern, plain)]
 
 
@@ -91,7 +92,7 @@ def read_direction(text: str) -> str:
 
 def plain(text: str) -> str:
     """A target's text without Markdown, HTML entities, TeX or quotation marks."""
-    text = amounts.narrow(text)
+    text = narrow(text)
     for pattern, replacement in (
         (r"&le;|\\leq?\b|< =", "<="),
         (r"&ge;|\\geq?\b|> =", ">="),
@@ -102,7 +103,7 @@ def plain(text: str) -> str:
         (r"^> (?=[<>=])", ""),  # a block quote
     ):
         text = re.sub(pattern, replacement, text)
-    return amounts.narrow(text)
+    return narrow(text)
 
 
 def has_operator(text: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Sequence
 
 from helpers.base.errors import clipped
 from helpers.base.numbers import is_number
+from helpers.inputs.typed_numbers import TWO_READINGS, decimal_mark, narrow, ungrouped, with_point
 
 # "none" and "-" are not here: in a column of counts they as often mean zero.
 _MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "\\n"}
@@ -14,8 +15,6 @@ _MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "\\n"}
 _YES = ("yes", "y", "true", "t", "ja", "oui", "sí", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro")
 _NO = ("no", "n", "false", "f", "nein", "non", "nee", "falsch", "faux", "falso", "onwaar")
 _WORDS = {**dict.fromkeys(_YES, "1"), **dict.fromkeys(_NO, "0")}
-_TWO_READINGS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
-_OTHER_MARK = {".": ",", ",": "."}
 
 
 class BadCell(Exception):
@@ -35,13 +34,13 @@ def read_numbers(cells: Sequence[str], comma_likely: bool) -> list[float | None]
     [1.5, 1.234, None, 1234.5]
     """
     texts = ["" if is_missing(cell) else _bare(cell) for cell in cells]
-    marks = {_decimal_mark(text) for text in set(texts)} - {""}
+    marks = {decimal_mark(text) for text in set(texts)} - {""}
     # Where every number has the same doubtful form, both readings put them in the same order.
-    alike = {text[-4] if _TWO_READINGS.fullmatch(text) else "" for text in texts if text.strip("0")}
+    alike = {text[-4] if TWO_READINGS.fullmatch(text) else "" for text in texts if text.strip("0")}
     values: list[float | None] = []
     for index, text in enumerate(texts):
-        mark = _decimal_mark(text) or "."
-        if _TWO_READINGS.fullmatch(text):
+        mark = decimal_mark(text) or "."
+        if TWO_READINGS.fullmatch(text):
             if len(marks) == 1:
                 (mark,) = marks
             elif len(alike) == 1 or (text[-4] == "." and not comma_likely and not marks):
@@ -52,36 +51,17 @@ def read_numbers(cells: Sequence[str], comma_likely: bool) -> list[float | None]
                 raise BadCell(
                     index, cells[index], f"may have a decimal mark or a thousands separator; {remedy}"
                 )
-        value = _number(text, mark)
-        if value is None and not is_missing(cells[index]):
+        share = text.endswith("%")
+        plain = with_point(text[:-1] if share else text, mark)
+        if not is_number(plain) and not is_missing(cells[index]):
             raise BadCell(index, cells[index], "is not a number; write one, or leave the cell blank")
-        values.append(value)
+        values.append(float(plain) / (100 if share else 1) if plain else None)
     return values
 
 
 def _bare(cell: str) -> str:
-    """Without a spreadsheet's marks for text, typographic minus signs, and spaces between thousands."""
-    text = re.sub(r"""\A(?:'|=")|['"]\Z""", "", cell).replace("\u2212", "-").replace("\u2013", "-")
-    return re.sub(r"(?<=[0-9])[\s'\u2019](?=[0-9]{3}(?![0-9]))|\s+(?=%)", "", text)
-
-
-def _decimal_mark(text: str) -> str:
-    """The decimal mark that this cell proves, if it proves one."""
-    last = max(text.rfind("."), text.rfind(","))
-    if last < 0 or _TWO_READINGS.fullmatch(text):
-        return ""
-    return _OTHER_MARK[text[last]] if text.count(text[last]) > 1 else text[last]
-
-
-def _number(text: str, mark: str) -> float | None:
-    share = text.endswith("%")
-    whole, found, fraction = (text[:-1] if share else text).partition(mark)
-    if _OTHER_MARK[mark] in whole and re.fullmatch(r"[-+]?[0-9]{1,3}(?:[.,][0-9]{2,3})*[.,][0-9]{3}", whole):
-        whole = whole.replace(_OTHER_MARK[mark], "")
-    plain = f"{whole}.{fraction}" if found else whole
-    if not is_number(plain):
-        return None
-    return float(plain) / 100 if share else float(plain)
+    """Without a spreadsheet's marks for text."""
+    return ungrouped(re.sub(r"""\A(?:'|=")|['"]\Z| (?=%)""", "", cell if cell.isascii() else narrow(cell)))
 
 
 def read_outcomes(cells: Sequence[str], comma_likely: bool) -> list[bool | None]:

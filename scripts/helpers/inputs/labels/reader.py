@@ -10,7 +10,8 @@ from typing import Callable, Iterator, NamedTuple, Sequence, TypeVar
 
 from helpers.base.errors import HarnessError, clipped, suggestion
 from helpers.base.run import Run
-from helpers.inputs.csv_table import CsvTable, trimmed
+from helpers.base.textfiles import read_text
+from helpers.inputs.csv_table import LIMIT_MB, CsvTable, trimmed
 from helpers.inputs.labels import cells
 
 MAX_ROWS = 1_000_000
@@ -39,7 +40,10 @@ def labelled_paths(run: Run) -> list[str]:
 
 def read_labels(run: Run) -> Labels:
     names = {role: run.settings[role + "_column"] or role for role in _ROLES}
-    table = CsvTable(run.settings["labels_csv"], list(names.values()))
+    path = run.settings["labels_csv"]
+    table = CsvTable(path, read_text(path, LIMIT_MB), list(names.values()))
+    if not table.header:
+        raise HarnessError(f"{path} is empty; it needs a header such as path,outcome and a row for each file")
     columns = {role: table.columns(name) for role, name in names.items()}
     for role, name in names.items():
         if not columns[role] and (role == "path" or run.settings[role + "_column"]):

@@ -42,13 +42,15 @@ def save(run: Run, script: str, operands: str, *arguments: str) -> None:
     for note in request["notes"]:
         run.note(note)
     subjects = {"metric_cmd", "corpus_dir", "labels_csv", "measure", "evaluator_cmd"}
-    if not request["sources"].keys() & subjects and not request["config"] and _has_own_config():
+    if not request["sources"].keys() & subjects and _has_own_config(request["config"]):
         run.note("the config.json in this folder was not read; to use it, pass --config config.json")
 
 
-def _has_own_config() -> bool:
+def _has_own_config(used: str) -> bool:
     try:
-        return any(read_config("config.json").values()) and not os.path.samefile(".", SKILL)
+        return any(read_config("config.json").values()) and os.path.realpath(
+            "config.json"
+        ) != os.path.realpath(used)
     except HarnessError:  # there is none, or it is another program's
         return False
 
@@ -105,7 +107,7 @@ def resolve(arguments: Sequence[str], env: Mapping[str, str], command: str = "ve
         "only": [name for name in only if name not in CHECKS],
         "skip": [name for name in skip if name not in CHECKS],
         "notes": notes,
-        "config": bool(flags.get("config") or env.get("HARNESS_CONFIG")),
+        "config": config_path,
         "operands": operands,
         "started": time.time(),
     }

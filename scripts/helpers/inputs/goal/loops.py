@@ -1,0 +1,48 @@
+"""Where each loop that we know keeps its goal, and what the files beside a goal add to it."""
+
+from __future__ import annotations
+
+import os
+
+from helpers.base.errors import HarnessError
+from helpers.base.textfiles import read_text
+from helpers.inputs.csv_table import LIMIT_MB
+from helpers.inputs.goal import logs
+
+DEFAULT_NAME = "research.md"
+# pi-autoresearch has a goal, a measure, a guard and a log, in today's layout and in its older one.
+_SESSIONS = {
+    ".auto/prompt.md": (".auto/measure.sh", ".auto/checks.sh", ".auto/log.jsonl"),
+    "autoresearch.md": ("autoresearch.sh", "autoresearch.checks.sh", "autoresearch.jsonl"),
+}
+
+
+def goal_file_in(folder: str) -> str:
+    paths = (os.path.join(folder, name) for name in (DEFAULT_NAME, *_SESSIONS, "program.md"))
+    return next(filter(os.path.lexists, paths), "")
+
+
+def project_of(path: str) -> str:
+    """The folder in which a goal file's commands run."""
+    folder = os.path.dirname(os.path.abspath(path))
+    return os.path.dirname(folder) if os.path.basename(folder) == ".auto" else folder
+
+
+def beside(path: str) -> dict[str, str]:
+    """The measure, guard, metric and direction that a loop keeps outside its goal file, and its `log`."""
+    folder = project_of(path)
+    names = _SESSIONS.get(os.path.relpath(path, folder), ())
+    there = {
+        key: name
+        for key, name in zip(("measure", "guard", "log"), names)
+        if os.path.isfile(f"{folder}/{name}")
+    }
+    found = {key: f"{folder}/{name}" if key == "log" else f"bash {name}" for key, name in there.items()}
+    try:
+        config = logs.last_segment(read_text(found["log"], LIMIT_MB))[0] if "log" in found else {}
+    except HarnessError:  # whoever needs the log itself will say what is wrong with it
+        config = {}
+    if config:
+        found["metric"] = f"`{config.get('metricName', 'metric')}`"
+        found["direction"] = "maximize" if config["bestDirection"] == "higher" else "minimize"
+    return found
