@@ -18,34 +18,36 @@ from helpers.search.probe_table import ProbeTable, is_waived
 from helpers.trees import folders
 from helpers.trees.walking import remove
 
-_CLAIMS = ("same-", "worse-", "better-")
+CLAIMS = ("same-", "worse-", "better-")
+CHEATS = ("cheat-",)
 _SECONDS = 30
 _PATIENCE = 3
 
 
-def executables(run: Run) -> dict[str, str]:
-    """Their paths, by probe name."""
+def executables(run: Run, prefixes: tuple[str, ...] = CLAIMS) -> dict[str, str]:
+    """Their paths, by probe name. One folder may serve verify.sh (CLAIMS) and the audit (CHEATS)."""
     folder = run.settings["transforms_dir"]
+    known, wanted = CLAIMS + CHEATS, " or ".join(prefixes).replace(" or ", ", ", len(prefixes[2:]))
+    has_edits = False
     found: dict[str, str] = {}
     for name in sorted(os.listdir(folder)) if folder else []:
         path = os.path.join(folder, name)
         if name.startswith(".") or name.endswith("~") or not os.path.isfile(path):
             continue
-        if not name.lower().startswith(_CLAIMS):
-            if os.access(path, os.X_OK):
-                run.note(
-                    f"{name} in transforms_dir was left out: begin its name with same-, worse- or better-"
-                )
+        has_edits = has_edits or name.lower().startswith(known)
+        if not name.lower().startswith(prefixes):
+            if os.access(path, os.X_OK) and not name.lower().startswith(known):
+                run.note(f"{name} in transforms_dir was left out: begin its name with {wanted}")
             continue
         if not os.access(path, os.X_OK):
             raise HarnessError(f"{path} is not executable; run chmod +x on it, and begin it with a #! line")
         probe = re.sub(r"[^\w-]", "-", os.path.splitext(name)[0].lower())
         if found.setdefault(probe, path) != path:
             raise HarnessError(f"{found[probe]} and {path} would both be the probe {probe}; rename one")
-    if folder and not found:
+    if folder and not has_edits:
         raise HarnessError(
             f"{run.named('transforms_dir')}: no edits in {folder}; "
-            "an edit is an executable whose name begins with same-, worse- or better-"
+            f"an edit is an executable whose name begins with {wanted}"
         )
     return found
 
