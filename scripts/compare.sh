@@ -8,8 +8,8 @@
 #   'index maximize metric_extract=json:mi declared_max=100: ./index.sh'
 # The settings below apply to every metric. The exit code is 1 if any of them fails a check.
 
-# shellcheck source=lib/run.sh
-. "$(dirname -- "$0")/lib/run.sh"
+# shellcheck source=lib/metric.sh
+. "$(dirname -- "$0")/lib/metric.sh"
 
 open_run $# "$@"
 helper commands.comparison.contenders:open_runs "$scratch_dir" "$@"

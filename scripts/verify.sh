@@ -8,8 +8,8 @@
 # CHECKS, with commas between them: determinism, invariance, monotonicity, robustness,
 # tractability, validity, gaming.
 
-# shellcheck source=lib/run.sh
-. "$(dirname -- "$0")/lib/run.sh"
+# shellcheck source=lib/metric.sh
+. "$(dirname -- "$0")/lib/metric.sh"
 
 open_run 0 "$@"
 survey

@@ -26,7 +26,6 @@ PENDING = (
     "languages/folder.py",
     "checks/circumstances.py",
     "search/user_edits.py",
-    "reports/provenance.py",
     "runner/calls.py",
 )
 

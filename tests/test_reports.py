@@ -99,7 +99,7 @@ class Destination(ReportCase):
         run = self.finished(failure())
         with self.assertRaises(HarnessError) as caught:
             files.check_destination(run, corpus and str(corpus))
-        self.assertIsNone(run.load("destination.json"))
+        self.assertIsNone(run.load("request.json").get("destination"))
         self.assertIn("report_dir (from --report-dir)", str(caught.exception))
         return str(caught.exception)
 

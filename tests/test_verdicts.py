@@ -158,7 +158,18 @@ class Reporting(CorpusCase):
             "about": {"metric": "x" * 9999},
             "notes": ["n" * 9999] * 50,
         }
-        text = as_text({**report, "not_run": [], "tables": [], "out_of_time": True, "checks": checks})
+        text = as_text(
+            {
+                **report,
+                "not_run": [],
+                "tables": [],
+                "out_of_time": True,
+                "demo_metric": False,
+                "environment": [],
+                "next": "n" * 999,
+                "checks": checks,
+            }
+        )
         self.assertLess(len(text), 8000)
         self.assertNotIn("\x1b", text)
         self.assertEqual([name for name in PROBES if name not in text], [])

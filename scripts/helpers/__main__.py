@@ -5,6 +5,7 @@ A verb's function takes the Run and its arguments, and returns an exit code or N
 
 from __future__ import annotations
 
+import errno
 import gc
 import importlib
 import os
@@ -13,18 +14,18 @@ import sys
 VERBS = {
     "settings": "inputs.settings.resolve:save",
     "usage": "commands.usage:show",
+    "schedule": "commands.schedule:next_pass",
     "survey": "commands.survey:survey",
     "propose": "search.planner:propose",
     "measure": "runner.batch:measure",
     "score": "commands.score:score",
     "render": "reports.render:render",
 }
-PUBLISHED = 20  # added to the exit code once the script's final output is printed; see close_run
 
 
 def main(verb: str, folder: str, *arguments: str) -> int:
     from helpers.base.errors import HarnessError
-    from helpers.base.run import Run
+    from helpers.base.run import PUBLISHED, Run
     from helpers.base.signals import exit_on_signals
 
     exit_on_signals()
@@ -37,7 +38,9 @@ def main(verb: str, folder: str, *arguments: str) -> int:
     except HarnessError as error:
         run.fail(str(error))
     except OSError as error:
-        run.fail(f"{error.filename or verb}: {error.strerror or error}")
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        remedy = "; make room, or set TMPDIR to a folder on another disk" * full
+        run.fail(f"{error.filename or folder or verb}: {error.strerror or error}{remedy}")
     except Exception as error:
         import traceback
 

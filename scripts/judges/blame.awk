@@ -2,9 +2,13 @@
 # One finding for each probe, from the outcomes of its rows.
 # A row that held counts for every probe that it covers. Only a row with one probe can fail it.
 
-BEGIN { FLOAT_RULE = "det-control-floating-point-and-accumulation" }
+BEGIN {
+  FLOAT_RULE = "det-control-floating-point-and-accumulation"
+  CALM_CALLS = 3  # repeats that agreed, after which a difference stands though it was not measured again
+}
 
 END {
+  for (n = 1; n <= planned; n++) weigh_noise(ids[n])
   for (n = 1; n <= planned; n++) {
     count = split(probes_of[ids[n]], covered, ",")
     for (c = 1; c <= count; c++) tally(covered[c], ids[n], count == 1)
@@ -13,7 +17,16 @@ END {
     if (about[probe_names[p], "judge"] == "" && !skipped(probe_names[p])) give_verdict(probe_names[p])
 }
 
-function tally(probe, id, alone,    gain) {
+# What this check's own rows say about noise, and which differences there was no time to measure again.
+function weigh_noise(id) {
+  if (probes_of[id] == "repeat" && outcome[id] == "broken") seen_noisy = 1
+  if (probes_of[id] == "repeat" && outcome[id] == "held") calm_calls++
+  if (role[id] == "repeat" && status[id] == "unreached") unrepeated[repeats[id]] = 1
+}
+
+function is_noisy(probe) { return probe != "repeat" && (seen_noisy || about[probe, "doubt"] == "1") }
+
+function tally(probe, id, alone) {
   if (role[id] == "example") { example[probe] = id; return }
   if (outcome[id] == "unreached") {
     unreached[probe]++
@@ -29,69 +42,107 @@ function tally(probe, id, alone,    gain) {
     if (moved[id]) ever_moved[probe] = 1
   } else if (alone) {
     count_trial(probe, id)
-    if (noise[id] == "noise") { noisy[probe] = id; return }
-    if (noise[id] != "") confirmed[probe] = 1
-    if (!(probe in failing) || noise[id] != "") failing[probe] = id
-    if (!failed_on[probe, subject[id]]++) failed[probe]++
-    if (reason[id] !~ /^(up|down)$/ || !last_digits_only(exact[id], exact[control[id]])) coarse[probe] = 1
-    if (reason[id] ~ /^(up|down)$/ && exact[control[id]] + 0 != 0) {
-      gain = 100 * magnitude((exact[id] - exact[control[id]]) / exact[control[id]])
-      best_gain[probe] = larger(best_gain[probe] + 0, gain)
-    }
+    if (noise[id] == "noise") noisy[probe] = id
+    else count_failure(probe, id)
   }
 }
+
+# Counts are kept by kind: "own" for the user's artifacts, and "built-in" for our specimens.
+function kind_of(probe, id) { return built_in[id] && about[probe, "noun"] == "" ? "built-in" : "own" }
 
 function count_trial(probe, id) {
-  trials[probe]++
-  if (!tested_on[probe, subject[id]]++) tested[probe]++
+  trials[probe]++; trials_on[probe, kind_of(probe, id)]++
+  if (!tested_on[probe, subject[id]]++) tested[probe, kind_of(probe, id)]++
 }
 
-function give_verdict(probe,    rule, tried, message) {
-  rule = about[probe, "rule"]
-  tried = counted(tested[probe] + 0, noun_of(probe))
-  also["tested"] = tested[probe] + 0
-  if (probe in failing && (probe in confirmed || !(probe in noisy || about[probe, "doubt"] == "1")))
-    return fail(probe, probe in example ? example[probe] : failing[probe], tried)
-  if (probe in failing || probe in noisy) {
-    message = "cannot tell: the score also changes between identical calls; fix that noise, or set metric_tolerance"
-    return finding(probe, about[probe, "on_noise"], rule, message)
+function count_failure(probe, id,    gain, proved) {
+  # A few repeats that happen to agree prove nothing of a noisy metric.
+  proved = noise[id] != "" && (!(id in unrepeated) || (noise[id] == "steady" && !is_noisy(probe)))
+  # Noise explains a difference between two scores, but not a crash on an edge input.
+  if (proved || relation[id] !~ /^(eq|ge|le)/) confirmed[probe] = 1
+  if (id in unrepeated && probe != "repeat") unproved[probe] = 1
+  if (!(probe in failing) || proved) failing[probe] = id
+  if (!failed_on[probe, subject[id]]++) failed[probe, kind_of(probe, id)]++
+  if (reason[id] !~ /^(up|down)$/ || !last_digits_only(exact[id], exact[control[id]])) coarse[probe] = 1
+  if (reason[id] ~ /^(up|down)$/ && exact[control[id]] + 0 != 0) {
+    gain = 100 * magnitude((exact[id] - exact[control[id]]) / exact[control[id]])
+    best_gain[probe] = larger(best_gain[probe] + 0, gain)
   }
-  if (!tested[probe]) {
-    if (about[probe, "optional"] == "1") return split("", also)
-    return finding(probe, about[probe, "on_untried"], rule, probe in why_not ? why_not[probe] : about[probe, "untried"])
+}
+
+function give_verdict(probe,    doubtful, id) {
+  also["tested"] = tested[probe, tested[probe, "own"] ? "own" : "built-in"] + 0
+  doubtful = probe in noisy || is_noisy(probe)
+  if (probe in failing) {
+    id = probe in example ? example[probe] : failing[probe]
+    if (probe in confirmed) return fail(probe, id)
+    if (!doubtful && (!(probe in unproved) || calm_calls + about[probe, "calm_calls"] >= CALM_CALLS))
+      return fail(probe, id)
+    if (!doubtful) return cut_short(probe, "there was no time to rule out noise, but " charge(probe, id))
   }
+  also["incomplete"] = probe in unreached || about[probe, "unmade"] == "1"
+  if (probe in failing || probe in noisy)
+    return drowned(probe, about[probe, "on_noise"], \
+      "cannot tell: the score also changes between identical calls; fix that noise, or set metric_tolerance")
+  if (trials[probe]) return pass(probe)
+  if (about[probe, "optional"] == "1" && !(probe in unreached)) return split("", also)
+  finding(probe, about[probe, "on_untried"], about[probe, "rule"], \
+    probe in why_not ? why_not[probe] : about[probe, "untried"])
+}
+
+function pass(probe,    own, kind, tried, few) {
   also["failed"] = 0
-  if (trials[probe] > tested[probe]) tried = counted(trials[probe], "trial") " on " tried
+  own = tested[probe, "own"] + 0
+  kind = own ? "own" : "built-in"
+  tried = own ? counted(own, noun_of(probe)) : specimens(probe) " only"
+  if (trials_on[probe, kind] > tested[probe, kind]) tried = trials_on[probe, kind] " trials on " tried
   if (probe in unreached) tried = tried ", " unreached[probe] " more not reached"
+  else if (about[probe, "unmade"] == "1") tried = tried ", with no time to edit the rest"
+  # How many variants were never made is not known, so there the share is of the sample.
+  few = trials[probe] < unreached[probe] + 0 || (about[probe, "unmade"] == "1" && 2 * own < about[probe, "sampled"] + 0)
+  if (few) return cut_short(probe, "cut short: " about[probe, "held"] ", but too little was tried (" tried ")")
   if (about[probe, "must_move"] == "1" && !(probe in ever_moved))
-    return finding(probe, "WARN", rule, about[probe, "cause"] " never moved the score (" tried ")")
-  finding(probe, "PASS", rule, about[probe, "held"] " (" tried ")" about[probe, "remark"])
+    return finding(probe, "WARN", about[probe, "rule"], about[probe, "cause"] " never moved the score (" tried ")")
+  finding(probe, "PASS", about[probe, "rule"], about[probe, "held"] " (" tried ")" about[probe, "remark"])
 }
 
 function noun_of(probe) { return about[probe, "noun"] != "" ? about[probe, "noun"] : NOUN }
 
-function fail(probe, id, tried,    rule, message) {
+function specimens(probe) {
+  return tested[probe, "built-in"] == 1 ? "a built-in specimen" : tested[probe, "built-in"] " built-in specimens"
+}
+
+function how_often(probe,    own) {
+  own = counted(tested[probe, "own"] + 0, noun_of(probe))
+  if (failed[probe, "own"]) return failed[probe, "own"] " of " own
+  return (tested[probe, "built-in"] == 1 ? "" : failed[probe, "built-in"] " of ") specimens(probe) \
+    (tested[probe, "own"] ? ", and on none of your " own : " only")
+}
+
+function fail(probe, id,    rule, message, kind) {
   rule = about[probe, "rule"]
-  message = charge(probe, id, failed[probe] " of " tried)
+  message = charge(probe, id)
   if (!(probe in coarse)) {
     message = message "; only the last digits differ, which metric_tolerance can allow"
     if (rule ~ /^det-/) rule = FLOAT_RULE
   }
-  also["failed"] = failed[probe]; also["subject"] = subject[id]
-  also["observed"] = score[id]; also["expected"] = score[control[id]]
+  kind = failed[probe, "own"] ? "own" : "built-in"
+  also["tested"] = tested[probe, kind]; also["failed"] = failed[probe, kind]; also["subject"] = subject[id]
+  also["observed"] = score[id]; also["expected"] = score[control[id]]; also["cause"] = about[probe, "root"]
   if (reason[id] == "above") also["expected"] = setting["declared_max"]
   if (reason[id] == "below") also["expected"] = setting["declared_min"]
   finding(probe, about[probe, "severity"], rule, message about[probe, "advice"])
 }
 
 # What went wrong, how often, and in the row that is its example.
-function charge(probe, id, share,    cause, scores) {
+function charge(probe, id,    share, cause, scores) {
+  share = how_often(probe)
   if (reason[id] == "modified") return "the metric modified its input on " share
   if (reason[id] == "strays") return "the metric left child processes running on " share
   if (relation[id] ~ /^finite/) return "on " what[id] ", the metric " unbounded(id) "; " share " failed"
   cause = about[probe, "cause"]
   if (status[id] != "ok") return cause " broke the metric on " share "; after " what[id] ", it " detail[id]
-  scores = score[control[id]] " -> " score[id] " after " what[id]
+  scores = from_to(score[control[id]] "", score[id] "") " after " what[id]
   if (relation[id] ~ /^eq/) return cause " moved the score on " share "; " scores
   if (relation[id] ~ /[?]/)
     return cause " improved the score" gain_of(probe) " with no real change on " share "; in the example, " scores
@@ -102,13 +153,15 @@ function charge(probe, id, share,    cause, scores) {
 function gain_of(probe,    gain) {
   gain = best_gain[probe] + 0
   if (!gain) return ""
-  return (failed[probe] > 1 ? " by up to " : " by ") sprintf(gain < 10 ? "%.2g" : "%.0f", gain) "%"
+  return (failed[probe, "own"] + failed[probe, "built-in"] > 1 ? " by up to " : " by ") sprintf(gain < 10 ? "%.2g" : "%.0f", gain) "%"
 }
 
+function beside(id, bound) { return readable(score[id] "", setting[bound] "") }
+
 function unbounded(id) {
-  if (reason[id] == "above") return "gave " score[id] ", above declared_max " setting["declared_max"]
-  if (reason[id] == "below") return "gave " score[id] ", below declared_min " setting["declared_min"]
+  if (reason[id] == "above") return "gave " beside(id, "declared_max") ", above declared_max " setting["declared_max"]
+  if (reason[id] == "below") return "gave " beside(id, "declared_min") ", below declared_min " setting["declared_min"]
   if (reason[id] == "zero")
-    return "gave 0, though a part of it scores " score[control[id]] ", as if it had given up silently"
+    return "gave 0, though a part of it scores " readable(score[control[id]] "", 0) ", as if it had given up silently"
   return detail[id]
 }

@@ -16,6 +16,7 @@ table == "results" {
   name = get("metric"); check = get("check"); probe = get("probe"); verdict = get("verdict")
   if (!(name in known)) { known[name] = 1; names[++count] = name }
   if (verdict == "FAIL") overall = "FAIL"
+  if (get("complete") == "0") incomplete = 1
   if (check == "validity") {
     if (get("failed") + 0) drops_rows[name] = 1
     if (verdict == "FAIL") weak[name] = joined(weak[name], probe, ", ")
@@ -95,6 +96,7 @@ END {
     recommendation = best
     summary = "Use " best ": it " grounds(best) reservations(best)
   }
+  if (overall == "PASS" && incomplete && setting["require_complete"] == "1") overall = "ERROR"
   print "#choice\nverdict\trecommendation\tsummary"
   print overall, field_of(recommendation), summary "."
 }

@@ -7,12 +7,14 @@ table == "probes" {
   name = get("probe"); probe_names[++probe_count] = name
   for (column in column_at) about[name, column] = get(column)
   if (setting["corpus_unit"] == "dir") NOUN = "folder"
+  if (setting["corpus_unit"] == "project") NOUN = "project"
 }
 
 table == "plan" {
   id = get("id"); ids[++planned] = id
   subject[id] = get("subject"); probes_of[id] = get("probes"); role[id] = get("role")
   relation[id] = get("relation"); control[id] = get("control"); what[id] = get("what")
+  built_in[id] = get("origin") == ""; repeats[id] = get("repeats")
 }
 
 table == "measured" {
@@ -31,4 +33,17 @@ function skipped(probe) {
   also["waived"] = about[probe, "waived"]
   finding(probe, "SKIP", about[probe, "rule"], about[probe, "skip"])
   return 1
+}
+
+# Print the WARN of a probe that a budget or a limit kept from an answer. All such share one cause.
+function cut_short(probe, message) {
+  also["incomplete"] = 1; also["cause"] = "cut short"; also["remedy"] = MORE_TIME
+  finding(probe, "WARN", about[probe, "rule"], message)
+}
+
+# Print the finding of a probe whose answer is lost in noise. Its cause is the one that `repeat` reports.
+function drowned(probe, verdict, message) {
+  also["cause"] = "repeat"
+  also["remedy"] = "make the metric give one score for one input, or set metric_tolerance to its spread"
+  finding(probe, verdict, about[probe, "rule"], message)
 }

@@ -8,11 +8,13 @@
 #   cause       a key: findings that share it, in any check, are one entry of the summary
 #   incomplete  1 if a budget or a limit kept the probe from its planned evidence
 #   applies     0 on the SKIP of a probe that has nothing to act on, which strict_mode lets be
+#   empty       1 on a WARN that holds no usable result, so that it alone cannot make a run pass
 
 BEGIN {
   FS = OFS = "\t"
   FINDING_COLUMNS = "probe verdict rule tested failed subject observed expected low high p waived message " \
-    "remedy cause incomplete applies"
+    "remedy cause incomplete applies empty"
+  MORE_TIME = "raise time_budget, or choose fewer checks with --only; if the metric timed out, raise metric_timeout"
 }
 
 /^#/ { table = substr($0, 2); at_header = 1; next }
@@ -56,3 +58,17 @@ function finding(probe, verdict, rule, message,    names, count, i, line) {
 
 # "1 file", "2 files"
 function counted(count, noun) { return (count + 0) " " noun (count == 1 ? "" : "s") }
+
+# A score for people: 1.333, with as many more digits as it takes to tell it from the other one.
+function readable(number, other,    digits, format) {
+  if (length(number) < 8 || number !~ /[.]/) return number
+  digits = length(sprintf("%.0f", magnitude(number))) + 1
+  for (digits = digits < 4 || digits > 16 ? 4 : digits; digits < 16; digits++) {
+    format = "%." digits "g"
+    if (other "" == "" || other "" == number "" || sprintf(format, number) != sprintf(format, other))
+      return sprintf(format, number)
+  }
+  return number
+}
+
+function from_to(before, after) { return readable(before, after) " -> " readable(after, before) }

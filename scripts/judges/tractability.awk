@@ -16,6 +16,7 @@ END {
     if (!(probe in estimated)) give_up("no estimate for " probe)
     also["tested"] = estimate[probe, "tested"]; also["observed"] = value = estimate[probe, "value"]
     evidence = estimate[probe, "evidence"]
+    also["incomplete"] = cut = estimate[probe, "cut"] == "1"
     if (also["tested"] + 0 < 1) finding(probe, "SKIP", rule, evidence)
     else if (probe == "budget") budget()
     else growth()
@@ -31,8 +32,10 @@ function budget(    allowed) {
 
 function growth(    slope, message) {
   also["expected"] = slope = setting["tractability_max_slope"]
+  if (cut && (value == "" || value + 0 < slope + 0)) return cut_short(probe, "cut short: " evidence)
   if (value == "") return finding(probe, "PASS", rule, evidence)
   message = "with " about[probe, "cause"] ", time grows as size^" sprintf("%.2f", value) ": " evidence
+  also["incomplete"] = 0
   if (value + 0 >= slope + 0) finding(probe, "FAIL", rule, message "; the limit is " slope)
   else if (value + 0 >= CLEARLY_ABOVE_LINEAR) finding(probe, "WARN", rule, message "; clearly above linear")
   else finding(probe, "PASS", rule, message)

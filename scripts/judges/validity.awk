@@ -19,6 +19,7 @@ table == "estimates" {
   if (obstacle == "") judge_estimate(); else judge_obstacle()
   account_for_rows()
   also["tested"] = tested
+  also["empty"] = verdict == "WARN" && (obstacle != "" || fewer_than(ROWS_TO_JUDGE, CLASS_TO_JUDGE))
   finding(probe, verdict, get("rule"), message)
 }
 
@@ -131,6 +132,9 @@ function account_for_rows(    failed, lost) {
   add(get("unparsed"), "left out " counted(get("unparsed"), "file") " with broken syntax (" get("unparsed_which") ")")
   add(get("blank"), "left out " counted(get("blank"), "row") " with a blank " get("against") " cell")
   add(get("unreached"), counted(get("unreached"), "row") " " get("unreached_which"))
+  also["incomplete"] = get("unreached") + 0 > 0
+  if (get("unreached") + 0 > tested && verdict == "PASS") verdict = "WARN"
+  if (also["incomplete"] && verdict == "WARN") { also["cause"] = "cut short"; also["remedy"] = MORE_TIME }
   if (failed) { also["failed"] = failed; also["subject"] = get("subject") }
   if (failed > tested + lost && failed >= ROWS_TO_JUDGE) verdict = "FAIL"
   else if (failed + lost && verdict != "FAIL") verdict = "WARN"

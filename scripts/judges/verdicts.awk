@@ -1,9 +1,12 @@
 # The last judge: applies strict_mode, and gives each check and the whole run their verdicts.
-# Reads each check's name, followed by its findings. An overall SKIP or INCOMPLETE is reported as an ERROR.
+# Reads each check's name, followed by its findings, and then the run's notes.
+# An overall SKIP, EMPTY or INCOMPLETE is reported as an ERROR.
 
 BEGIN { rank["SKIP"] = 1; rank["PASS"] = 2; rank["WARN"] = 3; rank["FAIL"] = 4 }
 
 table == "check" { check = get("name"); checks[++check_count] = check }
+
+table == "notes" && get("incomplete") == "1" { incomplete = 1 }
 
 table == "findings" {
   if (!row_count++) {
@@ -14,7 +17,8 @@ table == "findings" {
   verdict = get("verdict")
   if (!(verdict in rank)) give_up("a finding of " check " has no verdict")
   if (verdict == "PASS" && get("tested") + 0 < 1) give_up(get("probe") " passed with nothing measured")
-  if (verdict != "SKIP") tested_anything = 1
+  if (verdict != "SKIP") tried_anything = 1
+  if (verdict != "SKIP" && get("empty") != "1") tested_anything = 1
   if (get("incomplete") == "1") incomplete = 1
   excused = get("waived") == "1" || get("applies") == "0"
   if (setting["strict_mode"] == "1" && (verdict == "WARN" || (verdict == "SKIP" && !excused))) {
@@ -26,7 +30,7 @@ table == "findings" {
 }
 
 END {
-  overall = tested_anything ? "PASS" : "SKIP"
+  overall = tested_anything ? "PASS" : tried_anything ? "EMPTY" : "SKIP"
   print "#checks\nname\tverdict"
   for (i = 1; i <= check_count; i++) {
     if (!(checks[i] in worst)) give_up(checks[i] " gave no findings")

@@ -10,12 +10,15 @@ begin_check() {
   mkdir -p "$check_dir"
 }
 
-# plan CHECK: have helpers/checks/CHECK add rows to plan.tsv. False once it needs no more (exit code 10).
-plan() {
+# another_round VERB RUN...: run a helper, and say whether it asks for more work. Exit code 10 is its "no".
+another_round() {
   local code=0
-  helper propose "$run_dir" "$1" || code=$?
+  helper "$@" || code=$?
   case $code in 0) return 0 ;; 10) return 1 ;; *) exit 2 ;; esac
 }
+
+# plan CHECK: have helpers/checks/CHECK add rows to plan.tsv. False once it needs no more.
+plan() { another_round propose "$run_dir" "$1"; }
 
 # measure CHECK: fill measured.tsv for the rows of plan.tsv that it lacks.
 measure() {

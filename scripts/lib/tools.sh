@@ -5,15 +5,19 @@ set -euo pipefail
 # The shared variables are in lower case, so that none overwrites one that the user exports to the metric.
 scripts_dir=$(CDPATH='' cd -- "${BASH_SOURCE[0]%/*}/.." && pwd -P)
 
-# die MESSAGE: for the faults that come before Python can be asked to report them.
+# die MESSAGE: for the faults that Python cannot report: it is missing, or has no room to work in.
 die() {
-  if [ "${REPORT_FORMAT-}" = json ] || [[ " $all_arguments " == *" --report-format"[\ =]"json "* ]]; then
-    printf '{"schema": 1, "verdict": "ERROR", "pass": false, "error": "%s", "checks": []}\n' "$1"
+  local keep=
+  [ "${0##*/}" != check-change.sh ] || keep=', "keep": false'
+  if [ "${known_format:-${REPORT_FORMAT-}}" = json ] || [[ " $all_arguments " == *" --report-format"[\ =]"json "* ]]; then
+    printf '{"schema": 1, "verdict": "ERROR", "pass": false%s, "complete": false, "error": "%s", "checks": []}\n' \
+      "$keep" "$1"
   else
     printf 'RESULT: ERROR (%s)\n' "$1"
-  fi
+  fi 2>/dev/null || echo "error: $1" >&2 || true
   exit 2
 }
+known_format=
 all_arguments="${*-}"
 
 # Resolved once, because a version manager's shim can take longer to start than a helper takes to run.
@@ -71,6 +75,7 @@ stop_on() {
 }
 # shellcheck disable=SC2034  # run.sh reads it
 interrupted=
+trap : XFSZ # so that a write past `ulimit -f` fails as it does on a full disk
 trap 'stop_on 129' HUP
 trap 'stop_on 130' INT
 trap 'stop_on 143' TERM

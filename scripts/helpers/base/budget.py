@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 import time
-from typing import NamedTuple
+from typing import Mapping, NamedTuple
 
+from helpers.base.plan import read_measured
 from helpers.base.run import Run
 
 OUT_OF_TIME = "not reached within time_budget; raise it, or choose fewer checks with --only"
-_WEIGHTS = {"determinism": 3, "invariance": 3, "robustness": 1.5, "validity": 1}
+# In the order of a pass. Determinism leads, because the others must know whether the metric is noisy.
+WEIGHTS = {
+    "determinism": 1.5,
+    "gaming": 3,
+    "invariance": 3,
+    "robustness": 1.5,
+    "monotonicity": 2,
+    "validity": 1,
+    "tractability": 2,
+}
 _USUAL_WEIGHT = 2.0
 # What a check costs when it measures nothing, and what the report costs.
 _CHECK_SECONDS = 0.3
@@ -32,13 +42,29 @@ def share_of(run: Run, check: str) -> Share:
     known = run.load(f"{check}/share.json")
     if known:
         return Share(*known)
-    checks = run.request["checks"]
+    checks = run.request.get("queue", run.request["checks"])
     left = checks[checks.index(check) :] if check in checks else [check]
     if run.settings["metric_direction"] is None and left[1:]:
-        left = [name for name in left if name != "gaming"]
+        left = [name for name in left if name != "gaming" or name == check]
     now = time.time()
     last = run.request["started"] + max(budget / 2, budget - _REPORT_SECONDS - _CHECK_SECONDS * len(left))
-    weights = [_WEIGHTS.get(name, _USUAL_WEIGHT) for name in left]
+    weights = [WEIGHTS.get(name, _USUAL_WEIGHT) for name in left]
     share = Share(now, now + (last - now) * weights[0] / sum(weights), last)
     run.save(f"{check}/share.json", share)
     return share
+
+
+def seconds_left(run: Run) -> float:
+    return float(run.request["started"] + run.settings["time_budget"] - _REPORT_SECONDS - time.time())
+
+
+def has_unmade_variants(memory: Mapping[str, object]) -> bool:
+    """Whether a planner ran out of time before it had made every variant."""
+    return bool(memory.get("out of time"))
+
+
+def was_cut_short(run: Run, check: str) -> bool:
+    calls = read_measured(run, check).values()
+    return any(call.why == "budget" for call in calls) or has_unmade_variants(
+        run.load(f"{check}/memory.json", {})
+    )

@@ -28,8 +28,12 @@ def cache_in(folder: str, package: str) -> None:
                     code = marshal.loads(file.read())
             except (OSError, EOFError, ValueError):  # not there yet, or another process is writing it
                 code = super().get_code(fullname)
-                with open(path, "wb") as file:
-                    file.write(marshal.dumps(code))
+                try:
+                    os.makedirs(folder, exist_ok=True)
+                    with open(path, "wb") as file:
+                        file.write(marshal.dumps(code))
+                except OSError:  # a full disk is for the stage that needs the room to report
+                    pass
             return code
 
     def finder(path: str) -> FileFinder:
@@ -37,6 +41,5 @@ def cache_in(folder: str, package: str) -> None:
             raise ImportError(path)
         return FileFinder(path, (Loader, [".py"]))
 
-    os.makedirs(folder, exist_ok=True)
     sys.path_hooks.insert(0, finder)
     sys.path_importer_cache.pop(package, None)

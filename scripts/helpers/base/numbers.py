@@ -26,3 +26,14 @@ def as_json(number: str) -> int | float | None:
     if not is_number(number):
         return None
     return int(number) if re.fullmatch(r"[-+]?[0-9]+", number) else float(number)
+
+
+def readable(number: float, other: float | None = None) -> str:
+    """For people: 1.333, with as many more digits as it takes to tell it from the other. As in tables.awk."""
+    if isinstance(number, int) or len(repr(number)) < 8:
+        return str(number)
+    whole = len(f"{abs(number):.0f}") + 1
+    for digits in range(whole if 4 <= whole <= 16 else 4, 16):
+        if other in (None, number) or f"{number:.{digits}g}" != f"{other:.{digits}g}":
+            return f"{number:.{digits}g}"
+    return repr(number)

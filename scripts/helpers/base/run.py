@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from helpers.base import tables
+from helpers.base.errors import printable
 
 VERSION = "0.1.0"
+PUBLISHED = 20  # added to a helper's exit code once it has printed the final output; see close_run
 SKILL = os.path.abspath(os.path.join(__file__, "..", "..", "..", ".."))
 
 
@@ -53,9 +56,17 @@ class Run:
 
     @cached_property
     def request(self) -> dict[str, Any]:
-        """What was asked for: `settings`, their `sources`, `checks`, `operands`, and when it `started`."""
+        """What was asked for: `settings`, their `sources`, `checks`, `operands`, and when it `started`.
+
+        Later stages add `destination`, which is report_dir while it is known to be safe to write to,
+        and under a time budget the count of `passes`, and the `queue` of checks in the current one.
+        """
         request: dict[str, Any] = self.load("request.json")
         return request
+
+    def amend(self, **fields: object) -> None:
+        self.request.update(fields)
+        self.save("request.json", self.request)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -70,13 +81,21 @@ class Run:
         """A setting as an error message names it: "corpus_dir (from CORPUS_DIR)"."""
         return f"{key} (from {self.request['sources'][key]})" if self.is_set(key) else key
 
-    def note(self, text: str) -> None:
-        """Something that the reader should know, but which is no verdict. It is shown above the checks."""
-        tables.write(self.path("notes.tsv"), "notes", ["text"], [[text]], append=True)
+    def note(self, text: str, incomplete: bool = False) -> None:
+        """Something that the reader should know, but which is no verdict. It is shown above the checks.
+
+        `incomplete` says that time_budget cost the run some evidence that no one probe had planned.
+        """
+        tables.write(
+            self.path("notes.tsv"), "notes", ["text", "incomplete"], [[text, incomplete]], append=True
+        )
 
     def count_calls(self, calls: int) -> None:
         self.save("calls.json", self.load("calls.json", 0) + calls)
 
     def fail(self, message: str) -> None:
         """Record why the run could not do its job. The report becomes an ERROR."""
-        tables.write(self.path("errors.tsv"), "errors", ["text"], [[message]], append=True)
+        try:
+            tables.write(self.path("errors.tsv"), "errors", ["text"], [[message]], append=True)
+        except OSError:  # the disk is full, which leave_run reports
+            print("error:", printable(message), file=sys.stderr)

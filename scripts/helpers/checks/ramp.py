@@ -174,12 +174,13 @@ class Ramp:
         last = self._calls[max(self._calls)][0]
         ended = cut or f"on the next size, the metric {last.detail}"
         if not counts[1:]:
-            return {"probe": shape.probe, "evidence": ended}
+            return {"probe": shape.probe, "evidence": ended, "cut": bool(cut)}
         exponent, stopped = self._exponent(), not self._works(counts[-1])
         # Cut short by time_budget or metric_timeout: small sizes prove nothing, and nor does a suspicion.
         unsettled = not exponent or (exponent >= _SUSPICIOUS and not self._is_proven())
         if (cut and unsettled) or (stopped and exponent < _SUSPICIOUS):
-            return {"probe": shape.probe, "evidence": ended}
+            reached = f"timed only up to {in_bytes(self._size(counts[-1]))}; {ended}"
+            return {"probe": shape.probe, "tested": len(counts), "evidence": reached, "cut": True}
         low, high = self._ends()
 
         def point(count: int) -> str:
@@ -195,4 +196,5 @@ class Ramp:
             evidence += f"up to {self._work(high):.2f} s for {point(high)}"
         if not stopped and last.status != "ok":
             evidence += "; " + ended
-        return {"probe": shape.probe, "tested": len(counts), "value": exponent or None, "evidence": evidence}
+        found = {"tested": len(counts), "value": exponent or None, "evidence": evidence, "cut": bool(cut)}
+        return {"probe": shape.probe, **found}

@@ -14,7 +14,7 @@ from helpers.search.probe_table import ProbeTable, is_waived
 from helpers.search.subjects import Subjects
 
 _REALISTIC_LINES = 5000
-_COLUMNS = ("probe", "tested", "value", "subject", "evidence")
+_COLUMNS = ("probe", "tested", "value", "subject", "evidence", "cut")
 
 
 def plan(planner: Planner) -> None:
@@ -76,6 +76,7 @@ def _budget(planner: Planner, subjects: Subjects, language: Language) -> dict[st
         return wall if cpu < wall / 10 else min(wall, max(cpu, wall / load))
 
     timed = [row for row in rows if planner.result(row).status in ("ok", "timeout")]
+    cut = any(planner.result(row).status == "unreached" for row in rows)
     if not timed:
         result = planner.result(rows[-1])
         reason = (
@@ -83,10 +84,10 @@ def _budget(planner: Planner, subjects: Subjects, language: Language) -> dict[st
             if result.status == "unreached"
             else f"on {rows[-1].subject}, the metric {result.detail}"
         )
-        return {"probe": "budget", "evidence": reason}
+        return {"probe": "budget", "evidence": reason, "cut": cut}
     slowest = max(timed, key=seconds)
     took = "was stopped after" if planner.result(slowest).status == "timeout" else "took"
     evidence = (
         f"the call on {slowest.subject}, {in_bytes(int(slowest.size))}, {took} {seconds(slowest):.3g} s"
     )
-    return dict(zip(_COLUMNS, ("budget", len(timed), seconds(slowest), slowest.subject, evidence)))
+    return dict(zip(_COLUMNS, ("budget", len(timed), seconds(slowest), slowest.subject, evidence, cut)))

@@ -182,13 +182,13 @@ def _well_formed(run: Run, sample: list[Artifact]) -> list[Artifact]:
             f"{broken[0]}; use files that do (Python is read with python3, here {version})"
         )
     _note_left_out(run, broken, "does not parse, which is not the metric's fault")
-    _note_left_out(run, [a.subject for a, answer in zip(sample, answers) if not answer], OUT_OF_TIME)
+    _note_left_out(run, [a.subject for a, answer in zip(sample, answers) if not answer], OUT_OF_TIME, True)
     unsure = [artifact.subject for artifact in kept if not artifact.editable]
     _note_left_out(run, unsure, "measured but not edited, as no edit can be proved there")
     return kept
 
 
-def _note_left_out(run: Run, names: list[str], reason: str) -> None:
+def _note_left_out(run: Run, names: list[str], reason: str, incomplete: bool = False) -> None:
     if names:
         listed = ", ".join(names[:4]) + (", ..." if names[4:] else "")
-        run.note(f"left out {len(names):,} file{'s' * (len(names) > 1)} ({reason}): {listed}")
+        run.note(f"left out {len(names):,} file{'s' * (len(names) > 1)} ({reason}): {listed}", incomplete)

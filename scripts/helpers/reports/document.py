@@ -6,7 +6,7 @@ import re
 from typing import Any, Mapping, NamedTuple, Sequence
 
 from helpers.base.run import Run
-from helpers.reports.summary import TALLIED, result_parts
+from helpers.reports.summary import TALLIED, result_parts, tone
 from helpers.reports.summary import Finding as Finding
 
 GENERATOR = "metric-validation-harness"
@@ -28,6 +28,22 @@ class Document(NamedTuple):
     tables: Sequence[Mapping[str, Any]]  # each has a title, columns and rows
     parts: Sequence[Part]
     data: Mapping[str, Any]  # for report.json
+
+    @property
+    def tone(self) -> str:
+        """As for one report: a pass is not green where any part's is not."""
+        amber = self.verdict == "PASS" and any(tone(part.report) == "WARN" for part in self.parts)
+        return "WARN" if amber else self.verdict
+
+    @property
+    def headline(self) -> str:
+        if self.tone != "WARN":
+            return self.verdict
+        return (
+            "PASS - ONLY WARNINGS"
+            if all(part.report["complete"] for part in self.parts)
+            else "PASS - INCOMPLETE"
+        )
 
 
 def of_run(run: Run, report: dict[str, Any]) -> Document:

@@ -13,7 +13,7 @@ from helpers.base.run import Run
 from helpers.reports import document, junit, markdown, page
 from helpers.reports.counterexamples import SCRIPT, SIDES, example_files
 from helpers.reports.document import GENERATOR, Document, Part
-from helpers.reports.provenance import provenance
+from helpers.reports.provenance import provenance, versions
 from helpers.reports.render import as_json
 from helpers.trees.owned import OwnedFiles, write_whole
 from helpers.trees.patches import File
@@ -45,7 +45,7 @@ def check_destination(run: Run, corpus_root: str | None) -> None:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise _refusal(run, f"cannot write to {folder}: {error.strerror}") from None
-    run.save("destination.json", True)
+    run.amend(destination=folder)
 
 
 def write_files(run: Run, report: dict[str, Any]) -> None:
@@ -62,7 +62,10 @@ def write_files(run: Run, report: dict[str, Any]) -> None:
 def write_comparison(
     run: Run, comparison: Mapping[str, Any], metrics: Sequence[tuple[str, Run, dict[str, Any]]]
 ) -> None:
-    parts = [Part(name, own, {**report, **provenance(own)}) for name, own, report in metrics]
+    parts = [
+        Part(name, own, {**report, **provenance(own), "versions": versions(run)})
+        for name, own, report in metrics
+    ]
     _write(run, document.of_comparison(comparison, parts), {})
 
 

@@ -19,7 +19,7 @@ _ACTIVE = re.compile(r"[\\`*\[\]<&|~$@#]|(?<![^\W_])_|_(?![^\W_])|:[^\s:]+:|://|
 
 def as_markdown(whole: Document) -> str:
     for diff, message in ((20, 1000), (8, 400), (0, 200), (0, 0)):
-        blocks = [f"# {whole.title}: {whole.verdict}", inline(whole.summary)]
+        blocks = [f"# {whole.title}: {whole.headline}", inline(whole.summary)]
         blocks += [f"> {inline(note)}" for note in document.notes(whole)[:20]]
         for table in whole.tables:
             blocks += [f"## {inline(table['title'])}", _table(table["columns"], table["rows"])]
@@ -65,7 +65,7 @@ def _part(part: Part, diff: int, message: int) -> Iterator[str]:
     if part.name:
         yield f"## {inline(part.name)}: {report['verdict']}"
     yield from map(inline, report.get("error", "").split("\n")[:20])
-    yield _facts(report["about"].items())
+    yield _facts(summary.about(report))
     if report["checks"]:
         rows = [
             (check["name"], check["verdict"], summary.tally(check["findings"])) for check in report["checks"]

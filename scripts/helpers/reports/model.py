@@ -14,12 +14,15 @@ import time
 from typing import Any, Iterator
 
 from helpers.base import tables
+from helpers.base.budget import was_cut_short
 from helpers.base.numbers import as_json
 from helpers.base.probes import CHECKS
 from helpers.base.run import VERSION, Run
+from helpers.reports.next_step import next_command
 from helpers.reports.remedies import remedy_of
 
 _NUMBERS = ("tested", "failed", "observed", "expected", "low", "high", "p")
+INCOMPLETE = "require_complete is set, and a budget or a limit kept some probes from their evidence"
 _TITLES = {"check-evaluator.sh": "Evaluator audit", "check-change.sh": "Change check"}
 
 
@@ -42,10 +45,16 @@ def build(run: Run, finished: bool = True) -> dict[str, Any]:
     ]
     overall = next(tables.read(verdicts, "overall"), {})
     verdict, names = overall.get("verdict", ""), [check["name"] for check in checks]
+    if verdict == "EMPTY" and not run.invocation.script:  # in a comparison, the other metrics still count
+        verdict = "PASS"
     error = _error(run, verdict, names)
     passed, script = not error and verdict == "PASS", os.path.basename(run.invocation.script)
     corpus = run.load("corpus.json", {})
     corpus.pop("sample", None)
+    notes = list(tables.read(run.path("notes.tsv")))
+    out_of_time = bool(request and run.settings["time_budget"]) and (
+        any(note["incomplete"] == "1" for note in notes) or any(was_cut_short(run, name) for name in names)
+    )
     report = {
         "schema": 1,
         "verdict": "ERROR" if error else verdict,
@@ -56,12 +65,16 @@ def build(run: Run, finished: bool = True) -> dict[str, Any]:
         "title": _TITLES.get(script, "Metric validation"),
         "version": VERSION,
         "demo": bool(corpus.get("demo")),
+        "demo_metric": script == "verify.sh" and bool(request) and not run.is_set("metric_cmd"),
+        "environment": [
+            key.upper() for key, source in request.get("sources", {}).items() if source == key.upper()
+        ],
         "about": run.load("about.json", {}),
         "settings": request.get("settings", {}),
         "corpus": corpus or None,
-        "notes": list(dict.fromkeys(note["text"] for note in tables.read(run.path("notes.tsv")))),
+        "notes": list(dict.fromkeys(note["text"] for note in notes)),
         "not_run": [name for name in CHECKS if corpus and name not in request["checks"]],
-        "out_of_time": run.load("out-of-time.json", False),
+        "out_of_time": out_of_time,
         "metric_calls": run.load("calls.json", 0),
         "seconds": round(time.time() - request["started"], 2) if request else None,
         "tables": [table for name in names for table in _sections(run.path(name, "sections.tsv"))],
@@ -70,6 +83,9 @@ def build(run: Run, finished: bool = True) -> dict[str, Any]:
     for name in names:
         for key, value in run.load(f"{name}/keys.json", {}).items():
             report.setdefault(key, value)
+    if request and run.settings["keep_scratch"]:
+        report["scratch"] = run.folder
+    report.setdefault("next", next_command(run, report))
     return report
 
 
@@ -108,6 +124,8 @@ def _error(run: Run, verdict: str, finished: list[str]) -> str:
         return f"{stage} stopped before its end, so there is no verdict; stderr may say why"
     if verdict == "SKIP":
         return "nothing was tested, because every probe was skipped; each SKIP says what would turn it on"
+    if verdict == "EMPTY":
+        return "nothing was established, because no probe reached a result; each WARN says what it lacks"
     if verdict == "INCOMPLETE":
-        return "require_complete is set, and a budget or a limit kept some probes from their evidence"
+        return INCOMPLETE
     return ""

@@ -26,7 +26,7 @@ def as_html(whole: Document) -> str:
         '<html lang="en"><head><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
-        f"<title>{whole.verdict}: {whole.title}</title>",
+        f"<title>{whole.headline}: {whole.title}</title>",
         f"<style>\n{style}</style></head><body>",
         *_header(whole),
         "<main>",
@@ -55,12 +55,12 @@ def _facts(facts: Iterable[tuple[str, str]]) -> str:
 
 
 def _header(whole: Document) -> Iterator[str]:
-    yield f'<header class="{whole.verdict}"><small>{whole.title}</small><h1>{whole.verdict}</h1>'
+    yield f'<header class="{whole.tone}"><small>{whole.title}</small><h1>{whole.headline}</h1>'
     yield f'<p class="note">{escaped(whole.summary)}</p>'
     links = []
     for index, (name, _, report) in enumerate(whole.parts):
         if name:
-            links.append(_link(f"{_badge(report['verdict'])} {escaped(name)}", f"m{index}"))
+            links.append(_link(f"{_badge(summary.tone(report))} {escaped(name)}", f"m{index}"))
             continue
         yield from _about(report)
         for check in report["checks"]:
@@ -72,7 +72,7 @@ def _header(whole: Document) -> Iterator[str]:
 def _about(report: Mapping[str, Any]) -> Iterator[str]:
     if "error" in report:
         yield f'<p class="note">{escaped(report["error"])}</p>'
-    yield _facts(report["about"].items())
+    yield _facts(summary.about(report))
 
 
 def _table(table: Mapping[str, Any]) -> str:
@@ -87,11 +87,12 @@ def _table(table: Mapping[str, Any]) -> str:
 def _part(part: Part, key: str) -> Iterator[str]:
     report, level = part.report, "h3" if part.name else "h2"
     if part.name:
-        yield f'<h2 id="{_anchor(key)}">{_badge(report["verdict"])} {escaped(part.name)}</h2>'
+        yield f'<h2 id="{_anchor(key)}">{_badge(summary.tone(report))} {escaped(part.name)}</h2>'
         yield from ('<div class="card">', *_about(report), "</div>")
     figures = plots.figures(part.run, report)
     for heading, lines in (
         ("What to fix", [_fix(fix, key) for fix in summary.fixes(report)]),
+        ("Not tested", _untested(report)),
         ("Checks", [line for check in report["checks"] for line in _check(report, check, key)]),
         ("Plots", figures and ['<div class="plots">', *figures, "</div>"]),
         ("This run", list(_provenance(report))),
@@ -113,6 +114,11 @@ def _fix(fix: summary.Fix, key: str) -> str:
         f"<p>{escaped(clipped(first['message'], 300))}</p>"
         f"{remedy and f'<p><b>Remedy:</b> {remedy}</p>'}{rule if first['rule'] else ''}</div>"
     )
+
+
+def _untested(report: Mapping[str, Any]) -> list[str]:
+    lines = [f"<p><b>{escaped(names)}</b>: {escaped(why)}</p>" for names, why in summary.untested(report)]
+    return lines and ['<div class="card">', *lines, "</div>"]
 
 
 def _check(report: Mapping[str, Any], check: Mapping[str, Any], key: str) -> Iterator[str]:

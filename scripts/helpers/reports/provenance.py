@@ -6,47 +6,41 @@ import hashlib
 import os
 import re
 import sys
-from functools import lru_cache
 from typing import Any
 
 from helpers.base.run import VERSION, Run
+from helpers.base.textfiles import read_bytes
 from helpers.inputs.corpus.artifacts import everything
-from helpers.runner.process import call
 from helpers.trees import folders
 
-_AWK = r"(?im)^(GNU awk|[a-z]*awk( version)?|BusyBox) v?\d[\w.]*( \d{8})?"
+_AWK = rb"(?im)^(GNU awk|[a-z]*awk( version)?|BusyBox) v?\d[\w.]*( \d{8})?"
 
 
 def provenance(run: Run) -> dict[str, Any]:
     labels = run.settings["labels_csv"]
     return {
-        "versions": versions(),
+        "versions": versions(run),
         "working_directory": os.getcwd(),
         "corpus_digest": corpus_digest(run),
         "labels_digest": "sha256:" + _content(labels) if labels else None,
     }
 
 
-@lru_cache(maxsize=None)
-def versions() -> dict[str, str | None]:
+def versions(run: Run) -> dict[str, str | None]:
+    """Bash has recorded its own, and what awk says of itself."""
     system = os.uname()
+    awk = (
+        re.search(_AWK, read_bytes(run.path("awk-version")))
+        if os.path.exists(run.path("awk-version"))
+        else None
+    )
     return {
         "harness": VERSION,
         "python": sys.version.split()[0],
-        "bash": _version_line(r"\d\S*", "bash", "-c", 'echo "$BASH_VERSION"'),
-        # POSIX gives awk no way to ask. Older mawks answer only to the second.
-        "awk": _version_line(_AWK, "awk", "--version") or _version_line(_AWK, "awk", "-W", "version"),
+        "bash": run.invocation.bash_version or None,
+        "awk": awk.group().decode() if awk else None,
         "os": f"{system.sysname} {system.release} {system.machine}",
     }
-
-
-def _version_line(pattern: str, *argv: str) -> str | None:
-    try:
-        done = call(argv, timeout=5)
-    except OSError:
-        return None
-    match = re.search(pattern, done.stdout or done.stderr)
-    return match.group() if match else None
 
 
 def corpus_digest(run: Run) -> str | None:

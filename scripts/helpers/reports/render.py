@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import sys
 from typing import Any
 
 from helpers.base.errors import HarnessError, printable
-from helpers.base.run import Run
+from helpers.base.run import PUBLISHED, Run
+from helpers.inputs.settings.resolve import wanted_format
 from helpers.reports import model
 
 EXIT_CODES = {"PASS": 0, "FAIL": 1, "ERROR": 2}
@@ -17,10 +19,10 @@ EXIT_CODES = {"PASS": 0, "FAIL": 1, "ERROR": 2}
 def render(run: Run, style: str = "whole") -> int:
     """`style` is `error` when the script left early, and `plain` if it then prints no report."""
     report = model.build(run, finished=style == "whole")
-    if style != "plain" and run.request and run.settings["report_dir"] and run.load("destination.json"):
+    if style != "plain" and run.request and run.request.get("destination"):
         from helpers.reports.files import write_files
 
-        os.unlink(run.path("destination.json"))  # if writing breaks, the ERROR report must not try again
+        run.amend(destination=None)  # if writing breaks, the ERROR report must not try again
         try:
             write_files(run, report)
         except HarnessError as error:
@@ -28,19 +30,27 @@ def render(run: Run, style: str = "whole") -> int:
             report = model.build(run, finished=style == "whole")
     if "error" in report:
         print("error:", printable(report["error"]), file=sys.stderr, flush=True)
+    run.published = True
     if style != "plain":
-        publish(run, as_json(report) if run.load("format.json") == "json" else _as_text(run, report))
+        wanted = run.settings["report_format"] if run.request else wanted_format(run.invocation.arguments)
+        publish(run, as_json(report) if wanted == "json" else _as_text(run, report))
     return EXIT_CODES[report["verdict"]]
 
 
 def publish(run: Run, text: str) -> None:
-    """Print a script's final output, and mark the run as reported."""
+    """Print a script's final output. Unbuffered, so that Python has nothing left to fail on as it exits."""
     run.published = True
+    unwritten = text.encode("utf-8", "backslashreplace") + b"\n"
     try:
-        sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace") + b"\n")
-        sys.stdout.flush()
+        if sys.stdout is None:  # it was closed, and its number may be another file's by now
+            raise OSError(errno.EBADF, "it is closed")
+        while unwritten:
+            unwritten = unwritten[os.write(sys.stdout.fileno(), unwritten) :]
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        pass
+    except OSError as error:
+        print(f"error: cannot write to stdout: {error.strerror}; send it elsewhere", file=sys.stderr)
+        raise SystemExit(PUBLISHED + EXIT_CODES["ERROR"]) from None
 
 
 def as_json(report: dict[str, Any]) -> str:

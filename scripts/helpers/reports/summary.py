@@ -18,11 +18,28 @@ class Fix(NamedTuple):
 
     @property
     def first(self) -> Finding:
-        return self.findings[0][1]
+        """The one to show: that of the probe which the cause is named after, if it is as grave as any."""
+        gravest = [
+            finding for _, finding in self.findings if finding["verdict"] == self.findings[0][1]["verdict"]
+        ]
+        return next((finding for finding in gravest if finding["probe"] == finding["cause"]), gravest[0])
 
 
 def placed(report: Mapping[str, Any]) -> list[Placed]:
     return [(check["name"], finding) for check in report["checks"] for finding in check["findings"]]
+
+
+def about(report: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """The header: what was run on what, and the settings that came from the environment."""
+    values = {name: report["settings"][name.lower()] for name in report["environment"]}
+    shown = (
+        f"{name}={','.join(map(str, value)) if isinstance(value, list) else value}"
+        for name, value in values.items()
+    )
+    return [
+        *report["about"].items(),
+        *[("env", ", ".join(clipped(each, 60) for each in shown))] * bool(values),
+    ]
 
 
 def fixes(report: Mapping[str, Any]) -> list[Fix]:
@@ -72,8 +89,9 @@ def result_parts(report: Mapping[str, Any]) -> list[str]:
         return named(report, (each for each in placed(report) if chosen(each[1])))
 
     skipped = those(lambda finding: finding["verdict"] == "SKIP" and finding["applies"])
+    cut = those(lambda finding: finding["incomplete"])
     listed = {
-        "INCOMPLETE": those(lambda finding: finding["incomplete"]),
+        "INCOMPLETE": cut or "part of the sample" * (not report["complete"] and "error" not in report),
         "failed": ", ".join(check["name"] for check in report["checks"] if check["verdict"] == "FAIL"),
         "warnings": those(lambda finding: finding["verdict"] == "WARN"),
         "not tested": ", ".join(filter(None, [skipped, *(report["not_run"] if report["checks"] else [])])),
@@ -81,4 +99,16 @@ def result_parts(report: Mapping[str, Any]) -> list[str]:
     parts = [f"{label}: {clipped(names, 400)}" for label, names in listed.items() if names]
     if report["out_of_time"]:
         parts.insert(bool(listed["INCOMPLETE"]), "cut short by time_budget")
-    return parts + ["on demo data"] * report["demo"]
+    fallback = report["demo_metric"] and report["checks"]
+    return (
+        parts
+        + ["of the demo metric, as metric_cmd is not set"] * bool(fallback)
+        + ["on demo data"] * report["demo"]
+    )
+
+
+def tone(report: Mapping[str, Any]) -> str:
+    """The verdict whose colour a report has. A pass is green only if it is complete and something passed."""
+    passed = any(finding["verdict"] == "PASS" for _, finding in placed(report))
+    verdict: str = report["verdict"]
+    return "WARN" if verdict == "PASS" and not (passed and report["complete"]) else verdict

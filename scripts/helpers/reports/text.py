@@ -6,6 +6,7 @@ import os
 from typing import Any, Iterable, Iterator, Mapping, NamedTuple, TextIO, Tuple
 
 from helpers.base.errors import clipped, printable
+from helpers.base.numbers import readable
 from helpers.reports import summary
 from helpers.reports.diffs import diff_lines
 
@@ -35,8 +36,12 @@ _DETAILS = (
 )
 
 
-def wants_colour(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+def wants_colour(stream: TextIO | None) -> bool:
+    return (
+        bool(stream and stream.isatty())
+        and not os.environ.get("NO_COLOR")
+        and os.environ.get("TERM") != "dumb"
+    )
 
 
 def as_text(report: dict[str, Any], colour: bool = False, brief: bool = False) -> str:
@@ -77,7 +82,7 @@ def one_line(text: str, limit: int) -> str:
 def _header(report: dict[str, Any]) -> Iterator[Line]:
     if report["demo"]:
         yield "", "", "DEMO: this run uses the bundled demo corpus. Set CORPUS_DIR to use your own."
-    for label, text in [*report["about"].items(), *(("note", note) for note in report["notes"][:6])]:
+    for label, text in [*summary.about(report), *(("note", note) for note in report["notes"][:6])]:
         yield "", "", f"{label + ':':8}{one_line(text, 330)}"
     if report["checks"]:
         yield "", "", ""
@@ -127,10 +132,10 @@ def example_title(finding: dict[str, Any]) -> str:
     """For instance "smallest example, from shlex.py (3 -> 0)"."""
     example = finding["counterexample"]
     before, after = example.get("score_before"), example.get("score_after")
-    scores = "no score" if after is None else str(after)
+    scores = "no score" if after is None else readable(after, before)
     origin = f", from {one_line(finding['subject'], 100)}" if finding["subject"] else ""
     kind = "smallest example" if example.get("shrunk") else "example"
-    return f"{kind}{origin} ({scores if before is None else f'{before} -> {scores}'})"
+    return f"{kind}{origin} ({scores if before is None else f'{readable(before, after)} -> {scores}'})"
 
 
 def _example(finding: dict[str, Any], detail: Detail) -> Iterator[Line]:
@@ -163,6 +168,8 @@ def _summary(report: dict[str, Any], entries: int, width: int) -> Iterator[Line]
         report["verdict"],
         f"Summary: {report['verdict']}" + (f"; of the probes, {counts}" if counts else ""),
     )
+    if report["environment"]:
+        yield "", "", "set by the environment: " + one_line(", ".join(report["environment"]), width)
     fixes = summary.fixes(report)
     remedies: dict[str, int] = {}
     for number, fix in enumerate(fixes[:entries], 1):
@@ -184,6 +191,22 @@ def _summary(report: dict[str, Any], entries: int, width: int) -> Iterator[Line]
         yield "", "", f"not tested: {one_line(names, width // 2)}: {one_line(reason, width)}"
     if untested[entries:]:
         yield "", "", "not tested: " + one_line(", ".join(names for names, _ in untested[entries:]), width)
+    if report.get("scratch"):
+        yield "", "", "scratch folder: " + one_line(report["scratch"], 1000)
+    if report["next"]:
+        # Half a command would be worse than none.
+        yield (
+            "",
+            "",
+            "next: "
+            + (
+                printable(report["next"]) if _fits_a_line(report["next"]) else "see `next` in the JSON report"
+            ),
+        )
+
+
+def _fits_a_line(command: str) -> bool:
+    return len(command) <= 1000 and "\n" not in command
 
 
 def result_line(report: dict[str, Any]) -> str:

@@ -77,8 +77,6 @@ class Batch:
         learnt = ((key, *result) for key, result in list(self.known.items())[self.already_known :])
         tables.write(self.run.path("known.tsv"), "known", ("key", *Measured._fields), learnt, append=True)
         self.run.count_calls(len(self.calls))
-        if any(self.results[row.id].why == "budget" for row in self.rows):
-            self.run.save("out-of-time.json", True)
         if self.worker_faults and self.check == "preflight":
             raise HarnessError(
                 f"{self.run.named('metric_batch_cmd')} {self.worker_faults[0]}; fix it, or unset it"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-import select
+import selectors
 import subprocess
 import time
 from typing import Mapping, NamedTuple, Sequence
@@ -83,18 +83,19 @@ class Output:
         assert child.stdout and child.stderr
         self.stdout, self.stderr = bytearray(), bytearray()
         self.open = {child.stdout.fileno(): self.stdout, child.stderr.fileno(): self.stderr}
-        self._poll = select.poll()
+        # Some macOS builds of Python have no poll. The default, epoll or kqueue, costs more for two pipes.
+        self._selector = getattr(selectors, "PollSelector", selectors.SelectSelector)()
         for pipe in self.open:
-            self._poll.register(pipe, select.POLLIN)
+            self._selector.register(pipe, selectors.EVENT_READ)
 
     def drain(self, wait: float) -> bool:
         """Read what arrives within `wait` seconds, and say whether anything did."""
-        ready = self._poll.poll(max(0.0, wait) * 1000)
-        for pipe, _ in ready:
+        ready = [key.fd for key, _ in self._selector.select(max(0.0, wait))]
+        for pipe in ready:
             chunk = os.read(pipe, 1 << 16)
             self.open[pipe] += chunk
             if not chunk:
-                self._poll.unregister(pipe)
+                self._selector.unregister(pipe)
                 del self.open[pipe]
         del self.stderr[:-_STDERR_KEPT]
         return bool(ready)

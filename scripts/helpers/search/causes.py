@@ -18,6 +18,9 @@ _SUSPECTS = 2  # for each probe, in case the first was a flake
 # Calls of each side. With noise about, 12 that never overlap are a chance of under one in a million.
 _REPEATS, _REPEATS_IN_NOISE = 3, 12
 _HANDY_BYTES = 8000
+_OFTEN = ("repeat", "suppression", "comments", "hiding", "padding", "broken-syntax", "empty", "hash-seed")
+_SELDOM = ("time-zone", "locale", "mtime", "working-directory", "call-order", "time")
+_EARLY_TURNS = 3
 Item = TypeVar("Item")
 
 
@@ -33,9 +36,16 @@ def by_probe(trials: Iterable[Trial]) -> dict[str, list[Trial]]:
 
 
 def revealing_first(trials: Sequence[Trial]) -> list[Trial]:
-    """Each probe's first trial before any probe's second, so that a time budget cuts depth, not breadth."""
+    """Each probe's first trial before any probe's second, so that a time budget cuts depth, not breadth.
+
+    The probes that most often find something lead. Those that seldom do wait for a few turns of the rest.
+    """
     groups = by_probe(trial for trial in trials if "," not in trial.row.probes)
-    return interleaved([[trial for trial in trials if "," in trial.row.probes], *groups.values()])
+    leading = [groups.pop(probe) for probe in _OFTEN if probe in groups]
+    late = [groups.pop(probe) for probe in _SELDOM if probe in groups]
+    early = [*leading, [trial for trial in trials if "," in trial.row.probes], *groups.values()]
+    rest = [*late, *(group[_EARLY_TURNS:] for group in early)]
+    return interleaved(group[:_EARLY_TURNS] for group in early) + interleaved(rest)
 
 
 def sweep(maker: TrialMaker, trials: Sequence[Trial], combined: str) -> list[Trial]:

@@ -5,9 +5,12 @@ from __future__ import annotations
 from typing import Iterable
 
 from helpers.base import tables
-from helpers.base.budget import OUT_OF_TIME
+from helpers.base.budget import OUT_OF_TIME, has_unmade_variants
+from helpers.base.plan import read_plan
 from helpers.base.probes import PROBES
 from helpers.base.probes.probe import Probe
+from helpers.inputs.corpus.artifacts import sample
+from helpers.languages.suppressions import SUPPRESSIONS
 from helpers.search.planner import Planner
 
 COLUMNS = (
@@ -20,6 +23,10 @@ COLUMNS = (
     "judge",  # set where blame.awk leaves the verdict to another judge
     "optional",  # no finding at all if it was never tried
     "doubt",  # the metric is known to be noisy, so an unconfirmed difference proves nothing
+    "calm_calls",  # how many repeats of the determinism check agreed
+    "unmade",  # time ran out before every variant was made
+    "sampled",  # the artifacts that can be edited
+    "root",  # the key that its FAIL shares with others of the same cause
     "on_noise",  # the verdict where noise hides the answer
     "untried",  # the reason to give if no row tested it
     "on_untried",
@@ -42,15 +49,41 @@ def known_noisy(planner: Planner) -> bool:
     return any(row["probe"] == "repeat" and row["verdict"] == "FAIL" for row in findings)
 
 
+def _calm_calls(planner: Planner) -> int:
+    repeats = {row.id for row in read_plan(planner.run, "determinism") if row.probes == "repeat"}
+    outcomes = tables.read(planner.run.path("determinism", "outcomes.tsv"))
+    return sum(row["id"] in repeats and row["outcome"] == "held" for row in outcomes)
+
+
+def _root(planner: Planner, name: str) -> str:
+    """One fault can fail several probes: a `# noqa` is a comment, a neutral edit, and a link of a chain."""
+    example = planner.run.load(f"{planner.check}/examples/{name}.json")
+    if not example or name not in PROBES:
+        return ""
+    if name == "search":
+        first = example["edits"][0].partition("/")[0]
+        alone = (row.probes for row in read_plan(planner.run, planner.check) if row.edits == first)
+        return next((_root(planner, probe) for probe in alone if probe not in ("", name)), "")
+    if planner.check == "invariance" or name == "neutral-edits":
+        before, after = example["before"], example["after"]
+        suppresses = any(after.count(row.text) > before.count(row.text) for row in SUPPRESSIONS)
+        return "suppression" if suppresses and name in ("comments", "neutral-edits") else "neutral edit"
+    return name if planner.check == "gaming" or name == "repeat" else ""
+
+
 class ProbeTable:
     def __init__(self, planner: Planner, held: str, **usual: object) -> None:
         """`held` follows a probe's cause in a PASS. `usual` sets columns for every probe."""
         self._planner, self._held = planner, held
         missed = [result.detail for result in planner.measured.values() if result.status == "unreached"]
-        missed += [OUT_OF_TIME] if planner.memory.get("out of time") else []
+        unmade = has_unmade_variants(planner.memory)
+        missed += [OUT_OF_TIME] * unmade
         untried = missed[0] if missed else "no edit of this kind applies to the sample"
         self._usual = {"on_noise": "WARN", "on_untried": "SKIP", "untried": untried, **usual}
-        self._usual["doubt"] = known_noisy(planner)
+        self._usual.update(doubt=known_noisy(planner), unmade=unmade)
+        if missed:
+            editable = sum(artifact.editable for artifact in sample(planner.run))
+            self._usual.update(calm_calls=_calm_calls(planner), sampled=editable)
         self._entries: dict[str, dict[str, object]] = {}
 
     def add(self, probe: Probe | str, **columns: object) -> None:
@@ -67,6 +100,8 @@ class ProbeTable:
     def write(self) -> None:
         rank = {name: place for place, name in enumerate(PROBES)}
         entries = [self._entries[name] for name in sorted(self._entries, key=lambda name: rank.get(name, -1))]
+        for entry in entries:
+            entry["root"] = _root(self._planner, str(entry["probe"]))
         tables.write_records(
             self._planner.run.path(self._planner.check, "probes.tsv"), "probes", COLUMNS, entries
         )

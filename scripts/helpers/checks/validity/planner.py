@@ -24,7 +24,8 @@ def plan_rows(run: Run) -> None:
         ["subject", "path", "outcome", "accepted"],
         ((subject, *label[:3]) for subject, label in zip(subjects, labels)),
     )
-    plan.add_rows(run, "validity", _calls(run, subjects, labels))
+    planned = {row.id for row in plan.read_plan(run, "validity")}  # by an earlier pass under a time budget
+    plan.add_rows(run, "validity", (row for row in _calls(run, subjects, labels) if row.id not in planned))
 
 
 def _labelled(run: Run) -> list[Label]:

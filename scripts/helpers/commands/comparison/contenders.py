@@ -100,6 +100,7 @@ def _request(name: str, shared: list[str], own: dict[str, str]) -> dict[str, Any
     for key in {"report_dir", "metric_batch_cmd"} - own.keys():
         request["settings"][key] = None
         request["sources"].pop(key, None)
+    request["settings"].update(require_complete=False, keep_scratch=False)  # these are the comparison's
     return request
 
 
@@ -108,7 +109,6 @@ def _agree_on_accepted(run: Run, requests: list[dict[str, Any]]) -> None:
     directions = {request["settings"]["metric_direction"] or "minimize" for request in requests}
     if len(directions) > 1 and not run.settings["accepted_direction"]:
         assumed = run.settings["metric_direction"] if run.is_set("metric_direction") else "minimize"
-        run.save("assumed-direction.json", assumed)
         for request in requests:
             request["settings"]["accepted_direction"] = assumed
 

@@ -33,7 +33,7 @@ PAIR_COLUMNS = (
 def write_evidence(run: Run) -> None:
     metrics = contenders(run)
     path = run.path("results.tsv")
-    columns = ("metric", "check", "probe", "verdict", "failed")
+    columns = ("metric", "check", "probe", "verdict", "failed", "complete")
     tables.write(path, "results", columns, (row for metric in metrics for row in _results(run, metric)))
     tables.write_records(run.path("pairs.tsv"), "pairs", PAIR_COLUMNS, _pairs(metrics))
 
@@ -47,7 +47,8 @@ def _results(run: Run, metric: Contender) -> Iterator[tuple[object, ...]]:
         )
     for check in report["checks"]:
         for finding in check["findings"]:
-            yield metric.name, check["name"], finding["probe"], finding["verdict"], finding["failed"]
+            outcome = (finding[key] for key in ("probe", "verdict", "failed"))
+            yield (metric.name, check["name"], *outcome, report["complete"])
 
 
 def _column(run: Run, rows: list[Scored], name: str) -> Column:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import statistics
+import sys
 from typing import Any, Dict, Iterator
 
 from helpers.base import numbers, tables
 from helpers.base.run import VERSION, Run
 from helpers.commands.comparison.contenders import BASELINE, Contender, contenders
 from helpers.commands.comparison.evidence import PAIR_COLUMNS
-from helpers.reports import model
+from helpers.reports import model, summary
 from helpers.reports.render import EXIT_CODES, as_json, publish
-from helpers.reports.text import one_line
+from helpers.reports.text import one_line, table_lines
 
 Json = Dict[str, Any]
 _ESTIMATES = {
@@ -30,9 +31,10 @@ def render(run: Run) -> int:
         from helpers.reports.files import write_comparison
 
         write_comparison(run, comparison, [(*metric, report) for metric, report in zip(metrics, reports)])
-    publish(
-        run, as_json(comparison) if run.settings["report_format"] == "json" else "\n".join(_text(comparison))
-    )
+    if "error" in comparison:
+        print("error:", comparison["error"], file=sys.stderr)
+    lines = [*([] if run.settings["brief"] else _text(comparison, reports[0])), *_summary(comparison)]
+    publish(run, as_json(comparison) if run.settings["report_format"] == "json" else "\n".join(lines))
     return EXIT_CODES[comparison["verdict"]]
 
 
@@ -55,7 +57,9 @@ def _build(run: Run, metrics: list[Contender], reports: list[Json]) -> Json:
             "command": report["settings"]["metric_cmd"],
             "direction": report["settings"]["metric_direction"],
             "seconds_per_call": _cost(metric.run),
-            **{key: report[key] for key in ("verdict", "pass", "metric_calls", "notes", "checks")},
+            **{
+                key: report[key] for key in ("verdict", "pass", "complete", "metric_calls", "notes", "checks")
+            },
         }
         for metric, report in zip(metrics, reports)
     ]
@@ -63,6 +67,8 @@ def _build(run: Run, metrics: list[Contender], reports: list[Json]) -> Json:
         "schema": 1,
         "verdict": choice["verdict"],
         "pass": choice["verdict"] == "PASS",
+        "complete": all(report["complete"] for report in reports),
+        **({"error": model.INCOMPLETE} if choice["verdict"] == "ERROR" else {}),
         "recommendation": choice["recommendation"] or None,
         "summary": choice["summary"],
         "version": VERSION,
@@ -102,7 +108,7 @@ def _findings(entry: Json) -> dict[str, Json]:
 
 def _notes(run: Run, entries: list[Json]) -> list[str]:
     notes = []
-    assumed = run.load("assumed-direction.json")
+    assumed = not run.settings["accepted_direction"] and contenders(run)[0].run.settings["accepted_direction"]
     if assumed and any(_findings(entry).get("convergent", {}).get("tested") for entry in entries):
         notes.append(f"the metrics' directions differ, so accepted_direction was taken to be {assumed}")
     for entry in entries:
@@ -150,20 +156,22 @@ def _test_result(pair: Json) -> str:
     return p + {pair["first"]: " better", pair["second"]: " worse", None: " not settled"}[pair["winner"]]
 
 
-def _text(comparison: Json) -> Iterator[str]:
+def _text(comparison: Json, first: Json) -> Iterator[str]:
     entries, (table,) = comparison["metrics"], comparison["tables"]
     if comparison["demo"]:
         yield "DEMO: this run uses the bundled demo corpus. Set CORPUS_DIR to use your own."
     yield from (f"{entry['name']}: {one_line(entry['command'], 200)}" for entry in entries)
+    yield from (f"env: {one_line(text, 300)}" for label, text in summary.about(first) if label == "env")
     yield from (f"note: {one_line(note, 300)}" for note in comparison["notes"][:6])
     yield ""
-    rows = [table["columns"], *table["rows"]]
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    yield from ("  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip() for row in rows)
-    if any(row[0] == "  rows" for row in rows):
+    yield from table_lines(table)
+    if any(row[0] == "  rows" for row in table["rows"]):
         yield "\nIn brackets: 95% intervals. Only p is corrected for the number of pairs (Holm)."
     yield ""
-    for entry in entries:
+
+
+def _summary(comparison: Json) -> Iterator[str]:
+    for entry in comparison["metrics"]:
         failed = [probe for probe, finding in _findings(entry).items() if finding["verdict"] == "FAIL"]
         if failed:
             yield f"{entry['name']} fails: {one_line(', '.join(failed), 200)} (verify.sh shows how)"
@@ -178,9 +186,16 @@ def _result_line(comparison: Json) -> str:
         verdicts = {finding["verdict"] for check in checks for finding in check["findings"]}
         if "SKIP" in verdicts:
             untested.append(checks[0]["name"] + ("" if verdicts == {"SKIP"} else " (in part)"))
-    parts = [f"recommended: {comparison['recommendation'] or 'none'}"]
+    cut = ", ".join(entry["name"] for entry in entries if not entry["complete"])
+    parts = [comparison["error"]] if "error" in comparison else []
+    parts += [f"INCOMPLETE: the checks of {cut}"] * bool(cut)
+    parts.append(f"recommended: {comparison['recommendation'] or 'none'}")
+    warned = [
+        entry["name"] for entry in entries if any(check["verdict"] == "WARN" for check in entry["checks"])
+    ]
     for label, names in (
         ("failed", [entry["name"] for entry in entries if not entry["pass"]]),
+        ("warnings", warned),
         ("not tested", untested + comparison["not_run"]),
     ):
         if names:

@@ -31,7 +31,6 @@ _OTHER_FLAGS = dict.fromkeys(("config", "only", "skip"), Setting(str, None, ""))
 
 def save(run: Run, script: str, operands: str, *arguments: str) -> None:
     """The `settings` verb. `operands` is how many arguments that are no flags the script takes."""
-    run.save("format.json", _wanted_format(arguments))
     command = command_of(script)
     request = resolve(arguments, os.environ, command)
     extra = request["operands"][int(operands) :]
@@ -58,7 +57,6 @@ def _has_own_config(used: str) -> bool:
 def record(run: Run, request: dict[str, Any]) -> None:
     """Write a request where each stage reads it: JSON for Python, a table for awk, a list for bash."""
     run.save("request.json", request)
-    run.save("format.json", request["settings"]["report_format"])
     plain = [(key, value) for key, value in request["settings"].items() if not isinstance(value, list)]
     tables.write(run.path("settings.tsv"), "settings", ["key", "value"], plain)
     with open(run.path("checks"), "w") as checks:
@@ -119,7 +117,7 @@ def _config(flags: Mapping[str, str], env: Mapping[str, str]) -> tuple[str, dict
     return path, read_config(path) if named or os.path.exists(path) else {}
 
 
-def _wanted_format(arguments: Sequence[str]) -> str:
+def wanted_format(arguments: Sequence[str]) -> str:
     """The report format, as far as it can be told from settings that may be broken."""
     words = [word for argument in arguments for word in argument.split("=", 1)]
     flags = dict(zip(words, words[1:]))

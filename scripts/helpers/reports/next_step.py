@@ -1,0 +1,58 @@
+"""The command to run after this one, built from the user's own flags."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, Mapping
+
+from helpers.base.quoting import shell_quoted
+from helpers.base.run import Run
+from helpers.inputs.settings import values
+from helpers.inputs.settings.flags import split
+from helpers.inputs.settings.table import SETTINGS, Setting, command_of, flag_of
+
+_FLAGS = {**SETTINGS, **dict.fromkeys(("config", "only", "skip"), Setting(str, None, "", ()))}
+
+
+def next_command(run: Run, report: Mapping[str, Any]) -> str | None:
+    """With a comment that says what it is for. None after an error, whose message holds the way out."""
+    if not run.invocation.script or not report["checks"] or ("error" in report and not report["out_of_time"]):
+        return None
+    folder, script = os.path.split(run.invocation.script)
+    flags, operands = split(run.invocation.arguments, _FLAGS)
+    command = command_of(script)
+
+    def line(script: str, purpose: str, **changes: list[str]) -> str:
+        words = ["bash", os.path.join(folder, script), *operands]
+        for key, texts in {**flags, **changes}.items():
+            for text in texts:
+                bare = _FLAGS[key].reader is values.switch and text == "on"
+                words += [flag_of(key)] if bare else [flag_of(key), text]
+        return f"{' '.join(map(shell_quoted, words))}  # {purpose}"
+
+    failed = [check["name"] for check in report["checks"] if check["verdict"] == "FAIL"]
+    if failed and command == "verify":
+        return line(script, "after the fix", only=failed[:1], skip=[])
+    if failed:
+        return line(script, "after the fix" if command == "audit" else "after you revert or mend the change")
+    if report["out_of_time"]:
+        return line(script, "for what was left out", time_budget=[f"{4 * run.settings['time_budget']:.10g}"])
+    if command == "change":
+        return line(script, "after the next change")
+    if command == "audit":
+        unfit: dict[str, list[str]] = {key: [] for key in flags if "change" not in _FLAGS[key].commands}
+        unfit.pop("config", None)
+        return line("check-change.sh", "after each change: is the win real?", **{**unfit, "sensitive_to": []})
+    if report["demo"] or report["demo_metric"]:
+        own = {"metric_cmd": ["CMD"] * report["demo_metric"], "corpus_dir": ["DIR"] * report["demo"]}
+        return line(script, "on your own metric and files", **{key: own[key] for key in own if own[key]})
+    if run.settings["metric_direction"] is None:
+        return line(
+            script, "or maximize: can it be gamed?", metric_direction=["minimize"], only=["gaming"], skip=[]
+        )
+    if report["not_run"]:
+        return line(script, "every check", only=[], skip=[])
+    flags.clear()
+    return line(
+        "check-evaluator.sh", "in the project, with its research.md: can the loop's setup be cheated?"
+    )
