@@ -63,7 +63,11 @@ class Comparison(support.ScratchCase):
 class Choice(unittest.TestCase):
     def summary(self, results, leads, rows=60):
         """`results` are "metric check probe verdict"; `leads` are the pairs with a significant result."""
-        lines = ["#results", "metric check probe verdict failed", *(f"{result} -" for result in results)]
+        lines = [
+            "#results",
+            "metric check probe verdict failed complete",
+            *(f"{result} - 1" for result in results),
+        ]
         lines += ["#pairs", "first second criterion tested positives lead p_corrected"]
         lines += [f"{pair} outcome {rows} {rows // 2} 0.2 0.01" for pair in leads]
         lines += [f"A baseline outcome {rows} {rows // 2} 0.1 0.06"]
