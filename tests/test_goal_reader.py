@@ -138,6 +138,7 @@ class Layouts(support.ScratchCase):
         for data in (
             b"\xef\xbb\xbf" + BULLETS.replace("\n", "\r\n").encode(),
             BULLETS.encode("utf-16"),
+            BULLETS.replace("\n", "\x1b[0m\n\x1b[1;32m").encode(),
             BULLETS.replace("\n", "  \n").encode(),
         ):
             self.assertEqual(read_goal(str(self.write("research.md", data))), clean)

@@ -61,6 +61,14 @@ class Goals(support.ScratchCase):
         names = ["lex/scan.py", "table.py", "bench.py", "lex/golden/1.txt", ".auto/measure.sh"]
         self.assertEqual(list(filter(allows, names)), names[:2])
 
+    def test_a_note_is_no_field_but_a_name_is(self):
+        edits = (("", ""), ("called by `bench.py`", "rewritten, as `x.py` was"), ("`lex/golden/`", "nothing"))
+        first, noted, widened = (
+            parse_goal(PROMPT.replace(*edit), ".auto/prompt.md").fields() for edit in edits
+        )
+        self.assertEqual(first, noted)
+        self.assertEqual([name for name in first if first[name] != widened[name]], ["Allowed to modify"])
+
     def test_the_log_gives_what_the_prompt_leaves_out(self):
         self.write(".auto/prompt.md", "## Metrics\nThe time that lexing takes")
         log = self.write(".auto/log.jsonl", JSONL)
@@ -112,6 +120,7 @@ class Goals(support.ScratchCase):
             "Sorted output equals `sorted(items)`",
             "`accuracy` must stay above 0.9",
             "accuracy >= 0.9",
+            "`sort` must stay stable",
             "Keep the API\n  as it is",
             "所有测试必须通过",
         ):
@@ -119,6 +128,9 @@ class Goals(support.ScratchCase):
             self.assertEqual((read.guard, read.guard_prose.split()), ("", text.split()))
         for text, command in {
             "make all": "make all",
+            "bash should-pass.sh": "bash should-pass.sh",
+            "node guard.js still frames": "node guard.js still frames",
+            "Xcheck fast": "Xcheck fast",
             "Rscript check.R": "Rscript check.R",
             "grep -q must notes.txt": "grep -q must notes.txt",
             "echo 'it must pass'": "echo 'it must pass'",
@@ -180,7 +192,8 @@ class Records(support.ScratchCase):
         self.assertEqual(self.attempts(JSONL, column="kb"), [("1234e56", 3), ("aaaaaa5", 4)])
         for text, cause in {
             JSONL.replace("lower", "higher"): "line 3 says higher",
-            "{\n" + JSONL: "line 1",
+            JSONL + "{},\n": "line 9 is not one JSON",
+            "# a title\n" + JSONL: "line 1 is not one JSON",
         }.items():
             with self.assertRaisesRegex(HarnessError, cause):
                 self.attempts(text)

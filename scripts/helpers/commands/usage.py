@@ -24,7 +24,7 @@ def show(_run: Run, topic: str, script: str = "") -> None:
     command = command_of(script)
     applying = {key: one for key, one in settings_of(command).items() if command in one.commands}
     for variable, title in (
-        (False, "Each of these is a flag and a key of config.json, and stands over the goal file:"),
+        (False, "Each of these is a flag and a key of config.json. A goal's field stands over the file's:"),
         (
             True,
             "Settings. Each is a flag, an UPPER_CASE variable and a key of config.json, in that rank:",

@@ -17,11 +17,11 @@ _NOTHING = re.compile(
     re.I,
 )
 _SENTENCE = re.compile(
-    r"(?i:.*\s(?:must|should|shall|cannot|remains?|stays?|still|needs? to|has to|have to)\b)"
+    r"(?i:.*\s(?:must|should|shall|cannot|remains?|stays?|still|needs? to|has to|have to)\s+\w)"
     r"|(?i:all|no|the|every|each|any|existing|never|don't|do not|must|keep|ensure|make sure|tests)\s"
     r"|[^\x00-\x7f][^./]*(?:\s|$)|[0-9.]+%|[\w -]+(?:[<>]=|[≤≥])|\w+ ?[<>] ?[0-9.]*[0-9] ?(?:%|[a-z]*$)"
 )
-_SHELL_SYNTAX = re.compile(r"\s--?[a-z]|&&|\s\||\$\(|^(?:\$ |\.{0,2}/|\[|\w+=)")
+_SHELL_SYNTAX = re.compile(r"\s--?[a-z]|&&|\s\||\$\(|^(?:\$ |\.{0,2}/|\[|\w+=|[a-z]\S* \S*[./]\w)")
 
 
 def is_prose(entry: Entry) -> bool:
@@ -30,7 +30,7 @@ def is_prose(entry: Entry) -> bool:
         return False
     first = re.sub("^" + labels.BULLET, "", entry.pieces[0].text).strip("*_ ")
     words = re.sub(r"""(?<!\w)(["']).*?\1""", "", SPAN.sub("It", first))
-    capital = re.fullmatch(r"([A-Z][a-z]+)(?: (?![\w-]*[./]\w)\S+)+", words)
+    capital = re.fullmatch(r"([A-Z][a-z]+)(?: (?![\w-]*[./]\w)\S+){2,}", words)
     sentence = _SENTENCE.match(words) or (capital and first[0] != "`" and not shutil.which(capital[1]))
     if not sentence or _SHELL_SYNTAX.search(words) or (first.endswith(":") and "`" not in entry.text):
         return False
@@ -42,10 +42,11 @@ def _is_run(span: re.Match[str]) -> bool:
     code, before, after = span[2].strip(), span.string[: span.start()], span.string[span.end() :]
     if re.match(r"[\w./-]+ (?![<>=!≤≥])|\w+=\S* \w|\./.*[^/]$|\S+\.sh$|\[ ", code):
         return True
-    told = re.search(r"(?i)\brun:? $|: $", before) or re.match(
+    told = re.search(r"(?i)(?:\brun|\buse|:) $", before) or re.match(
         r" (?:\w+ ){0,2}(?:pass|succeed|exit|green)", after
     )
-    return bool(shutil.which(code) or (told and re.fullmatch(r"[\w-]+", code)))
+    subject = re.match(" (?:must|should|stays|remains|is) ", after)  # "`sort` must stay stable"
+    return bool(re.fullmatch(r"[\w-]+", code) and (told or (shutil.which(code) and not subject)))
 
 
 def is_blank(text: str) -> bool:

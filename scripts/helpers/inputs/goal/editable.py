@@ -6,11 +6,13 @@ import glob
 import os
 import re
 from fnmatch import fnmatchcase
-from typing import Iterator, NamedTuple, Sequence
+from typing import TYPE_CHECKING, Iterator, NamedTuple, Sequence
 
 from helpers.inputs.goal import labels
 from helpers.inputs.goal.commands import SPAN
-from helpers.inputs.goal.reader import Goal
+
+if TYPE_CHECKING:
+    from helpers.inputs.goal.reader import Goal
 
 _WORD = r"(?:\{[^\s{}]*\}|[^\s,;:()，、；：（）])+"
 # What follows the first is excluded, and so is the name just before the second.
@@ -52,27 +54,29 @@ def _covers(pattern: str, name: str) -> bool:
 
 
 def editable_files(goal: Goal) -> Editable:
+    allowed, barred = patterns_of(goal)
+    barred += [_relative(path, goal) for path in goal.files]
+    ruled_out = _files(barred, goal.folder)
+    matched = {one: _files([one], goal.folder) for one in allowed}
+    found = {
+        real: path for files in matched.values() for real, path in files.items() if real not in ruled_out
+    }
+    missing = [one for one, files in matched.items() if not files and _LOOKS_LIKE_A_PATH.match(one)]
+    return Editable(list(found.values()), missing, allowed, barred)
+
+
+def patterns_of(goal: Goal) -> tuple[list[str], list[str]]:
+    """What the goal's lines allow and what they bar, without their notes."""
     allowed: list[str] = []
-    barred = [_relative(path, goal) for path in goal.files]
-    found: dict[str, str] = {}
-    missing: list[str] = []
+    barred: list[str] = []
     mentioned: list[str] = []
     for line in (*goal.editable, *goal.off_limits):
         for name, excluded, in_note in _names(re.sub("^" + labels.BULLET, "", line), goal.folder):
-            patterns = [_relative(one, goal) for one in _alternatives(name) if one.strip("/")]
-            if line in goal.off_limits or in_note:
-                mentioned += patterns if excluded or not in_note else []
-            elif excluded:
-                barred += patterns
-            else:
-                allowed += patterns
-                files = _files(patterns, goal.folder)
-                found.update(files)
-                missing += [name] if not files and _LOOKS_LIKE_A_PATH.match(name) else []
+            if excluded or not in_note:
+                kind = mentioned if line in goal.off_limits or in_note else barred if excluded else allowed
+                kind += [_relative(one, goal) for one in _alternatives(name) if one.strip("/")]
     # "Off limits: the API of `src/`" narrows nothing, where `src/a.py` is named as editable.
-    barred += [one for one in mentioned if not any(_covers(one, name) for name in allowed)]
-    ruled_out = _files(barred, goal.folder)
-    return Editable([path for real, path in found.items() if real not in ruled_out], missing, allowed, barred)
+    return allowed, barred + [one for one in mentioned if not any(_covers(one, name) for name in allowed)]
 
 
 def _files(patterns: list[str], folder: str) -> dict[str, str]:
@@ -81,9 +85,9 @@ def _files(patterns: list[str], folder: str) -> dict[str, str]:
 
 def _relative(name: str, goal: Goal) -> str:
     """An absolute name may be of the folder that the goal's is a copy of."""
-    name = os.path.expanduser(name)
+    name = re.sub(r"(?:\*\*/)+", "**/", os.path.expanduser(name))
     if not os.path.isabs(name):
-        return os.path.normpath(name)
+        return os.path.normpath(name) + "/" * name.endswith("/")
     homes = (goal.folder, os.path.realpath(goal.folder), goal.origin or goal.folder)
     return min((os.path.relpath(name, home) for home in homes), key=lambda path: path.count("../"))
 

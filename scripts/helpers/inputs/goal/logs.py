@@ -69,7 +69,7 @@ def read_log(path: str, goal: Goal, column: str | None = None) -> list[Attempt]:
     """The attempts that were not thrown away, in order."""
     text = read_text(path, LIMIT_MB)
     try:
-        if text.lstrip().startswith("{"):
+        if re.match(r'(?:.*\n){0,3}[\s\[]*\{\s*"|\s*\{', text):
             config, runs = last_segment(text)
             stated = [(config["line"], config["bestDirection"])] if config else []
             cells = [(line, _run_cells(run)) for line, run in runs]
@@ -94,12 +94,12 @@ def last_segment(text: str) -> tuple[dict[str, Any], list[tuple[int, dict[str, A
     """The last config row of a log in JSON lines, and the runs after it. Earlier ones had another goal."""
     config: dict[str, Any] = {}
     runs: list[tuple[int, dict[str, Any]]] = []
-    lines = text.rstrip().split("\n")
+    lines = text.split("\n")
     for number, line in enumerate(lines, 1):
         try:
             row = dict(json.loads(line.strip() or "{}", parse_float=str, parse_int=str))
         except (ValueError, TypeError, RecursionError):
-            if number < len(lines) or number == 1:  # the last may be half written
+            if number < len(lines) or number == 1:  # one with no line end may be half written
                 raise HarnessError(f"line {number} is not one JSON object; mend or remove it") from None
             break
         if row.get("type") == "config":

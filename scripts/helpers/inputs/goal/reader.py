@@ -8,7 +8,7 @@ from typing import Any, Callable, Mapping, NamedTuple, TypeVar
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.textfiles import read_text
-from helpers.inputs.goal import amounts, commands, labels, logs, loops, outline
+from helpers.inputs.goal import amounts, commands, editable, labels, logs, loops, outline
 from helpers.inputs.goal.outline import Entry
 from helpers.inputs.goal.target import (
     NoTarget,
@@ -53,6 +53,7 @@ class Goal(NamedTuple):
 
     def fields(self) -> dict[str, object]:
         """What decides whether a change is kept, by the names that the goal file uses. Prose is not."""
+        allowed, barred = editable.patterns_of(self)
         return {
             "Metric": self.metric_name,
             "Target": str(self.target),
@@ -65,8 +66,7 @@ class Goal(NamedTuple):
             "Holdout": self.holdout,
             "Noise runs": self.noise_runs,
             "Min delta": self.min_delta,
-            "Allowed to modify": "\n".join(self.editable),
-            "Off limits": "\n".join(self.off_limits),
+            "Allowed to modify": ", ".join(sorted({*allowed, *("!" + one for one in barred)})),
         }
 
     @property
@@ -97,7 +97,7 @@ def parse_goal(text: str, path: str, given: Mapping[str, Any] | None = None) -> 
             raise HarnessError(
                 f"a line is over the limit of {_LONGEST_LINE} characters; is this the goal file?"
             )
-        entries = outline.entries(text)
+        entries = outline.entries(re.sub(r"\x1b\[[0-9;]*m", "", text))  # pasted from a terminal
         goal = _goal(_current(entries), path, given or {})
         past = (
             entry.text if entry.key == "baseline" else logs.history_baseline(entry.text, goal)
