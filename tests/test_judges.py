@@ -84,7 +84,9 @@ class Response(JudgeCase):
         for at, (file, role, moved) in enumerate(growth):
             judged = {"outcome": "held", "moved": moved, "noise": noise, "score": scores[file] + moved}
             rows.append(dict(id=f"g{at}", subject=f"f{file}", role=role, control=f"c{file}", **judged))
-        rows = [dict(row, status="ok", exact=canonical(str(row["score"]))) for row in rows]
+        rows = [
+            dict(row, status="ok", origin=row["subject"], exact=canonical(str(row["score"]))) for row in rows
+        ]
         probes = [
             {"probe": name, "untried": "nothing grew"} for name in ("sensitivity", "saturation", "truncation")
         ]
