@@ -17,7 +17,7 @@ from helpers.base.probes import ALL_PROBES
 from helpers.base.probes.probe import FLOATS, INVARIANT
 from helpers.base.run import Run
 from helpers.inputs.settings.resolve import record, resolve
-from helpers.reports import files, markdown, model, plots, svg
+from helpers.reports import files, markdown, model, plots, svg, text
 from helpers.reports.provenance import corpus_digest
 from helpers.reports.remedies import remedy_of
 from helpers.trees.patches import File, Tree
@@ -251,6 +251,31 @@ class Formats(ReportCase):
         self.assertEqual(suites, ["comparison", "a<b.invariance", "c.invariance"])
         saved = json.loads((self.out / "report.json").read_text())
         self.assertEqual((saved["recommendation"], list(saved["reports"])), ("c", ["a<b", "c"]))
+
+    def test_a_check_adds_keys_tables_and_a_plot_of_claims(self):
+        run = self.finished(failure())
+        self.write("run1/invocation", "x/check-change.sh\0003.2\0")
+        run.save("invariance/keys.json", {"gain": 2, "keep": True})
+        commits = [["a<b>", 9, 9, "PASS"], ["c", 4, 8, "FAIL"], ["d", None, None, "SKIP"]]
+        for name, title in (("claims", "claims"), ("sections", "The commits")):
+            columns = ["commit", "claimed", "measured", "verdict"]
+            tables.write(run.path("invariance", name + ".tsv"), title, columns, commits)
+        self.publish(run)
+        report, page = model.build(run), Page(self.out / "report.html")
+        self.assertEqual((report["title"], report["gain"], report["keep"]), ("Change check", 2, False))
+        self.assertIs(model.build(run, finished=False)["keep"], False)
+        self.assertRegex(text.as_text(report), r"The commits:\n  commit +claimed.*\n  a<b> +9 +9 +PASS")
+        self.assertIn("Claimed against measured", page.values("aria-label"))
+        self.assertRegex(page.text, r"(?s)The commits.*a<b>.*2 is c")
+
+    def test_findings_with_one_cause_share_an_entry_and_its_remedy(self):
+        shared = {"cause": "tampering", "remedy": "keep <the> scorer out of reach"}
+        self.publish(
+            run := self.finished({**failure(), **shared}, finding("gaming", "hiding", "WARN", **shared))
+        )
+        self.assertEqual(text.as_text(model.build(run)).count(shared["remedy"]), 1)
+        self.assertEqual(Page(self.out / "report.html").text.count(shared["remedy"]), 1)
+        self.assertEqual((self.out / "report.md").read_text().count("keep `<the>` scorer"), 1)
 
     def test_the_digest_follows_names_and_bytes_but_not_place(self):
         def digest(home, name, text):

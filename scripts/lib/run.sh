@@ -38,7 +38,7 @@ setting() {
 }
 
 # On a full disk, any table may have been cut short, and the metric may have failed for lack of room.
-has_room() { printf '%1000s' '' >"$scratch_dir/room" && rm "$scratch_dir/room"; }
+has_room() { printf '%16000s' '' >"$scratch_dir/room" && rm "$scratch_dir/room"; }
 
 leave_run() {
   local code=$? rendered=0 fault=

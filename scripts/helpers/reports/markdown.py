@@ -92,12 +92,11 @@ def _fix(report: Mapping[str, Any], fix: summary.Fix, diff: int, message: int) -
             lines = "\n".join(diff_lines(finding["counterexample"], diff))
             yield f"{_fence(lines, 3)}diff\n{lines}\n{_fence(lines, 3)}" if lines else ""
     rule, remedy = fix.first["rule"], fix.first["remedy"] or ""
-    if rule:
+    if remedy and diff:
         # The manual's remedies are Markdown already. A judge's may hold users' text.
-        remedy = remedy if remedy == remedy_of(rule) else inline(remedy)
-        yield f"Rule {_code(rule)}" + (
-            f". Remedy: {remedy}" if remedy and diff else ", in references/rules.md"
-        )
+        yield "Remedy: " + (remedy if remedy == remedy_of(rule or "") else inline(remedy))
+    if rule:
+        yield f"Rule {_code(rule)}, in references/rules.md"
 
 
 def _other_probes(report: Mapping[str, Any], message: int) -> Iterator[str]:

@@ -90,13 +90,17 @@ def result_parts(report: Mapping[str, Any]) -> list[str]:
 
     skipped = those(lambda finding: finding["verdict"] == "SKIP" and finding["applies"])
     cut = those(lambda finding: finding["incomplete"])
+    if len(cut) > 200:  # the summary above names the probes
+        cut = "parts of " + ", ".join(
+            dict.fromkeys(check for check, each in placed(report) if each["incomplete"])
+        )
     listed = {
         "INCOMPLETE": cut or "part of the sample" * (not report["complete"] and "error" not in report),
         "failed": ", ".join(check["name"] for check in report["checks"] if check["verdict"] == "FAIL"),
-        "warnings": those(lambda finding: finding["verdict"] == "WARN"),
+        "warnings": those(lambda finding: finding["verdict"] == "WARN" and not finding["incomplete"]),
         "not tested": ", ".join(filter(None, [skipped, *(report["not_run"] if report["checks"] else [])])),
     }
-    parts = [f"{label}: {clipped(names, 400)}" for label, names in listed.items() if names]
+    parts = [f"{label}: {clipped(names, 600)}" for label, names in listed.items() if names]
     if report["out_of_time"]:
         parts.insert(bool(listed["INCOMPLETE"]), "cut short by time_budget")
     fallback = report["demo_metric"] and report["checks"]

@@ -173,8 +173,15 @@ def _summary(report: dict[str, Any], entries: int, width: int) -> Iterator[Line]
     fixes = summary.fixes(report)
     remedies: dict[str, int] = {}
     for number, fix in enumerate(fixes[:entries], 1):
-        verb, remedy = summary.TALLIED[fix.first["verdict"]], fix.first["remedy"]
-        yield "", "", f"{number}. {verb}: {one_line(summary.named(report, fix.findings, whole=False), width)}"
+        remedy = fix.first["remedy"]
+        kinds = {
+            word: [each for each in fix.findings if each[1]["verdict"] == kind]
+            for kind, word in summary.TALLIED.items()
+        }
+        names = (
+            f"{word}: {summary.named(report, those, whole=False)}" for word, those in kinds.items() if those
+        )
+        yield "", "", f"{number}. {one_line('; '.join(names), width)}"
         yield "   ", "", one_line(fix.first["message"], width)
         if remedy:
             first = remedies.setdefault(remedy, number)
@@ -187,10 +194,10 @@ def _summary(report: dict[str, Any], entries: int, width: int) -> Iterator[Line]
         rest = summary.named(report, (each for fix in fixes[entries:] for each in fix.findings))
         yield "", "", f"and {len(fixes) - entries} more: {one_line(rest, width)}"
     untested = summary.untested(report)
-    for names, reason in untested[:entries]:
-        yield "", "", f"not tested: {one_line(names, width // 2)}: {one_line(reason, width)}"
+    for probes, reason in untested[:entries]:
+        yield "", "", f"not tested: {one_line(probes, width // 2)}: {one_line(reason, width)}"
     if untested[entries:]:
-        yield "", "", "not tested: " + one_line(", ".join(names for names, _ in untested[entries:]), width)
+        yield "", "", "not tested: " + one_line(", ".join(probes for probes, _ in untested[entries:]), width)
     if report.get("scratch"):
         yield "", "", "scratch folder: " + one_line(report["scratch"], 1000)
     if report["next"]:
