@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import unittest
@@ -109,6 +110,14 @@ class Faults(CorpusCase):
             report = json.loads(self.shell(f'ulimit -f {blocks}; "$@"', REPORT_FORMAT="json").stdout)
             self.assertEqual((report["verdict"], report["complete"]), ("ERROR", False))
             self.assertIn("TMPDIR", report["error"])
+
+    def test_a_judge_that_fails_still_leaves_a_report_on_stdout(self):
+        real = shutil.which("awk")
+        wrapper = self.write(
+            "corpus/bin/awk", f'#!/bin/sh\ncase "$*" in *verdicts*) exit 2;; esac\nexec {real} "$@"', True
+        )
+        done = self.shell(f'PATH={wrapper.parent}:$PATH "$@"', SENSITIVE_TO=ONLY_EMPTY, CORPUS_GLOB="*.py")
+        self.assertRegex(done.stdout.splitlines()[-1], "^RESULT: ERROR")
 
     def test_an_unwritable_stdout_is_an_error(self):
         for redirection in (">&-", "1</dev/null"):

@@ -32,5 +32,6 @@ judge() {
   program=(-f "$judges/tables.awk" -f "$judges/numbers.awk")
   read -r directive included <"$judges/$1.awk"
   [ "$directive" != '#include' ] || program+=(-f "$judges/$included")
-  cat "$run_dir/settings.tsv" "${@:2}" | LC_ALL=C awk "${program[@]}" -f "$judges/$1.awk"
+  # To exit from in here would send the ERROR report where the caller sends the judge's output.
+  cat "$run_dir/settings.tsv" "${@:2}" | LC_ALL=C awk "${program[@]}" -f "$judges/$1.awk" || return 2
 }

@@ -36,14 +36,14 @@ answer_help() {
     case $argument in
       --) return ;;
       -h | --help)
-        print_header
+        print_header || exit 2
         find_tools
-        helper usage '' settings "${0##*/}"
+        helper usage '' settings "${0##*/}" || exit 2
         exit 0
         ;;
       --version)
         find_tools
-        helper usage '' version
+        helper usage '' version || exit 2
         exit 0
         ;;
     esac

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from typing import Iterable
 
@@ -22,6 +23,14 @@ def printable(text: str) -> str:
         return f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}"
 
     return _UNPRINTABLE.sub(spelled, text)
+
+
+def complain(message: str) -> None:
+    """Say it on stderr, if that can be written: the report on stdout must not depend on it."""
+    try:  # noqa: SIM105 (contextlib would cost every helper its import)
+        os.write(2, f"error: {printable(message)}\n".encode())
+    except OSError:
+        pass
 
 
 def clipped(text: str, limit: int) -> str:

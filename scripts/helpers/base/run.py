@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import json
 import os
-import sys
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from helpers.base import tables
-from helpers.base.errors import printable
+from helpers.base.errors import complain
 
 VERSION = "0.1.0"
 PUBLISHED = 20  # added to a helper's exit code once it has printed the final output; see close_run
@@ -98,4 +97,4 @@ class Run:
         try:
             tables.write(self.path("errors.tsv"), "errors", ["text"], [[message]], append=True)
         except OSError:  # the disk is full, which leave_run reports
-            print("error:", printable(message), file=sys.stderr)
+            complain(message)

@@ -8,7 +8,7 @@ import os
 import sys
 from typing import Any
 
-from helpers.base.errors import HarnessError, printable
+from helpers.base.errors import HarnessError, complain
 from helpers.base.run import PUBLISHED, Run
 from helpers.inputs.settings.resolve import wanted_format
 from helpers.reports import model
@@ -29,7 +29,7 @@ def render(run: Run, style: str = "whole") -> int:
             run.fail(str(error))
             report = model.build(run, finished=style == "whole")
     if "error" in report:
-        print("error:", printable(report["error"]), file=sys.stderr, flush=True)
+        complain(report["error"])
     run.published = True
     if style != "plain":
         wanted = run.settings["report_format"] if run.request else wanted_format(run.invocation.arguments)
@@ -49,7 +49,7 @@ def publish(run: Run, text: str) -> None:
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         pass
     except OSError as error:
-        print(f"error: cannot write to stdout: {error.strerror}; send it elsewhere", file=sys.stderr)
+        complain(f"cannot write to stdout: {error.strerror}; send it elsewhere")
         raise SystemExit(PUBLISHED + EXIT_CODES["ERROR"]) from None
 
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import statistics
-import sys
 from typing import Any, Dict, Iterator
 
 from helpers.base import numbers, tables
+from helpers.base.errors import complain
 from helpers.base.run import VERSION, Run
 from helpers.commands.comparison.contenders import BASELINE, Contender, contenders
 from helpers.commands.comparison.evidence import PAIR_COLUMNS
@@ -32,7 +32,7 @@ def render(run: Run) -> int:
 
         write_comparison(run, comparison, [(*metric, report) for metric, report in zip(metrics, reports)])
     if "error" in comparison:
-        print("error:", comparison["error"], file=sys.stderr)
+        complain(comparison["error"])
     lines = [*([] if run.settings["brief"] else _text(comparison, reports[0])), *_summary(comparison)]
     publish(run, as_json(comparison) if run.settings["report_format"] == "json" else "\n".join(lines))
     return EXIT_CODES[comparison["verdict"]]
