@@ -12,13 +12,15 @@ from helpers.languages.interface import Shape
 WARNS_FROM = 1.35
 
 
-def estimate(start_up, work, slowdown):
-    """The exponent found, and the largest size tried, if the machine slows once start-up has been timed."""
+def ramp_of(start_up, work, slowdown=1, calls=99):
+    """A ramp and the sizes that it tries, if the machine slows once start-up has been timed."""
     results, sizes = {}, []
 
     def need(rows):
         for row in rows:
-            if row.id not in results:
+            if row.id not in results and len(results) >= calls:
+                results[row.id] = Measured(row.id, detail="not reached within time_budget")
+            elif row.id not in results:
                 seconds = str((start_up + work(int(row.size))) * (slowdown if len(results) >= 2 else 1))
                 results[row.id] = Measured(row.id, "ok", cpu=seconds, wall=seconds)
                 sizes.append(int(row.size))
@@ -33,7 +35,40 @@ def estimate(start_up, work, slowdown):
     )
     subjects = SimpleNamespace(built_in=lambda *_: SimpleNamespace(row=Row))
     shape = Shape("long-statement", "rows", bytes, 32, 140_000)
-    return Ramp(planner, subjects, None, shape).estimate()["value"], max(sizes)
+    return Ramp(planner, subjects, None, shape), sizes
+
+
+def estimate(start_up, work, slowdown):
+    ramp, sizes = ramp_of(start_up, work, slowdown)
+    return ramp.estimate()["value"], max(sizes)
+
+
+class Reach(unittest.TestCase):
+    def test_work_is_read_off_the_curve_inside_it_and_beyond(self):
+        ramp, _ = ramp_of(0.03, lambda size: (size / 20_000) ** 2)
+        ramp.estimate()
+        for size in (10_000, 200_000):
+            self.assertAlmostEqual(ramp.work_at(size, "bytes") / (size / 20_000) ** 2, 1, delta=0.05)
+
+    def test_a_ramp_is_incomplete_wherever_the_budget_cuts_it(self):
+        whole, sizes = ramp_of(0.03, lambda size: size / 20_000)
+        self.assertFalse(whole.estimate()["cut"])
+        for calls in range(len(sizes)):
+            self.assertTrue(ramp_of(0.03, lambda size: size / 20_000, calls=calls)[0].estimate()["cut"])
+
+
+class Verdicts(support.ScratchCase):
+    def test_steep_growth_fails_at_real_sizes_and_warns_beyond_them(self):
+        metric = self.write(
+            "m.py", "import os, sys, time\ntime.sleep((os.path.getsize(sys.argv[1]) / 13e5) ** 2)\nprint(1)"
+        )
+        for size, verdict, said in ((100, "WARN", "200 kB would take"), (900_000, "FAIL", "the limit is")):
+            self.write("corpus/a.txt", "x" * size)
+            flags = ("--corpus-dir", self.dir / "corpus", "--sensitive-to", "budget,long-paragraph")
+            report = support.report("check-tractability.sh", *flags, METRIC_CMD=f"python3 -S '{metric}'")
+            found = support.findings(report)["many-paragraphs"]
+            self.assertEqual(found["verdict"], verdict, found)
+            self.assertIn(said, found["message"])
 
 
 class Drift(unittest.TestCase):

@@ -16,6 +16,7 @@ _RESOLUTION = 0.01  # less work than this cannot be told from none
 _SPAN = 3.5  # an exponent is taken over at least this ratio of sizes, never over one doubling
 _SUSPICIOUS = 1.25  # from here on, measure again on a quiet machine and go further
 _FURTHEST = 8  # times enough
+_NEVER = 1e9  # seconds, for a call that was stopped
 _PATIENT = 3.0  # seconds that a call may always take on an idle machine, however quick the last one was
 
 
@@ -62,6 +63,21 @@ class Ramp:
         for count in self._counts():
             if self._work(count) >= _RESOLUTION:
                 yield self._shape.probe, self._size(count), round(self._work(count), 4)
+
+    def work_at(self, amount: float, unit: str) -> float:
+        """Seconds at a size in bytes, or else at a count, read off the curve of `estimate`."""
+        counts = self._counts()
+        sizes = [self._size(count) if unit == "bytes" else count for count in counts]
+        above = next((at for at, size in enumerate(sizes) if size >= amount), len(sizes) - 1)
+        if not self._works(counts[above]):
+            return _NEVER
+        # Past the last size, the rise goes on. Below a size, less is known, so it counts as linear.
+        power = self._exponent() if amount > sizes[above] else 1.0
+        bound = max(self._work(counts[above]), 0) * (amount / sizes[above]) ** power
+        if above and amount < sizes[above] and self._work(counts[above - 1]) >= _RESOLUTION:
+            share = math.log(amount / sizes[above - 1]) / math.log(sizes[above] / sizes[above - 1])
+            bound = self._work(counts[above - 1]) ** (1 - share) * max(self._work(counts[above]), 0) ** share
+        return float(min(bound, _NEVER))
 
     def _measure(self, count: int, turn: int) -> None:
         if count not in self._rows:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import partial
 
 from helpers.base import tables
 from helpers.base.plan import Row
@@ -12,9 +13,12 @@ from helpers.languages.interface import Language, Shape
 from helpers.search.planner import Planner, identified
 from helpers.search.probe_table import ProbeTable, is_waived
 from helpers.search.subjects import Subjects
+from helpers.trees.patches import Tree
 
 _REALISTIC_LINES = 5000
-_COLUMNS = ("probe", "tested", "value", "subject", "evidence", "cut")
+# What real code reaches, whatever the corpus holds.
+_REAL_BYTES, _REAL_LEVELS, _REAL_FILES = 200_000, 24, 1000
+_COLUMNS = ("probe", "tested", "value", "subject", "evidence", "cut", "real", "tenfold", "reach")
 
 
 def plan(planner: Planner) -> None:
@@ -32,7 +36,8 @@ def plan(planner: Planner) -> None:
         ramps = [
             Ramp(planner, subjects, language, shape) for shape in shapes if not _is_waived(planner, shape)
         ]
-        steps = [lambda: _budget(planner, subjects, language), *(ramp.estimate for ramp in ramps)]
+        growth = (partial(_growth, subjects, ramp) for ramp in ramps)
+        steps = [partial(_budget, planner, subjects, language), *growth]
         estimates = planner.each(lambda step: step(), steps[is_waived(planner, PROBES["budget"]) :])
     tables.write_records(planner.run.path(planner.check, "estimates.tsv"), "estimates", _COLUMNS, estimates)
     timings = (timing for ramp in ramps for timing in ramp.timings())
@@ -42,6 +47,32 @@ def plan(planner: Planner) -> None:
     table = ProbeTable(planner, "", skip=skip)
     table.add_all(["budget", *(shape.probe for shape in shapes)])
     table.write()
+
+
+def _growth(subjects: Subjects, ramp: Ramp) -> dict[str, object]:
+    """With the seconds of work at the size of a large real file, and at ten times the user's largest."""
+    estimate = ramp.estimate()
+    if not estimate.get("value"):
+        return estimate
+    largest, files = subjects.planner.remember("largest", partial(_largest, subjects))
+    real, tenfold, unit = {
+        "deep-nesting": (_REAL_LEVELS, _REAL_LEVELS, "levels"),
+        "many-files": (_REAL_FILES, 10 * files, "files"),
+    }.get(str(estimate["probe"]), (_REAL_BYTES, 10 * largest, "bytes"))
+    most = max(real, tenfold)
+    reach = in_bytes(most) if unit == "bytes" else f"{most:,} {unit}"
+    return {**estimate, "real": ramp.work_at(real, unit), "tenfold": ramp.work_at(most, unit), "reach": reach}
+
+
+def _largest(subjects: Subjects) -> list[int]:
+    """The bytes of the largest source file, and the most source files in one artifact."""
+    groups = [
+        [size for name, size in Tree(artifact.path, {}).sizes().items() if name.endswith(artifact.suffix)]
+        if subjects.are_folders
+        else [artifact.size]
+        for artifact in subjects.sample
+    ]
+    return [max(max(sizes, default=0) for sizes in groups), max(map(len, groups))]
 
 
 def _is_waived(planner: Planner, shape: Shape) -> bool:
