@@ -18,9 +18,10 @@ debian_packages() {
   [ -d "$CI_TOOLS/locales/de_DE.UTF-8" ] || localedef -i de_DE -f UTF-8 "$CI_TOOLS/locales/de_DE.UTF-8"
 }
 
+# python_packages FOLDER REQUIREMENTS [PIP_OPTION...]
 python_packages() {
-  [ -x "$CI_TOOLS/venv/bin/pip" ] || python3 -m venv "$CI_TOOLS/venv"
-  "$CI_TOOLS/venv/bin/pip" install -q --disable-pip-version-check --no-compile -r .ci/requirements.txt
+  [ -x "$CI_TOOLS/$1/bin/pip" ] || python3 -m venv "$CI_TOOLS/$1"
+  "$CI_TOOLS/$1/bin/pip" install -q --disable-pip-version-check -r "$2" "${@:3}"
 }
 
 # from_conda FOLDER PROGRAM SPECIFICATION
@@ -35,12 +36,19 @@ programs() {
   from_conda shellcheck shellcheck shellcheck=0.9.0
   from_conda python3.8 python3 python=3.8
   from_conda python3.13 python3 python=3.13
+  command -v npm >/dev/null || from_conda node npm nodejs=22
+  [ -x "$CI_TOOLS/eslint/node_modules/.bin/eslint" ] ||
+    PATH=$PATH:$CI_TOOLS/node/bin npm install --silent --no-audit --prefix "$CI_TOOLS/eslint" eslint@10.17.0
 }
 
 debian_packages &
 debian=$!
-python_packages &
+python_packages venv .ci/requirements.txt --no-compile &
 python=$!
+# These are started hundreds of times, so their bytecode is compiled.
+python_packages adapters .ci/adapter-requirements.txt &
+adapters=$!
 programs
 wait "$debian"
 wait "$python"
+wait "$adapters"

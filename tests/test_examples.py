@@ -1,7 +1,6 @@
 """The example metrics, the adapters and the demo data, each run as a user would run it."""
 
 import csv
-import importlib.util
 import shutil
 import subprocess
 import sys
@@ -78,70 +77,6 @@ class SoundMetrics(support.ScratchCase):
                 subprocess.check_output([sys.executable, script, "--help"], env=env),
             )
         self.assertEqual(list(bundle.rglob("__pycache__")), [])
-
-
-class Adapters(support.ScratchCase):
-    def test_a_missing_tool_is_named_with_the_way_to_install_it(self):
-        for script, *options, remedy in (
-            ("radon", "total", "pip install --upgrade radon"),
-            ("lizard", "pip install --upgrade lizard"),
-            ("complexipy", "pip install --upgrade complexipy"),
-            ("pylint", "pip install --upgrade pylint"),
-            ("flesch", "pip install --upgrade textstat"),
-            ("jscpd", "npm install --global jscpd"),
-        ):
-            command = [sys.executable, "-S", EXAMPLES / f"adapters/metric_{script}.py", *options, self.dir]
-            done = subprocess.run(command, env={"PATH": str(self.dir)}, capture_output=True, text=True)
-            self.assertEqual((done.returncode, done.stdout, done.stderr.count("\n")), (1, "", 1))
-            self.assertIn(remedy, done.stderr)
-
-    def test_batch_mode_outlives_a_tool_that_caches_prints_raises_and_crashes(self):
-        tool = self.write(
-            "tool.py",
-            "import os, adapter\n"
-            "seen = []\n"
-            "def score(path):\n"
-            "    print('chatter')\n"
-            "    seen.append(path)\n"
-            "    return os._exit(3) if path == 'crash' else len(seen) / int(path)\n"
-            "adapter.main('', lambda options: score)\n",
-        )
-        env = support.environment(PYTHONPATH=EXAMPLES / "adapters")
-        command = [sys.executable, "-B", tool, "--batch"]
-        done = subprocess.run(command, env=env, input="1\ncrash\n0\n1\n", capture_output=True, text=True)
-        self.assertEqual([line[:5] for line in done.stdout.splitlines()], ["1.0", "error", "error", "1.0"])
-
-    def agrees(self, tool, arguments, expected):
-        """One path with changing content, in batch mode and a process a call. None stands for a refusal."""
-        if not importlib.util.find_spec(tool):
-            self.skipTest(f"{tool} is not installed")
-        empty = self.dir / "empty"
-        empty.mkdir(exist_ok=True)
-        command = support.command(f"examples/adapters/metric_{tool}.py", *arguments)
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": empty}
-        with subprocess.Popen([*command, "--batch"], bufsize=0, **pipes) as worker:
-            for content, score in expected.items():
-                path = self.write("module.py", content)
-                worker.stdin.write(bytes(path) + b"\n")
-                answer = worker.stdout.readline()
-                alone = subprocess.run([*command, path], cwd=empty, capture_output=True)
-                self.assertEqual(answer, alone.stdout or alone.stderr)
-                self.assertEqual(None if alone.returncode else float(answer), score, content)
-        self.assertEqual(list(empty.iterdir()), [])
-
-    def test_radon_counts_a_method_once(self):
-        method = "class A:\n" + "".join("    " + line for line in BRANCHY.splitlines(True))
-        self.agrees("radon", ["total"], {method: 3, "\ufeff" + BRANCHY: 3, "": 0, "def f(:": None})
-
-    def test_lizard(self):
-        self.agrees("lizard", [], {BRANCHY: 3, "": 0})
-
-    def test_complexipy(self):
-        self.agrees("complexipy", [], {BRANCHY: 2, "": 0, "def f(:": None})
-
-    def test_pylint(self):
-        clean = '"""About."""\nLIMIT = 1\n'
-        self.agrees("pylint", [], {clean: 10, clean + "import os\n": 0, "# pylint: skip-file\nX = 1\n": None})
 
 
 class DemoData(unittest.TestCase):

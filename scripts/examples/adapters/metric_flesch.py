@@ -3,12 +3,14 @@
 
 usage: metric_flesch.py PATH|--batch
 
-Higher is better. The file is scored as it is, markup included.
+Higher is better. The file is scored as it is, markup included. Nothing is downloaded: syllables come from
+hyphenation rules, unless you have run `python3 -m nltk.downloader cmudict`, which changes the scores.
 """
 
 from __future__ import annotations
 
 import sys
+from types import SimpleNamespace
 
 sys.dont_write_bytecode = True  # the next import must leave no __pycache__ in the bundle
 import adapter  # noqa: E402
@@ -16,6 +18,16 @@ import adapter  # noqa: E402
 
 def load(_options: list[str]) -> adapter.Score:
     textstat = adapter.require("textstat")
+    nltk = sys.modules.get("nltk")  # newer versions of textstat would download a dictionary through it
+    if nltk:
+        try:
+            nltk.data.find("corpora/cmudict")
+        except LookupError:
+            print(
+                "note: nltk's cmudict is not installed, so syllables come from hyphenation", file=sys.stderr
+            )
+            vars(nltk)["download"] = lambda *_, **__: False
+            nltk.corpus.cmudict = SimpleNamespace(dict=dict)
     textstat.flesch_reading_ease("The first call loads the dictionary of syllables.")
 
     def score(path: str) -> float:

@@ -1,0 +1,70 @@
+#!/usr/bin/env python3
+"""Ruff's count of likely bugs in a Python file or folder, hardened for a loop. Needs `pip install ruff`.
+
+usage: metric_ruff.py [RUFF_OPTION...] PATH|--batch
+
+Lower is better. The rules are F, B, E71, E72 and PLE, less two that a name or an `if` evades (B007, F811);
+--select=RULES replaces them. Comments, layout, file names, and the project's settings and ignore files change
+nothing. A file that does not parse is an error.
+
+Only a guard can stop: deleting code, hiding it in a string or in a file that is not named .py, a star import
+that covers undefined names, and moving code into a virtual environment.
+"""
+
+from __future__ import annotations
+
+import importlib.util
+import json
+import shutil
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+
+sys.dont_write_bytecode = True  # the next import must leave no __pycache__ in the bundle
+import adapter  # noqa: E402
+import sources  # noqa: E402
+
+_PINNED = (
+    *(
+        "--isolated",
+        "--no-cache",
+        "--no-fix",
+        "--ignore-noqa",
+        "--no-respect-gitignore",
+        "--output-format=json",
+    ),
+    "--config=lint.dummy-variable-rgx='^$'",  # or else a leading underscore would excuse an unused variable
+)
+
+
+def load(options: list[str]) -> adapter.Score:
+    beside = importlib.util.find_spec("ruff") and shutil.which("ruff", path=sysconfig.get_path("scripts"))
+    ruff = beside or shutil.which("ruff")
+    if not ruff:
+        sys.exit(f"ruff is not on PATH; install it with: {sys.executable} -m pip install --upgrade ruff")
+    if not any(option.startswith("--select") for option in options):
+        options = ["--select=F,B,E71,E72,PLE", "--ignore=B007,F811", *options]
+    if not any(option.startswith("--target-version") for option in options):
+        options = ["--target-version=py{}{}".format(*sys.version_info), *options]
+    command = [str(Path(ruff).absolute()), "check", *_PINNED, *options, "."]
+
+    def score(path: str) -> float:
+        files = list(sources.find(path, sources.PYTHON).items())
+        with tempfile.TemporaryDirectory(prefix="ruff-") as scratch:
+            for number, (name, file) in enumerate(files):
+                sources.write_plain(
+                    sources.without_no_type_check(sources.parsed(name, file)), Path(scratch, f"m{number}.py")
+                )
+            found = json.loads(sources.output_of("ruff", command, scratch, (0, 1)))
+        for finding in found:
+            if finding["code"] in (None, "invalid-syntax"):
+                name = files[int(Path(finding["filename"]).stem[1:])][0]
+                raise adapter.Unscorable(f"{name} does not parse: {finding['message']}")
+        return len(found)
+
+    return score
+
+
+if __name__ == "__main__":
+    adapter.main(__doc__, load, takes_options=True)
