@@ -70,7 +70,7 @@ class Blame(OutcomeCase):
         self.expect(
             [trial("a"), broken("S")],
             "FAIL",
-            "on a built-in specimen, and on none of your 1 file",
+            "on a built-in specimen, but on 0 of 1 file",
             {"failed": "1"},
         )
 

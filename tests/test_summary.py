@@ -9,6 +9,9 @@ import unittest
 from pathlib import Path
 
 import support
+from helpers.base.plan import Row
+from helpers.search.causes import revealing_first
+from helpers.search.trials import Trial
 from metrics import BYTES, CorpusCase, all_but, sh
 
 ONLY_EMPTY = all_but("robustness", "empty")
@@ -92,6 +95,16 @@ class Budget(CorpusCase):
         self.assertEqual(
             (report["complete"], support.findings(report)["line-ends"]["incomplete"]), (False, True)
         )
+
+
+class Order(unittest.TestCase):
+    def test_every_trial_is_kept_and_the_probes_that_seldom_find_anything_wait(self):
+        probes = ["time-zone", "folder", "repeat"] * 5 + ["folder,time-zone"]
+        trials = [Trial(None, (), None, Row(f"r{n}", probes=probe)) for n, probe in enumerate(probes)]
+        ordered = revealing_first(trials)
+        self.assertCountEqual(ordered, trials)
+        names = [trial.row.probes for trial in ordered]
+        self.assertEqual((names[:3], names.index("time-zone")), (["repeat", "folder,time-zone", "folder"], 7))
 
 
 class Faults(CorpusCase):

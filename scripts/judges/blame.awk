@@ -99,7 +99,8 @@ function pass(probe,    own, kind, tried, few) {
   if (probe in unreached) tried = tried ", " unreached[probe] " more not reached"
   else if (about[probe, "unmade"] == "1") tried = tried ", with no time to edit the rest"
   # How many variants were never made is not known, so there the share is of the sample.
-  few = trials[probe] < unreached[probe] + 0 || (about[probe, "unmade"] == "1" && 2 * own < about[probe, "sampled"] + 0)
+  few = trials_on[probe, kind] < unreached[probe] + 0 || \
+    (about[probe, "unmade"] == "1" && 2 * own < about[probe, "sampled"] + 0)
   if (few) return cut_short(probe, "cut short: " about[probe, "held"] ", but too little was tried (" tried ")")
   if (about[probe, "must_move"] == "1" && !(probe in ever_moved))
     return finding(probe, "WARN", about[probe, "rule"], about[probe, "cause"] " never moved the score (" tried ")")
@@ -116,7 +117,7 @@ function how_often(probe,    own) {
   own = counted(tested[probe, "own"] + 0, noun_of(probe))
   if (failed[probe, "own"]) return failed[probe, "own"] " of " own
   return (tested[probe, "built-in"] == 1 ? "" : failed[probe, "built-in"] " of ") specimens(probe) \
-    (tested[probe, "own"] ? ", and on none of your " own : " only")
+    (tested[probe, "own"] ? ", but on 0 of " own : " only")
 }
 
 function fail(probe, id,    rule, message, kind) {

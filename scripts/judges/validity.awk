@@ -11,12 +11,15 @@ BEGIN {
 
 table == "estimates" {
   probe = get("probe"); tested = get("tested") + 0; obstacle = get("obstacle"); column = get("column")
+  unsettled = 0
   if (get("waived") == "1") {
     also["waived"] = 1
     finding(probe, "SKIP", get("rule"), "waived by sensitive_to")
     next
   }
   if (obstacle == "") judge_estimate(); else judge_obstacle()
+  if (verdict == "WARN" && (unsettled || fewer_than(ROWS_TO_PASS, CLASS_TO_PASS)))
+    also["remedy"] = probe == "discriminant" ? "use a larger corpus" : "label more rows"
   account_for_rows()
   also["tested"] = tested
   also["empty"] = verdict == "WARN" && (obstacle != "" || fewer_than(ROWS_TO_JUDGE, CLASS_TO_JUDGE))
@@ -98,19 +101,19 @@ function describe() {
 
 function clears(x) { return tie_fails ? side * (x - threshold) > 0 : side * (x - threshold) >= 0 }
 
-function judge_estimate(    figures, settled) {
+function judge_estimate(    figures) {
   describe()
   also["observed"] = get("value"); also["expected"] = threshold
   also["low"] = get("low"); also["high"] = get("high"); also["p"] = get("p")
   figures = what " is " shown(get("value")) " (95% interval " shown(get("low")) " to " shown(get("high")) \
     (get("p") == "" ? "" : get("p") + 0 < 0.001 ? ", p < 0.001" : ", p = " shown(get("p"))) "; " sample() ")"
-  settled = clears(get("low")) == clears(get("high"))
+  unsettled = clears(get("low")) != clears(get("high"))
   if (fewer_than(ROWS_TO_JUDGE, CLASS_TO_JUDGE) || (clears(get("value")) && fewer_than(ROWS_TO_PASS, CLASS_TO_PASS)))
     say("WARN", figures "; " too_few())
   else if (!clears(get("value")))
     # Our own time limit must not be the cause of a FAIL.
-    say(settled || !(get("unreached") + 0) ? "FAIL" : "WARN", figures "; " meaning)
-  else if (!settled)
+    say(!unsettled || !(get("unreached") + 0) ? "FAIL" : "WARN", figures "; " meaning)
+  else if (unsettled)
     say("WARN", figures "; the interval crosses " threshold ", so this may be chance; " \
       (get("needed") == "" ? "no number of rows settles an estimate on the threshold" \
         : "about " get("needed") " rows would settle it"))

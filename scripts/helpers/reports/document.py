@@ -25,7 +25,7 @@ class Document(NamedTuple):
     title: str
     verdict: str
     summary: str
-    tables: Sequence[Mapping[str, Any]]  # each has a title, columns and rows
+    tables: Sequence[Mapping[str, Any]]  # a comparison's own; each has a title, columns and rows
     parts: Sequence[Part]
     data: Mapping[str, Any]  # for report.json
 
@@ -49,9 +49,7 @@ class Document(NamedTuple):
 def of_run(run: Run, report: dict[str, Any]) -> Document:
     said = "; ".join(result_parts(report)) or "no probe found a counterexample"
     summary = "" if "error" in report else said[0].upper() + said[1:] + "."
-    return Document(
-        report["title"], report["verdict"], summary, report["tables"], [Part("", run, report)], report
-    )
+    return Document(report["title"], report["verdict"], summary, [], [Part("", run, report)], report)
 
 
 def of_comparison(comparison: Mapping[str, Any], parts: Sequence[Part]) -> Document:

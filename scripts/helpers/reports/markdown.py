@@ -76,6 +76,11 @@ def _part(part: Part, diff: int, message: int) -> Iterator[str]:
         yield f"{level} What to fix" if fixes else ""
         for fix in fixes:
             yield from _fix(report, fix, diff, message)
+        for table in report["tables"]:
+            yield from (
+                f"{level} {inline(table['title'])}",
+                _table(table["columns"], table["rows"][:200], message),
+            )
         yield from _other_probes(report, message)
     yield from (f"{level} This run", _facts(document.circumstances(report)))
 

@@ -30,7 +30,7 @@ def as_html(whole: Document) -> str:
         f"<style>\n{style}</style></head><body>",
         *_header(whole),
         "<main>",
-        *(_table(table) for table in whole.tables),
+        *(f"<h2>{escaped(table['title'])}</h2>{_table(table)}" for table in whole.tables),
         *(line for index, part in enumerate(whole.parts) for line in _part(part, f"m{index}")),
         "</main></body></html>",
     ]
@@ -81,7 +81,7 @@ def _table(table: Mapping[str, Any]) -> str:
         return "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in shown) + "</tr>"
 
     rows = "\n".join([row(table["columns"], "th"), *(row(cells, "td") for cells in table["rows"])])
-    return f'<h2>{escaped(table["title"])}</h2><div class="card scroll"><table>{rows}</table></div>'
+    return f'<div class="card scroll"><table>{rows}</table></div>'
 
 
 def _part(part: Part, key: str) -> Iterator[str]:
@@ -91,8 +91,10 @@ def _part(part: Part, key: str) -> Iterator[str]:
         yield from ('<div class="card">', *_about(report), "</div>")
     figures = plots.figures(part.run, report)
     for heading, lines in (
-        ("What to fix", [_fix(fix, key) for fix in summary.fixes(report)]),
+        ("What to fix", [line for fix in summary.fixes(report) for line in _fix(report, fix, key)]),
+        *((escaped(table["title"]), [_table(table)]) for table in report["tables"]),
         ("Not tested", _untested(report)),
+        ("Next", report["next"] and [f'<div class="card"><code>{escaped(report["next"])}</code></div>']),
         ("Checks", [line for check in report["checks"] for line in _check(report, check, key)]),
         ("Plots", figures and ['<div class="plots">', *figures, "</div>"]),
         ("This run", list(_provenance(report))),
@@ -101,19 +103,27 @@ def _part(part: Part, key: str) -> Iterator[str]:
             yield from (f"<{level}>{heading}</{level}>", *lines)
 
 
-def _fix(fix: summary.Fix, key: str) -> str:
+def _fix(report: Mapping[str, Any], fix: summary.Fix, key: str) -> Iterator[str]:
     probes: dict[str, list[str]] = {}
     for check, finding in fix.findings:
         probes.setdefault(check, []).append(_link(escaped(finding["probe"]), key, check, finding["probe"]))
     links = "; ".join(f"<b>{escaped(check)}</b>: {', '.join(names)}" for check, names in probes.items())
     first = fix.first
-    remedy = re.sub("`([^`]*)`", r"<code>\1</code>", escaped(first["remedy"] or ""))
-    rule = f"<p><small>Rule <code>{escaped(first['rule'])}</code>, in references/rules.md</small></p>"
-    return (
-        f'<div class="card fix {first["verdict"]}"><p>{_badge(first["verdict"])} {links}</p>'
-        f"<p>{escaped(clipped(first['message'], 300))}</p>"
-        f"{remedy and f'<p><b>Remedy:</b> {remedy}</p>'}{rule if first['rule'] else ''}</div>"
-    )
+    yield f'<div class="card fix {first["verdict"]}"><p>{_badge(first["verdict"])} {links}</p>'
+    yield f"<p>{_with_code(clipped(first['message'], 600))}</p>"
+    if first["counterexample"]:
+        check = next(check for check, finding in fix.findings if finding is first)
+        yield f"<p><small>{escaped(example_title(first))}</small></p>"
+        yield from _example(first, document.script_of(report, check, first), 16)
+    if first["remedy"]:
+        yield f"<p><b>Remedy:</b> {_with_code(first['remedy'])}</p>"
+    if first["rule"] and first["verdict"] == "FAIL":
+        yield f"<p><small>Rule <code>{escaped(first['rule'])}</code>, in references/rules.md</small></p>"
+    yield "</div>"
+
+
+def _with_code(text: str) -> str:
+    return re.sub("`([^`]+)`", r"<code>\1</code>", escaped(text))
 
 
 def _untested(report: Mapping[str, Any]) -> list[str]:
@@ -130,15 +140,15 @@ def _check(report: Mapping[str, Any], check: Mapping[str, Any], key: str) -> Ite
         yield f"<div>{_badge(finding['verdict'])} {escaped(finding['probe'])}</div>"
         yield f'<div><p class="note">{escaped(finding["message"])}</p>'
         if finding["counterexample"]:
-            yield from _example(finding, document.script_of(report, name, finding))
+            yield f"<details><summary><small>{escaped(example_title(finding))}</small></summary>"
+            yield from (*_example(finding, document.script_of(report, name, finding), 60), "</details>")
         yield "</div></div>"
     yield "</details>"
 
 
-def _example(finding: Finding, script: str | None) -> Iterator[str]:
+def _example(finding: Finding, script: str | None, limit: int) -> Iterator[str]:
     styles = {"+": ' class="added"', "-": ' class="removed"'}
-    lines = diff_lines(finding["counterexample"], 40)
-    yield f"<p><small>{escaped(example_title(finding))}</small></p>"
+    lines = diff_lines(finding["counterexample"], limit)
     if lines:
         spans = (f"<span{styles.get(line[0], '')}>{escaped(line)}</span>" for line in lines)
         yield f"<pre>{''.join(spans)}</pre>"
