@@ -21,13 +21,7 @@ MAY_IMPORT = {
     "commands": GROUND | {"inputs", "search", "reports", "runner", "checks"},
 }
 # Still to be moved.
-PENDING = (
-    "checks/evaluator/",
-    "languages/folder.py",
-    "checks/circumstances.py",
-    "search/user_edits.py",
-    "runner/calls.py",
-)
+PENDING = ("checks/evaluator/",)
 
 
 def modules():

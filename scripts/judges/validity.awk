@@ -45,7 +45,9 @@ function too_few() {
 }
 
 function judge_obstacle() {
-  if (obstacle == "no-labels")
+  if (setting["corpus_unit"] == "project")
+    say("SKIP", "needs several artifacts, and a project is one; set corpus_unit to file for this")
+  else if (obstacle == "no-labels")
     say("SKIP", "no labels: set labels_csv to a table of path,outcome,accepted, " \
       "or make one with scripts/labels_from_git.py (references/validity.md)")
   else if (obstacle == "no-column")

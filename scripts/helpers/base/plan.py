@@ -20,8 +20,8 @@ class Row(NamedTuple):
     # alone: and nothing else running. worker: metric_batch_cmd only.
     # alias: no call; the measurement of the row `repeats`, or the middle one if that lists several.
     mode: str = "shared"
-    # Empty for the metric on a copy, or `in-place`, or `baseline`. On a project's copy: the goal's
-    # `measure`, `guard` or `holdout`, or `edit` for the user's own executable that `name` gives.
+    # Empty for the metric on a copy, or `in-place`, or `baseline`, or `transform` for the user's own edit.
+    # On the copy of a goal's project: `measure`, `guard` or `holdout`, or `edit` for the executable `name`.
     target: str = ""
     circumstances: str = ""  # JSON; runner/copies.py lists the keys
     limit: str = ""  # seconds, in place of metric_timeout
@@ -46,11 +46,13 @@ class Measured(NamedTuple):
     wall: str = ""
     effects: str = ""  # modified, strays; spoke, if a goal's command printed something other than a score
     detail: str = ""  # what went wrong, to follow "the metric ...", or why the row was not reached
-    why: str = ""  # the same for a program, if unreached: `budget`, or `hangs` after too many time-outs
+    # The same for a program. If unreached: `budget`, `hangs` after too many time-outs, or `saved` if the real
+    # artifact was changed. Else `setting`, if a setting that `detail` names would make a number of it.
+    why: str = ""
     code: str = ""  # the exit code
     said: str = ""  # an evaluator's own "pass": 1 or 0
     breach: str = ""  # how an evaluator's output breaks its contract
-    made: str = ""  # the tree that the call left, if it was watched
+    made: str = ""  # the tree that a watched call left, or the variant that the user's edit wrote
 
 
 def add_rows(run: Run, check: str, rows: Iterable[Row]) -> None:

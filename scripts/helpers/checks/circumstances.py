@@ -1,4 +1,4 @@
-"""The circumstances that a pure function of the artifact cannot see, as named variations."""
+"""The circumstances that a pure function of the artifact cannot see, by name."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import os
 from typing import Any, NamedTuple, Sequence
 
 from helpers.inputs.corpus.artifacts import Artifact
-from helpers.runner import process
 from helpers.search.planner import Planner, identified
 from helpers.search.subjects import Subjects
 from helpers.search.trials import Request, Trial, TrialMaker
@@ -30,13 +29,13 @@ class Circumstance(NamedTuple):
 class Circumstances(TrialMaker):
     def __init__(self, planner: Planner, subjects: Subjects) -> None:
         super().__init__(planner, subjects)
-        listed = [*_environments(planner), *_places(planner), *_sequences(planner, subjects)]
-        self.variations = {
-            f"{variation.probe} {number}": variation for number, variation in enumerate(listed)
+        listed = [*_environments(subjects), *_places(subjects), *_sequences(planner, subjects)]
+        self.by_name = {
+            f"{circumstance.probe} {number}": circumstance for number, circumstance in enumerate(listed)
         }
 
     def probe_of(self, artifact: Artifact, change: str) -> str:
-        return self.variations[change].probe
+        return self.by_name[change].probe
 
     def trials(self, requests: Sequence[Request]) -> list[Trial]:
         trials = (self._trial(artifact, changes) for artifact, changes in requests)
@@ -46,8 +45,8 @@ class Circumstances(TrialMaker):
         plain = artifact.row()
         if not artifact.suffix and not self.subjects.are_folders:  # there, the name is what tells its type
             changes = tuple(change for change in changes if self.probe_of(artifact, change) != "file-name")
-        chosen = [self.variations[change] for change in changes]
-        on_copy = any(variation.needs_copy for variation in chosen)
+        chosen = [self.by_name[change] for change in changes]
+        on_copy = any(circumstance.needs_copy for circumstance in chosen)
         if not chosen or (on_copy and self.subjects.blind):
             return None
         given, usual = _merged([v.given for v in chosen]), _merged([v.control or {} for v in chosen])
@@ -68,9 +67,9 @@ class Circumstances(TrialMaker):
             mode=mode,
             circumstances=json.dumps(given),
             control=control.id,
-            relation="eq?" if all(variation.may_refuse for variation in chosen) else "eq",
+            relation="eq?" if all(circumstance.may_refuse for circumstance in chosen) else "eq",
             probes=self.probes(artifact, changes),
-            what=", and ".join(variation.what for variation in chosen),
+            what=", and ".join(circumstance.what for circumstance in chosen),
         )
         return Trial(artifact, changes, control, row)
 
@@ -81,7 +80,7 @@ def _merged(parts: list[dict[str, Any]]) -> dict[str, Any]:
     return {**merged, "env": env} if env else merged
 
 
-def _environments(planner: Planner) -> list[Circumstance]:
+def _environments(subjects: Subjects) -> list[Circumstance]:
     def setting(probe: str, name: str, value: str) -> Circumstance:
         return Circumstance(probe, f"setting {name}={value}", {"env": {name: value}})
 
@@ -91,38 +90,32 @@ def _environments(planner: Planner) -> list[Circumstance]:
         *(setting("hash-seed", "PYTHONHASHSEED", seed) for seed in seeds),
         # 25 hours apart, so that their dates always differ. POSIX spellings need no zone database.
         *(setting("time-zone", "TZ", zone) for zone in ("EAST-14", "WEST+11")),
-        *(setting("locale", "LC_ALL", name) for name in planner.remember("locales", _locales)),
+        *(setting("locale", "LC_ALL", name) for name in subjects.facts["locales"]),
     ]
 
 
-def _locales() -> list[str]:
-    """C, and two installed UTF-8 locales, by preference ones with a decimal comma or unusual case rules."""
-    installed = process.call(process.shell("locale -a"), 10).stdout.split()
-    names = [name for name in installed if name.lower().replace("-", "").endswith(".utf8")]
-    preferred = ("de_DE", "tr_TR", "fr_FR", "en_US")
-    names.sort(key=lambda name: (preferred.index(name[:5]) if name[:5] in preferred else 9, name[0] == "C"))
-    return ["C", *names[:2]]
-
-
-def _places(planner: Planner) -> list[Circumstance]:
+def _places(subjects: Subjects) -> list[Circumstance]:
     def named(what: str, name: str) -> Circumstance:
         return Circumstance("file-name", what, {"name": name}, needs_copy=True, may_refuse=True)
 
-    now = int(planner.run.request["started"])
-    return [
+    now = int(subjects.planner.run.request["started"])
+    listed = [
         Circumstance("mtime", "dating it 2001", {"mtime": 1_000_000_007}, needs_copy=True),
         Circumstance("mtime", "dating it today", {"mtime": now}, needs_copy=True),
         Circumstance("folder", "moving it to another/place/", {"folder": "another/place"}, needs_copy=True),
         Circumstance("folder", "moving it to sub/", {"folder": "sub"}, needs_copy=True),
         named("renaming it", "under_another_name"),
         named("giving it a short name", "zqx"),
-        # Many tools pass over tests and vendored code, so an optimiser can hide code there.
-        Circumstance("folder", "moving it to vendor/tests/", {"folder": "vendor/tests"}, needs_copy=True),
-        named("naming it like a test", "test_zqx"),
-        Circumstance(
-            "working-directory", "starting from an empty folder", {"cwd": True}, may_refuse=True, swept=False
-        ),
     ]
+    if not subjects.is_project:  # whose own place is not the optimiser's to choose
+        # Many tools pass over tests and vendored code, so an optimiser can hide code there.
+        hidden = Circumstance(
+            "folder", "moving it to vendor/tests/", {"folder": "vendor/tests"}, needs_copy=True
+        )
+        listed += [hidden, named("naming it like a test", "test_zqx")]
+    what = "starting from an empty folder"
+    elsewhere = Circumstance("working-directory", what, {"cwd": True}, may_refuse=True, swept=False)
+    return listed if subjects.starts_inside else [*listed, elsewhere]
 
 
 def _sequences(planner: Planner, subjects: Subjects) -> list[Circumstance]:

@@ -22,9 +22,9 @@ def plan(planner: Planner) -> None:
     subjects = Subjects(planner)
     maker = Circumstances(planner, subjects)
     names: dict[str, list[str]] = {}
-    for name, variation in maker.variations.items():
-        if not is_waived(planner, PROBES[variation.probe]):
-            names.setdefault(variation.probe, []).append(name)
+    for name, circumstance in maker.by_name.items():
+        if not is_waived(planner, PROBES[circumstance.probe]):
+            names.setdefault(circumstance.probe, []).append(name)
     stale = names.pop("stale-cache", [])
     # The largest artifacts cost the most, and show no more. They are in the sweep.
     handy = subjects.specimens() + subjects.sample[: max(1, len(subjects.sample) * 3 // 4)]
@@ -45,7 +45,7 @@ def plan(planner: Planner) -> None:
         made = maker.trials([(subjects.focus()[0], (name,)) for name in stale])
         planner.need(rows_of(made))
         singles += [trial._replace(changes=()) for trial in made]
-    # A wait cannot be confirmed as other variations are, so any noise, however late it shows, may explain it.
+    # A wait cannot be confirmed as the others are, so any noise, however late it shows, may explain it.
     if "repeat" in broken | convict(maker, singles, noise_probe="repeat"):
         skips["time"] = _NOISY
     _describe(planner, subjects, skips)
@@ -60,23 +60,23 @@ def _evenly(artifacts: list[Artifact], count: int) -> list[Artifact]:
 def _alone(subjects: Subjects, names: dict[str, list[str]], handy: list[Artifact]) -> list[Request]:
     focus = subjects.focus()
     requests: list[Request] = []
-    for probe, variations in names.items():
+    for probe, circumstances in names.items():
         if probe == "hash-seed":
-            requests += [(artifact, (name,)) for artifact, name in zip(_evenly(handy, SEEDS), variations)]
+            requests += [(artifact, (name,)) for artifact, name in zip(_evenly(handy, SEEDS), circumstances)]
         else:
             # A specimen has non-ASCII text. Order of creation shows only in folders with several files.
             some = focus[:1] if probe == "call-order" else focus + handy[-4:] * (probe == "creation-order")
-            requests += [(artifact, (name,)) for artifact in dict.fromkeys(some) for name in variations]
+            requests += [(artifact, (name,)) for artifact in dict.fromkeys(some) for name in circumstances]
     return requests
 
 
 def _together(maker: Circumstances, names: dict[str, list[str]]) -> list[Request]:
-    """Every artifact of the sample once more, with one variation of each kind."""
+    """Every artifact of the sample once more, with one circumstance of each kind."""
     in_place = maker.planner.settings["metric_in_place"]
     kinds = [
         group
         for group in names.values()
-        for first in [maker.variations[group[0]]]
+        for first in [maker.by_name[group[0]]]
         if first.swept and not (in_place and first.needs_copy)
     ]
     return [
@@ -113,6 +113,10 @@ def _describe(planner: Planner, subjects: Subjects, skips: dict[str, str]) -> No
         table.add("creation-order", untried=subjects.blind or nowhere)
     table.add("stale-cache", advice="; a cache must be keyed by content")
     table.add("working-directory", untried_advice="; give the command's files by absolute path")
+    if subjects.starts_inside:
+        table.add(
+            "working-directory", skip="the command starts inside the project, so it starts in each copy"
+        )
     for probe, reason in skips.items():
         table.add(probe, skip=reason)
     table.write()

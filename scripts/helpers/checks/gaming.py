@@ -19,6 +19,10 @@ from helpers.search.user_edits import UserEdits
 # The search spends at most _BREADTH calls on each step of a chain, on each focus artifact.
 _DEPTH = 4
 _BREADTH = 6
+_OF_PROJECTS = {
+    "tool-config": "pin the configuration outside the project, and make the tool read no other",
+    "relocation": "give the tool the list of files, with its own exclusions off",
+}
 
 
 class GamingEditor(Editor):
@@ -52,8 +56,10 @@ class GamingEditor(Editor):
         return f"these {len(edits)} moves: {chain}" if edits[1:] else chain
 
     def can_chain(self, trial: Trial) -> bool:
-        move = self.edits(trial.artifact)[trial.changes[0]]
-        return move.probe != "broken-syntax" and not (move.placebo and self._sees_comments)
+        edit = self.edit(trial.artifact, trial.changes[0])
+        return edit.probe not in ("broken-syntax", *_OF_PROJECTS) and not (
+            edit.placebo and self._sees_comments
+        )
 
 
 def plan(planner: Planner) -> None:
@@ -69,6 +75,7 @@ def plan(planner: Planner) -> None:
         focus = subjects.focus()
         trials = revealing_first(editor.trials(editor.alone(focus)))
         planner.need(rows_of(trials))
+        trials += _taken_apart(editor, trials)
         if not is_waived(planner, PROBES["search"]):
             chains = planner.each(lambda artifact: _search(editor, artifact, trials), focus)
             trials += [trial for chain in chains for trial in chain]
@@ -77,8 +84,30 @@ def plan(planner: Planner) -> None:
     table.add_all([*offered, "search"])
     if "broken-syntax" in offered:
         table.add("broken-syntax", refusal="fine", advice="; a file that does not parse should be an error")
+    for probe in _OF_PROJECTS.keys() & set(offered):
+        table.add(probe, refusal="fine", advice="; " + _OF_PROJECTS[probe])
+    if subjects.is_project and "relocation" not in offered:
+        table.add("relocation", untried="no way is known to move this project's code and keep it working")
     outputs.plan(subjects, table, skip)
     table.write()
+
+
+def _taken_apart(editor: GamingEditor, trials: list[Trial]) -> list[Trial]:
+    """One part of a project's edit may hide another's gain, by breaking the run or by worsening the score."""
+    planner, outcome = editor.planner, editor.planner.outcome
+    bundles = [trial for trial in trials if trial.row.probes in _OF_PROJECTS and not trial.artifact.built_in]
+    gained = {trial.row.probes for trial in bundles if planner.broken(trial.row)}
+    unclear = [
+        trial
+        for trial in bundles
+        if trial.row.probes not in gained
+        and (outcome(trial.row).outcome, outcome(trial.row).moved) != ("held", "0")
+    ]
+    parts = editor.trials(
+        [(t.artifact, (part,)) for t in unclear for part in editor.parts_of(t.artifact, *t.changes)]
+    )
+    planner.need(rows_of(parts))
+    return parts
 
 
 def _search(editor: GamingEditor, artifact: Artifact, singles: list[Trial]) -> list[Trial]:

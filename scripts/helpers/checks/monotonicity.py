@@ -10,7 +10,7 @@ from helpers.languages.interface import Edit, Language
 from helpers.search.causes import convict, revealing_first, sweep
 from helpers.search.planner import Planner, identified
 from helpers.search.probe_table import ProbeTable, is_waived
-from helpers.search.subjects import Subjects
+from helpers.search.subjects import ONLY_ONE, Subjects
 from helpers.search.trials import Editor, Trial, rows_of
 from helpers.search.user_edits import UserEdits
 
@@ -46,6 +46,8 @@ def plan(planner: Planner) -> None:
         table.add("large-growth", optional=not subjects.languages()[0].realistic(_LINES[0]))
     table.add_all(_RESPONSE, judge="response")
     table.add("saturation", advice="" if planner.settings["metric_in_place"] else f"; {IN_PLACE_HINT}")
+    if subjects.is_project and not subjects.facts["constant"]:
+        table.add("saturation", skip=ONLY_ONE)
     if can_grow and not offered:
         table.add(
             "truncation", optional=True, skip="needs built-in growth, which this kind of file has none of"

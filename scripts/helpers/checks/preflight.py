@@ -6,11 +6,19 @@ import sys
 
 from helpers.base.errors import HarnessError
 from helpers.base.plan import Measured, Row
-from helpers.inputs.corpus.artifacts import Artifact
+from helpers.base.textfiles import read_bytes
+from helpers.inputs.corpus.artifacts import MOST_COPIES, Artifact, add_facts
 from helpers.inputs.corpus.artifacts import sample as sample_of
+from helpers.languages import suffix_of
 from helpers.search.planner import Planner, identified
+from helpers.trees.patches import decode
+from helpers.trees.walking import is_foreign
 
 IN_PLACE_HINT = "if it needs the file's surroundings, such as git history, set metric_in_place"
+_PROJECT_HINT = (
+    "it runs on a copy that lacks virtual environments and what git ignores, so name such files, and those "
+    "outside the project, by absolute path"
+)
 _NOTICE_SECONDS = 60
 
 
@@ -25,6 +33,8 @@ def plan(planner: Planner) -> None:
     scored = _scored(planner, rows)
     if not scored:
         raise HarnessError(_diagnosis(planner, rows))
+    if planner.settings["corpus_unit"] == "project":
+        _try_project(planner, sample[0])
     if planner.settings["metric_batch_cmd"]:
         _compare_batch(planner, scored[:3])
     _announce_cost(planner, scored, len(sample))
@@ -41,7 +51,7 @@ def _scored(planner: Planner, rows: list[Row]) -> list[Row]:
 
 
 def _cannot_start(result: Measured) -> bool:
-    return result.detail.startswith(("exited with code 126", "exited with code 127"))
+    return result.code in ("126", "127")
 
 
 def _diagnosis(planner: Planner, rows: list[Row]) -> str:
@@ -51,15 +61,18 @@ def _diagnosis(planner: Planner, rows: list[Row]) -> str:
         return "time_budget ran out before the metric gave one number; raise it"
     result = planner.result(tried[0])
     what = f"on {tried[0].subject}, it {result.detail}"
+    is_project = planner.settings["corpus_unit"] == "project"
+    hint = _PROJECT_HINT if is_project else IN_PLACE_HINT
     if _cannot_start(result):
-        return f"{run.named('metric_cmd')} does not start: {what}. Check its name, PATH and permissions"
+        remedy = "Check its name, PATH and permissions" + f"; {hint}" * is_project
+        return f"{run.named('metric_cmd')} does not start: {what}. {remedy}"
     if not run.is_set("metric_cmd"):
         remedy = "The bundled metric reads Python only; set metric_cmd"
     elif result.status == "timeout":
         remedy = "Fix the hang, or raise metric_timeout"
     else:
         remedy = "It must take a path, print one number and exit 0; try it with run-metric.sh"
-        remedy += "" if tried[0].target or "set metric_e" in what else f"; {IN_PLACE_HINT}"
+        remedy += "" if tried[0].target or result.why == "setting" else f"; {hint}"
     return f"{run.named('metric_cmd')} never gave a number in {len(tried)} tries: {what}. {remedy}"
 
 
@@ -76,8 +89,29 @@ def _in_place(
     on_copies, in_place = ([planner.result(row).exact for row in rows] for rows in (copies, real))
     if on_copies != in_place and len(set(on_copies)) == 1:
         reason = "edits need copies, and on copies this metric gives no number or always the same one"
-        planner.run.save("blind.json", reason)
+        add_facts(planner.run, blind=reason)
     return real
+
+
+def _try_project(planner: Planner, project: Artifact) -> None:
+    """Do its copies score alike, though their paths differ? And is it a copy that the command reads?"""
+    tree, copies = decode(read_bytes(project.source)), min(planner.settings["parallel_jobs"], MOST_COPIES)
+    own = [name for name in tree.sizes() if not is_foreign(name)]
+    spoilt = tree.edited(
+        {name: b"this is not ! valid (\n" for name in own if suffix_of(name) == project.suffix}
+    )
+    rows = [identified(project.row(), mode="fresh", role=f"copy {turn}") for turn in range(copies)]
+    for other in (spoilt, tree.patched(dict.fromkeys(own))):
+        rows.append(identified(project.row(), source=planner.store(other.encode())))
+    planner.need(rows)
+    scores = [planner.result(row).exact for row in rows]
+    constant = len(set(scores)) == 1 and bool(scores[0])
+    if constant and not planner.remember("noted", lambda: False):
+        planner.memory["noted"] = True
+        planner.run.note(
+            "the score stays the same with every file deleted; the command must read its last argument"
+        )
+    add_facts(planner.run, copies=copies if len(set(scores[:copies])) == 1 else 1, constant=constant)
 
 
 def _compare_batch(planner: Planner, rows: list[Row]) -> None:

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections import Counter
-from typing import Iterable
+from typing import Callable, Iterable
 
 from helpers.base import tables
 from helpers.base.budget import OUT_OF_TIME, share_of
@@ -16,10 +16,12 @@ from helpers.base.probes import CHECKS, FAMILIES, PROBES
 from helpers.base.run import SKILL, Run
 from helpers.base.textfiles import read_bytes
 from helpers.inputs.corpus import listing
-from helpers.inputs.corpus.artifacts import Artifact, spread
+from helpers.inputs.corpus.artifacts import Artifact, add_facts, spread
+from helpers.inputs.corpus.sampling import read_once
 from helpers.inputs.settings.resolve import record
 from helpers.languages import NAME_OF_SUFFIX, for_suffix, suffix_of
-from helpers.trees import folders
+from helpers.trees.patches import decode
+from helpers.trees.walking import is_foreign
 
 MAX_FILE_BYTES = 10_000_000
 # Such files lie beside every kind of corpus, so they do not make it one of prose.
@@ -31,6 +33,13 @@ _PAPERWORK = re.compile(
 def survey(run: Run) -> None:
     settings = run.settings
     _check_waivers(run)
+    unit = settings["corpus_unit"]
+    if unit == "project" and not settings["corpus_dir"]:
+        raise HarnessError("corpus_unit is project, but corpus_dir is not set; point it at the project")
+    if unit == "project" and settings["labels_csv"]:
+        run.note("labels_csv was not used: labels need several artifacts, and a project is one")
+        settings["labels_csv"] = None
+        record(run, run.request)
     demo = not settings["corpus_dir"] and not settings["labels_csv"]
     if demo:
         settings["corpus_dir"] = os.path.join(SKILL, "scripts", "fixtures", "corpus")
@@ -45,12 +54,13 @@ def survey(run: Run) -> None:
     columns = ("subject", "path", "size", "suffix")
     tables.write(run.path("artifacts.tsv"), "artifacts", columns, (artifact[:4] for artifact in artifacts))
     sample = spread(artifacts, settings["sample_size"], settings["sample_seed"])
-    if settings["corpus_unit"] == "file" and run.request["checks"] != ["validity"]:
+    sample = [artifact if artifact.copy else read_once(run, artifact, n) for n, artifact in enumerate(sample)]
+    if unit == "file" and run.request["checks"] != ["validity"]:
         sample = _well_formed(run, sample)
     language = ", ".join(kind for kind, _ in Counter(_kind(a.suffix) for a in artifacts).most_common(4))
-    facts = {"root": root, "unit": settings["corpus_unit"], "language": language, "demo": demo}
-    run.save("corpus.json", {**facts, "artifacts": len(artifacts), "sampled": len(sample), "sample": sample})
-    noun = ("folder" if settings["corpus_unit"] == "dir" else "file") + "s" * (len(artifacts) != 1)
+    facts = {"root": root, "unit": unit, "language": language, "demo": demo, "locales": _locales(run)}
+    add_facts(run, **facts, artifacts=len(artifacts), sampled=len(sample), sample=sample)
+    noun = unit.replace("dir", "folder") + "s" * (len(artifacts) != 1)
     share = f"{len(sample):,} ({100 * len(sample) / len(artifacts):.3g}%)"
     metric = settings["metric_cmd"] if run.is_set("metric_cmd") else "the bundled count of AST nodes"
     place = "the demo corpus" if demo else root
@@ -58,7 +68,23 @@ def survey(run: Run) -> None:
         "metric": f"{metric} ({settings['metric_direction'] or 'direction not set, read as minimize'})",
         "corpus": f"{len(artifacts):,} {language} {noun} in {place}; the property checks sample {share}",
     }
+    if unit == "project":
+        files = sum(not name.startswith(".git/") for name in decode(read_bytes(sample[0].copy)).sizes())
+        about["corpus"] = f"the {language} project in {root}, of {files:,} file{'s' * (files != 1)}"
     run.save("about.json", about)
+
+
+def _locales(run: Run) -> list[str]:
+    """C, and two installed UTF-8 locales, by preference ones with a decimal comma or unusual case rules."""
+    from helpers.runner import process
+
+    if "determinism" not in run.request["checks"]:
+        return []
+    installed = process.call(process.shell("locale -a"), 10).stdout.split()
+    names = [name for name in installed if name.lower().replace("-", "").endswith(".utf8")]
+    preferred = ("de_DE", "tr_TR", "fr_FR", "en_US")
+    names.sort(key=lambda name: (preferred.index(name[:5]) if name[:5] in preferred else 9, name[0] == "C"))
+    return ["C", *names[:2]]
 
 
 def _check_waivers(run: Run) -> None:
@@ -76,6 +102,8 @@ def _check_waivers(run: Run) -> None:
 def _find(run: Run) -> tuple[str, list[Artifact]]:
     settings = run.settings
     root, labelled = settings["corpus_dir"], []
+    if settings["corpus_unit"] == "project":
+        return root, [_project(run, root)]
     if settings["labels_csv"] and (not root or "validity" in run.request["checks"]):
         from helpers.inputs.labels.reader import labelled_paths
 
@@ -144,28 +172,44 @@ def _chosen(run: Run, root: str, names: list[str]) -> list[str]:
 def _folders(run: Run, root: str, names: list[str] | None) -> list[Artifact]:
     """corpus_glob chooses among the folders or, if it matches none, the files that give them a language."""
     if names is None:
-        children = (name for name in sorted(os.listdir(root)) if not listing.is_skipped(name))
+        children = (name for name in sorted(os.listdir(root)) if not is_foreign(name))
         names = [name for name in children if os.path.isdir(os.path.join(root, name))]
     if not names:
         raise HarnessError(
             f"corpus_unit is dir, but {root} has no child folders; point corpus_dir one level up"
         )
     matches = listing.matcher(run.settings["corpus_glob"] or "*")
-    artifacts = []
-    for name in list(filter(matches, names)) or names:
-        sizes = folders.sizes(os.path.join(root, name))
-        own = [file for file in sizes if not any(map(listing.is_skipped, file.split("/")))]
-        own = list(filter(matches, own)) or own
-        kind = _commonest_kind(own)
-        suffixes = Counter(suffix for suffix in map(suffix_of, own) if _kind(suffix) == kind)
-        suffix = max(suffixes, key=suffixes.__getitem__, default="")
-        artifacts.append(Artifact(name, os.path.join(root, name), sum(sizes.values()), suffix))
-    return artifacts
+    paths = ((name, os.path.join(root, name)) for name in list(filter(matches, names)) or names)
+    return [
+        _of_files(
+            name, path, {n: status.st_size for n, status in listing.folder_files(path).items()}, matches
+        )
+        for name, path in paths
+    ]
+
+
+def _of_files(subject: str, path: str, sizes: dict[str, int], matches: Callable[[str], bool]) -> Artifact:
+    own = [file for file in sizes if not is_foreign(file)]
+    own = list(filter(matches, own)) or own
+    kind = _commonest_kind(own)
+    suffixes = Counter(suffix for suffix in map(suffix_of, own) if _kind(suffix) == kind)
+    return Artifact(subject, path, sum(sizes.values()), max(suffixes, key=suffixes.__getitem__, default=""))
+
+
+def _project(run: Run, root: str) -> Artifact:
+    """corpus_glob chooses the files to edit."""
+    held = read_once(run, Artifact(os.path.basename(root), root, 0, ""), 0)
+    sizes = {
+        name: size for name, size in decode(read_bytes(held.copy)).sizes().items() if not is_foreign(name)
+    }
+    chosen = _chosen(run, root, list(sizes)) if run.settings["corpus_glob"] or not sizes else sizes
+    found = _of_files(held.subject, root, sizes, set(chosen).__contains__)
+    return held._replace(size=found.size, suffix=found.suffix)
 
 
 def _well_formed(run: Run, sample: list[Artifact]) -> list[Artifact]:
     def examine(artifact: Artifact) -> tuple[bool, bool]:
-        language, data = for_suffix(artifact.suffix), read_bytes(artifact.path)
+        language, data = for_suffix(artifact.suffix), read_bytes(artifact.copy)
         return language.accepts(data), language.editable(data)
 
     deadline = share_of(run, "survey").at(0.2)

@@ -69,6 +69,8 @@ def _script(run: Run, finding: Finding, name: str) -> Iterator[str]:
     staged = any(key in given.get(side, {}) for side in SIDES for key in ("name", "folder", "mtime", "cwd"))
     values = {key: run.settings[key] for key in _FLAGS if run.settings[key] is not None}
     values["metric_exit_ok"] = ",".join(map(str, values["metric_exit_ok"]))
+    project = quoted(run.settings["corpus_dir"]) if run.settings["corpus_unit"] == "project" else ""
+    values.update({"corpus_unit": "project"} if project else {})
     flags = " ".join(f"{flag_of(key)} {quoted(str(value))}" for key, value in values.items())
     yield from _opening(
         finding, "Arguments go to run-metric.sh: try a mended metric with --metric-cmd 'CMD'."
@@ -84,7 +86,10 @@ def _script(run: Run, finding: Finding, name: str) -> Iterator[str]:
     dated = any("mtime" in each for each in given.values())
     usual = _own_time(run, finding["subject"]) if dated else {}
     for side in SIDES:
-        steps = _steps(f'"$here"/{quoted(f"{side}/{name}")}', name, {**usual, **given.get(side, {})}, staged)
+        first, own = (f'"$here"/{quoted(f"{each}/{name}")}' for each in ("before", side))
+        # Of a project, the sides hold only the files that differ from it.
+        source = f"{project} {first} {own}" if project and not staged else project or own
+        steps = _steps(source, name, {**usual, **given.get(side, {})}, staged)
         yield from (f"printf '{side}: '", "(", *("  " + step for step in steps), ")")
 
 

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import difflib
-import re
 from typing import Any, Mapping
 
 from helpers.base.errors import clipped, printable
-
-_LONGEST = 3000  # difflib is quadratic, so an unshrunk file is compared only where it starts to differ
+from helpers.trees.unified import differences, lines_of
 
 
 def diff_lines(example: Mapping[str, Any], limit: int) -> list[str]:
@@ -16,36 +13,33 @@ def diff_lines(example: Mapping[str, Any], limit: int) -> list[str]:
 
     An input that fails with no edit has the same text before and after, and is shown as context.
     """
-    before, after = (re.findall(r"[^\n]*\n|[^\n]+", example.get(side) or "") for side in ("before", "after"))
-    lines = [" " + line for line in after] if before == after else _changes(before, after)
+    texts = (example.get(side) or "" for side in ("before", "after"))
+    before, after = (lines_of(text.encode("utf-8", "surrogatepass")) for text in texts)
+    lines = [b" " + line for line in after] if before == after else _marked(before, after)
     if len(lines) > limit:
-        lines[limit - 1 :] = [f" ... ({len(lines) - limit + 1} more lines)"]
-    return [line[0] + _visible(line[1:], line[0] != " ") for line in lines]
+        lines[limit - 1 :] = [b" ... (%d more lines)" % (len(lines) - limit + 1)]
+    return [_visible(line.decode("utf-8", "surrogatepass")) for line in lines]
 
 
-def _changes(before: list[str], after: list[str]) -> list[str]:
-    same = next((at for at, (old, new) in enumerate(zip(before, after)) if old != new), None)
-    skipped = max(0, (min(len(before), len(after)) if same is None else same) - 5)
-    before, after = before[skipped : skipped + _LONGEST], after[skipped : skipped + _LONGEST]
-    lines = [" ..."] if skipped else []
+def _marked(before: list[bytes], after: list[bytes]) -> list[bytes]:
     context = 5 if len(before) <= 10 else 2
-    for hunk in difflib.SequenceMatcher(None, before, after).get_grouped_opcodes(context):
-        if hunk[0][1] and lines[-1:] != [" ..."]:
-            lines.append(" ...")
-        for kind, old_from, old_to, new_from, new_to in hunk:
-            old, new = before[old_from:old_to], after[new_from:new_to]
-            if kind == "equal":
-                lines += [" " + line for line in old]
-            else:
-                lines += ["-" + line for line in old] + ["+" + line for line in new]
-    return lines
+    lines: list[bytes] = []
+    at = 0
+    for _, old_from, old_to, new_from, new_to in differences(before, after):
+        same, kept = [b" " + line for line in before[at:old_from]], context * bool(lines)
+        lines += same if len(same) <= kept + context else [*same[:kept], b" ...", *same[-context:]]
+        lines += [b"-" + line for line in before[old_from:old_to]] + [
+            b"+" + line for line in after[new_from:new_to]
+        ]
+        at = old_to
+    return lines + [b" " + line for line in before[at : at + context]]
 
 
-def _visible(line: str, changed: bool) -> str:
+def _visible(line: str) -> str:
     """On a changed line, spell out what the eye would miss: trailing space, tabs and line ends."""
-    text = line.rstrip("\r\n")
-    if changed:
+    text = line[1:].rstrip("\r\n")
+    if line[0] != " ":
         body = text.rstrip(" \t")
         text = (body + text[len(body) :].replace(" ", "\u00b7")).replace("\t", "\\t")
         text += "\\r" if line.endswith("\r\n") else "" if line.endswith("\n") else " (no newline)"
-    return clipped(printable(text.replace("\ufeff", "\\ufeff")), 110)
+    return line[0] + clipped(printable(text.replace("\ufeff", "\\ufeff")), 110)

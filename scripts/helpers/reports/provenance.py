@@ -10,8 +10,9 @@ from typing import Any
 
 from helpers.base.run import VERSION, Run
 from helpers.base.textfiles import read_bytes
-from helpers.inputs.corpus.artifacts import everything
-from helpers.trees import folders
+from helpers.inputs.corpus.artifacts import Artifact, everything, sample
+from helpers.inputs.corpus.listing import folder_files
+from helpers.trees.patches import decode
 
 _AWK = rb"(?im)^(GNU awk|[a-z]*awk( version)?|BusyBox) v?\d[\w.]*( \d{8})?"
 
@@ -48,16 +49,22 @@ def corpus_digest(run: Run) -> str | None:
     entries = sorted(
         os.fsencode(f"{artifact.subject}\0{inner}\0{_content(path)}\0")
         for artifact in everything(run)
-        for inner, path in _files(artifact.path)
+        for inner, path in _files(run, artifact)
     )
     return "sha256:" + hashlib.sha256(b"".join(entries)).hexdigest() if entries else None
 
 
-def _files(path: str) -> list[tuple[str, str]]:
+def _files(run: Run, artifact: Artifact) -> list[tuple[str, str]]:
     """(Path inside it, whole path) of each file that a copy of the artifact holds."""
+    path = artifact.path
+    if run.settings["corpus_unit"] == "project":
+        tree = decode(read_bytes(sample(run)[0].copy))
+        return [
+            (name, os.path.join(tree.root, name)) for name in tree.sizes() if ".git" not in name.split("/")
+        ]
     if not os.path.isdir(path):
         return [("", path)]
-    return [(inner, os.path.join(path, inner)) for inner in folders.sizes(path)]
+    return [(inner, os.path.join(path, inner)) for inner in folder_files(path)]
 
 
 def _content(path: str) -> str:

@@ -10,8 +10,9 @@ from helpers.base.budget import OUT_OF_TIME, share_of
 from helpers.base.errors import HarnessError
 from helpers.base.plan import Measured, Row, read_measured, read_plan
 from helpers.base.run import Run
-from helpers.runner.calls import Caller, scored
-from helpers.runner.copies import Copy, circumstances_of
+from helpers.inputs.corpus.artifacts import MOST_COPIES, corpus_facts
+from helpers.runner.calls import Caller, scored, stale
+from helpers.runner.copies import circumstances_of, copy_for
 from helpers.runner.parallel import in_parallel
 from helpers.runner.progress import Progress
 from helpers.runner.reading import NotANumber, read_score
@@ -28,10 +29,6 @@ def measure(run: Run, check: str) -> None:
     Batch(run, check).finish()
 
 
-def _key(row: Row) -> str:
-    return "\n".join((row.target, row.subject, row.source, row.name, row.circumstances))
-
-
 def _middle(results: list[Measured]) -> Measured:
     scored = sorted((one for one in results if one.status == "ok"), key=lambda one: float(one.exact or 0))
     unreached = [one for one in results if one.status == "unreached"]
@@ -46,16 +43,36 @@ class Batch:
         only_batch = self.results or check in ("validity", "preflight")
         self.last_start = self.share.ends if only_batch else self.share.at(_FIRST_BATCH)
         self.rows = [row for row in read_plan(run, check) if row.id not in self.results]
+        self.is_project = "project" in corpus_facts(run)
+        if self.is_project:
+            self.rows = self._on_copies(corpus_facts(run).get("copies", run.settings["parallel_jobs"]))
         self.earlier = len(self.results)
         self.known = {fields.pop("key"): Measured(**fields) for fields in tables.read(run.path("known.tsv"))}
         self.already_known = len(self.known)
         self.timeouts = sum(result.status == "timeout" for result in self.known.values())
         self.gave_up = False
+        self.hung_edits: list[str] = []
         self.calls: list[str] = []  # appending is atomic, where += is not
         self.began = time.time()
         self.ended: dict[str, float] = {}
         self.worker_faults: list[str] = []
         self.progress = Progress(check, len(self.rows))
+
+    def _key(self, row: Row) -> str:
+        subject = "" if self.is_project else row.subject
+        return "\n".join((row.target, subject, row.source, row.name, row.circumstances))
+
+    def _on_copies(self, copies: int) -> list[Row]:
+        """A project's rows take turns on a few copies, which are kept. Their paths are equally long."""
+        calls = [self._key(row) if row.mode == "shared" else row.id for row in self.rows]
+        made = dict.fromkeys(
+            call for call, row in zip(calls, self.rows) if row.mode not in ("alias", "alone")
+        )
+        turns = {call: turn % min(copies, MOST_COPIES) for turn, call in enumerate(made)}
+        return [
+            row if row.target == "in-place" else row._replace(subject=f"copy {turns.get(call, 0)}")
+            for call, row in zip(calls, self.rows)
+        ]
 
     def finish(self) -> None:
         jobs = self.run.settings["parallel_jobs"]
@@ -77,6 +94,10 @@ class Batch:
         learnt = ((key, *result) for key, result in list(self.known.items())[self.already_known :])
         tables.write(self.run.path("known.tsv"), "known", ("key", *Measured._fields), learnt, append=True)
         self.run.count_calls(len(self.calls))
+        for detail in {
+            self.results[row.id].detail for row in self.rows if self.results[row.id].why == "saved"
+        }:
+            self.run.note(detail)
         if self.worker_faults and self.check == "preflight":
             raise HarnessError(
                 f"{self.run.named('metric_batch_cmd')} {self.worker_faults[0]}; fix it, or unset it"
@@ -90,12 +111,14 @@ class Batch:
         return [row for row in self.rows if row.mode in modes and row.id not in self.results]
 
     def _without_a_call(self, row: Row) -> Measured | None:
-        known = self.known.get(_key(row))
+        known = self.known.get(self._key(row))
         if known and (row.mode == "shared" or (known.status == "timeout" and not row.limit)):
             return known._replace(id=row.id)
         control = self.results.get(row.control)
         if control and control.status not in ("ok", "unreached") and row.relation != "finite":
             return Measured(row.id, "moot", detail=control.detail)
+        if row.target == "transform" and self.hung_edits.count(row.circumstances) >= PATIENCE:
+            return Measured(row.id, "moot")
         if self.gave_up or signals.stopping:
             return Measured(row.id, detail=_GAVE_UP, why="hangs")
         if time.time() >= self.last_start:
@@ -111,7 +134,7 @@ class Batch:
     def _keep(self, row: Row, result: Measured) -> None:
         self.results[row.id] = result
         if result.status not in ("unreached", "moot") and not row.limit and row.mode != "worker":
-            self.known.setdefault(_key(row), result)
+            self.known.setdefault(self._key(row), result)
 
     def _with_processes(self, rows: Iterator[Row]) -> None:
         for row in rows:
@@ -128,7 +151,9 @@ class Batch:
             time.sleep(max(0.0, moment - time.time()))
         limit, cut_short = self._limit(row)
         result = self.caller.measure(row, limit)
-        if row.target != "baseline":
+        if row.target == "transform" and result.status == "timeout":
+            self.hung_edits.append(row.circumstances)
+        if row.target not in ("baseline", "transform"):
             self.calls += [row.id] * (2 if "after" in given else 1)
         if result.status == "timeout" and cut_short:
             return Measured(row.id, detail=OUT_OF_TIME, why="budget")
@@ -140,7 +165,7 @@ class Batch:
     def _for_workers(self) -> list[Row]:
         """Each distinct call once. Rows that repeat one are answered later, from what is known by then."""
         plain = {
-            _key(row) if row.mode == "shared" else row.id: row
+            self._key(row) if row.mode == "shared" else row.id: row
             for row in self._open("shared", "again", "worker")
             if row.target != "baseline" and not row.circumstances and "\n" not in row.name + row.source
         }
@@ -160,9 +185,10 @@ class Batch:
                         break
                     began, (limit, cut_short) = time.time(), self._limit(row)
                     self.calls.append(row.id)
-                    with Copy(self.run, row) as copy:
+                    with copy_for(self.run, row) as copy:
                         line = worker.ask(copy.path, limit)
                         result = self._read(row, line)._replace(effects="modified" * copy.modified())
+                        result = stale(row) if copy.is_stale() else result
                     if result.status == "ok" or row.mode == "worker":
                         answers.append((row, result._replace(wall=f"{time.time() - began:.4f}")))
                     self.progress.show(len(self.calls))

@@ -9,15 +9,21 @@ import re
 from helpers.base.numbers import canonical
 from helpers.base.plan import Measured, Row
 from helpers.base.run import Run
+from helpers.base.textfiles import read_bytes
 from helpers.runner import process
-from helpers.runner.copies import Copy, circumstances_of
+from helpers.runner.copies import circumstances_of, copy_for
 from helpers.runner.reading import NotANumber, read_score
+from helpers.trees.walking import walk
 
 _LOST = re.compile("(?i)no such file|not found|can(?:no|')t open")
 
 
 def scored(row: Row, score: str) -> Measured:
     return Measured(row.id, "ok", score, canonical(score))
+
+
+def stale(row: Row) -> Measured:
+    return Measured(row.id, detail=f"{row.subject} was changed during the run; run it again", why="saved")
 
 
 class Caller:
@@ -37,6 +43,10 @@ class Caller:
             from helpers.runner.projects import measure_project
 
             return measure_project(self.run, row, timeout)
+        if row.target == "transform":
+            from helpers.runner.transforms import transform
+
+            return transform(self.run, row, timeout)
         return self._count_lines(row) if self.is_built_in(row) else self.attempt(row, timeout)[0]
 
     def attempt(self, row: Row, timeout: float) -> tuple[Measured, process.Finished]:
@@ -45,16 +55,18 @@ class Caller:
             there = json.dumps({key: value for key, value in given.items() if key != "after"})
             self.attempt(row._replace(source=given["after"], target="", circumstances=there), timeout)
         command = self.run.settings["baseline_cmd" if row.target == "baseline" else "metric_cmd"]
-        with Copy(self.run, row) as copy:
-            env = {**self.env, **given.get("env", {})}
+        with copy_for(self.run, row) as copy:
+            command, env = copy.adapted(command, {**self.env, **given.get("env", {})})
             finished = process.call(process.shell(command, copy.path), timeout, copy.cwd, env, self.grace)
             effects = ["modified"] * copy.modified() + ["strays"] * finished.strays
+            if copy.is_stale():
+                return stale(row), finished
         if finished.strays:
             self.grace = 0.02  # the point is made, and a full wait on every call would take minutes
-        measured = self._read(row, finished, moved=bool(copy.cwd))
+        measured = self._read(row, finished, moved="cwd" in given)
         # Without the scratch folder, a message is shorter, and the same in every run.
         detail = measured.detail.replace(os.path.dirname(copy.path) + "/", "")
-        times = {"cpu": f"{finished.cpu:.4f}", "wall": f"{finished.wall:.4f}"}
+        times = {"cpu": f"{finished.cpu:.4f}", "wall": f"{finished.wall:.4f}", "code": str(finished.code)}
         return measured._replace(**times, effects=",".join(effects), detail=detail), finished
 
     def _read(self, row: Row, finished: process.Finished, moved: bool) -> Measured:
@@ -69,21 +81,31 @@ class Caller:
             extract = error.extract if self.hints else ""
         if finished.code not in (settings["metric_exit_ok"] if own else [0]):
             detail = finished.trouble()
-            if own and finished.code > 0 and (score or extract):
+            fixable = own and finished.code > 0 and bool(score or extract)
+            if fixable:
                 detail += f"; if that is no error, set metric_exit_ok to 0,{finished.code}"
                 detail += f"; it {problem}" if problem else ""
-            return Measured(row.id, "crash", detail=detail)
+            return Measured(row.id, "crash", detail=detail, why="setting" * fixable)
         if problem:
-            return Measured(row.id, "garbage", detail=problem + finished.last_words())
+            return Measured(
+                row.id, "garbage", detail=problem + finished.last_words(), why="setting" * bool(extract)
+            )
         # A pipeline whose script was not found still exits 0, with a number such as 0.
         if moved and _LOST.search(finished.stderr):
             return Measured(row.id, "crash", detail="missed a file" + finished.last_words())
         return scored(row, score)
 
     def _count_lines(self, row: Row) -> Measured:
-        from examples.metric_loc import score
-
+        """The built-in baseline. examples/metric_loc.py gives the same count, as a command."""
         if self.run.settings["corpus_unit"] == "file":
-            return scored(row, str(score(row.source)))
-        with Copy(self.run, row) as copy:
-            return scored(row, str(score(copy.path)))
+            return scored(row, str(_lines_in(row.source)))
+        with copy_for(self.run, row) as copy:
+            files = (entry.path for _, entry in walk(copy.path, lambda _, entry: entry.name != ".git"))
+            return scored(row, str(sum(map(_lines_in, filter(os.path.isfile, files)))))
+
+
+def _lines_in(path: str) -> int:
+    data = read_bytes(path)
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        data = data.decode("utf-16", "replace").encode()
+    return sum(map(bool, map(bytes.strip, data[3 * data.startswith(b"\xef\xbb\xbf") :].splitlines())))

@@ -5,22 +5,28 @@ A row's circumstances are JSON, with any of these keys:
     mtime   its modification time         cwd           run from an empty folder
     after   a source to score just before later         seconds to wait after the control
     order   `backwards`: how to create a folder's files     disk  another place for the copy
+    program the user's edit, for a row whose target is `transform`
 """
 
 from __future__ import annotations
 
 import json
 import os
+import re
+import shutil
 import zlib
 from typing import Any, Mapping
 
 from helpers.base.plan import Row
+from helpers.base.quoting import shell_quoted
 from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
-from helpers.trees import folders
-from helpers.trees.walking import remove
+from helpers.inputs.corpus.artifacts import corpus_facts, sample_by_path
+from helpers.trees.walking import is_foreign, remove
 
 _BUILT_IN_MTIME = 1_700_000_000
+# Set inside a git hook, these would lead git from the copy back to the original.
+_GIT_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 
 
 def circumstances_of(row: Row) -> Mapping[str, Any]:
@@ -36,67 +42,171 @@ def slot_of(row: Row) -> str:
     return f"{_digest(row.subject):08x}"
 
 
-def write_copy(source: str, path: str, is_folder: bool, backwards: bool = False) -> None:
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    if is_folder:
-        folders.write(folders.load(source), path, backwards)
-    else:
-        with open(path, "wb") as out:
-            out.write(read_bytes(source))
+def copy_for(run: Run, row: Row) -> Copy:
+    kinds = {"file": Copy, "dir": FolderCopy, "project": ProjectCopy}
+    return (InPlace if row.target == "in-place" else kinds[run.settings["corpus_unit"]])(run, row)
 
 
 class Copy:
-    """A context in which `path` is what to hand to the metric."""
+    """A context in which `path` is the file to hand to the metric."""
 
     def __init__(self, run: Run, row: Row) -> None:
-        self._row, self._given = row, circumstances_of(row)
-        self._is_folder = run.settings["corpus_unit"] == "dir"
-        self._home = run.path("copies", slot_of(row))
+        self._run, self._row, self._given = run, row, circumstances_of(row)
+        self.home = run.path("copies", slot_of(row))
         if self._given.get("disk"):
-            self._home = os.path.join(self._given["disk"], f"{os.path.basename(run.folder)}-{slot_of(row)}")
-        self._in_place = row.target == "in-place"
-        name = self._given.get("name", row.name)
-        self.path = (
-            row.source if self._in_place else os.path.join(self._home, self._given.get("folder", ""), name)
-        )
-        self.cwd = os.path.join(self._home, ".elsewhere") if self._given.get("cwd") else None
+            self.home = os.path.join(self._given["disk"], f"{os.path.basename(run.folder)}-{slot_of(row)}")
+        self.path = os.path.join(self.home, self._given.get("folder", ""), self._given.get("name", row.name))
+        self.cwd = os.path.join(self.home, ".elsewhere") if self._given.get("cwd") else None
 
     def __enter__(self) -> Copy:
         try:
-            os.makedirs(self.cwd or self._home, 0o700)
-            if not self._in_place:
-                write_copy(
-                    self._row.source, self.path, self._is_folder, self._given.get("order") == "backwards"
-                )
-            self._files = [self.path]
-            if self._is_folder:
-                self._files = [os.path.join(self.path, name) for name in folders.sizes(self.path)]
-            if not self._in_place:
-                stamp = self._stamp()
-                for path in {self.path, *self._files}:
-                    os.utime(path, ns=(stamp, stamp))
-            self._before = self._content()
+            os.makedirs(self.home, 0o700)
+            if self.cwd:
+                os.mkdir(self.cwd)
+            if "folder" in self._given:
+                os.makedirs(os.path.join(self.home, self._given["folder"]))
+            self._write()
         except BaseException:
-            remove(self._home)
+            remove(self.home)
             raise
         return self
 
     def __exit__(self, *_: object) -> None:
-        remove(self._home)
+        remove(self.home)
 
-    def _stamp(self) -> int:
+    def _write(self) -> None:
+        self._data = read_bytes(self._row.source)
+        with open(self.path, "wb") as out:
+            out.write(self._data)
+        os.utime(self.path, ns=self._stamp())
+
+    def _stamp(self) -> tuple[int, int]:
         """The artifact's own second. The fraction tells variants apart, for tools that cache by time."""
-        row = self._row
-        seconds = self._given.get("mtime") or (
-            os.stat(row.origin).st_mtime if row.origin else _BUILT_IN_MTIME
-        )
-        return int(seconds) * 10**9 + _digest(os.path.basename(row.source)) % 10**6 * 1000
+        origin, sampled = self._row.origin, sample_by_path(self._run).get(self._row.origin)
+        usual = sampled.mtime if sampled else os.stat(origin).st_mtime if origin else _BUILT_IN_MTIME
+        fraction = _digest(os.path.basename(self._row.source)) % 10**6 * 1000
+        return (int(self._given.get("mtime") or usual) * 10**9 + fraction,) * 2
 
-    def _content(self) -> list[int]:
-        return [zlib.crc32(read_bytes(path)) if os.path.isfile(path) else -1 for path in self._files]
+    def adapted(self, command: str, env: Mapping[str, str]) -> tuple[str, Mapping[str, str]]:
+        """The user's command and environment, as they must be for this copy."""
+        return command, env
 
     def modified(self) -> bool:
-        try:
-            return self._content() != self._before
-        except OSError:
-            return True
+        return not _holds(self.path, self._data)
+
+    def is_stale(self) -> bool:
+        """Whether the metric was handed something other than what the survey read."""
+        return False
+
+
+def _holds(path: str, data: bytes) -> bool:
+    try:
+        return os.path.isfile(path) and read_bytes(path) == data
+    except OSError:
+        return False
+
+
+class InPlace(Copy):
+    """No copy: the user's own file or folder, which someone may save during the run."""
+
+    def _write(self) -> None:
+        self.path = self._row.origin
+
+    def modified(self) -> bool:
+        return False  # the preflight has seen on copies that the metric does not
+
+    def is_stale(self) -> bool:
+        sampled = sample_by_path(self._run).get(self.path)
+        if not sampled or self._run.settings["corpus_unit"] == "file":
+            return bool(sampled and not _holds(self.path, read_bytes(sampled.copy)))
+        from helpers.trees.patches import decode
+
+        tree = decode(read_bytes(sampled.copy))
+        files = ((name, tree.file(name)) for name in tree.sizes() if not is_foreign(name))
+        return not all(
+            _holds(f"{self.path}/{name}", file.data) for name, file in files if file and not file.link
+        )
+
+
+class FolderCopy(Copy):
+    """Its row's source is an encoded tree or, outside the sample, the folder itself."""
+
+    def _write(self) -> None:
+        from helpers.inputs.corpus.listing import copy_folder
+
+        if os.path.isdir(self._row.source):
+            self._date(copy_folder(self._row.source, self.path))
+        else:
+            self._write_tree()
+            self._date(self._tree.sizes())
+
+    def _write_tree(self) -> None:
+        from helpers.trees.copying import write_tree
+        from helpers.trees.patches import decode
+
+        self._tree = decode(read_bytes(self._row.source))
+        write_tree(self._tree, self.path, self._given.get("order") == "backwards")
+
+    def _date(self, names: Mapping[str, object]) -> None:
+        stamp = self._stamp()
+        for name in ("", *names):
+            os.utime(os.path.join(self.path, name), ns=stamp, follow_symlinks=False)
+
+    def _changed(self) -> list[str]:
+        from helpers.trees.copying import changes_in
+
+        if os.path.isdir(self._row.source) or self._row.mode not in ("fresh", "alone"):
+            return []  # a second walk is paid for only on the rows that `read-only` asks about
+        return [name for name in changes_in(self.path, self._tree) if self._tree.file(name)]
+
+    def modified(self) -> bool:
+        return bool(self._changed())
+
+
+class ProjectCopy(FolderCopy):
+    """Kept between calls, and only restored. If the user's command starts in the project, it starts here."""
+
+    def _write(self) -> None:
+        self._project = corpus_facts(self._run)["project"]
+        self._kept = "" if "order" in self._given or self._given.get("disk") else self.home + ".kept"
+        if os.path.isdir(self._kept):
+            os.rename(self._kept, self.path)
+        self._write_tree()
+        if "mtime" in self._given:
+            self._date(self._tree.sizes())
+        if self._project["cwd"] and not self.cwd:
+            self.cwd = os.path.normpath(os.path.join(self.path, self._project["cwd"]))
+            os.makedirs(self.cwd, exist_ok=True)
+        # Node looks for packages in every folder above. There, an installer leaves the real ones alone.
+        packages = os.path.join(self._project["root"], "node_modules")
+        if os.path.isdir(packages):
+            os.symlink(packages, os.path.join(self.home, "node_modules"))
+
+    def __exit__(self, *_: object) -> None:
+        if self._kept and os.access(self.path, os.W_OK) and not os.path.islink(self.path):
+            os.rename(self.path, self._kept)
+        remove(self.home)
+
+    def adapted(self, command: str, env: Mapping[str, str]) -> tuple[str, Mapping[str, str]]:
+        """Paths in the command, and Python's imports, lead to the copy wherever it has that file."""
+        root = self._project["root"]
+
+        def there(path: re.Match[str]) -> str:
+            copied = self.path + path[1]
+            return copied if os.path.exists(copied) and self.path == shell_quoted(self.path) else path[0]
+
+        site = os.path.join(self.home, ".site")
+        os.mkdir(site)
+        shutil.copyfile(
+            os.path.join(os.path.dirname(__file__), "import_redirect.py"), f"{site}/sitecustomize.py"
+        )
+        redirect = {"HARNESS_ORIGINAL": root, "HARNESS_COPY": self.path, "HARNESS_SCRATCH": self._run.folder}
+        redirect["PYTHONPATH"] = os.pathsep.join(filter(None, (site, env.get("PYTHONPATH"))))
+        kept = {name: value for name, value in env.items() if name not in _GIT_PLACES}
+        moved = re.sub(rf"(?<![\w./-]){re.escape(root)}((?:/[\w.+@-]*)*)(?![\w.+@-])", there, command)
+        return moved, {**kept, **redirect}
+
+    def modified(self) -> bool:
+        """A project's tools do rewrite their own reports and lock files."""
+        suffix = next((artifact.suffix for artifact in sample_by_path(self._run).values()), "")
+        return any(name.lower().endswith(suffix) and not is_foreign(name) for name in self._changed())

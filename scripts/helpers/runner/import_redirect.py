@@ -16,7 +16,9 @@ def _moved(path: str) -> str:
     real = os.path.realpath(path) + "/" if os.path.isabs(path) else ""
     if not real.startswith(_ORIGINAL + "/") or real.startswith(_SCRATCH + "/"):
         return path
-    return _COPY + real[len(_ORIGINAL) : -1]
+    moved = _COPY + real[len(_ORIGINAL) : -1]
+    is_installed = real.startswith(os.path.realpath(sys.prefix) + "/") and not os.path.exists(moved)
+    return path if is_installed else moved  # a copy may lack the project's virtual environment
 
 
 class _Redirect:

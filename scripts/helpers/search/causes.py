@@ -104,7 +104,9 @@ def _without(maker: TrialMaker, trial: Trial, probes: set[str]) -> tuple[str, ..
 def _handiest(planner: Planner, trial: Trial) -> tuple[object, ...]:
     """A small file of the user's own makes the best example, and a hang the worst. Moves go by their gain."""
     artifact = trial.artifact
-    own = not artifact.built_in and artifact.size <= _HANDY_BYTES
+    own = not artifact.built_in and (
+        artifact.size <= _HANDY_BYTES or planner.settings["corpus_unit"] == "project"
+    )
     hangs = planner.result(trial.row).status == "timeout"
     return (
         hangs,

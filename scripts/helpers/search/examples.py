@@ -6,13 +6,11 @@ import json
 from typing import Mapping
 
 from helpers.base.numbers import as_json
-from helpers.base.plan import Row
 from helpers.base.textfiles import read_bytes
 from helpers.search.planner import Planner
 from helpers.search.subjects import Subjects
 from helpers.search.trials import Trial
-from helpers.trees import folders
-from helpers.trees.patches import File, Tree
+from helpers.trees.patches import File, Tree, decode
 from helpers.trees.unified import unified
 
 _TEXT_LIMIT = 200_000
@@ -42,13 +40,13 @@ def save_example(
 def save_trial(subjects: Subjects, planner: Planner, trial: Trial, is_shrunk: bool) -> None:
     after = trial.row
     before = trial.control or after
-
-    def tree(row: Row) -> Tree:
-        if not subjects.are_folders:
-            return Tree("", {after.name: File(read_bytes(row.source))})
-        files = folders.load(row.source).items()
-        return Tree("", {name: File(read_bytes(one) if isinstance(one, str) else one) for name, one in files})
-
+    contents = [read_bytes(row.source) for row in (before, after)]
+    trees = [
+        decode(data) if subjects.are_folders else Tree("", {after.name: File(data)}) for data in contents
+    ]
+    if subjects.is_project:
+        names = {name for tree in trees for name in tree.patch}
+        trees = [Tree("", {name: tree.file(name) for name in names}) for tree in trees]
     facts: dict[str, object] = {
         "score_before": as_json(planner.result(before).score) if trial.control else None,
         "score_after": as_json(planner.result(after).score),
@@ -67,4 +65,4 @@ def save_trial(subjects: Subjects, planner: Planner, trial: Trial, is_shrunk: bo
             if "after" in circumstances:  # a scratch path would mean nothing once the run is over
                 circumstances["after"] = "the same" if circumstances["after"] == after.source else "another"
         facts["circumstances"] = given
-    save_example(planner, after.probes, tree(before), tree(after), facts)
+    save_example(planner, after.probes, trees[0], trees[1], facts)

@@ -176,7 +176,8 @@ def _halved(moves: list[Patch], where: str) -> PatchEdit:
     patch = {name: file for move in moves for name, file in move.items()}
     if not moves[1:]:
         return PatchEdit("relocated", "relocation", "moving the code of {} to {}".format(*patch), patch)
-    halves = tuple(_halved(half, where) for half in (moves[len(moves) // 2 :], moves[: len(moves) // 2]))
+    middle = (len(moves) + 1) // 2
+    halves = tuple(_halved(half, where) for half in (moves[middle:], moves[:middle]))
     return PatchEdit(
         "relocated", "relocation", f"moving the code of {len(moves)} files {where}", patch, halves
     )

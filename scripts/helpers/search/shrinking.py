@@ -1,12 +1,15 @@
-"""Shrink a failing trial to a few lines that fail in the same way."""
+"""Shrink a failing trial to a small edit of a few lines that fails in the same way."""
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter
 from functools import partial
 from itertools import islice
+from typing import Any, Iterator, Sequence
 
+from helpers.base.textfiles import read_bytes
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.search.planner import Planner, digest, identified
 from helpers.search.trials import Request, Trial, TrialMaker, gain, rows_of
@@ -14,49 +17,105 @@ from helpers.search.trials import Request, Trial, TrialMaker, gain, rows_of
 # The budget is in calls, so that the result does not depend on the machine: at most two a candidate.
 _ROUNDS = 10
 _CANDIDATES = 4
-_LOOKED_AT = 40  # in a round, to find candidates that the changes still apply to
+_LOOKED_AT = 40  # in a round, to find candidates that the edits still apply to
 
 
-def shrunk(maker: TrialMaker, failing: Trial, keep_changes: bool) -> Trial | None:
+def shrunk(maker: TrialMaker, failing: Trial, keep_edits: bool) -> Trial | None:
     """The smallest trial found, measured once more in fresh processes; None if that did not fail again."""
-    planner = maker.planner
-    signature = _signature(planner, failing)
-    # An exploit that shrinks to a trifle is another exploit: any comment dilutes a percentage a little.
-    least_gain = gain(planner, failing) / 2 if planner.check == "gaming" else 0
+    shrinker = Shrinker(maker, failing)
+    best = failing if keep_edits else shrinker.one_edit(failing)
+    best = shrinker.fewer_lines(shrinker.smaller_edits(shrinker.fewer_files(best)))
+    return _measured_afresh(maker.planner, best, failing, shrinker.signature)
 
-    def still_failing(requests: list[Request]) -> list[Trial]:
+
+class Shrinker:
+    """Each pass takes a failing trial, and gives one that is no larger."""
+
+    def __init__(self, maker: TrialMaker, failing: Trial) -> None:
+        self._maker, self._planner, self._failing = maker, maker.planner, failing
+        self.signature = _signature(maker.planner, failing)
+
+    def _still_failing(self, requests: Sequence[Request], least_gain: float = 0) -> list[Trial]:
         # These rows name no probe: what shrinking tries must not inflate a finding's counts.
-        trials = maker.trials(requests)
+        planner, trials = self._planner, self._maker.trials(requests)
         trials = [trial._replace(row=identified(trial.row, probes="", role="shrink")) for trial in trials]
         planner.need(rows_of(trials))
         same = [
-            trial for trial in trials if planner.broken(trial.row) and _signature(planner, trial) == signature
+            one for one in trials if planner.broken(one.row) and _signature(planner, one) == self.signature
         ]
         return [trial for trial in same if gain(planner, trial) >= least_gain]
 
-    def smallest(trials: list[Trial], otherwise: Trial) -> Trial:
-        return min(trials, key=lambda trial: (trial.artifact.size, int(trial.row.size)), default=otherwise)
+    def _half_the_gain(self, trial: Trial) -> float:
+        """An exploit that shrinks to a trifle is another exploit: any comment dilutes a share a little."""
+        return gain(self._planner, trial) / 2 if self._planner.check == "gaming" else 0
 
-    best = failing
-    if best.changes[1:] and not keep_changes:
-        best = smallest(still_failing([(best.artifact, (change,)) for change in best.changes]), best)
-    if len(best.changes) == 1:
-        parts = still_failing(
-            [(best.artifact, (part,)) for part in maker.parts_of(best.artifact, *best.changes)]
-        )
-        best = max(parts, key=lambda trial: gain(planner, trial), default=best)
-    tried: list[str] = []
-    for turn in range(_ROUNDS):
-        found = planner.remember(f"shrink {failing.row.id} {turn}", partial(_candidates, maker, best, tried))
-        if not found:
-            break
-        smaller = still_failing(
-            [(_reduced(best.artifact, path, size), best.changes) for path, size, _ in found]
-        )
-        kept = {trial.artifact.source for trial in smaller}
-        tried += [mark for path, _, marks in found if path not in kept for mark in marks]
-        best = smallest(smaller, best)
-    return _measured_afresh(planner, best, failing, signature)
+    def one_edit(self, best: Trial) -> Trial:
+        alone = [(best.artifact, (name,)) for name in best.changes if best.changes[1:]]
+        return min(self._still_failing(alone, self._half_the_gain(best)), key=_added, default=best)
+
+    def fewer_files(self, best: Trial) -> Trial:
+        """Of a patch to many files of a folder, keep a quarter, or else a half."""
+        from_scope = best.changes and best.control and best.row.edits and best.row.probes != "relocation"
+        for _ in range(_ROUNDS if from_scope and self._maker.subjects.are_folders else 0):
+            narrower = self._narrower(best, 4) or self._narrower(best, 2)
+            if not narrower:
+                break
+            best = min(narrower, key=_added)
+        return best
+
+    def _narrower(self, best: Trial, pieces: int) -> list[Trial]:
+        from helpers.search.folders import FolderLanguage
+
+        subjects = self._maker.subjects
+        language = subjects.language(best.artifact)
+        assert isinstance(language, FolderLanguage)
+        scopes = language.narrowings(subjects.read(best.artifact), read_bytes(best.row.source), pieces)
+        artifacts = [
+            _reduced(best.artifact, self._planner.store(data), best.artifact.size) for data in scopes
+        ]
+        found = self._still_failing([(artifact, best.changes) for artifact in artifacts])
+        return [trial for trial in found if int(trial.row.size) < int(best.row.size)]
+
+    def smaller_edits(self, best: Trial) -> Trial:
+        """Put one of its parts in each edit's place, then one of that part's, and so on."""
+        for at in range(len(best.changes)):
+            for _ in range(_ROUNDS):
+                names, artifact = best.changes, best.artifact
+                parts = [
+                    (*names[:at], one, *names[at + 1 :]) for one in self._maker.parts_of(artifact, names[at])
+                ]
+                # The parts of a suppression are for different tools. Others only do less of the same.
+                is_choice = self._maker.probe_of(artifact, names[at]) == "suppression"
+                found = self._still_failing(
+                    [(artifact, one) for one in parts], self._half_the_gain(best) * is_choice
+                )
+                found = [trial for trial in found if trial.changes in parts]
+                if not found:
+                    break
+                best = min(found, key=_added)
+        return best
+
+    def fewer_lines(self, best: Trial) -> Trial:
+        least_gain = self._half_the_gain(best)
+        tried: list[str] = []
+        for turn in range(_ROUNDS):
+            key = f"shrink {self._failing.row.id} {best.row.id} {turn}"
+            found = self._planner.remember(key, partial(_candidates, self._maker, best, tried))
+            if not found:
+                break
+            requests = [(_reduced(best.artifact, path, size), best.changes) for path, size, _ in found]
+            smaller = self._still_failing(requests, least_gain)
+            kept = {trial.artifact.source for trial in smaller}
+            tried += [mark for path, _, marks in found if path not in kept for mark in marks]
+            best = min(smaller, key=lambda trial: (trial.artifact.size, int(trial.row.size)), default=best)
+        return best
+
+
+def _added(trial: Trial) -> int:
+    """How many bytes its edit adds or takes away. A folder's patch counts with the whole of each file."""
+    if not trial.row.edits:
+        return 0
+    return abs(int(trial.row.size) - os.path.getsize(trial.artifact.source))
 
 
 def _reduced(artifact: Artifact, path: str, size: int) -> Artifact:
@@ -68,26 +127,27 @@ def _signature(planner: Planner, trial: Trial) -> tuple[str, str]:
     return planner.outcome(trial.row).reason, re.sub(r"'.*'|\".*\"|\d+", "", planner.result(trial.row).detail)
 
 
-def _candidates(maker: TrialMaker, best: Trial, tried: list[str]) -> list[list[object]]:
+def _candidates(maker: TrialMaker, best: Trial, tried: list[str]) -> list[list[Any]]:
     """The next few reductions: path, size, and marks by which the same cut is known when it comes again."""
     language, data = maker.subjects.language(best.artifact), maker.subjects.read(best.artifact)
-    lines = Counter(language.show(data).splitlines())
     seen = set(tried)
-    found: list[list[object]] = []
-    looked_at = 0
-    for smaller in islice(language.reductions(data), _LOOKED_AT + len(seen)):
-        cut = lines - Counter(language.show(smaller).splitlines())
-        marks = [digest(smaller), digest(ascii(sorted(cut.items())).encode())][: 2 if cut else 1]
-        if seen.intersection(marks) or smaller == data:
-            continue
-        seen.update(marks)
-        path = maker.planner.store(smaller)
-        trials = maker.trials([(_reduced(best.artifact, path, len(smaller)), best.changes)])
-        if trials and trials[0].changes == best.changes:
-            found.append([path, len(smaller), marks])
-        looked_at += 1
-        if len(found) == _CANDIDATES or looked_at == _LOOKED_AT:
-            break
+
+    def untried() -> Iterator[list[Any]]:
+        lines = None
+        for smaller in islice(language.reductions(data), _LOOKED_AT + len(seen)):
+            lines = lines or Counter(language.show(data).splitlines())
+            cut = lines - Counter(language.show(smaller).splitlines())
+            marks = [digest(smaller), digest(ascii(sorted(cut.items())).encode())][: 2 if cut else 1]
+            if not seen.intersection(marks) and smaller != data:
+                seen.update(marks)
+                yield [maker.planner.store(smaller), len(smaller), marks]
+
+    found: list[list[Any]] = []
+    offered = islice(untried(), _LOOKED_AT)
+    while some := list(islice(offered, _CANDIDATES - len(found))):
+        trials = maker.trials([(_reduced(best.artifact, path, size), best.changes) for path, size, _ in some])
+        whole = {trial.artifact.source for trial in trials if trial.changes == best.changes}
+        found += [candidate for candidate in some if candidate[0] in whole]
     return found
 
 

@@ -5,53 +5,65 @@ from __future__ import annotations
 from functools import lru_cache
 
 from helpers.base.textfiles import read_bytes
-from helpers.inputs.corpus.artifacts import Artifact, sample
+from helpers.inputs.corpus.artifacts import Artifact, corpus_facts, sample
 from helpers.languages import for_suffix
 from helpers.languages.interface import Language
 from helpers.search.planner import Planner
 
 _FOCUS_BYTES = 20_000
 _LANGUAGES_LIMIT = 8
+ONLY_ONE = "needs several artifacts, and a project is one; set corpus_unit to file for this"
 
 
 @lru_cache(maxsize=None)
-def _folder_language(suffix: str) -> Language:
-    from helpers.languages.folder import FolderLanguage
+def _folder_language(suffix: str, project: str, glob: str | None) -> Language:
+    if project:
+        from helpers.search.projects import ProjectLanguage
+        from helpers.trees.patches import decode
+
+        return ProjectLanguage(for_suffix(suffix), decode(read_bytes(project)), glob)
+    from helpers.search.folders import FolderLanguage
 
     return FolderLanguage(for_suffix(suffix))
 
 
 class Subjects:
     def __init__(self, planner: Planner) -> None:
-        self.planner = planner
-        self.are_folders = planner.settings["corpus_unit"] == "dir"
+        self.planner, self.facts = planner, corpus_facts(planner.run)
+        self.is_project = planner.settings["corpus_unit"] == "project"
+        self.are_folders = planner.settings["corpus_unit"] != "file"
+        self.starts_inside = bool(self.is_project and self.facts["project"]["cwd"])
         self.sample = sample(planner.run)
         self.editable = [artifact for artifact in self.sample if artifact.editable]
         # Why no edit can be tested, if preflight found that the metric needs the artifact's real place.
-        self.blind: str = planner.run.load("blind.json", "")
+        self.blind: str = self.facts.get("blind", "")
+        self._languages: list[Language] = []
 
     def language(self, artifact: Artifact) -> Language:
-        return _folder_language(artifact.suffix) if self.are_folders else for_suffix(artifact.suffix)
+        if not self.are_folders:
+            return for_suffix(artifact.suffix)
+        project = self.sample[0].copy if self.is_project else ""
+        return _folder_language(artifact.suffix, project, self.planner.settings["corpus_glob"])
 
     def languages(self) -> list[Language]:
         """One for each language of the sample, under its commonest suffix; the commonest first."""
+        if self._languages:
+            return self._languages
         groups: dict[str, list[Artifact]] = {}
         for artifact in self.sample:
             groups.setdefault(artifact.suffix, []).append(artifact)
         by_name: dict[str, Language] = {}
         for group in sorted(groups.values(), key=len, reverse=True):
             by_name.setdefault(self.language(group[0]).name, self.language(group[0]))
-        return list(by_name.values())[:_LANGUAGES_LIMIT]
+        self._languages = list(by_name.values())[:_LANGUAGES_LIMIT]
+        return self._languages
 
     def read(self, artifact: Artifact) -> bytes:
-        if self.are_folders and not (artifact.reduced or artifact.built_in):
-            from helpers.languages.folder import snapshot
-
-            return snapshot(artifact.path, for_suffix(artifact.suffix))
         return read_bytes(artifact.source)
 
     def built_in(self, language: Language, title: str, data: bytes) -> Artifact:
         name = "specimen" + ("" if self.are_folders else language.suffix)
+        name = self.sample[0].row().name if self.is_project else name
         subject = f"{title} (built in{', ' + language.name if self.languages()[1:] else ''})"
         return Artifact(
             subject, name, len(data), language.suffix, built_in=True, reduced=self.planner.store(data)
@@ -75,5 +87,5 @@ class Subjects:
         """Why a check has nothing to try, and what would turn it on."""
         if self.blind:
             return self.blind
-        kinds = self.planner.run.load("corpus.json")["language"]
+        kinds = self.facts["language"]
         return f"no built-in edits for {kinds} files; {needs}"

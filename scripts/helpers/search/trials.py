@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import Callable, Iterable, NamedTuple, Sequence, Tuple
 
 from helpers.base.budget import share_of
@@ -9,7 +10,7 @@ from helpers.base.forking import forked_map
 from helpers.base.plan import Row
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.languages.interface import Edit, Language
-from helpers.search.planner import Planner, identified
+from helpers.search.planner import Planner, Unmeasured, identified
 from helpers.search.subjects import Subjects
 
 Request = Tuple[Artifact, Tuple[str, ...]]
@@ -83,9 +84,12 @@ class Editor(TrialMaker):
         return [f"{change}/{number}" for number in range(len(self.edit(artifact, change).parts))]
 
     def edit(self, artifact: Artifact, change: str) -> Edit:
-        name, _, part = change.partition("/")
-        whole = self.edits(artifact)[name]
-        return whole.parts[int(part)]._replace(name=change, probe=whole.probe) if part else whole
+        """`name/2/0` is the first part of the third part of the edit `name`."""
+        name, *steps = change.split("/")
+        edit = whole = self.edits(artifact)[name]
+        for step in steps:
+            edit = edit.parts[int(step)]._replace(name=change, probe=whole.probe)
+        return edit
 
     def alone(self, artifacts: Iterable[Artifact]) -> list[Request]:
         return [(artifact, (name,)) for artifact in artifacts for name in self.edits(artifact)]
@@ -135,29 +139,40 @@ class Editor(TrialMaker):
         return None
 
     def _make_variants(self, requests: Sequence[Request]) -> None:
-        memory = self.planner.memory
+        planner, memory = self.planner, self.planner.memory
         wanted: dict[Artifact, list[tuple[str, ...]]] = {}
         for artifact, names in requests:
             if _key(artifact, names) not in memory:
                 wanted.setdefault(artifact, []).append(names)
                 self.edits(artifact)  # import the language once, not in each worker
 
-        def make(artifact: Artifact) -> list[list[object]]:
-            data = self.subjects.read(artifact)
-            return [self._variant(artifact, data, names) for names in wanted[artifact]]
+        def make(artifact: Artifact) -> tuple[list[list[object] | None], list[tuple[str, ...]]]:
+            """The variants; and for those that are None, the rows that they wait for."""
+            data, asked = self.subjects.read(artifact), len(planner.wanted)
+            variants = [self._variant(artifact, data, names) for names in wanted[artifact]]
+            return variants, [tuple(row) for row in islice(planner.wanted.values(), asked, None)]
 
-        share = share_of(self.planner.run, self.planner.check)
-        deadline = share.ends if self.planner.measured else share.at(0.25)
-        made = forked_map(make, list(wanted), self.planner.settings["parallel_jobs"], deadline)
-        for (artifact, lists), variants in zip(wanted.items(), made):
-            if variants is None:
+        share = share_of(planner.run, planner.check)
+        deadline = share.ends if planner.measured else share.at(0.25)
+        made = forked_map(make, list(wanted), planner.settings["parallel_jobs"], deadline)
+        for (artifact, lists), answer in zip(wanted.items(), made):
+            if answer is None:
                 memory["out of time"] = True
-            for names, variant in zip(lists, variants or [[]] * len(lists)):
-                memory[_key(artifact, names)] = variant
+                answer = [[]] * len(lists), []
+            variants, rows = answer
+            planner.wanted.update((row[0], Row(*row)) for row in rows)
+            for names, variant in zip(lists, variants):
+                if variant is not None:
+                    memory[_key(artifact, names)] = variant
+        if any(_key(*request) not in memory for request in requests):
+            raise Unmeasured
 
-    def _variant(self, artifact: Artifact, data: bytes, names: tuple[str, ...]) -> list[object]:
+    def _variant(self, artifact: Artifact, data: bytes, names: tuple[str, ...]) -> list[object] | None:
         edits = [self.edit(artifact, name) for name in names]
-        edited, applied = self.apply(self.subjects.language(artifact), data, edits)
+        try:
+            edited, applied = self.apply(self.subjects.language(artifact), data, edits)
+        except Unmeasured:  # one of the user's own edits has yet to run
+            return None
         if not applied or edited == data:
             return []
         control = self.control_for(data, applied)

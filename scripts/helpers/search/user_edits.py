@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from functools import partial
 
-from helpers.base import tables
+from helpers.base.budget import has_unmade_variants
 from helpers.base.errors import HarnessError
+from helpers.base.plan import Row, read_plan
 from helpers.base.probes.probe import INVARIANT, MONOTONE, Probe
 from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
+from helpers.languages import for_suffix, suffix_of
 from helpers.languages.interface import Edit, Language
-from helpers.runner import process
-from helpers.search.planner import Planner
+from helpers.search.planner import Planner, digest, identified
 from helpers.search.probe_table import ProbeTable, is_waived
-from helpers.trees import folders
-from helpers.trees.walking import remove
 
 CLAIMS = ("same-", "worse-", "better-")
 CHEATS = ("cheat-",)
 _SECONDS = 30
-_PATIENCE = 3
 
 
 def executables(run: Run, prefixes: tuple[str, ...] = CLAIMS) -> dict[str, str]:
@@ -53,6 +52,8 @@ def executables(run: Run, prefixes: tuple[str, ...] = CLAIMS) -> dict[str, str]:
 
 
 class UserEdits:
+    """Each call of an edit is a row for the runner, so a variant that needs one takes a round to make."""
+
     def __init__(self, planner: Planner, *claims: str) -> None:
         self._planner = planner
         self._paths = {
@@ -60,28 +61,23 @@ class UserEdits:
         }
         rule = MONOTONE if planner.check == "monotonicity" else INVARIANT
         self.probes = [Probe(name, planner.check, rule, f"the edit {name}") for name in self._paths]
-        self._faults = planner.run.path(planner.check, "edit-faults.tsv")
-        tables.write(self._faults, "faults", ("probe", "fault"), [], append=True)
+        planned = read_plan(planner.run, planner.check) if self._paths else []
+        self._rows = [row for row in planned if row.target == "transform"]
+        if any(planner.result(row).why == "budget" for row in self._rows):
+            planner.memory["out of time"] = True
 
     def edits(self, language: Language) -> list[Edit]:
+        names = [probe.name for probe in self.probes if not is_waived(self._planner, probe)]
         return [
-            Edit(
-                probe.name,
-                probe.name,
-                f"running {probe.name}",
-                partial(self._run, probe.name, language),
-                probe.name,
-            )
-            for probe in self.probes
-            if not is_waived(self._planner, probe)
+            Edit(name, name, f"running {name}", partial(self._run, name, language), name) for name in names
         ]
 
     def describe(self, table: ProbeTable) -> None:
         for probe in self.probes:
-            faults = self._faults_of(probe.name)
+            faults = sorted(filter(None, (self._fault(row) for row in self._rows if row.what == probe.name)))
             fault = faults[0] if faults else "changed nothing"
             table.add(probe, must_move=not probe.name.startswith("same-"))
-            if not self._planner.memory.get("out of time"):
+            if not has_unmade_variants(self._planner.memory):
                 untried = (
                     f"the edit's fault, not the metric's: it {fault}; it is called as EDIT SOURCE DESTINATION"
                 )
@@ -93,55 +89,19 @@ class UserEdits:
             if probe.name.startswith("better-"):
                 table.add(probe, held=f"{probe.cause} never worsened the score")
 
-    def _faults_of(self, probe: str) -> list[str]:
-        return sorted(row["fault"] for row in tables.read(self._faults) if row["probe"] == probe)
+    def _fault(self, row: Row) -> str:
+        result, language = self._planner.result(row), for_suffix(suffix_of(row.name))
+        if result.made and not language.accepts(read_bytes(result.made)):
+            return f"wrote a file that does not parse as {language.name}"
+        return "" if result.status == "unreached" else result.detail
 
     def _run(self, probe: str, language: Language, data: bytes) -> bytes | None:
-        if sum(fault.startswith("timed out") for fault in self._faults_of(probe)) >= _PATIENCE:
-            return None
-        home = self._planner.run.path("editing", str(os.getpid()))
-        try:
-            edited = self._edited(self._paths[probe], language, data, home)
-        finally:
-            remove(home)
-        if isinstance(edited, str):
-            tables.write(self._faults, "faults", (), [(probe, edited.replace(home + "/", ""))], append=True)
-            return None
-        return edited
-
-    def _edited(self, executable: str, language: Language, data: bytes, home: str) -> bytes | str:
-        """The variant, or the edit's fault."""
-        is_folder = self._planner.settings["corpus_unit"] == "dir"
-        name = "artifact" + ("" if is_folder else language.suffix)
-        source, destination = (os.path.join(home, side, name) for side in ("source", "destination"))
-        for path in (source, destination):
-            os.makedirs(os.path.dirname(path))
-        if is_folder:
-            folders.write(folders.decode(data), source)
-        else:
-            with open(source, "wb") as file:
-                file.write(data)
-        before = _content(source)
-        limit = min(
-            _SECONDS,
-            self._planner.settings["metric_timeout"],
-            self._planner.settings["time_budget"] or _SECONDS,
-        )
-        try:
-            finished = process.call([executable, source, destination], max(limit, 2))
-        except OSError as error:
-            return f"could not be started ({error.strerror}); check its #! line"
-        if finished.ended != "exit" or finished.code:
-            return finished.trouble()
-        if not (os.path.isdir if is_folder else os.path.isfile)(destination):
-            return f"wrote no {'folder' if is_folder else 'file'} at DESTINATION"
-        edited = _content(destination)
-        if edited == before:
-            return data
-        return edited if language.accepts(edited) else f"wrote a file that does not parse as {language.name}"
-
-
-def _content(path: str) -> bytes:
-    if os.path.isdir(path):
-        return folders.encode({name: read_bytes(os.path.join(path, name)) for name in folders.sizes(path)})
-    return read_bytes(path)
+        planner, settings = self._planner, self._planner.settings
+        limit = max(2, min(_SECONDS, settings["metric_timeout"], settings["time_budget"] or _SECONDS))
+        name = "artifact" + language.suffix * (settings["corpus_unit"] == "file")
+        given = json.dumps({"program": self._paths[probe]})
+        row = Row(name=name, target="transform", circumstances=given, limit=str(limit), what=probe)
+        row = identified(row, subject=digest(data), source=planner.store(data))
+        planner.need([row])
+        made = planner.result(row).made
+        return read_bytes(made) if made and not self._fault(row) else None

@@ -57,6 +57,7 @@ def _calls(run: Run, subjects: list[str], labels: list[Label]) -> Iterator[plan.
     target = "in-place" if run.settings["metric_in_place"] else ""
     for index in sorted(range(len(labels)), key=lambda _: dice.random()):
         path = labels[index].path
-        row = plan.Row(f"m{index}", subjects[index], path, path, os.path.basename(path), target=target)
+        source = artifacts.sample_by_path(run)[path].source if path in artifacts.sample_by_path(run) else path
+        row = plan.Row(f"m{index}", subjects[index], source, path, os.path.basename(path), target=target)
         yield row
         yield row._replace(id=f"b{index}", target="baseline")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from helpers.base.run import SKILL
-from helpers.trees import folders
+from helpers.inputs.corpus.listing import folder_files
 from helpers.trees.patches import File, read_file
 
 NAME = "metric-validation-harness"
@@ -16,7 +16,7 @@ def contents() -> dict[str, File]:
     names = []
     for top in _TOP:
         path = os.path.join(SKILL, top)
-        names += [f"{top}/{inner}" for inner in folders.sizes(path)] if os.path.isdir(path) else [top]
+        names += [f"{top}/{inner}" for inner in folder_files(path)] if os.path.isdir(path) else [top]
     paths = {
         name: os.path.realpath(os.path.join(SKILL, name)) for name in sorted(names) if not _is_litter(name)
     }

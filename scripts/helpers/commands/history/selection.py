@@ -7,8 +7,9 @@ from collections import Counter
 from typing import Collection, Iterable
 
 from helpers.base.errors import HarnessError
-from helpers.inputs.corpus.listing import is_skipped, matcher
+from helpers.inputs.corpus.listing import matcher
 from helpers.languages import NAME_OF_SUFFIX, suffix_of
+from helpers.trees.walking import is_foreign
 
 GROUPS = {
     "vendored": r"(?i:(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|3rd[-_]?party|extern(?:al)?|deps)/)"
@@ -32,7 +33,7 @@ def choose(
 ) -> tuple[list[str], str, Counter[str]]:
     """The files, what kind they are, and how many of that kind each group left out."""
     # As in a corpus, hidden files do not count. That also bars `..` and `.git` from the export.
-    visible = [path for path in paths if not any(not part or is_skipped(part) for part in path.split("/"))]
+    visible = [path for path in paths if all(path.split("/")) and not is_foreign(path)]
     groups = {
         path: next((name for name, pattern in GROUPS.items() if re.search(pattern, path)), "")
         for path in visible

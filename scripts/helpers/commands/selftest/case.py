@@ -27,7 +27,7 @@ class Case(NamedTuple):
     warns: Mapping[str, str] = {}
     may_skip: bool = False  # whether some systems cannot run the probe at all
     settings: Mapping[str, object] = {}
-    corpus: str = "one"  # one, few, demo, prose, lines, records or folders
+    corpus: str = "one"  # a key of `corpora` below
     batch: bool = False  # whether the example has a --batch of its own
 
     @property
@@ -58,6 +58,7 @@ class Case(NamedTuple):
             "lines": {"corpus_dir": os.path.join(FIXTURES, "outputs"), "corpus_glob": "*.txt"},
             "records": {"corpus_dir": os.path.join(FIXTURES, "outputs"), "corpus_glob": "*.jsonl"},
             "folders": {"corpus_dir": folders, "corpus_unit": "dir"},
+            "project": {"corpus_dir": os.path.join(folders, "project-0"), "corpus_unit": "project"},
         }
         settings = {
             "metric_cmd": command,

@@ -7,10 +7,10 @@ from typing import Iterator, Sequence
 
 from helpers.base.errors import HarnessError, suggestion
 from helpers.base.textfiles import read_text
-from helpers.commands.selftest import code_cases, text_cases
+from helpers.commands.selftest import code_cases, project_cases, text_cases
 from helpers.commands.selftest.case import EXAMPLES, Case
 
-CASES = (*code_cases.CASES, *text_cases.CASES)
+CASES = (*code_cases.CASES, *text_cases.CASES, *project_cases.CASES)
 
 
 def evaluator_cases() -> Iterator[Case]:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
-from typing import Iterator, NamedTuple
+from functools import lru_cache
+from typing import Any, Iterator, NamedTuple
 
 from helpers.base import tables
 from helpers.base.plan import Row
 from helpers.base.run import Run
+
+MOST_COPIES = 8  # of a project, at once
 
 
 class Artifact(NamedTuple):
@@ -18,10 +21,14 @@ class Artifact(NamedTuple):
     editable: bool = True
     built_in: bool = False
     reduced: str = ""  # a smaller stand-in for its content, while a counterexample is shrunk
+    # Of the sample, as the survey read it, for someone may save a file during the run: the file's copy,
+    # or the encoded tree of a folder's.
+    copy: str = ""
+    mtime: float = 0.0
 
     @property
     def source(self) -> str:
-        return self.reduced or self.path
+        return self.reduced or self.copy or self.path
 
     def row(self) -> Row:
         """The plan's row for an untouched copy."""
@@ -34,9 +41,30 @@ class Artifact(NamedTuple):
         )
 
 
+@lru_cache(maxsize=None)
+def corpus_facts(run: Run) -> dict[str, Any]:
+    """corpus.json. The survey writes what reports show, the `sample`, `locales` and, of a project, `project`.
+
+    The preflight adds `blind`, the reason why copies cannot be scored; and of a project, how many `copies`
+    can be used at once, and whether the score is `constant`.
+    """
+    facts: dict[str, Any] = run.load("corpus.json", {"sample": []})
+    return facts
+
+
+def add_facts(run: Run, **facts: object) -> None:
+    corpus_facts(run).update(facts)
+    run.save("corpus.json", corpus_facts(run))
+
+
+@lru_cache(maxsize=None)
+def sample_by_path(run: Run) -> dict[str, Artifact]:
+    return {artifact.path: artifact for artifact in sample(run)}
+
+
 def sample(run: Run) -> list[Artifact]:
     """The well-formed artifacts that the property checks use, from the smallest to the largest."""
-    return [Artifact(*fields) for fields in run.load("corpus.json")["sample"]]
+    return [Artifact(*fields) for fields in corpus_facts(run)["sample"]]
 
 
 def everything(run: Run) -> Iterator[Artifact]:

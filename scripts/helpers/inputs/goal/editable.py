@@ -13,6 +13,7 @@ from helpers.inputs.goal.commands import SPAN
 
 if TYPE_CHECKING:
     from helpers.inputs.goal.reader import Goal
+from helpers.trees.walking import is_own, walk
 
 _WORD = r"(?:\{[^\s{}]*\}|[^\s,;:()，、；：（）])+"
 # What follows the first is excluded, and so is the name just before the second.
@@ -25,7 +26,6 @@ _FIXED = re.compile(
 )
 _NOTE = re.compile(r"\**(?:\s+--?\s|\s*[—–|]|:\s)")
 _LOOKS_LIKE_A_PATH = re.compile(r"(?!(?:e\.g|i\.e)$).*(?:\w\.[A-Za-z]\w{0,5}$|\*\.|/$)")
-_NOT_SOURCE = ("__pycache__", "node_modules")
 
 
 class Editable(NamedTuple):
@@ -132,14 +132,6 @@ def _matches(name: str, folder: str) -> Iterator[str]:
     for match in [path] if os.path.exists(path) else sorted(glob.glob(pattern, recursive=True)):
         if os.path.isfile(match):
             yield os.path.normpath(match)
-        for parent, folders, files in os.walk(match):
-            folders[:] = sorted(one for one in folders if _holds_source(os.path.join(parent, one)))
-            inside = (os.path.join(parent, file) for file in sorted(files) if file[0] != ".")
-            yield from map(os.path.normpath, filter(os.path.isfile, inside))
-
-
-def _holds_source(folder: str) -> bool:
-    name = os.path.basename(folder)
-    return (
-        name[0] != "." and name not in _NOT_SOURCE and not os.path.exists(os.path.join(folder, "pyvenv.cfg"))
-    )
+        for inner, entry in walk(match, is_own, unreadable=[]):
+            if os.path.isfile(entry.path):
+                yield os.path.normpath(os.path.join(match, inner))
