@@ -31,13 +31,19 @@ class Fields(unittest.TestCase):
             {"expected_output": "not this", "output": "this", "output_format": None},
             {"question": "why not", "answer": "this"},
             {"response": {"id": "r 1", "choices": [{"text": "this"}]}, "gold": ["not this"]},
+            {"generation_time": "2 s", "output_tokens": 1, "output": "this"},
             "this",
         ):
             self.assertEqual(JSONL.texts(json.dumps(record).encode()), ["this"], record)
-        self.assertEqual(CSV.texts(b"\xef\xbb\xbfID;Satz\r\nq1;ja, so\r\n"), ["ja, so"])
+        self.assertEqual(CSV.texts(b"\xef\xbb\xbfID;Satz\r\nq1;ja, so\r\n \r\n"), ["ja, so"])
 
     def test_in_doubt_no_field_is_edited(self):
-        for record in ({"a": "one text", "b": "another text"}, {"answer": "x", "mine": "y z"}, {"id": "a b"}):
+        for record in (
+            {"a": "one text", "b": "another text"},
+            {"answer": "x", "mine": "y z"},
+            {"id": "a b"},
+            {"pred": 1, "label": "1"},
+        ):
             self.assertEqual(JSONL.texts(json.dumps(record).encode()), [], record)
 
     def test_a_file_that_does_not_parse_is_measured_but_not_edited(self):

@@ -24,6 +24,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import unicodedata
 from collections import Counter
 from functools import partial
 from itertools import islice
@@ -98,7 +99,9 @@ def commonmark(paths):
         # A code block at the very end of a file keeps or lacks the final newline, which does not show.
         parts[1::2] = [part.replace("\n</code>", "</code>") for part in parts[1::2]]
         parts[::2] = [" ".join(part.split()) for part in parts[::2]]
-        answers.append("ok " + hashlib.sha1("".join(parts).encode()).hexdigest())
+        answers.append(
+            "ok " + hashlib.sha1(unicodedata.normalize("NFC", "".join(parts)).encode()).hexdigest()
+        )
     return answers
 
 

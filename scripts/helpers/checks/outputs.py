@@ -26,7 +26,7 @@ _ARTIFACTS = 4
 _HANDY_BYTES = 300_000
 _CLEAR = 0.25  # a share of the score that line ends, or chance, do not move
 _NO_REFERENCE = "other words score no worse, so this is no score against references"
-_NO_TEXT = "found no text to edit; in records, give exactly one field a name such as output or prediction"
+_NO_TEXT = "found no text to edit; records need one field named like output, and CSV its header in row 1"
 
 
 class OutputEditor(Editor):

@@ -23,6 +23,7 @@ _OUTPUT_NAMES = (
 )
 _EITHER = r"answers?|summary|translation|transcript\w*|caption|reply|text|content|label"
 _NOT_OUTPUT = r"ref|refs|references?|gold\w*|expected|targets?|tgt|truth|true|correct|ideal|ids?|key|index"
+_ABOUT = r"time|at|seconds|ms|latency|tokens|scores?|prob\w*|confidence|count|length|cost|config|format"
 _INPUT = r"questions?|prompt|query|inputs?|source|src|context|instruction|document|article"
 
 
@@ -32,17 +33,18 @@ def _named(pattern: str, name: str) -> bool:
 
 
 def _strings(value: Any, path: Path = ()) -> Iterator[tuple[Path, str]]:
-    if isinstance(value, str):
-        yield path, value
-    elif isinstance(value, (dict, list)):
+    """A number counts as blank, so that a numeric prediction still outranks the label beside it."""
+    if isinstance(value, (dict, list)):
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _strings(inner, (*path, key))
+    else:
+        yield path, value if isinstance(value, str) else ""
 
 
 def _output_field(records: list[Fields], name_of: Callable[[Path], str]) -> Path | None:
     """Editing a reference or a key would blame the metric for our own edit, so in doubt there is none."""
     names = {path: name_of(path) for record in records for path in record}
-    free = [path for path, name in names.items() if not _named(f"{_NOT_OUTPUT}|{_INPUT}", name)]
+    free = [path for path, name in names.items() if not _named(f"{_NOT_OUTPUT}|{_ABOUT}|{_INPUT}", name)]
     wordy = {path for record in records for path, text in record.items() if " " in text.strip()}
     ranks = [[path for path in free if _named(pattern, names[path])] for pattern in _OUTPUT_NAMES]
     ranks = [[path for path in rank if path in wordy] or rank for rank in ranks]
@@ -184,7 +186,11 @@ class Table(Records):
 
     def _rows(self, text: str) -> Iterator[list[str]]:
         csv.field_size_limit(max(len(text), csv.field_size_limit()))
-        return filter(None, csv.reader(io.StringIO(text, newline=""), strict=True, **self._dialect(text)))
+        rows = csv.reader(io.StringIO(text, newline=""), strict=True, **self._dialect(text))
+        header = next(rows, [])
+        yield header
+        # With one column, an empty line may be an empty answer.
+        yield from (row or [""] for row in rows if len(header) == 1 or row[1:] or "".join(row).strip())
 
     def read(self, text: str) -> list[Any]:
         try:
