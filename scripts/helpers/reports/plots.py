@@ -69,7 +69,7 @@ def _claims(commits: Scores) -> str:
     heights = dict(series["claimed"] + series["measured"])
     spots = [(across(x.share(place)), up(y.share(heights[place]))) for place in failed if place in heights]
     marks.append(svg.dots(spots, "large FAIL"))
-    caption = "Where the lines part, the log claims a score that was not measured again."
+    caption = "Where the lines part, measuring again did not bear out the log." * bool(series["claimed"])
     if failed:
         caption += (
             " A large dot failed: " + clipped(", ".join(f"{n} is {failed[n]}" for n in failed), 200) + "."
