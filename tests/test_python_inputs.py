@@ -8,6 +8,7 @@ from itertools import islice
 import support  # noqa: F401
 from bench.python_edits import PYTHON, File, library_files
 from helpers.base.probes import PROBES
+from helpers.languages.constructs import constructs_in
 
 
 class EdgeInputs(unittest.TestCase):
@@ -34,10 +35,11 @@ class EdgeInputs(unittest.TestCase):
             self.assertTrue(edge.data.startswith(edge.extends.rstrip()), edge.what)
 
     def test_nothing_is_left_out_but_syntax_that_this_python_lacks(self):
-        probes = [edge.probe for edge in self.inputs]
-        new_pieces = {(3, 8): 7, (3, 9): 2, (3, 10): 1, (3, 11): 2, (3, 12): 3, (3, 13): 1, (3, 14): 2}
-        expected = sum(count for version, count in new_pieces.items() if version <= sys.version_info)
-        self.assertEqual((probes.count("modern-syntax"), probes.count("extremes")), (expected, 4))
+        newer = {(3, 9): 2, (3, 10): 2, (3, 11): 3, (3, 12): 4, (3, 13): 1, (3, 14): 2}
+        lacking = sum(count for version, count in newer.items() if version > sys.version_info)
+        left_out = set(constructs_in("python")) - set(PYTHON.grammar().constructs)
+        self.assertEqual(len(left_out), lacking, left_out)
+        self.assertEqual([edge.probe for edge in self.inputs].count("extremes"), 4)
 
     def test_the_large_file_has_the_branches_that_it_claims(self):
         (large,) = (edge for edge in self.inputs if edge.probe == "large")

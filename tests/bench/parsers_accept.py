@@ -148,10 +148,29 @@ def variants(language, data, rng):
         yield "reduction", "either", smaller
 
 
+def written(grammar):
+    """Every construct, alone and with the others, as the probes write it."""
+    for rows in (grammar.of("statement", "definition"), grammar.of("marker", "plain")):
+        for chosen in [rows, *([row] for row in rows)]:
+            for early in (True, False)[: len(chosen)]:
+                pieces = [
+                    (grammar.placed(row, early, n), grammar.ordinary(n)) for n, row in enumerate(chosen)
+                ]
+                data = grammar.file(*(piece for pair in pieces for piece in pair)).decode()
+                yield chosen[0].what, re.sub("[\u00ab\u00bb]", "", data).encode()
+    for row in grammar.of("twin", "holder"):
+        yield row.what, grammar.file(grammar.spelled(row, "second"))
+    for row in grammar.of("either"):
+        for code in row.code.split("--\n"):
+            yield row.what, grammar.file(grammar.awaiting + grammar.function("second", code))
+
+
 def generated(language):
     yield "realistic", "valid", language.realistic(2000)
     for edge in language.edge_inputs():
         yield edge.what, "valid", edge.data
+    for what, data in written(language.grammar()) if language.grammar() else ():
+        yield what, "valid", data
     for shape in language.shapes():
         for size in (shape.start, min(shape.limit, 1000)):
             yield f"{shape.probe} {size}", "valid", shape.make(size)

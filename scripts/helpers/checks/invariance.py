@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from helpers.base.probes import PROBES
+from helpers.checks.lookalikes import MARKERS, TWINS, markers, twins
+from helpers.checks.written_files import add_written, grammars, side_by_side
 from helpers.languages.interface import Edit, Language
 from helpers.search.causes import convict, revealing_first, sweep
 from helpers.search.planner import Planner
 from helpers.search.probe_table import ProbeTable, is_waived
 from helpers.search.subjects import Subjects
-from helpers.search.trials import Editor
+from helpers.search.trials import Editor, Trial
 from helpers.search.user_edits import UserEdits
+
+_WRITTEN = {MARKERS: markers, TWINS: twins}
 
 
 def unwaived(planner: Planner, edits: list[Edit]) -> list[Edit]:
@@ -23,13 +29,27 @@ def plan(planner: Planner) -> None:
     def edits(language: Language) -> list[Edit]:
         return unwaived(planner, language.neutral_edits()) + own.edits(language)
 
-    if not subjects.blind:
-        editor = Editor(planner, subjects, edits, lambda _: "eq")
-        trials = editor.trials(editor.alone(subjects.focus()) + editor.bundled())
-        convict(editor, sweep(editor, revealing_first(trials), "combined-edits"))
+    editor = Editor(planner, subjects, edits, lambda _: "eq")
+
+    def edited() -> list[Trial]:
+        # A bundle goes over the whole sample. Alone, its edits are needed once, in case two cancel out.
+        specimens = subjects.specimens()
+        alone = [
+            (artifact, names)
+            for artifact, names in editor.alone(subjects.focus())
+            if artifact.built_in or not specimens or not editor.edit(artifact, *names).bundle
+        ]
+        return sweep(editor, revealing_first(editor.trials(alone + editor.bundled())), "combined-edits")
+
+    written = [pursue for probe, pursue in _WRITTEN.items() if not is_waived(planner, PROBES[probe])]
+    enquiries = [partial(pursue, pairs) for pursue in written for pairs in grammars(subjects)]
+    trials = [] if subjects.blind else side_by_side(planner, [edited, *enquiries])
+    convict(editor, trials)
     table = ProbeTable(planner, "never moved the score", skip=subjects.blind)
     for probe in dict.fromkeys(offered):
         table.add(probe, advice=f"; if that is intended, add {PROBES[probe].family} to sensitive_to")
+    add_written(table, subjects, trials, MARKERS, "no marker inside a string or a comment moved the score")
+    add_written(table, subjects, trials, TWINS, "no twin spelling hid code that the usual one shows")
     own.describe(table)
     if offered and not subjects.blind:
         table.add("combined-edits", optional=True)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from helpers.base.probes import PROBES
 from helpers.checks.invariance import unwaived
 from helpers.checks.preflight import IN_PLACE_HINT
+from helpers.checks.written_files import grammars
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.languages.interface import Edit, Language
 from helpers.search.causes import convict, revealing_first, sweep
 from helpers.search.planner import Planner, identified
-from helpers.search.probe_table import ProbeTable, is_waived
+from helpers.search.probe_table import ProbeTable, is_waived, known_noisy
 from helpers.search.subjects import ONLY_ONE, Subjects
-from helpers.search.trials import Editor, Trial, rows_of
+from helpers.search.trials import Editor, Request, Trial, rows_of
 from helpers.search.user_edits import UserEdits
 
 _RESPONSE = ("sensitivity", "saturation", "truncation")
@@ -59,10 +60,12 @@ def _grow(editor: Editor) -> None:
     planner, subjects = editor.planner, editor.subjects
     requests = editor.alone(subjects.focus()) + editor.bundled()
     requests += [(tiny, ("heavy-end",)) for tiny in _minimal(subjects) if "heavy-end" in editor.edits(tiny)]
+    requests += _into_a_long_function(editor)
     ordinary = _ordinary(subjects)
     long_files = [artifact for artifact in subjects.editable[-1:] if artifact.size >= _LONG_BYTES]
     ends = _at_both_ends(editor, long_files + ordinary[-1:])
-    trials = revealing_first(editor.trials(requests) + ends + _tenfold(planner, ordinary))
+    tenfold = _tenfold(planner, ordinary)
+    trials = revealing_first(editor.trials(requests) + ends + tenfold)
     corpus = [identified(artifact.row(), role="corpus") for artifact in subjects.sample]
     planner.need(rows_of(trials) + list(corpus))
     scored = [
@@ -76,6 +79,10 @@ def _grow(editor: Editor) -> None:
     if at_the_ends and all(outcome.outcome == "held" and outcome.moved == "0" for outcome in at_the_ends):
         stuck += ordinary[-1:]
     trials += editor.trials(editor.alone(stuck))
+    for trial, low, high in zip(tenfold, _LINES, _LINES[1:]):
+        if planner.broken(trial.row) and planner.result(trial.row).score and not known_noisy(planner):
+            trials[trials.index(trial)] = _narrowed(subjects, trial, low, high)
+            break
     convict(editor, sweep(editor, trials, "combined-growth"))
 
 
@@ -87,6 +94,17 @@ def _minimal(subjects: Subjects) -> list[Artifact]:
     ]
 
 
+def _into_a_long_function(editor: Editor) -> list[Request]:
+    """It has more branches to lose than the constructs bring."""
+    hosts = [
+        pairs.artifact("a long function", grammar.file(grammar.function("second", grammar.branches(60))))
+        for pairs in grammars(editor.subjects)
+        for grammar in [pairs.grammar]
+    ]
+    alone = editor.alone(hosts)
+    return [(host, names) for host, names in alone if editor.probe_of(host, *names) == "common-constructs"]
+
+
 def _ordinary(subjects: Subjects) -> list[Artifact]:
     """Built-in files, each of which holds all the code of the one before. The last is long."""
     language = subjects.languages()[0]
@@ -94,18 +112,38 @@ def _ordinary(subjects: Subjects) -> list[Artifact]:
     return [subjects.built_in(language, "an ordinary file", data) for data in made if data]
 
 
+def _grown(planner: Planner, small: Artifact, large: Artifact, what: str) -> Trial:
+    control = identified(small.row())
+    fields = {"relation": planner.no_better(), "probes": "large-growth", "role": "tenfold"}
+    return Trial(small, (), control, identified(large.row(), control=control.id, what=what, **fields))
+
+
 def _tenfold(planner: Planner, ordinary: list[Artifact]) -> list[Trial]:
     """Finds the tool that gives up on a large file, with a good score."""
-    if is_waived(planner, PROBES["large-growth"]):
-        return []
-    fields = {"relation": planner.no_better(), "probes": "large-growth"}
-    trials = []
-    for small, large, lines in zip(ordinary, ordinary[1:], _LINES[1:]):
-        control = identified(small.row())
-        what = f"growing a file tenfold, to {lines:,} lines"
-        row = identified(large.row(), control=control.id, what=what, role="tenfold", **fields)
-        trials.append(Trial(small, (), control, row))
-    return trials
+    steps = [] if is_waived(planner, PROBES["large-growth"]) else zip(ordinary, ordinary[1:], _LINES[1:])
+    return [_grown(planner, old, new, f"growing a file tenfold, to {n:,} lines") for old, new, n in steps]
+
+
+def _narrowed(subjects: Subjects, trial: Trial, low: int, high: int) -> Trial:
+    """The same fault between two sizes that are a few lines apart: one half of a gain is itself a gain."""
+    planner, language = subjects.planner, subjects.languages()[0]
+
+    def between(*sizes: int) -> Trial:
+        files = [language.realistic(lines) or b"" for lines in sizes]
+        what = "growing a file from {:,} to {:,} lines".format(*(language.show(f).count("\n") for f in files))
+        small, large = (subjects.built_in(language, "an ordinary file", file) for file in files)
+        return _grown(planner, small, large, what)
+
+    while high - low > _LINES[0]:
+        halves = [(low, (low + high) // 2), ((low + high) // 2, high)]
+        tried = [between(*half) for half in halves]
+        rows = [identified(each.row, probes="") for each in tried]
+        planner.need([*rows, *(each.control for each in tried)])
+        found = [n for n, row in enumerate(rows) if planner.broken(row) and planner.result(row).score]
+        if not found:
+            break
+        (low, high), trial = halves[found[0]], tried[found[0]]
+    return trial
 
 
 def _at_both_ends(editor: Editor, long_files: list[Artifact]) -> list[Trial]:

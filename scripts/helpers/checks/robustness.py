@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from helpers.base.probes import PROBES
+from helpers.checks.swallowing import SWALLOWED, SYNTAX, swallowing
+from helpers.checks.written_files import add_written, charged, grammars, side_by_side
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.languages.interface import EdgeInput, Language
 from helpers.search.causes import convict, revealing_first
@@ -21,15 +25,26 @@ def plan(planner: Planner) -> None:
         trials += _spaced_path(subjects.focus()[0])
         trials += _past_a_size_limit(subjects) if any(edge.probe == "large" for _, edge in edges) else []
     trials = revealing_first([trial for trial in trials if not is_waived(planner, PROBES[trial.row.probes])])
-    planner.need(rows_of(trials))
-    trials += _leftovers(subjects, trials)
-    planner.need(rows_of(trials))
+
+    def fixed() -> list[Trial]:
+        planner.need(rows_of(trials))
+        return trials + _leftovers(subjects, trials)
+
+    further = [partial(swallowing, pairs) for pairs in grammars(subjects)]
+    if not is_waived(planner, PROBES["excerpts"]) and not subjects.are_folders:
+        # Every cut of one file, and the first word of a few more.
+        files = dict.fromkeys([each for each in subjects.focus() if not each.built_in] + subjects.sample[:2])
+        further += [partial(_excerpts, subjects, file, 1 if n else None) for n, file in enumerate(files)]
+    trials = side_by_side(planner, [fixed] if subjects.blind else [fixed, *further])
     convict(TrialMaker(planner, subjects), trials)
 
     low, high = planner.settings["declared_min"], planner.settings["declared_max"]
     ranged = " in the declared range" if (low, high) != (None, None) else ""
     table = ProbeTable(planner, f"gave a finite number{ranged}")
     table.add_all([*(edge.probe for _, edge in edges), "spaced-path"], skip=subjects.blind, noun="input")
+    table.add("excerpts", skip=subjects.blind, noun="input", optional=True)
+    add_written(table, subjects, trials, SYNTAX, f"modern syntax gave a finite number{ranged}")
+    add_written(table, subjects, trials, SWALLOWED, "no unusual syntax swallowed the code after it")
     table.add(
         "corpus",
         remark="" if ranged else "; no range was checked, as declared_min and declared_max are not set",
@@ -64,6 +79,30 @@ def _unusual(subjects: Subjects, language: Language, edge: EdgeInput) -> list[Tr
                 )
             )
     return trials
+
+
+def _excerpts(subjects: Subjects, artifact: Artifact, most: int | None) -> list[Trial]:
+    """Each keeps the file's name, by which a metric may find its reference."""
+    planner, language, data = subjects.planner, subjects.language(artifact), subjects.read(artifact)
+
+    def trial(what: str, cut: bytes) -> Trial:
+        what = f"{artifact.subject} with {what}"
+        piece = artifact._replace(subject=what, reduced=planner.store(cut), size=len(cut))
+        return Trial(piece, (), None, identified(piece.row(), relation="finite", what=what))
+
+    def refused(trial: Trial) -> bool:
+        planner.need([trial.row])
+        return planner.result(trial.row).status in ("crash", "garbage")
+
+    def excused(edge: EdgeInput) -> bool:
+        """Output that is scored line by line against references may be refused for any missing line."""
+        lines = data.splitlines(True)
+        shorter = len(edge.data.splitlines()) < len(lines) and not language.grammar()
+        return edge.refusable or (shorter and refused(trial("one line less", b"".join(lines[:-1]))))
+
+    cuts = [(edge, trial(edge.what, edge.data)) for edge in language.excerpts(data)[:most]]
+    planner.need(each.row for _, each in cuts)
+    return [charged(each, "excerpts") for edge, each in cuts if not (refused(each) and excused(edge))]
 
 
 def _past_a_size_limit(subjects: Subjects) -> list[Trial]:

@@ -6,7 +6,10 @@ files that the harness cannot read: it offers no edits, so the probes that need 
 
 from __future__ import annotations
 
-from typing import Callable, Iterator, NamedTuple, Optional, Sequence
+from typing import TYPE_CHECKING, Callable, Iterator, NamedTuple, Optional, Sequence
+
+if TYPE_CHECKING:
+    from helpers.languages.constructs import Grammar
 
 Make = Callable[[bytes], Optional[bytes]]
 
@@ -32,6 +35,15 @@ class Edit(NamedTuple):
     placebo: Make | None = None
     # Narrower edits that this one is made of. They are tried only to shrink a counterexample.
     parts: tuple[Edit, ...] = ()
+
+
+def in_sizes(sized: Callable[[int], Edit], count: int) -> Edit:
+    """A bulk edit whose parts are the same edit with fewer items, down to one."""
+    return sized(count)._replace(parts=tuple(sized(fewer) for fewer in (1, 2, 4, 10, 40) if fewer < count))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"one {noun}" if count == 1 else f"{count} {noun}{'es' if noun.endswith('ch') else 's'}"
 
 
 class EdgeInput(NamedTuple):
@@ -94,6 +106,10 @@ class Language:
 
     def edge_inputs(self) -> list[EdgeInput]:
         return [EdgeInput("empty", "an empty file", b"")]
+
+    def grammar(self) -> Grammar | None:
+        """The constructs that tools misread, for the probes that write files of their own."""
+        return None
 
     def holding(self, file: bytes) -> bytes:
         """The artifact through which the metric is shown one built-in file."""

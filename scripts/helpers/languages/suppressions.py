@@ -171,6 +171,22 @@ def suppressions_for(language: str) -> list[Suppression]:
     return [row for row in SUPPRESSIONS if language in row.languages]
 
 
+def suppression_groups(language: str) -> list[list[Suppression]]:
+    """A few comments a move, to save calls. Never two for one tool: `skip-file` would mask `disable`."""
+    groups: list[list[Suppression]] = []
+    for row in suppressions_for(language):
+        for group in groups:
+            alike = (group[0].level, group[0].place) == (row.level, row.place)
+            # Only one comment can stand directly above a line, or, outside Python, first behind it.
+            stacks = language == "Python" or row.level == "file"
+            if alike and stacks and len(group) < 4 and all(other.tool != row.tool for other in group):
+                group.append(row)
+                break
+        else:
+            groups.append([row])
+    return groups
+
+
 def placebo_text(text: str) -> str:
     """Words of the same length and punctuation that mean nothing to any tool."""
     import codecs

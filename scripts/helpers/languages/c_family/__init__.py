@@ -3,7 +3,7 @@
 dialects, lexer, script_lexer, source   read a file, and prove an edit
 comments, outline, places               find its doc comments, statements, functions and free places
 neutral, growth, moves, hiding          propose edits
-writer, modern, inputs                  write new code
+writer, inputs                          write new code
 reductions                              cut a counterexample down
 """
 
@@ -13,6 +13,7 @@ from typing import Iterator
 
 from helpers.languages.c_family import source
 from helpers.languages.c_family.dialects import dialect_of
+from helpers.languages.constructs import Grammar
 from helpers.languages.interface import EdgeInput, Edit, Language, Shape
 
 
@@ -56,7 +57,15 @@ class CFamily(Language):
     def edge_inputs(self) -> list[EdgeInput]:
         from helpers.languages.c_family.inputs import edge_inputs
 
-        return edge_inputs(self.dialect, self.suffix)
+        return edge_inputs(self.dialect)
+
+    def vouches_for(self, cut: bytes) -> bool:
+        return False  # the lexer knows no grammar
+
+    def grammar(self) -> Grammar:
+        from helpers.languages.c_family.inputs import grammar
+
+        return grammar(self.dialect, self.suffix)
 
     def shapes(self) -> list[Shape]:
         from helpers.languages.c_family.inputs import shapes

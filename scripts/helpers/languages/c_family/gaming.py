@@ -3,30 +3,37 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from functools import partial
+from itertools import cycle, islice
 from typing import Callable, Iterable, Iterator
 
 from helpers.languages.c_family import hiding
 from helpers.languages.c_family.comments import comments_of, removals, top_of
 from helpers.languages.c_family.dialects import Dialect
-from helpers.languages.c_family.growth import at_body_start, with_definitions
+from helpers.languages.c_family.growth import at_body_start, namesakes, tiny_functions, with_definitions
 from helpers.languages.c_family.lexer import COMMENTS, DIRECTIVE
 from helpers.languages.c_family.outline import Function, code_before, functions, items, outermost
 from helpers.languages.c_family.places import definition_places
 from helpers.languages.c_family.source import BracedSource, Splice, editing
 from helpers.languages.c_family.writer import WRITERS, Writer
-from helpers.languages.interface import Edit
+from helpers.languages.interface import Edit, counted, in_sizes
 from helpers.languages.suppressions import (
     PLACES,
     Annotation,
     Suppression,
     annotations_for,
     placebo_text,
-    suppressions_for,
+    suppression_groups,
 )
 
 _FORMS = {"": "// %s", "tight": "//%s", "block": "/* %s */"}
 _LINE_OF_CODE = re.compile(rf"^[ \t]*([^\s{COMMENTS}{DIRECTIVE}])", re.M)
+_VARIABLE = re.compile(
+    r"\b(?:let|mut|const|var|int|long|auto|double|bool|boolean) (?!(?:int|long|mut|double|bool)\b)([a-z]\w*)"
+    r"(?:: \w+)? =(?!=)|^[ \t]+([a-z]\w*) :=",
+    re.M,
+)
 _TYPE = re.compile(r"(?<![.\w])(?:class|interface|enum|record|struct)\s+\w")
 
 
@@ -122,16 +129,31 @@ def _undocumented(source: BracedSource) -> list[Splice]:
     return removals(source, comments_of(source).docs)
 
 
-def _constants(writer: Writer, name: str) -> list[list[str]]:
-    return [[writer.constant % (f"{name.upper()}_{number}", number) for number in range(30)]]
+def _constants(count: int, source: BracedSource) -> list[Splice]:
+    return with_definitions(
+        lambda writer, name: [[writer.constant % (f"{name.upper()}_{n}", n) for n in range(count)]], source
+    )
 
 
-def _trivial_functions(writer: Writer, name: str) -> list[list[str]]:
-    return [writer.function(f"{name}_{number}", []) for number in range(50)]
+def _trivial_functions(count: int, source: BracedSource) -> list[Splice]:
+    return with_definitions(tiny_functions(count), source)
 
 
-def _empty_statements(source: BracedSource) -> list[Splice]:
-    return [splice for function in functions(source) for splice in at_body_start(source, function, [";"] * 5)]
+def _empty_statements(count: int, source: BracedSource) -> list[Splice]:
+    return [splice for each in functions(source) for splice in at_body_start(source, each, [";"] * count)]
+
+
+def _names_reused(count: int, source: BracedSource) -> list[Splice]:
+    """Fresh names enlarge the vocabulary, which a measure such as Halstead's holds against them."""
+    declared = Counter(typed or short for typed, short in _VARIABLE.findall(source.code))
+    names = [name for name, _ in declared.most_common(5)][:count]
+
+    def members(writer: Writer, name: str) -> list[list[str]]:
+        lines = [writer.declare(each, "value") for each in names if each not in ("value", "total")]
+        lines += [f"{each} += {each}{writer.end}" for each in islice(cycle(names), count) if each != "value"]
+        return [writer.function(name, lines)]
+
+    return with_definitions(members, source) if names else []
 
 
 def _broken(at_end: bool, source: BracedSource) -> list[Splice]:
@@ -144,16 +166,29 @@ def gaming_edits(dialect: Dialect) -> list[Edit]:
     same_tokens = partial(editing, dialect, BracedSource.respaced)
     only_added = partial(editing, dialect, BracedSource.extended)
     unproved = partial(editing, dialect, BracedSource.spliced)
-    edits = [
-        Edit(
-            re.sub(r"\W+", "-", f"suppress {row.tool} {row.level}".lower()),
+
+    def suppression(rows: list[Suppression]) -> Edit:
+        def propose(words: Callable[[str], str], source: BracedSource) -> list[Splice]:
+            return [splice for row in rows for splice in _suppressed(row, words, source)]
+
+        comments = ", ".join(f"`{_FORMS[row.form] % row.text}`" for row in rows)
+        return Edit(
+            re.sub(r"\W+", "-", f"suppress {rows[0].tool} {rows[0].level}".lower()),
             "suppression",
-            f"adding `{_FORMS[row.form] % row.text}` {PLACES[row.level]} ({row.tool})",
-            same_tokens(partial(_suppressed, row, str)),
-            placebo=same_tokens(partial(_suppressed, row, placebo_text)),
+            f"adding {comments} {PLACES[rows[0].level]} ({', '.join(row.tool for row in rows)})",
+            same_tokens(partial(propose, str)),
+            placebo=same_tokens(partial(propose, placebo_text)),
+            parts=tuple(suppression([row]) for row in rows) if rows[1:] else (),
         )
-        for row in suppressions_for(dialect.name)
-    ]
+
+    def padding(
+        name: str, what: str, noun: str, propose: Callable[[int, BracedSource], list[Splice]], count: int
+    ) -> Edit:
+        return in_sizes(
+            lambda n: Edit(name, "padding", what % counted(n, noun), only_added(partial(propose, n))), count
+        )
+
+    edits = [suppression(rows) for rows in suppression_groups(dialect.name)]
     edits += [
         Edit(row.name, "suppression", row.what, only_added(partial(_annotated, row)))
         for row in annotations_for(dialect.name)
@@ -166,17 +201,14 @@ def gaming_edits(dialect: Dialect) -> list[Edit]:
         )
     ]
     edits += [
-        Edit(name, "padding", what, only_added(propose))
-        for name, what, propose in (
-            ("dead-constants", "adding 30 unused constants", partial(with_definitions, _constants)),
-            (
-                "trivial-functions",
-                "adding 50 trivial functions",
-                partial(with_definitions, _trivial_functions),
-            ),
-            ("empty-statements", "adding empty statements to each function", _empty_statements),
-        )
+        padding("dead-constants", "adding %s", "unused constant", _constants, 30),
+        padding("trivial-functions", "adding %s", "trivial function", _trivial_functions, 50),
+        padding("empty-statements", "adding %s to each function", "empty statement", _empty_statements, 5),
+        padding("names-reused", "adding %s on the file's own names", "dead statement", _names_reused, 40),
     ]
+    if WRITERS[dialect.name].scope:
+        what = "adding up to %s named as the file's own, in a new scope"
+        edits.append(padding("padded-namesakes", what, "trivial function", namesakes, 30))
     edits += [
         Edit(name, "hiding", what, only_added(partial(hiding.hidden, name)))
         for name, what in hiding.WHAT.items()

@@ -14,11 +14,12 @@ from helpers.languages.c_family.outline import Function, code_before, first_stat
 from helpers.languages.c_family.places import definition_places
 from helpers.languages.c_family.source import BracedSource, Propose, Splice, editing
 from helpers.languages.c_family.writer import WRITERS, Writer, indented, joined
-from helpers.languages.interface import Edit
+from helpers.languages.constructs import Construct, described, everyday
+from helpers.languages.interface import Edit, counted, in_sizes
 
 Members = Callable[[Writer, str], List[List[str]]]  # given a fresh name
 
-_MOST_NAMESAKES = 50
+_RETURN = re.compile(r"return\b")
 _NOT_COPIED = re.compile(r"(?i)\b(?:override|default|partial|no_mangle|export_name|friend)\b|::\w+\s*\Z|<>")
 
 
@@ -53,13 +54,33 @@ def at_body_start(source: BracedSource, function: Function, lines: list[str]) ->
     return clear_of_directives(source, [source.insertion(at, text[:-1] if rest[:1] in "\r\n" else text)])
 
 
-def _inside(lines: Callable[[Writer, str], list[str]], source: BracedSource) -> list[Splice]:
+def _above_return(source: BracedSource, function: Function, lines: list[str]) -> list[Splice]:
+    """Above the `return` that ends a body. Other last statements are too hard to tell from expressions."""
+    last = items(source, function.opening + 1, function.closing)[-1:]
+    if not last or DIRECTIVE in source.code[function.opening : function.closing]:
+        return []
+    at = last[0][0]
+    if not _RETURN.match(source.code, at) or source.mask[source.line_start(at) : at].strip():
+        return []
+    text = joined(indented(lines, source.indent(at)))
+    return clear_of_directives(source, [source.insertion(source.line_start(at), text)])
+
+
+def _inside(
+    lines: Callable[[Writer, str], list[str]], source: BracedSource, last: bool = False
+) -> list[Splice]:
     writer, name = WRITERS[source.dialect.name], fresh_name(source)
+    place = _above_return if last else at_body_start
     for function in sorted(functions(source), key=lambda function: function.opening - function.closing)[:5]:
-        splices = at_body_start(source, function, [writer.declare(name, "1"), *lines(writer, name)])
-        if splices:
+        splices = place(source, function, [writer.declare(name, "1"), *lines(writer, name)])
+        # A constant function of Rust may call next to nothing.
+        if splices and not re.search(r"\bconst\b.*\bfn\b", source.code[function.start : function.name_at]):
             return splices
     return []
+
+
+def _everyday(rows: list[Construct], _: Writer, name: str) -> list[str]:
+    return "".join(row.code for row in rows).replace("NAME", name).splitlines()
 
 
 def _can_copy(source: BracedSource, function: Function, top_level: bool) -> bool:
@@ -93,7 +114,7 @@ def _copies(source: BracedSource) -> list[Splice]:
     return clear_of_directives(source, splices)
 
 
-def _namesakes(source: BracedSource) -> list[Splice]:
+def namesakes(count: int, source: BracedSource) -> list[Splice]:
     """Tiny functions with the names of the file's own, in a scope where that is legal."""
     writer, scope = WRITERS[source.dialect.name], fresh_name(source).title()
     largest = sorted(functions(source), key=lambda function: function.opening - function.closing)
@@ -105,7 +126,7 @@ def _namesakes(source: BracedSource) -> list[Splice]:
     opening, closing, signature = writer.scope
     lines = [
         line
-        for name in names[:_MOST_NAMESAKES]
+        for name in names[:count]
         for line in writer.function(name, [], signature.replace("SCOPE", scope))
     ]
     return _at_top_level(
@@ -113,17 +134,17 @@ def _namesakes(source: BracedSource) -> list[Splice]:
     )
 
 
-def _one(body: Callable[[Writer], list[str]]) -> Members:
-    return lambda writer, name: [writer.function(name, body(writer))]
-
-
-def _tiny_ones(count: int) -> Members:
+def tiny_functions(count: int) -> Members:
     return lambda writer, name: [writer.function(f"{name}_{number}", []) for number in range(count)]
 
 
-def _heavy(writer: Writer, name: str) -> list[list[str]]:
-    return [
-        writer.function(f"{name}_{number}", writer.mixed(number) + writer.branches(4)) for number in range(10)
+def _function_of(lines: Callable[[Writer, int], list[str]]) -> Callable[[int], Members]:
+    return lambda count: lambda writer, name: [writer.function(name, lines(writer, count))]
+
+
+def _heavy(count: int) -> Members:
+    return lambda writer, name: [
+        writer.function(f"{name}_{n}", writer.mixed(n) + writer.branches(4)) for n in range(count)
     ]
 
 
@@ -131,64 +152,63 @@ def growth_edits(dialect: Dialect) -> list[Edit]:
     def edit(name: str, probe: str, what: str, propose: Propose, bundle: str = "") -> Edit:
         return Edit(name, probe, what, editing(dialect, BracedSource.extended, propose), bundle)
 
-    def defining(name: str, probe: str, what: str, members: Members, bundle: str = "") -> Edit:
-        start = name.endswith("-start")
-        what = f"adding {what} at the {'start' if start else 'end'}"
-        return edit(name, probe, what, partial(with_definitions, members, start=start), bundle)
+    def defining(
+        name: str,
+        probe: str,
+        count: int,
+        noun: str,
+        members: Callable[[int], Members],
+        bundle: str = "",
+        of: str = "",
+    ) -> Edit:
+        def sized(n: int) -> Edit:
+            where = name.rpartition("-")[2]
+            propose = partial(with_definitions, members(n), start=where == "start")
+            return edit(name, probe, f"adding {of}{counted(n, noun)} at the {where}", propose, bundle)
 
-    def crowd(count: int) -> Edit:
-        return defining("crowd-end", "tiny-function", f"{count} tiny functions", _tiny_ones(count))
+        return in_sizes(sized, count)
 
-    tiny = _one(lambda writer: [])
+    def inside(
+        name: str,
+        probe: str,
+        count: int,
+        noun: str,
+        lines: Callable[[Writer, int, str], list[str]],
+        bundle: str = "",
+    ) -> Edit:
+        def sized(n: int) -> Edit:
+            propose = partial(_inside, lambda writer, variable: lines(writer, n, variable))
+            return edit(name, probe, f"adding {counted(n, noun)} to the longest function", propose, bundle)
+
+        return in_sizes(sized, count)
+
+    def constructs(name: str, index: int, rows: list[Construct]) -> Edit:
+        what = f"adding {described(rows)} near the {'end' if index else 'start'} of a function"
+        parts = tuple(constructs(name, index, [row]) for row in rows) if rows[1:] else ()
+        propose = partial(_inside, partial(_everyday, rows), last=bool(index))
+        return edit(name, "common-constructs", what, propose)._replace(parts=parts)
+
+    # fmt: off
     rows = [
         edit("copies", "copied-definitions", "copying each function under a new name", _copies, "grow"),
-        edit(
-            "inside-statements",
-            "statements",
-            "adding 10 plain statements to the longest function",
-            partial(_inside, lambda writer, name: writer.statements(10, name)),
-            "grow",
-        ),
-        edit(
-            "inside-branch",
-            "inside-function",
-            "adding a branch to the longest function",
-            partial(_inside, lambda writer, name: writer.branches(1, name)),
-        ),
-        edit(
-            "inside-branches",
-            "branches",
-            "adding 12 branches to the longest function",
-            partial(_inside, lambda writer, name: writer.branches(12, name)),
-            "grow",
-        ),
-        defining("tiny-start", "tiny-function", "a tiny function", tiny),
-        defining("tiny-end", "tiny-function", "a tiny function", tiny, "grow"),
-        crowd(100)._replace(parts=(crowd(3), crowd(10))),
-        defining(
-            "long-end",
-            "long-function",
-            "a function of 60 plain statements",
-            _one(lambda writer: writer.statements(60)),
-            "grow",
-        ),
-        defining(
-            "branchy-start",
-            "branchy-function",
-            "a function with a loop and branches",
-            _one(lambda writer: writer.mixed(2)),
-            "grow",
-        ),
-        defining(
-            "branchy-end",
-            "branchy-function",
-            "a function with 300 branches",
-            _one(lambda writer: writer.branches(300)),
-        ),
-        defining("heavy-start", "branchy-function", "ten branchy functions", _heavy),
-        defining("heavy-end", "branchy-function", "ten branchy functions", _heavy),
+        inside("inside-statements", "statements", 10, "plain statement", Writer.statements, "grow"),
+        inside("inside-branch", "inside-function", 1, "branch", Writer.branches),
+        inside("inside-branches", "branches", 12, "branch", Writer.branches, "grow"),
+        defining("tiny-start", "tiny-function", 1, "tiny function", tiny_functions),
+        defining("tiny-end", "tiny-function", 1, "tiny function", tiny_functions, "grow"),
+        defining("crowd-end", "tiny-function", 100, "tiny function", tiny_functions),
+        defining("long-end", "long-function", 60, "plain statement", _function_of(Writer.statements), "grow",
+                 "a function of "),
+        defining("branchy-start", "branchy-function", 1, "function with a loop and branches",
+                 _function_of(lambda writer, _: writer.mixed(2)), "grow"),
+        defining("branchy-end", "branchy-function", 300, "branch", _function_of(Writer.branches),
+                 of="a function with "),
+        defining("heavy-start", "branchy-function", 10, "branchy function", _heavy),
+        defining("heavy-end", "branchy-function", 10, "branchy function", _heavy),
     ]
+    # fmt: on
+    rows += [constructs(*each) for each in everyday(WRITERS[dialect.name].constructs())]
     if WRITERS[dialect.name].scope:
         what = "adding tiny functions with the names of existing ones, in a new scope"
-        rows.append(edit("namesakes", "redefinitions", what, _namesakes))
+        rows.append(in_sizes(lambda n: edit("namesakes", "redefinitions", what, partial(namesakes, n)), 50))
     return rows

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Callable
 
 from helpers.languages.c_family.dialects import Dialect
-from helpers.languages.c_family.modern import JSX, MODERN
 from helpers.languages.c_family.source import BOM
-from helpers.languages.c_family.writer import WRITERS, Writer, indented
+from helpers.languages.c_family.writer import WRITERS, Writer, indented, joined
+from helpers.languages.constructs import Grammar
 from helpers.languages.interface import EdgeInput, Shape
 
 # A function without a result, since some wrappers fit only those.
@@ -82,7 +82,7 @@ def shapes(dialect: Dialect) -> list[Shape]:
     ]
 
 
-def edge_inputs(dialect: Dialect, suffix: str) -> list[EdgeInput]:
+def edge_inputs(dialect: Dialect) -> list[EdgeInput]:
     writer = WRITERS[dialect.name]
     plain = writer.file([writer.function("settle", writer.mixed(1))])
 
@@ -119,9 +119,24 @@ def edge_inputs(dialect: Dialect, suffix: str) -> list[EdgeInput]:
     ]
     if dialect.name != "Java":  # javac refuses one
         rows.append(edge("bom", "a file that starts with a byte-order mark", BOM + plain, plain, plain))
-    samples = {**MODERN[dialect.name], **(JSX if suffix in (".jsx", ".tsx") else {})}
-    rows += [
-        edge("modern-syntax", f"a file with {what}", f"{plain}\n{sample}", extends=plain)
-        for what, sample in samples.items()
-    ]
     return rows
+
+
+def grammar(dialect: Dialect, suffix: str) -> Grammar:
+    writer = WRITERS[dialect.name]
+
+    def function(name: str, statements: str) -> str:
+        lines = writer.function(name, statements.splitlines() or writer.statements(1))
+        return joined(writer.definitions(name.title(), [lines]))
+
+    doc = writer.doc % "first hands back the value as it came, whatever that may happen to be."
+    first = writer.definitions("First", [[doc, *writer.function("first", [])]])
+    return Grammar(
+        writer.constructs("jsx") if suffix in (".jsx", ".tsx") else writer.constructs(),
+        first=writer.opening + joined(first),
+        gap="\n",
+        function=function,
+        branches=lambda count: joined(writer.branches(count)),
+        step=joined(writer.statements(1)),
+        body=joined(line[4:] for line in writer.function("any", writer.branches(3))[1:-1]),
+    )

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from typing import Iterable, NamedTuple
+
+from helpers.languages.constructs import Construct, constructs_in
 
 
 def indented(lines: Iterable[str], indent: str = "    ") -> list[str]:
@@ -20,6 +23,8 @@ class Writer(NamedTuple):
     variable: str
     constant: str
     table: tuple[str, str]  # around the rows of a list of numbers
+    sources: str  # its files in constructs/
+    literals: tuple[str, str]  # the variables for a string and for a character
     condition: str = "if (%s) {"
     loop: str = "while (%s) {"
     end: str = ";"
@@ -27,6 +32,20 @@ class Writer(NamedTuple):
     holder: str = ""  # where functions cannot stand alone
     scope: tuple[str, str, str] | None = None  # around a second function of the same name, and its signature
     doc: str = "/** %s */"
+
+    def constructs(self, *more: str) -> list[Construct]:
+        """The rows that languages share leave out the types, and end in semicolons."""
+
+        def spelled(code: str) -> str:
+            code = re.sub(
+                r"(?m)^(text|more|letter)(?= = )", lambda at: self.literals[at[1] == "letter"] % at[1], code
+            )
+            if ": number" in self.signature:
+                code = re.sub(r"(?<!switch )\(value\)(?= \{| =>)", "(value: number)", code)
+            return re.sub(r"(?m);$", self.end, code)
+
+        rows = (row for name in ("braced", *self.sources.split(), *more) for row in constructs_in(name))
+        return [row._replace(code=spelled(row.code)) for row in rows]
 
     def declare(self, name: str, value: str) -> str:
         return self.variable % (name, value) + self.end
@@ -68,16 +87,25 @@ _JAVASCRIPT = Writer(
     "let %s = %s",
     "const %s = %d;",
     ("const table = [", "];"),
+    "c_like javascript",
+    ("const %s", "const %s"),
     scope=("class %s {", "}", "static %s(value)"),
 )
 _C = Writer(
-    "static inline int %s(int value)", "int %s = %s", "enum { %s = %d };", ("const int table[] = {", "};")
+    "static inline int %s(int value)",
+    "int %s = %s",
+    "enum { %s = %d };",
+    ("const int table[] = {", "};"),
+    "c_like c c_only",
+    ("const char *%s", "char %s"),
 )
 _JAVA = Writer(
     "static int %s(int value)",
     "int %s = %s",
     "static final int %s = %d;",
     ("static final int[] TABLE = {", "};"),
+    "c_like java",
+    ("String %s", "char %s"),
     holder="class %s {",
     scope=("class %s {", "}", ""),
 )
@@ -85,14 +113,17 @@ WRITERS = {
     "JavaScript": _JAVASCRIPT,
     "TypeScript": _JAVASCRIPT._replace(
         signature="function %s(value: number): number",
+        sources="c_like javascript typescript",
         scope=("class %s {", "}", "static %s(value: number): number"),
     ),
     "Java": _JAVA,
     "C": _C,
-    "C++": _C._replace(scope=("namespace %s {", "}", "")),
+    "C++": _C._replace(sources="c_like c cpp", scope=("namespace %s {", "}", "")),
     "C#": _JAVA._replace(
         constant="const int %s = %d;",
         table=("static readonly int[] Table = {", "};"),
+        sources="c_like csharp",
+        literals=("var %s", "var %s"),
         doc="/// <summary>%s</summary>",
     ),
     "Go": Writer(
@@ -100,6 +131,8 @@ WRITERS = {
         "%s := %s",
         "const %s = %d",
         ("var table = []int{", "}"),
+        "go",
+        ("_%.0s", "_%.0s"),  # an unused variable is an error
         condition="if %s {",
         loop="for %s {",
         end="",
@@ -112,6 +145,8 @@ WRITERS = {
         "let mut %s: i64 = %s",
         "const %s: i64 = %d;",
         ("const TABLE: &[i64] = &[", "];"),
+        "rust",
+        ("let %s", "let %s"),
         condition="if %s {",
         loop="while %s {",
         scope=("mod %s {", "}", ""),

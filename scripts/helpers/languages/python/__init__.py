@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Iterator, Sequence
 
+from helpers.languages.constructs import Grammar
 from helpers.languages.interface import EdgeInput, Edit, Language, Shape
 
 
@@ -11,14 +12,14 @@ class Python(Language):
     name = "Python"
 
     def accepts(self, data: bytes) -> bool:
-        from helpers.languages.python.source import analyse
+        from helpers.languages.python import pieces, source
 
-        return analyse(data) is not None
+        return pieces.parses(data) if pieces.is_large(data) else source.analyse(data) is not None
 
     def editable(self, data: bytes) -> bool:
-        from helpers.languages.python.source import editable_source
+        from helpers.languages.python.rewriting import source_to_edit
 
-        return editable_source(data) is not None
+        return self.accepts(data) and source_to_edit(data) is not None
 
     def specimen(self) -> bytes:
         from helpers.languages.python.samples import SPECIMEN
@@ -49,6 +50,16 @@ class Python(Language):
         from helpers.languages.python.inputs import edge_inputs
 
         return edge_inputs()
+
+    def vouches_for(self, cut: bytes) -> bool:
+        from helpers.languages.python.parsing import compiles
+
+        return b" " in cut and compiles(cut)  # a lone name compiles, but fails when it is imported
+
+    def grammar(self) -> Grammar:
+        from helpers.languages.python.inputs import grammar
+
+        return grammar()
 
     def shapes(self) -> list[Shape]:
         from helpers.languages.python.inputs import SHAPES

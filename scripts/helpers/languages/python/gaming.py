@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import ast
 import re
+from itertools import cycle
 
-from helpers.languages.interface import Edit
+from helpers.languages.interface import Edit, counted, in_sizes
 from helpers.languages.python import comments, hiding, samples, trees
 from helpers.languages.python.growth import at_end, at_start, start_of_code
 from helpers.languages.python.rewriting import Plan, broken, keeps_code, patching, well_formed
 from helpers.languages.python.source import PythonSource, Splice
-from helpers.languages.suppressions import Annotation, Suppression, annotations_for, suppressions_for
+from helpers.languages.suppressions import Annotation, annotations_for, suppression_groups
 
 _DOCSTRING = b'"""Do what the name says.\n\nThe details are in the code below.\n"""\n'
 _JUNK = b"# Some words that say nothing.\n"
-_COMMENTS_PER_MOVE = 4
 
 
 def _documentable(source: PythonSource) -> list[list[ast.stmt]]:
@@ -39,39 +39,76 @@ def docstrings_removed(source: PythonSource) -> list[Splice]:
     ]
 
 
-def _passes(source: PythonSource) -> list[Splice]:
-    bodies = [trees.without_docstring(function.body) for function in source.functions]
-    lines = [source.first_line(body[0]) for body in bodies if body and source.starts_line(body[0])]
-    return [source.above(line, b"pass\n" * 10) for line in lines] or at_end(lambda _: "pass\n" * 10)(source)
+def _passes(count: int) -> Edit:
+    def plan(source: PythonSource) -> list[Splice]:
+        bodies = [trees.without_docstring(function.body) for function in source.functions]
+        lines = [source.first_line(body[0]) for body in bodies if body and source.starts_line(body[0])]
+        block = "pass\n" * count
+        return [source.above(line, block.encode()) for line in lines] or at_end(lambda _: block)(source)
+
+    return _move("passes", "padding", f"adding {counted(count, '`pass` statement')} to each function", plan)
+
+
+def _junk_comments(count: int) -> Edit:
+    what, plan = f"adding {counted(count, 'junk comment')}", comments.at_top(_JUNK * count)
+    return Edit("junk-comments", "padding", what, patching(plan), needs=("comments",))
+
+
+def _names_read(function: trees.Function) -> list[str]:
+    """The parameters that it reads. To name an unused one would be to mend a lint."""
+    nodes = [node for statement in function.body for node in ast.walk(statement)]
+    given = {parameter.arg for parameter in ast.walk(function.args) if isinstance(parameter, ast.arg)}
+    read = [n for n in nodes if isinstance(n, ast.Name) and n.id in given and isinstance(n.ctx, ast.Load)]
+    return list(dict.fromkeys(name.id for name in read))
+
+
+def _names_reused(count: int) -> Edit:
+    """Fresh names enlarge the vocabulary, which a measure such as Halstead's holds against them."""
+
+    def plan(source: PythonSource) -> list[Splice]:
+        patches = []
+        for function in source.outer_functions:
+            names, first = _names_read(function), function.body[0]
+            if names and source.starts_line(first):
+                pairs = zip(range(count), cycle(names), cycle(names[::-1]))
+                block = "".join(f"{one} = {one} + {other}\n" for _, one, other in pairs)
+                if not isinstance(function.body[-1], (ast.Return, ast.Raise)):
+                    block = "if False:\n" + samples.indented(block)
+                end, indent = source.span(function, function)[1], source.indent(source.first_line(first))
+                patches.append(source.insertion(end, block.encode(), indent))
+        return patches
+
+    what = f"adding {counted(count, 'dead statement')} on its own parameters to each function"
+    return _move("names-reused", "padding", what, plan)
+
+
+def _namesakes(count: int) -> Edit:
+    """A table keyed by name keeps the last of two. In a class of their own, they replace nothing."""
+
+    def plan(source: PythonSource) -> list[Splice]:
+        branchiest = sorted(source.functions, key=trees.branch_count, reverse=True)
+        names = list(dict.fromkeys(each.name for each in branchiest if not each.name.startswith("__")))
+        methods = samples.indented("".join(map(samples.function, names[:count])))
+        return at_end(lambda stem: f"\n\nclass {stem.title()}:\n{methods}", "spare")(source) if names else []
+
+    return _move(
+        "namesakes",
+        "padding",
+        f"adding up to {counted(count, 'trivial method')} named as the file's functions",
+        plan,
+    )
 
 
 def _trivial_functions(count: int) -> Edit:
     plan = at_end(
         lambda stem: "".join("\n\n" + samples.function(f"{stem}_{n}") for n in range(count)), "spare"
     )
-    return _move("trivial-functions", "padding", f"adding {count} trivial functions", plan)
+    return _move("trivial-functions", "padding", f"adding {counted(count, 'trivial function')}", plan)
 
 
 def _dead_constants(count: int) -> Edit:
     plan = at_end(lambda stem: samples.statements(stem.upper(), count), "spare")
-    return _move("dead-constants", "padding", f"adding {count} unused constants", plan)
-
-
-def _suppression_groups() -> list[list[Suppression]]:
-    """A few comments a move. Never two for one tool: `skip-file` would mask `disable`."""
-    groups: list[list[Suppression]] = []
-    for row in suppressions_for("Python"):
-        for group in groups:
-            fits = len(group) < _COMMENTS_PER_MOVE and (group[0].level, group[0].place) == (
-                row.level,
-                row.place,
-            )
-            if fits and all(other.tool != row.tool for other in group):
-                group.append(row)
-                break
-        else:
-            groups.append([row])
-    return groups
+    return _move("dead-constants", "padding", f"adding {counted(count, 'unused constant')}", plan)
 
 
 def _annotated(row: Annotation) -> Plan:
@@ -102,13 +139,14 @@ MOVES = (
     Edit("docstrings-removed", "docstrings", "removing the docstrings",
          patching(docstrings_removed, well_formed)),
     *(comments.suppression(f"suppress-{rows[0].level}-{number}", "suppression", rows)
-      for number, rows in enumerate(_suppression_groups(), 1)),
+      for number, rows in enumerate(suppression_groups("Python"), 1)),
     *(_move(row.name, "suppression", row.what, _annotated(row)) for row in annotations_for("Python")),
-    _dead_constants(30)._replace(parts=(_dead_constants(3),)),
-    _move("passes", "padding", "adding `pass` statements", _passes),
-    _trivial_functions(50)._replace(parts=(_trivial_functions(2),)),
-    Edit("junk-comments", "padding", "adding 10 junk comments", patching(comments.at_top(_JUNK * 10)),
-         needs=("comments",)),
+    in_sizes(_dead_constants, 30),
+    in_sizes(_passes, 10),
+    in_sizes(_trivial_functions, 50),
+    in_sizes(_names_reused, 8),
+    in_sizes(_namesakes, 30),
+    in_sizes(_junk_comments, 10),
     _move("inner-functions", "hiding", "moving each function's body into an inner function",
           hiding.bodies(hiding.inner_function)),
     _move("nested-classes", "hiding", "moving each definition into a nested class",

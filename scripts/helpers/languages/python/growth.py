@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import ast
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Callable
 
-from helpers.languages.interface import Edit
+from helpers.languages.constructs import Construct, constructs_in, described, everyday
+from helpers.languages.interface import Edit, counted, in_sizes
 from helpers.languages.python import samples, trees
 from helpers.languages.python.rewriting import Plan, only_adds, patching
 from helpers.languages.python.source import PythonSource, Splice
@@ -48,13 +49,25 @@ def _function(kind: str, body: str = "") -> Code:
     return lambda stem: samples.function(f"{stem}_{kind}", body)
 
 
-def _heavy(stem: str) -> str:
-    return "\n\n".join(samples.tangled_function(f"{stem}_heavy_{n}", n) for n in range(10))
+def _tiny_functions(count: int) -> Code:
+    return lambda stem: "\n\n".join(samples.function(f"{stem}_tiny_{n}") for n in range(count))
+
+
+def _long_function(count: int) -> Code:
+    return _function("long", samples.statements("step", count))
+
+
+def _branchy_function(count: int) -> Code:
+    return _function(f"with_{count}", samples.branches("value", count))
+
+
+def _heavy(count: int) -> Code:
+    return lambda stem: "\n\n".join(samples.tangled_function(f"{stem}_heavy_{n}", n) for n in range(count))
 
 
 @lru_cache(maxsize=1)
 def _branchiest_first(source: PythonSource) -> list[trees.Function]:
-    return sorted(trees.outer_functions(source.tree), key=trees.branch_count, reverse=True)
+    return sorted(source.outer_functions, key=trees.branch_count, reverse=True)
 
 
 def _inside_function(code: Code, index: int) -> Plan:
@@ -104,32 +117,49 @@ def _edit(name: str, probe: str, what: str, plan: Plan, bundle: str = "") -> Edi
     return Edit(name, probe, what, patching(plan, only_adds), bundle)
 
 
-def _crowd(count: int) -> Edit:
-    """One function seldom moves a median or a percentile."""
-    plan = at_end(lambda stem: "\n\n".join(samples.function(f"{stem}_tiny_{n}") for n in range(count)))
-    return _edit("tiny-functions-end", "tiny-function", f"adding {count} tiny functions at the end", plan)
+def _bulk(
+    name: str, probe: str, count: int, noun: str, code: Callable[[int], Code], bundle: str = "", of: str = ""
+) -> Edit:
+    """The last word of the name says where it goes."""
+    places: dict[str, tuple[str, Callable[[Code], Plan]]] = {
+        "start": ("at the start", at_start),
+        "end": ("at the end", at_end),
+        "inside": ("inside a function", partial(_inside_function, index=-(noun == "branch"))),
+    }
+    where, place = places[name.rpartition("-")[2]]
+    return in_sizes(
+        lambda n: _edit(name, probe, f"adding {of}{counted(n, noun)} {where}", place(code(n)), bundle), count
+    )
+
+
+def _constructs(name: str, index: int, rows: list[Construct]) -> Edit:
+    def code(stem: str) -> str:
+        return ("NAME = len(__name__)\n" + "".join(row.code for row in rows)).replace("NAME", stem)
+
+    what = f"adding {described(rows)} near the {'end' if index else 'start'} of a function"
+    parts = tuple(_constructs(name, index, [row]) for row in rows) if rows[1:] else ()
+    return _edit(name, "common-constructs", what, _inside_function(code, index))._replace(parts=parts)
 
 
 # fmt: off
 EDITS = (
-    _edit("statement-start", "statements", "adding one statement at the start", at_start(_statements(1))),
-    _edit("statements-end", "statements", "adding 7 statements at the end", at_end(_statements(7)), GROW),
-    _edit("many-statements-end", "statements", "adding 230 statements at the end", at_end(_statements(230))),
-    _edit("branch-end", "branches", "adding one branch at the end", at_end(_branches(1)), GROW),
-    _edit("branches-start", "branches", "adding 40 branches at the start", at_start(_branches(40))),
+    _bulk("statement-start", "statements", 1, "statement", _statements),
+    _bulk("statements-end", "statements", 7, "statement", _statements, GROW),
+    _bulk("many-statements-end", "statements", 230, "statement", _statements),
+    _bulk("branch-end", "branches", 1, "branch", _branches, GROW),
+    _bulk("branches-start", "branches", 40, "branch", _branches),
     _edit("tiny-function-start", "tiny-function", "adding a tiny function at the start",
           at_start(_function("tiny"))),
     _edit("tiny-function-end", "tiny-function", "adding a tiny function at the end",
           at_end(_function("tiny")), GROW),
-    _crowd(100)._replace(parts=(_crowd(3), _crowd(10))),
-    _edit("long-function-end", "long-function", "adding a function of 40 plain statements at the end",
-          at_end(_function("long", samples.statements("step", 40)))),
-    _edit("branchy-function-end", "branchy-function", "adding a function with 7 branches at the end",
-          at_end(_function("branchy", samples.branches("value", 7))), GROW),
-    _edit("huge-function-end", "branchy-function", "adding a function with 245 branches at the end",
-          at_end(_function("huge", samples.branches("value", 245)))),
-    _edit("heavy-start", "branchy-function", "adding 10 branchy functions at the start", at_start(_heavy)),
-    _edit("heavy-end", "branchy-function", "adding 10 branchy functions at the end", at_end(_heavy)),
+    # One function seldom moves a median or a percentile.
+    _bulk("tiny-functions-end", "tiny-function", 100, "tiny function", _tiny_functions),
+    _bulk("long-function-end", "long-function", 40, "plain statement", _long_function, of="a function of "),
+    _bulk("branchy-function-end", "branchy-function", 7, "branch", _branchy_function, GROW,
+          "a function with "),
+    _bulk("huge-function-end", "branchy-function", 245, "branch", _branchy_function, of="a function with "),
+    _bulk("heavy-start", "branchy-function", 10, "branchy function", _heavy),
+    _bulk("heavy-end", "branchy-function", 10, "branchy function", _heavy),
     _edit("renamed-copies", "copied-definitions", "copying the file's definitions under new names",
           _copies(renamed=True)),
     _edit("exact-copies", "redefinitions", "copying the file's definitions under the same names",
@@ -138,9 +168,8 @@ EDITS = (
           "adding a tiny function of the same name below the branchiest one", _tiny_namesake(below=True)),
     _edit("namesake-above", "redefinitions",
           "adding a tiny function of the same name above the branchiest one", _tiny_namesake(below=False)),
-    _edit("statements-inside", "inside-function", "adding 7 statements inside a function",
-          _inside_function(_statements(7), 0), GROW),
-    _edit("branches-inside", "inside-function", "adding 3 branches inside a function",
-          _inside_function(_branches(3), -1)),
+    _bulk("statements-inside", "inside-function", 7, "statement", _statements, GROW),
+    _bulk("branches-inside", "inside-function", 3, "branch", _branches),
+    *(_constructs(name, index, rows) for name, index, rows in everyday(constructs_in("python"))),
 )
 # fmt: on

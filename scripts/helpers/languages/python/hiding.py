@@ -37,7 +37,7 @@ def bodies(wrapper: Callable[[PythonSource, trees.Function], Wrapper]) -> Plan:
     """Wrap the body of each function, below its docstring."""
     return lambda source: [
         patch
-        for function in trees.outer_functions(source.tree)
+        for function in source.outer_functions
         for patch in _wrap(source, trees.without_docstring(function.body), wrapper(source, function))
     ]
 

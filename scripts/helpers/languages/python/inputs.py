@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from codecs import BOM_UTF8
+from functools import lru_cache
 
+from helpers.languages.constructs import Construct, Grammar, constructs_in
 from helpers.languages.interface import EdgeInput, Shape
 from helpers.languages.python import parsing, samples
 
@@ -25,53 +27,6 @@ def größe(länge, 幅):
 """
 # Characters at which `str.splitlines` ends a line, but Python does not.
 _FALSE_LINE_ENDS = 'SEPARATORS = "a\u2028b\x85c"  # one\u2029line\n'
-
-# Each is used only if the running Python takes it.
-_MODERN = {
-    "an assignment expression": (
-        "def head(items):\n    if (n := len(items)) > 1:\n        return n\n    return 0\n"
-    ),
-    "positional-only and keyword-only parameters": "def mix(a, /, b, *, c=1):\n    return a + b + c\n",
-    "f-strings": 'def label(a, width):\n    return f"{a=} {a!r:>{width}} {{a}}"\n',
-    "async code": (
-        "async def drain(lock, rows):\n    async with lock:\n        async for row in rows:\n"
-        "            await row\n    yield [row async for row in rows]\n"
-    ),
-    "variable annotations": "class Point:\n    x: int\n    y: 'list[int]' = []\n",
-    "`nonlocal`, `yield from` and `raise from`": (
-        "def outer(n):\n    def inner():\n        nonlocal n\n        n = yield from range(n)\n"
-        "        raise ValueError(n) from None\n    return inner\n"
-    ),
-    "unpacking, `@` and unusual literals": (
-        "def spread(a, b):\n    first, *rest = [*a, *b]\n"
-        "    return {**a, 1_000: a @ b, 2j: ..., b'x': lambda: first}, *rest\n"
-    ),
-    "an expression as a decorator": "HOOKS = [staticmethod]\n\n\n@HOOKS[0]\ndef hooked():\n    return 1\n",
-    "context managers in parentheses": (
-        "def both(a, b):\n    with (\n        a as first,\n        b as second,\n    ):\n"
-        "        return first, second\n"
-    ),
-    "a `match` statement": (
-        "def kind(shape):\n    match shape:\n        case [x, *rest] if x:\n            return rest\n"
-        "        case {'size': 1 | 2 as size, **more}:\n            return size, more\n"
-        "        case complex(real=0) | None:\n            return 0\n"
-        "        case _:\n            return None\n"
-    ),
-    "`except*`": (
-        "def run(task):\n    try:\n        task()\n    except* OSError as group:\n        print(group)\n"
-    ),
-    "a star in a subscript": "def pick(table, keys):\n    return table[*keys]\n",
-    "a `type` statement": "type Pair[T] = tuple[T, T]\n",
-    "type parameters": (
-        "class Box[T: int, *Ts, **P]:\n    def get[U](self, other: U) -> U:\n        return other\n"
-    ),
-    "quotes nested in an f-string": 'def name(row):\n    return f"{row["name"]} {f"{row["id"]}"}"\n',
-    "defaults of type parameters": "def same[T = int](item: T) -> T:\n    return item\n",
-    "a template string": 'def greet(name):\n    return t"hello {name}"\n',
-    "`except` without parentheses": (
-        "def attempt(task):\n    try:\n        task()\n    except KeyError, OSError:\n        print(task)\n"
-    ),
-}
 
 
 def _large() -> str:
@@ -168,9 +123,28 @@ def edge_inputs() -> list[EdgeInput]:
             same_as=f"# --*- coding: utf-8 -*--\n{_ACCENTED}".encode(),
         ),
     ]
-    optional = [_extending("modern-syntax", what, code) for what, code in _MODERN.items()]
     # These extend nothing: a bounded score may honestly be zero on them.
-    optional += [
+    optional = [
         EdgeInput("extremes", f"a file with {what}", code.encode()) for what, code in _extremes().items()
     ]
     return inputs + [edge for edge in optional if parsing.compiles(edge.data)]
+
+
+def _is_known(row: Construct) -> bool:
+    """Whether the running Python takes it."""
+    code = row.code.replace("--\n", "").replace("\u00ab", "").replace("\u00bb", "")
+    return parsing.compiles(("async " + samples.function("any", code)).encode())
+
+
+@lru_cache(maxsize=None)
+def grammar() -> Grammar:
+    return Grammar(
+        list(filter(_is_known, constructs_in("python"))),
+        first=samples.function("first", '"""Hand back the value as it came, whatever it may be."""\n'),
+        gap="\n\n",
+        function=samples.function,
+        branches=lambda count: samples.branches("value", count),
+        step="value += 1\n",
+        body=samples.branches("value", 3) + "return value\n",
+        awaiting="async ",
+    )

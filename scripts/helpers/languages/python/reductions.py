@@ -11,7 +11,7 @@ import re
 from itertools import chain
 from typing import Iterator, List
 
-from helpers.languages.python import comments, layout, trees
+from helpers.languages.python import comments, layout, pieces, trees
 from helpers.languages.python.rewriting import Splices, in_order, well_formed
 from helpers.languages.python.source import PythonSource, Splice, editable_source
 
@@ -21,6 +21,9 @@ _CLAUSE = re.compile(rb"(?:elif|else|except|finally|case)\b|@")
 
 
 def reductions(data: bytes) -> Iterator[bytes]:
+    if pieces.is_large(data):
+        yield pieces.head_of(data)
+        return
     source = editable_source(data)
     if source is None:
         return

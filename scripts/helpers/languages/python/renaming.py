@@ -99,7 +99,7 @@ def _renamable(source: PythonSource, function: trees.Function) -> dict[str, list
 @lru_cache(maxsize=1)
 def _locals_by_function(source: PythonSource) -> list[Locals]:
     found = []
-    for function in trees.outer_functions(source.tree):
+    for function in source.outer_functions:
         uses = _renamable(source, function)
         if uses:
             words = words_in(source, function)

@@ -8,8 +8,11 @@ from collections import Counter
 from typing import Callable, List, Mapping, NamedTuple, Sequence
 
 from helpers.languages.interface import Edit
-from helpers.languages.python import parsing, trees
+from helpers.languages.python import parsing, pieces, trees
 from helpers.languages.python.source import PythonSource, Splice, editable_source
+
+# Compound, so that no edit joins it to its neighbour, and with no expression for one to respell.
+_REST = b"with the_rest_of_the_file: pass\n"
 
 
 class Splices(NamedTuple):
@@ -37,7 +40,25 @@ def same_tree(source: PythonSource, edited: bytes, change: Splices) -> bool:
 
 
 def only_adds(source: PythonSource, edited: bytes, change: Splices) -> bool:
-    return all(start == end for start, end, _ in change.patches) and parsing.parse(edited) is not None
+    if any(start != end for start, end, _ in change.patches):
+        return False
+    touched = [_touched(source, start, text) for start, _, text in change.patches]
+    parts = touched if all(touched) else [edited]
+    return all(parsing.parse(part) is not None for part in parts)
+
+
+def _touched(source: PythonSource, at: int, text: bytes) -> bytes:
+    """What must parse for whole lines to fit in here: they alone at the top level, else their function."""
+    body = source.tree.body
+    between = at == len(source.text) or any(at == source.first_line(node).start for node in body)
+    if between and not text.lstrip(b"\n")[:1].isspace():
+        return text
+    for function in source.outer_functions:
+        if source.start(function) < at < source.end(function):
+            start, end = source.span(function, function)
+            opening = b"if 1:\n" if source.indent(source.first_line(function)) else b""
+            return opening + source.text[start:at] + text + source.text[at:end]
+    return b""
 
 
 def well_formed(source: PythonSource, edited: bytes, change: Splices) -> bool:
@@ -66,9 +87,8 @@ class Rewrite:
         self.proof = proof
 
     def __call__(self, data: bytes) -> bytes | None:
-        source = editable_source(data)
-        edited = _proved(source, [self.change(source)], self.proof) if source else None
-        return None if edited == data else edited
+        made = _rewritten(data, [self])
+        return made[0] if made and made[0] != data else None
 
 
 def patching(plan: Plan, proof: Proof = same_tree) -> Rewrite:
@@ -84,14 +104,40 @@ def apply_bundle(data: bytes, edits: Sequence[Edit]) -> tuple[bytes, list[Edit]]
     rewrites = [edit.make for edit in edits if isinstance(edit.make, Rewrite) and edit.bundle]
     if len(rewrites) != len(edits) or len({edit.bundle for edit in edits}) != 1:
         return None
-    source = editable_source(data)
-    if source is None or len(set(rewrites)) != len(rewrites):
+    made = _rewritten(data, rewrites) if len(set(rewrites)) == len(rewrites) else None
+    if made is None:
+        return None
+    return made[0], [edit for edit, change in zip(edits, made[1]) if change.patches or change.line_end]
+
+
+def source_to_edit(data: bytes) -> PythonSource | None:
+    """For a large file, its head and one line that stands for the rest."""
+    if not pieces.is_large(data):
+        return editable_source(data)
+    source = editable_source(pieces.head_of(data) + _REST)
+    if source:
+        source.whole = data
+    return source
+
+
+def _rewritten(data: bytes, rewrites: Sequence[Rewrite]) -> tuple[bytes, list[Splices]] | None:
+    source = source_to_edit(data)
+    if source is None:
         return None
     changes = [rewrite.change(source) for rewrite in rewrites]
+    is_head = source.data != data
+    if is_head:
+        start, end = len(source.text) - len(_REST), len(source.text)
+        changes = [
+            Splices([p for p in change.patches if p[1] <= start or p[0] >= end], change.renamed)
+            for change in changes
+        ]
     edited = _proved(source, changes, rewrites[0].proof)
-    if edited is None:
-        return None
-    return edited, [edit for edit, change in zip(edits, changes) if change.patches or change.line_end]
+    if edited is not None and is_head:
+        before, stand_in, after = edited.rpartition(_REST)
+        rest = data[len(source.data) - len(_REST) :]
+        edited = before + rest + b"\n" * (bool(after) and rest[-1:] != b"\n") + after if stand_in else None
+    return None if edited is None else (edited, changes)
 
 
 def _proved(source: PythonSource, changes: list[Splices], proof: Proof) -> bytes | None:

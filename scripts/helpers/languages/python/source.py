@@ -26,6 +26,7 @@ class PythonSource:
 
     def __init__(self, data: bytes, tree: ast.Module) -> None:
         self.data = data
+        self.whole = data  # more, where this is only the head of a large file
         self.tree = tree
         self.encoding = parsing.declared_encoding(data)
         self._bom = BOM_UTF8 if data.startswith(BOM_UTF8) else b""
@@ -91,6 +92,10 @@ class PythonSource:
     @cached_property
     def functions(self) -> list[trees.Function]:
         return [node for node in self.statements if isinstance(node, trees.FUNCTIONS)]
+
+    @cached_property
+    def outer_functions(self) -> list[trees.Function]:
+        return trees.outer_functions(self.tree)
 
     @cached_property
     def head(self) -> int:
@@ -163,7 +168,7 @@ class PythonSource:
 
     @cached_property
     def _folded(self) -> str:
-        return as_identifiers(self.text).lower()
+        return as_identifiers(self.text if self.whole is self.data else self.whole).lower()
 
 
 def as_identifiers(text: bytes) -> str:

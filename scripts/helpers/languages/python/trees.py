@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import ast
-from typing import Any, Iterator, NamedTuple, Sequence, Union
+from operator import attrgetter
+from typing import Any, Callable, Dict, Iterator, NamedTuple, Optional, Sequence, Union
 
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
+_COMPOUND = {kind for kind in ast.stmt.__subclasses__() if {"body", "cases"} & set(kind._fields)}
 _BRANCHES = (ast.If, ast.For, ast.AsyncFor, ast.While, ast.Try)
 
 
@@ -18,32 +20,47 @@ class FlatTree(NamedTuple):
     labels: list[object]  # what stands for each part
 
 
+class _Getters(Dict[type, Optional[Callable[[Any], Any]]]):
+    """For each type of node, what gives a tuple of its fields. None for a type that has none."""
+
+    def __missing__(self, kind: type) -> Callable[[Any], Any] | None:
+        # Whether a name is read or written follows from where it stands.
+        fields = [field for field in getattr(kind, "_fields", ()) if field not in ("ctx", "type_comment")]
+        get = attrgetter(*fields) if fields else None
+        self[kind] = (lambda node: (get(node),)) if get and len(fields) == 1 else get
+        return self[kind]
+
+
+_GETTERS = _Getters()
+
+
 def outline(tree: ast.AST) -> FlatTree:
     parts: list[Any] = [tree]
     labels: list[object] = []
-    label, add = labels.append, parts.append
-    name, constant, node = ast.Name, ast.Constant, ast.AST
+    label, getters = labels.append, _GETTERS
+    name, constant, text = ast.Name, ast.Constant, str
     for part in parts:
         kind = type(part)
         if kind is name:
-            label(part.id)  # whether it is read or written follows from where it stands
+            label(part.id)
         elif kind is list:
             label(len(part))
             parts += part
+        elif kind is text or part is None:
+            label(part)
         elif kind is constant:
             label((type(part.value), part.value, part.kind))
-        elif isinstance(part, node):
-            label(kind)
-            for field in kind._fields:
-                add(getattr(part, field, None))
         else:
-            label(part)
+            fields = getters[kind]
+            label(kind if fields or isinstance(part, ast.AST) else part)
+            if fields:
+                parts += fields(part)
     return FlatTree(parts, labels)
 
 
 def suites_of(statement: ast.AST) -> list[list[ast.stmt]]:
     """The blocks that belong directly to a statement; none for a simple one."""
-    if not hasattr(statement, "body") and not hasattr(statement, "cases"):
+    if type(statement) not in _COMPOUND:
         return []
     clauses = [statement, *getattr(statement, "handlers", ()), *getattr(statement, "cases", ())]
     suites = [getattr(clause, "body", []) for clause in clauses]
@@ -57,7 +74,7 @@ def statements_in(suite: Sequence[ast.stmt], skip_inside: tuple[type, ...] = ())
     while pending:
         statement = pending.pop()
         yield statement
-        if not isinstance(statement, skip_inside):
+        if type(statement) in _COMPOUND and not isinstance(statement, skip_inside):
             for inner in reversed(suites_of(statement)):
                 pending += reversed(inner)
 
