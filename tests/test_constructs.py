@@ -79,7 +79,8 @@ class Verdicts(support.ScratchCase):
 
     def test_a_maximum_shows_what_one_construct_swallows(self):
         source = (
-            "code = re.sub(r\"(?s)//[^\\n]*|'.*?'\", '', re.sub(r'(?s)/\\*.*?\\*/|\"(\\\\.|.)*?\"', '', text))\n"
+            "code = re.sub(r\"(?s)//[^\\n]*|'.*?'\", '', "
+            "re.sub(r'(?s)/\\*.*?\\*/|\"(\\\\.|.)*?\"', '', text))\n"
             "print(max(part.count('if (') for part in code.split('static inline')) + 1)"
         )
         self.assertEqual(self.verdicts(source, ["swallowed-code"], "a.cpp", "int a;\n"), ["FAIL"])
