@@ -39,6 +39,7 @@ def load(options: list[str]) -> adapter.Score:
         adapter.require("pytest")
     elif options[0] != "-m" or not options[1:]:
         adapter.refuse(__doc__)
+    plain = sources.PlainPython()
 
     def score(path: str) -> float:
         files, lone = sources.find(path, sources.PYTHON), not os.path.isdir(path)
@@ -48,9 +49,7 @@ def load(options: list[str]) -> adapter.Score:
                 shutil.copytree(path, root, ignore=sources.left_out, ignore_dangling_symlinks=True)
             copies = [root / ("test_module.py" if lone else name) for name in files]
             for copy, (name, file) in zip(copies, files.items()):
-                tree = sources.parsed(name, file)
-                copy.unlink(missing_ok=True)  # it may be read-only
-                sources.write_plain(tree, copy)
+                plain.write(name, file, copy)
             settings = Path(scratch, "settings")
             settings.write_text(f"[run]\ndata_file = {data}\ninclude = {root}/*\n", encoding="utf-8")
             command = [

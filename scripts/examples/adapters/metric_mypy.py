@@ -56,6 +56,7 @@ def _importable(name: Path, root: Path) -> Path:
 def load(options: list[str]) -> adapter.Score:
     adapter.require("mypy")
     cache = tempfile.TemporaryDirectory(prefix="mypy-cache-")
+    plain = sources.PlainPython(lambda tree: BothSides().visit(sources.without_no_type_check(tree)))
 
     def score(path: str) -> float:
         files = sources.find(path, sources.PYTHON)
@@ -64,9 +65,7 @@ def load(options: list[str]) -> adapter.Score:
             package = Path(Path(path).resolve().name if Path("__init__.py") in files else "")
             for name, file in files.items():
                 written.append(_importable(package / name if os.path.isdir(path) else _NESTED, root))
-                sources.write_plain(
-                    BothSides().visit(sources.without_no_type_check(sources.parsed(name, file))), written[-1]
-                )
+                plain.write(name, file, written[-1])
             Path(scratch, "files").write_text("\n".join(map(str, written)), encoding="utf-8")
             command = [
                 sys.executable,

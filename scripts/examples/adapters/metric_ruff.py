@@ -48,14 +48,13 @@ def load(options: list[str]) -> adapter.Score:
     if not any(option.startswith("--target-version") for option in options):
         options = ["--target-version=py{}{}".format(*sys.version_info), *options]
     command = [str(Path(ruff).absolute()), "check", *_PINNED, *options, "."]
+    plain = sources.PlainPython(sources.without_no_type_check)
 
     def score(path: str) -> float:
         files = list(sources.find(path, sources.PYTHON).items())
         with tempfile.TemporaryDirectory(prefix="ruff-") as scratch:
             for number, (name, file) in enumerate(files):
-                sources.write_plain(
-                    sources.without_no_type_check(sources.parsed(name, file)), Path(scratch, f"m{number}.py")
-                )
+                plain.write(name, file, Path(scratch, f"m{number}.py"))
             found = json.loads(sources.output_of("ruff", command, scratch, (0, 1)))
         for finding in found:
             if finding["code"] in (None, "invalid-syntax"):

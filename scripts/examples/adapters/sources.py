@@ -5,10 +5,13 @@ file, ignore file or folder name in the project can turn it away from any of the
 from __future__ import annotations
 
 import ast
+import hashlib
 import os
+import shutil
 import subprocess
+import tempfile
 from pathlib import Path
-from typing import Container, Iterable, Sequence
+from typing import Callable, Container, Iterable, Sequence
 
 import adapter
 
@@ -46,13 +49,6 @@ def _raise(error: OSError) -> None:
     raise error
 
 
-def parsed(name: Path, file: Path) -> ast.Module:
-    try:
-        return ast.parse(file.read_bytes())
-    except (SyntaxError, ValueError) as error:
-        raise adapter.Unscorable(f"{name} does not parse: {error}") from None
-
-
 def without_no_type_check(tree: ast.Module) -> ast.Module:
     """Ruff and mypy both look away from a function that has this decorator, under whatever name."""
     nodes = list(ast.walk(tree))
@@ -65,10 +61,27 @@ def without_no_type_check(tree: ast.Module) -> ast.Module:
     return tree
 
 
-def write_plain(tree: ast.AST, target: Path) -> None:
-    """With no comments, so no suppression comments, and in one layout, with a line for each statement."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    target.write_text(ast.unparse(tree) + "\n", encoding="utf-8")
+class PlainPython:
+    """Copies with no comments, so no suppression comments, and in one layout, with a line for each statement.
+
+    They are kept by content, as --batch sees most files of a project again and again.
+    """
+
+    def __init__(self, change: Callable[[ast.Module], ast.AST] = lambda tree: tree) -> None:
+        self._change, self._kept = change, tempfile.TemporaryDirectory(prefix="plain-")
+
+    def write(self, name: Path, file: Path, target: Path) -> None:
+        data = file.read_bytes()
+        kept = Path(self._kept.name, hashlib.sha256(data).hexdigest())
+        if not kept.exists():
+            try:
+                text = ast.unparse(self._change(ast.parse(data))) + "\n"
+            except (SyntaxError, ValueError) as error:
+                raise adapter.Unscorable(f"{name} does not parse: {error}") from None
+            kept.write_text(text, encoding="utf-8")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.unlink(missing_ok=True)  # it may be read-only
+        shutil.copyfile(kept, target)
 
 
 def output_of(tool: str, command: Sequence[str], folder: str, fine: Container[int], **env: str) -> str:

@@ -13,7 +13,7 @@ from helpers.languages.interface import Language, Shape
 from helpers.search.planner import Planner, identified
 from helpers.search.probe_table import ProbeTable, is_waived
 from helpers.search.subjects import Subjects
-from helpers.trees.patches import Tree
+from helpers.trees.patches import decode
 
 _REALISTIC_LINES = 5000
 # What real code reaches, whatever the corpus holds.
@@ -67,7 +67,11 @@ def _growth(subjects: Subjects, ramp: Ramp) -> dict[str, object]:
 def _largest(subjects: Subjects) -> list[int]:
     """The bytes of the largest source file, and the most source files in one artifact."""
     groups = [
-        [size for name, size in Tree(artifact.path, {}).sizes().items() if name.endswith(artifact.suffix)]
+        [
+            size
+            for name, size in decode(subjects.read(artifact)).sizes().items()
+            if name.endswith(artifact.suffix)
+        ]
         if subjects.are_folders
         else [artifact.size]
         for artifact in subjects.sample
