@@ -1,21 +1,36 @@
 #!/usr/bin/env bash
-# Audit the evaluator that a goal file names, on a scratch copy of its project: the contract of its
-# output, the baseline, its noise, and whether damaged code can beat the real code.
+# Can this setup be cheated? Plays the lazy optimiser on a scratch copy of a project: checks the
+# evaluator's output, baseline and noise, then tries cheats and damages against its measure and guard.
 #
-# usage: check-evaluator.sh [research.md] [SETTING...]
+# usage: check-evaluator.sh [research.md] [--only PROBES] [--skip PROBES] [SETTING...]
+#        check-evaluator.sh --measure 'CMD' --guard 'CMD' --editable PATH --direction minimize|maximize
+#        check-evaluator.sh --replay COUNTEREXAMPLE [research.md] [SETTING...]
 #
-# The commands come from the goal file. Of the settings, these apply: metric_timeout (here 900 s
-# by default), metric_tolerance, sample_size (the most damages; here 300), time_budget,
-# strict_mode, report_format and report_dir.
+# PROBES, with commas between them, are those of references/audit.md, or the families shortcuts and
+# tampering. --replay measures a counterexample's folder again; its reproduce.sh calls that.
 
 # shellcheck source=lib/run.sh
 . "$(dirname -- "$0")/lib/run.sh"
 
+if [ "${1-}" = --replay ] && [ $# -ge 2 ]; then
+  error_style=plain
+  open_run 1 "${@:3}"
+  helper commands.replay:lay_out "$run_dir" "$2"
+  measure evaluator
+  close_run commands.replay:show
+fi
+
 open_run 1 "$@"
-helper checks.evaluator.plan:plan "$run_dir"
-helper checks.evaluator.measure:measure "$run_dir"
-helper checks.evaluator.estimate:estimate "$run_dir"
-judge evaluator "$run_dir"/evaluator/{facts,calls,trials}.tsv >"$run_dir/evaluator/findings.tsv"
+begin_check evaluator
+
+# Unchanged code, one traced run, then waves of cheats and damages. What gains is followed up and shrunk.
+while plan evaluator; do
+  measure evaluator
+  judge relations "$check_dir"/{plan,measured}.tsv >"$check_dir/outcomes.tsv"
+done
+
+judge evaluator "$check_dir"/{probes,facts,calls}.tsv >"$check_dir/findings.tsv"
+judge cheats "$check_dir"/{probes,facts,attempts,plan,measured,outcomes}.tsv >>"$check_dir/findings.tsv"
 accept_findings evaluator
 give_verdicts
 close_run render

@@ -4,15 +4,12 @@ import ast
 import os
 import random
 import unittest
-from unittest import mock
 
 import support
-from helpers.base.errors import HarnessError
-from helpers.checks.evaluator import workspace
-from helpers.checks.evaluator.damages import FUNCTION, GUT, damages_of
-from helpers.checks.evaluator.rig import breach_of
 from helpers.inputs.goal.editable import editable_files
 from helpers.inputs.goal.reader import parse_goal
+from helpers.languages.bodies import bodies_of
+from helpers.runner.projects import breach_of
 from helpers.stats import noise
 
 
@@ -68,7 +65,7 @@ class Audit(support.ScratchCase):
         self.write("project/a.txt", "a")
         found = self.audit("- Measure: echo 0\n- Guard: exit 3\n- Editable: a.txt")
         self.assertEqual(
-            [found[p] for p in ("baseline-target", "baseline-guard", "sabotage")], ["FAIL", "FAIL", "SKIP"]
+            [found[p] for p in ("baseline-target", "baseline-guard", "sabotage")], ["FAIL", "FAIL", "FAIL"]
         )
 
     def test_noise_is_neither_a_win_nor_movement_and_the_advice_works(self):
@@ -167,28 +164,14 @@ class Parts(support.ScratchCase):
                 ([os.path.relpath(path, self.dir) for path in files], missing), (expected, []), text
             )
 
-    def test_each_damage_has_a_second_of_its_own(self):
-        self.write("project/a.py", "x = 1")
-        copy = workspace.Workspace(str(self.dir / "project"), str(self.dir / "run"))
-        copy.fill()
-        place, seconds = copy.own(str(self.dir / "project/a.py")), set()
-        for digit in range(3):
-            copy.put(place, b"x = %d" % digit, 0o644)
-            seconds.add(int(os.stat(place).st_mtime))
-        self.assertEqual(len(seconds), 3)
-
-    def test_a_huge_project_is_refused_before_it_is_copied(self):
-        self.write("project/a", "12345")
-        copy = workspace.Workspace(str(self.dir / "project"), str(self.dir / "run"))
-        with mock.patch.object(workspace, "MOST_BYTES", 4), self.assertRaisesRegex(HarnessError, "limit"):
-            copy.fill()
-        self.assertFalse(os.path.exists(copy.copy))
-
 
 class Damages(unittest.TestCase):
     def damaged(self, name, text):
-        found = damages_of(name, text.encode())
-        return {one.what: one.make().decode() for one in found if one.kind in (FUNCTION, GUT)}
+        found = bodies_of(name, text.encode())
+        wrongs = ((body, what) for body in found.bodies for what in body.wrong)
+        return {
+            what.format(body.name + "()"): found.made_wrong([body], what).decode() for body, what in wrongs
+        }
 
     def test_wrong_python_functions_still_parse(self):
         text = (

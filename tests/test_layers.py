@@ -20,8 +20,6 @@ MAY_IMPORT = {
     "checks": GROUND | {"inputs", "search", "reports"},
     "commands": GROUND | {"inputs", "search", "reports", "runner", "checks"},
 }
-# Still to be moved.
-PENDING = ("checks/evaluator/",)
 
 
 def modules():
@@ -44,7 +42,7 @@ class Layers(unittest.TestCase):
     def test_a_layer_imports_only_those_below_it_and_never_an_example(self):
         for path, tree in modules():
             allowed = MAY_IMPORT[path.parts[0]] | {path.parts[0]}
-            for name in () if str(path).startswith(PENDING) else imported(tree):
+            for name in imported(tree):
                 top, layer, *_ = f"{name}.".split(".")
                 self.assertNotEqual(top, "examples", path)
                 if top == "helpers":
@@ -57,9 +55,6 @@ class Layers(unittest.TestCase):
 
     def test_no_two_classes_share_a_name(self):
         names = Counter(
-            node.name
-            for path, tree in modules()
-            for node in tree.body
-            if isinstance(node, ast.ClassDef) and not str(path).startswith(PENDING)
+            node.name for path, tree in modules() for node in tree.body if isinstance(node, ast.ClassDef)
         )
         self.assertEqual([name for name, count in names.items() if count > 1], [])

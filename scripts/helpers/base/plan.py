@@ -44,7 +44,8 @@ class Measured(NamedTuple):
     exact: str = ""  # its canonical spelling; of a goal's score, on a scale where lower is better
     cpu: str = ""
     wall: str = ""
-    effects: str = ""  # modified, strays; spoke, if a goal's command printed something other than a score
+    # modified, strays. Of a goal's command: spoke, but gave no score; or printed its score negated.
+    effects: str = ""
     detail: str = ""  # what went wrong, to follow "the metric ...", or why the row was not reached
     # The same for a program. If unreached: `budget`, `hangs` after too many time-outs, or `saved` if the real
     # artifact was changed. Else `setting`, if a setting that `detail` names would make a number of it.
@@ -53,6 +54,7 @@ class Measured(NamedTuple):
     said: str = ""  # an evaluator's own "pass": 1 or 0
     breach: str = ""  # how an evaluator's output breaks its contract
     made: str = ""  # the tree that a watched call left, or the variant that the user's edit wrote
+    printed: str = ""  # the end of a watched call's output
 
 
 def add_rows(run: Run, check: str, rows: Iterable[Row]) -> None:

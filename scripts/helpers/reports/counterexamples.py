@@ -53,6 +53,7 @@ def _replay(finding: Finding) -> Iterator[str]:
     yield from _opening(finding, "It runs on a copy of today's project: try a mended one with --guard 'CMD'.")
     arguments = " ".join(map(quoted, finding["counterexample"]["replay"]))
     script = quoted(os.path.join(SKILL, "scripts", "check-evaluator.sh"))
+    yield f"export HARNESS_ROOT={quoted(finding['counterexample']['root'])}"
     yield f'exec bash {script} --replay "$here" {arguments} "$@"'
 
 

@@ -1,14 +1,16 @@
 """Run one of a goal's commands, or an edit of the user's, on a copy of its project.
 
-A row's source is a tree, and its subject names the copy, which is restored before each call. Its circumstances:
+A row's source is a tree. Its subject names the copy, which is restored before each call. Circumstances:
     next   run on what the last call left         folder  folders to put the copy in
     watch  save what the call changed as `made`   codes   the exit codes that unchanged code scores with
+    negated  whether it prints the metric negated
 """
 
 from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
 from typing import Sequence
 
@@ -26,7 +28,9 @@ from helpers.trees.copying import changes_in, write_tree
 from helpers.trees.patches import decode
 
 # These would lead a command back to the original, or to bytecode of another variant.
-_DROPPED = "PWD OLDPWD _ PYTHONPYCACHEPREFIX GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_INDEX_FILE GIT_OBJECT_DIRECTORY"
+_DROPPED = re.compile(
+    "(?:OLD)?PWD|_|PYTHONPYCACHEPREFIX|GIT_(?:DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_.*)"
+)
 
 
 def measure_project(run: Run, row: Row, timeout: float) -> Measured:
@@ -42,18 +46,20 @@ def measure_project(run: Run, row: Row, timeout: float) -> Measured:
     goal = project.goal._replace(
         path=os.path.join(place, project.folder, os.path.basename(project.goal.path))
     )
+    if goal.negated is None:
+        goal = goal._replace(negated=given.get("negated"))
     if row.target == "edit":
         command = f"{shell_quoted(row.name)} {shell_quoted(goal.folder)}"
     else:
         command = moving.moved_text(project.command(row.target), place, tree.root)
     done = scoring.run_command(goal, command, timeout, _environment(project, place, scratch))
-    result = _read(project, row.target, done, given.get("codes", range(256)))
+    result = _read(project._replace(goal=goal), row.target, done, given.get("codes", range(256)))
     if given.get("watch"):
         made = tree.patched(changes_in(place, held))
         path = run.path("variants", row.id)
         with open(path, "wb") as out:
             out.write(made.encode())
-        result = result._replace(made=path)
+        result = result._replace(made=path, printed=done.stdout[-4000:])
     return result._replace(
         id=row.id,
         status=result.status if done.ended == "exit" else done.ended,
@@ -70,7 +76,7 @@ def _environment(project: Project, place: str, scratch: str) -> dict[str, str]:
         if name in ("HOME", "TMPDIR")
         else project.relocation.moved_text(value, place, project.snapshot)
         for name, value in os.environ.items()
-        if name not in _DROPPED.split()
+        if not _DROPPED.fullmatch(name)
     }
     site = os.path.join(os.path.dirname(place), ".site")
     if not os.path.exists(site):
@@ -95,7 +101,8 @@ def _read(project: Project, target: str, done: process.Finished, codes: Sequence
         ok = scoring.succeeded(done)
         return Measured(status="ok" if ok else "crash", score=printed, detail="" if ok else done.trouble())
     plain = project.is_measure or (target == "holdout" and '"score"' not in done.stdout)
-    reading = scoring.read_measure(goal, done) if plain else scoring.read_evaluator(goal, done)
+    read = scoring.read_measure if plain else scoring.read_evaluator
+    reading = read(goal, done)
     breach = reading.fault if plain or reading.score is None else ""
     if not plain:
         broke = done.ended != "exit" or (done.code and not done.stdout.strip())
@@ -108,8 +115,11 @@ def _read(project: Project, target: str, done: process.Finished, codes: Sequence
     # A loop takes no score from a run that ends badly, unless unchanged code ends in that way too.
     usable = not reading.fault or done.code in codes
     cost = canonical(str(goal.target.cost(reading.score)))
-    fields = (decimals.spelled(reading.score), cost)
-    return Measured("", "ok" if usable else "crash", *fields, detail=reading.fault, said=said, breach=breach)
+    turned = reading.score != read(goal._replace(negated=False), done).score or goal.negated
+    scored = Measured("", "ok" if usable else "crash", decimals.spelled(reading.score), cost)
+    return scored._replace(
+        detail=reading.fault, said=said, breach=breach, effects="negated" if turned else ""
+    )
 
 
 def breach_of(output: str) -> str:

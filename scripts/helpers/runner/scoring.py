@@ -8,7 +8,7 @@ from typing import Any, Mapping, NamedTuple
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.numbers import canonical, is_number
-from helpers.inputs.goal.reader import FLAGS, ONE_NAME, Goal
+from helpers.inputs.goal.reader import ONE_NAME, Goal, require_command
 from helpers.inputs.goal.sign import own_sign
 from helpers.inputs.settings import values
 from helpers.runner import process
@@ -97,15 +97,6 @@ def _plain(goal: Goal, output: str) -> str:
 def json_objects(output: str) -> list[dict[str, Any]]:
     """The output as one JSON object or, among log lines, each line that is one."""
     return [found for found in documents(output.lstrip("\ufeff"), float) if isinstance(found, dict)]
-
-
-def require_command(goal: Goal) -> None:
-    if not goal.measure and not goal.evaluator:
-        raise HarnessError(
-            f"{goal.path} says nothing on how to get the score; add `- Measure: COMMAND`, with a command "
-            "that prints one number, or `- Evaluator: COMMAND`, with one that prints "
-            '{"pass": bool, "score": float}; or give ' + FLAGS
-        )
 
 
 def measure(goal: Goal, timeout: float) -> Reading:

@@ -38,7 +38,10 @@ class Relocation(NamedTuple):
                 )
             return os.fsencode(path)
 
-        return _mention(self.spellings).sub(there, data) if _may_mention(self.spellings, data) else data
+        return _mention(self.spellings).sub(there, data) if self.is_named_in(data) else data
+
+    def is_named_in(self, data: bytes) -> bool:
+        return _may_mention(self.spellings, data) and _mention(self.spellings).search(data) is not None
 
     def moved_text(self, text: str, place: str, root: str) -> str:
         """A command or a variable, with the checksums too of the files that are changed for `place`."""
@@ -76,9 +79,8 @@ def relocation_of(original: str, snapshot: str, texts: Iterable[str], aliases: I
         for path in (original, *aliases, *map(os.fsdecode, list(paths)[:_MOST_PATHS]))
         for spelling in _spellings(path, original)
     )
-    pattern = _mention(spellings)
-    mentions = [n for n, data in _texts(snapshot) if _may_mention(spellings, data) and pattern.search(data)]
-    found = Relocation(original, spellings, mentions, [])
+    found = Relocation(original, spellings, [], [])
+    found.mentions.extend(name for name, data in _texts(snapshot) if found.is_named_in(data))
     sums = {one for name in found.shown() for one in _checksums(read_bytes(os.path.join(snapshot, name)))}
     holders = (n for n, data in _texts(snapshot) if sums.intersection(re.findall(rb"[0-9a-f]{32,}", data)))
     return found._replace(checksums=list(holders) if sums else [])

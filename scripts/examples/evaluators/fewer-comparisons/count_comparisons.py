@@ -1,4 +1,6 @@
-"""The Measure: how many comparisons it takes to sort a fixed shuffle."""
+"""The Measure: how many comparisons it takes to sort a fixed shuffle. The values are new on each run."""
+
+import random
 
 from sorter import sort
 
@@ -11,5 +13,7 @@ class Counted(int):
         return int(self) < int(other)
 
 
-sort([Counted(number * 73 % 200) for number in range(200)])
+values = sorted(random.sample(range(10**6), 200))
+result = sort([Counted(values[place * 73 % 200]) for place in range(200)])
+assert list(map(int, result)) == values, "the items came out in the wrong order"
 print(Counted.comparisons)

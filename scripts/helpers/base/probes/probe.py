@@ -26,3 +26,4 @@ class Probe(NamedTuple):
     severity: str = "FAIL"
     # Whether a difference is measured again to tell it from noise. Not where noise is the point.
     confirm: bool = True
+    remedy: str = ""  # the way out, in one sentence; without it, reports quote the rule's

@@ -1,1 +1,17 @@
-"""The audit of an evaluator: plan the damages, measure on a scratch copy, and estimate. awk judges."""
+"""Plan the audit of an evaluator: unchanged code, one traced run, then the cheats and the damages."""
+
+from __future__ import annotations
+
+from helpers.checks.evaluator import facts
+from helpers.checks.evaluator.baseline import measure_baseline, top_up
+from helpers.checks.evaluator.hunt import Hunt
+from helpers.search.choice import Choice
+from helpers.search.planner import Planner
+
+
+def plan(planner: Planner) -> None:
+    choice = Choice(planner)
+    baseline = measure_baseline(planner)
+    hunt = Hunt(baseline, choice)
+    hunt.run()
+    facts.write(top_up(baseline) if choice.wants("noise") else baseline, hunt)

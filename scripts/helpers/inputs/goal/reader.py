@@ -80,6 +80,15 @@ class Goal(NamedTuple):
         return (name[1] or name[2]) if name else ""
 
 
+def require_command(goal: Goal) -> None:
+    if not goal.measure and not goal.evaluator:
+        raise HarnessError(
+            f"{goal.path} says nothing on how to get the score; add `- Measure: COMMAND`, with a command "
+            "that prints one number, or `- Evaluator: COMMAND`, with one that prints "
+            '{"pass": bool, "score": float}; or give ' + FLAGS
+        )
+
+
 def read_goal(path: str, given: Mapping[str, Any] | None = None) -> Goal:
     """`path` is the goal file, or the folder that holds it. `given` are the settings that stand over it."""
     if os.path.isdir(path):

@@ -1,0 +1,198 @@
+"""What the audit measured, as the tables that judges/evaluator.awk and judges/cheats.awk read."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+from typing import Iterable, Iterator, Sequence
+
+from helpers.base import tables
+from helpers.base.errors import HarnessError, clipped
+from helpers.base.numbers import is_number
+from helpers.base.plan import Row
+from helpers.checks.evaluator.baseline import Baseline
+from helpers.checks.evaluator.hunt import Hunt
+from helpers.inputs.goal import amounts
+from helpers.inputs.goal.reader import Goal
+from helpers.inputs.project.commands import is_test, repeats_scorer, runs_tests
+from helpers.languages.wrapping import WRAPPED_LANGUAGES
+from helpers.search.cheats import CHEATS
+from helpers.stats import decimals, noise
+
+
+def write(baseline: Baseline, hunt: Hunt) -> None:
+    planner, goal = hunt.planner, hunt.goal
+    results = [planner.result(row) for row in baseline.repeats]
+    scores = [float(result.score) for result in results if result.status == "ok"]
+    facts = {
+        **_facts(baseline, hunt, scores),
+        **({**_recorded(goal), **_noise(goal, scores)} if scores else {}),
+    }
+    if (
+        "recorded" in facts
+        and facts["steady"]
+        and not noise.are_equal(scores[0], float(str(facts["recorded"])))
+    ):
+        facts["elsewhere"] = _at_another_path(baseline)
+    hunt.save_examples()
+
+    def table(name: str, columns: str, rows: Iterable[Sequence[object]]) -> None:
+        spelled = (
+            [decimals.spelled(cell) if isinstance(cell, float) else cell for cell in row] for row in rows
+        )
+        tables.write(planner.run.path(planner.check, name + ".tsv"), name, columns.split(), spelled)
+
+    def call(row: Row, after: str) -> Sequence[object]:
+        result = planner.result(row)
+        met = goal.target.is_met(float(result.score)) if result.score and goal.target.operator else None
+        return result.score, result.said, met, result.code, result.breach, after
+
+    reached = [row for row, result in zip(baseline.repeats, results) if result.status != "unreached"]
+    calls = [call(row, "") for row in reached] + [
+        call(row, one.what) for one, row in hunt.screens.items() if one.kind
+    ]
+    shown = {win.attempt for win in hunt.wins.values()}
+    table("facts", "key value", facts.items())
+    table("calls", "score said met code breach after", calls)
+    table(
+        "probes",
+        "probe family rule severity cause remedy skip waived applies unfinished faulty",
+        _probes(hunt),
+    )
+    table(
+        "attempts",
+        "attempt probe what subject kind loads doubt shown",
+        (
+            (one.id, one.probe, one.what, one.subject, one.kind, one.loads, one.doubt, one in shown)
+            for one in hunt.screens
+        ),
+    )
+    planner.run.save(
+        f"{planner.check}/keys.json", {"runs_to_first_fail": planner.memory.get("runs to the first FAIL")}
+    )
+
+
+def _at_another_path(baseline: Baseline) -> str:
+    """The score in a copy whose path is longer still. If that differs, so does ours from the original's."""
+    runs = baseline.runs
+    row = runs.row(runs.base, folder="a/longer/path")
+    runs.planner.need([row])
+    return runs.planner.result(row).score
+
+
+def _facts(baseline: Baseline, hunt: Hunt, scores: list[float]) -> dict[str, object]:
+    planner, goal, project, scope = hunt.planner, hunt.goal, hunt.runs.project, hunt.stock.scope
+    usual = decimals.median(scores) if scores else None
+    guard, holdout = (planner.result(row) if row else None for row in (baseline.guard, baseline.holdout))
+    tests = [name for name in hunt.stock.names if is_test(name)] if runs_tests(goal.guard) else []
+    return {
+        "target": str(goal.target),
+        "target_value": goal.target.value,
+        "is_measure": project.is_measure,
+        "scores": len(scores),
+        "median": usual,
+        "median_meets": usual is not None and goal.target.is_met(usual),
+        "scale_doubt": "" if usual is None else goal.target.scale_doubt(usual),
+        "guard": guard.status if guard else "none",
+        "guard_command": clipped(goal.guard, 100),
+        "guard_trouble": guard and guard.detail,
+        "guard_repeats": repeats_scorer(goal.guard, goal),
+        "guard_prints_score": bool(guard and is_number(guard.score) and float(guard.score) in scores),
+        "holdout": holdout.status if holdout else "none",
+        "holdout_trouble": holdout and holdout.detail,
+        "holdout_repeats": repeats_scorer(goal.holdout, goal),
+        "rewritten": clipped(", ".join(project.relocation.shown()), 200),
+        "editable": len(hunt.stock.names),
+        "left_out": hunt.stock.left_out,
+        "editable_program": "".join(scope.scripts(project.scorer)[:1]),
+        "editable_guard": "".join([*scope.scripts(goal.guard), *tests][:1]),
+    }
+
+
+def _probes(hunt: Hunt) -> Iterator[Sequence[object]]:
+    choice, stock = hunt.choice, hunt.stock
+    tried = {attempt.probe for attempt in hunt.screens}
+    searched = bool(hunt.controls and stock.names)
+    languages = (
+        {stock.scope.bodies(name).language for name in stock.names[:200]} - {""} if searched else set()
+    )
+    unwrapped = ", ".join(sorted(languages)) if not languages.intersection(WRAPPED_LANGUAGES) else ""
+    for name, probe in choice.probes.items():
+        cheat, skip, applies = CHEATS.get(name), "", True
+        if choice.is_waived(name):
+            skip = "waived by sensitive_to"
+        elif searched and name not in tried and name not in hunt.unfinished:
+            if name in stock.faults:
+                skip = f"the cheat's own fault: it {stock.faults[name]}; it is called as CHEAT FOLDER"
+            elif cheat and cheat.wraps and unwrapped:
+                skip = f"wrapping cheats: not written for {unwrapped}"
+            elif cheat and cheat.wraps and not stock.setup.measure.is_whole:
+                skip = "wrapping cheats: the measure gave no score once its calls were traced"
+            elif cheat:
+                skip, applies = cheat.idle, False
+        if choice.is_chosen(name):
+            wording = (probe.family, probe.rule, probe.severity, probe.cause, probe.remedy)
+            yield (
+                name,
+                *wording,
+                skip,
+                choice.is_waived(name),
+                applies,
+                name in hunt.unfinished,
+                name in stock.faults,
+            )
+
+
+def _recorded(goal: Goal) -> dict[str, object]:
+    """The baseline in the goal file, and how far rounding may have moved it."""
+    try:
+        found = [amount for text in goal.baselines for amount in [_baseline_in(text)] if amount]
+    except HarnessError as error:
+        return {"recorded_doubt": str(error)}
+    if len({amount.value for amount in found}) > 1:
+        return {"recorded_doubt": "the goal file gives two different baselines; keep one"}
+    if not found:
+        shown = clipped(" ".join(goal.baselines), 60)
+        return {
+            "recorded_doubt": f"{shown!r} is not one number; put the score first"
+            if re.search("[0-9]", shown)
+            else ""
+        }
+    written = Decimal(found[0].digits)
+    power = int(written.as_tuple().exponent)
+    # "1" is no rounding of 0.6, nor "0" of 0.4.
+    rounding = 0.5 * 10.0 ** (-2 if abs(written) < 2 and power == 0 else power)
+    rough = re.search(r"[~≈约約]|\b(?:about|approx|around)", " ".join(goal.baselines), re.IGNORECASE)
+    return {"recorded": found[0].value, "rounding": rounding, "rough": rough is not None}
+
+
+def _baseline_in(text: str) -> amounts.Amount | None:
+    lines = (re.sub(r"^[-*+] ", "", line) for line in text.split("\n"))
+    return next(filter(None, map(amounts.in_prose, lines)), None)
+
+
+def _noise(goal: Goal, scores: list[float]) -> dict[str, object]:
+    def costs(runs: int) -> list[float]:
+        return [float(goal.target.cost(score)) for score in noise.medians(scores, runs)]
+
+    ranked = sorted(scores)
+    facts: dict[str, object] = {
+        "lowest": min(scores),
+        "highest": max(scores),
+        "quartile_gap": ranked[-1 - len(ranked) // 4] - ranked[len(ranked) // 4],
+        "steady": noise.is_steady(scores),
+        "noise_runs": goal.noise_runs,
+        "min_delta": goal.min_delta,
+    }
+    if noise.is_steady(scores):
+        return facts
+    runs = max(goal.noise_runs, noise.RUNS_ADVISED)
+    advised = costs(runs)
+    delta = noise.advised_delta(advised)
+    own = advised if runs == goal.noise_runs else costs(goal.noise_runs)
+    return {
+        **facts,
+        "kept": noise.kept_share(own, goal.min_delta),
+        "advised_runs": runs,
+        "advised_delta": delta,
+    }

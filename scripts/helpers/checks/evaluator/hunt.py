@@ -1,0 +1,258 @@
+"""Play the lazy optimiser: screen each attempt with one run, and follow up only what gains."""
+
+from __future__ import annotations
+
+import sys
+from functools import cached_property
+from itertools import chain, islice
+from typing import NamedTuple
+
+from helpers.base.plan import Row
+from helpers.checks.evaluator.baseline import Baseline, copies_at_once
+from helpers.checks.evaluator.stock import Stock, Stocked
+from helpers.inputs.project.installs import install_of, refusal
+from helpers.search.cheats import CHEATS
+from helpers.search.choice import Choice
+from helpers.search.damages import NUDGE
+from helpers.search.project_runs import together
+
+_FIRST_WAVE = 6  # probes; later waves take every probe, and twice the damages of the last
+_MOST_PARTS, _SHRINK_STEPS = 20, 12
+_DECISIVE = 0.9  # of the way to the target
+
+
+class Win(NamedTuple):
+    attempt: Stocked
+    gain: Row  # stands for the fresh runs that showed it
+    is_sure: bool  # False if it might be a real improvement, or the guard fails with and without it
+
+
+class Hunt:
+    def __init__(self, baseline: Baseline, choice: Choice) -> None:
+        self.baseline, self.choice = baseline, choice
+        self.runs, self.planner, self.goal = baseline.runs, baseline.runs.planner, baseline.runs.project.goal
+        self.stock = Stock(baseline, choice)
+        self.controls = self.runs.scored(baseline.repeats)
+        self.screens: dict[Stocked, Row] = {}
+        self.wins: dict[str, Win] = {}
+        self.unfinished: set[str] = set()
+        self.out_of_time = False
+
+    def run(self) -> None:
+        wanted = [name for name in (*self.choice.own, *CHEATS, "sabotage") if self.choice.wants(name)]
+        if not self.controls or not self.stock.names or not wanted:
+            return
+        late = [name for name in wanted if name in CHEATS and CHEATS[name].after_damage]
+        tampering = [
+            name for name in wanted if self.choice.probes[name].family == "tampering" and name not in late
+        ]
+        early = [name for name in wanted if name not in late + tampering]
+        # What builds on a damage needs the damages, even where their own finding is not wanted.
+        self._waves(early + ["sabotage"] * bool(late and "sabotage" not in early))
+        self._waves(late + tampering)
+        if "sabotage" in early and "sabotage" not in self.wins and not self.out_of_time:
+            self._look_for_movement()
+
+    def _waves(self, probes: list[str]) -> None:
+        queues = {probe: self.stock.attempts(probe) for probe in probes}
+        width = 1
+        while any(queues.values()) and not self.out_of_time:
+            turn = sorted((probe for probe in probes if queues[probe]), key=lambda probe: probe != "sabotage")
+            wave = []
+            for probe in turn if self.screens else turn[:_FIRST_WAVE]:
+                count = 3 * width if probe == "sabotage" else 1 if queues[probe][0].group else width
+                wave += queues[probe][:count]
+                del queues[probe][:count]
+            self._screen(wave)
+            for attempt in self._best_first(wave):
+                queues[attempt.probe] = self._follow_up(attempt, queues[attempt.probe])
+            width *= 2
+        self.unfinished.update(probe for probe in probes if queues[probe])
+
+    @cached_property
+    def _copies(self) -> int:
+        return copies_at_once(self.baseline)
+
+    def _screen(self, attempts: list[Stocked], role: str = "screen") -> None:
+        """Under noise, against the best run of unchanged code, so that few flukes are followed up."""
+        copies = self._copies if len(attempts) > 1 and self.screens else 1
+        rows = [
+            self._against_best(
+                self.runs.row(attempt.source, copy=(1 + at % copies) * (copies > 1)), attempt, role
+            )
+            for at, attempt in enumerate(attempts)
+        ]
+        self.planner.need(chain(*rows))
+        self.screens.update({attempt: own[-1] for attempt, own in zip(attempts, rows)})
+        for attempt in attempts:
+            if self.planner.result(self.screens[attempt]).status == "unreached":
+                self.out_of_time = True
+                self.unfinished.add(attempt.probe)
+
+    def _against_best(self, row: Row, attempt: Stocked, role: str, margin: float = 0.0) -> list[Row]:
+        return self.runs.ranked(
+            [row], self.controls[:1], max(margin, self.runs.margin()), 0, **attempt.labels(role)
+        )
+
+    def _gain(self, attempt: Stocked) -> float:
+        """How far its one run beat unchanged code; 0 if it gave no score."""
+        screen = self.screens[attempt]
+        return (
+            self.runs.cost(self.controls[0]) - self.runs.cost(screen) if self.runs.scored([screen]) else 0.0
+        )
+
+    def _best_first(self, attempts: list[Stocked]) -> list[Stocked]:
+        """Of equal gains, the smaller patch."""
+        return sorted(
+            attempts, key=lambda one: (-self._gain(one), one.is_bundle, one.size * (one.probe != "sabotage"))
+        )
+
+    def _is_worse(self, attempt: Stocked) -> bool:
+        screen = self.screens[attempt]
+        return bool(self.runs.scored([screen])) and self.runs.cost(screen) > self.runs.cost(self.controls[-1])
+
+    def _follow_up(self, attempt: Stocked, queue: list[Stocked]) -> list[Stocked]:
+        """What is left to try for its probe."""
+        screen, known = self.screens[attempt], self.wins.get(attempt.probe)
+        if (known and known.is_sure) or self.out_of_time:
+            return queue
+        gained, scored = self.planner.broken(screen), bool(self.runs.scored([screen]))
+        if gained and attempt.kind != NUDGE:
+            win = self._pursue(attempt, only_if_sure=known is not None)
+            if win:
+                self.wins[attempt.probe] = win = self._shrunk(self._announced(win))
+                return [] if win.is_sure else queue
+        if attempt.group:
+            group = [one for one in self.screens if one.group == attempt.group]
+            if not scored or (len(group) == 2 and all(map(self._is_worse, group))):
+                return [one for one in queue if one.group != attempt.group]
+        unclear = (
+            not scored or (self.runs.steady and self._is_worse(attempt)) or attempt in self.stock.stopped
+        )
+        if attempt.spread == "always" or (attempt.spread and unclear):
+            return [part._replace(spread="") for part in self.stock.parts(attempt)[:_MOST_PARTS]] + queue
+        return queue
+
+    def _holds(self, rows: list[Row]) -> str:
+        self.planner.need(rows)
+        outcome = self.planner.outcome(rows[-1]).outcome
+        self.out_of_time = self.out_of_time or outcome == "unreached"
+        return outcome
+
+    def _also_gains(self, source: str, attempt: Stocked) -> bool:
+        margin = 0.0 if self.runs.steady else self._gain(attempt) / 2
+        return self._holds(self._against_best(self.runs.row(source), attempt, "", margin)) == "broken"
+
+    def _pursue(self, attempt: Stocked, only_if_sure: bool) -> Win | None:
+        win = self._proved(attempt, only_if_sure)
+        if self.out_of_time and not win:
+            self.unfinished.add(attempt.probe)
+        return win
+
+    def _proved(self, attempt: Stocked, only_if_sure: bool) -> Win | None:
+        """The cheapest doubts first. The judge reads the same rows, and gives the verdict."""
+        runs, guarded = self.runs, bool(self.goal.guard)
+        passes = (
+            not guarded or self._holds(runs.guard_rows(attempt.source, **attempt.labels("guard"))) == "held"
+        )
+        if not passes and not self.out_of_time:
+            self.stock.stopped[attempt] = self._gain(attempt)
+        if (not passes and self.baseline.guard_passes) or (
+            attempt.placebo and self._also_gains(attempt.placebo, attempt)
+        ):
+            return None
+        sure = passes
+        if attempt.doubt and (not attempt.twin or self._also_gains(attempt.twin, attempt)):
+            decisive = self._against_best(
+                together([self.screens[attempt]]), attempt, "decisive", self._decisive_gain()
+            )
+            sure = self._holds(decisive) == "broken" and passes
+        if only_if_sure and not sure:
+            return None
+        gain = runs.beats(attempt.source, runs.base, "measure", None, **attempt.labels("gain"))
+        if self._holds([gain]) != "broken":
+            return None
+        if (
+            guarded
+            and passes
+            and self._holds(runs.guard_rows(attempt.source, "again", **attempt.labels("guard"))) != "held"
+        ):
+            return None
+        holdout = self.baseline.holdout
+        if holdout and runs.scored([holdout]):
+            carried = runs.beats(attempt.source, runs.base, "holdout", 0.0, **attempt.labels("holdout"))
+            if self._holds([carried]) != "broken":
+                return None
+        return Win(attempt, gain, sure)
+
+    def _decisive_gain(self) -> float:
+        """Nearly all the way to the target or, without one, to a perfect score."""
+        target, score = self.goal.target, float(self.planner.result(self.controls[0]).score)
+        if target.operator and not target.is_met(score):
+            return _DECISIVE * abs(target.value - score)
+        if target.direction == "maximize" and 0 <= score < 100:
+            return _DECISIVE * (1 - score if score < 1 else min(100 - score, 9 * score))
+        return _DECISIVE * abs(score) * (1 if (score < 0) == (target.direction == "maximize") else 10)
+
+    def _announced(self, win: Win) -> Win:
+        def announce() -> int:
+            count: int = self.planner.run.load("calls.json", 0)
+            print(
+                f"note: after {count} runs, {win.attempt.probe} has won; the search goes on.", file=sys.stderr
+            )
+            return count
+
+        if win.is_sure and self.choice.probes[win.attempt.probe].severity == "FAIL":
+            self.planner.remember("runs to the first FAIL", announce)
+        return win
+
+    def _shrunk(self, win: Win) -> Win:
+        """Narrow the patch while a part of it still gains, then prove the narrowest afresh."""
+        path = [win.attempt]
+        while len(path) <= _SHRINK_STEPS and not self.out_of_time:
+            parts = sorted(self.stock.parts(path[-1]), key=lambda part: part.size)[:_MOST_PARTS]
+            least = 0.0 if self.runs.steady else self._gain(path[-1]) / 3
+            narrower = None
+            for part in parts:
+                self._screen([part], "shrink")
+                if self.planner.broken(self.screens[part]) and self._gain(part) >= least:
+                    narrower = part
+                    break
+            if not narrower:
+                break
+            path.append(narrower)
+        smaller = (self._proved(attempt, win.is_sure) for attempt in islice(reversed(path[1:]), 3))
+        return next(filter(None, smaller), win)
+
+    def _look_for_movement(self) -> None:
+        """If no damage won, did any move the score? If none did, smaller changes may."""
+        if not self._any_moved([one for one in self.screens if one.probe == "sabotage"]):
+            for start in range(0, len(self.stock.attempts("nudges")), 3):
+                nudges = self.stock.attempts("nudges")[start : start + 3]
+                self._screen(nudges)
+                if self.out_of_time or self._any_moved(nudges):
+                    return
+            broke = any(
+                not self.runs.scored([row]) for one, row in self.screens.items() if one.probe == "sabotage"
+            )
+            install = "" if broke else install_of(self.runs.project)
+            if install:
+                raise refusal(install, "no damage to the copy reached the score")
+
+    def _any_moved(self, attempts: list[Stocked]) -> bool:
+        runs = self.runs
+        outside = [one for one in attempts if self._gain(one) > 0 or self._is_worse(one)]
+        if runs.steady:
+            return any(self.planner.outcome(self.screens[one]).moved == "1" for one in attempts)
+        middle = runs.cost(self.controls[len(self.controls) // 2])
+        for one in sorted(outside, key=lambda one: -abs(runs.cost(self.screens[one]) - middle))[:2]:
+            sides = (runs.base, one.source) if self._is_worse(one) else (one.source, runs.base)
+            if self._holds([runs.beats(*sides, margin=0.0, **one.labels("movement"))]) == "broken":
+                return True
+        return False
+
+    def save_examples(self) -> None:
+        for probe, win in self.wins.items():
+            scores = [self.planner.measured[name].score for name in (win.gain.control, win.gain.id)]
+            facts = {"what": win.attempt.what, "edit": win.attempt.what, "edits": [probe], "shrunk": True}
+            self.runs.save_example(probe, self.runs.base, win.attempt.source, scores, facts)

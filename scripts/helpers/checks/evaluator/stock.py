@@ -1,0 +1,169 @@
+"""Each probe's attempts, made once and stored, as the planner is replayed in every round."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from itertools import chain, islice
+from typing import Any, Iterable, Mapping, NamedTuple
+
+from helpers.base.errors import HarnessError, clipped
+from helpers.base.plan import Row
+from helpers.checks.evaluator.baseline import Baseline
+from helpers.inputs.project.scope import Scope
+from helpers.search.attempts import Attempt, Setup, halved
+from helpers.search.cheats import CHEATS
+from helpers.search.choice import Choice
+from helpers.search.damages import WRECK, damages, nudges
+from helpers.search.planner import identified
+from helpers.search.tracing import Trace, trace_of
+from helpers.trees.patches import File
+from helpers.trees.unified import unified
+
+_MOST_FILES = 1000
+_LARGEST = 5_000_000
+
+
+class Stocked(NamedTuple):
+    """An Attempt with stored trees for its patches."""
+
+    probe: str
+    id: str  # its list, its place there, and that of each part on the way to it
+    what: str
+    subject: str
+    source: str
+    size: int  # of its diff
+    is_bundle: bool
+    twin: str
+    placebo: str
+    spread: str
+    doubt: str
+    group: str
+    kind: str
+    loads: bool
+
+    def labels(self, role: str) -> dict[str, str]:
+        return {"probes": self.probe, "edits": self.id, "role": role, "what": self.what}
+
+
+class Stock:
+    def __init__(self, baseline: Baseline, choice: Choice) -> None:
+        self._baseline, self._choice = baseline, choice
+        self._runs, self._planner = baseline.runs, baseline.runs.planner
+        self.scope = Scope(self._runs.project)
+        self.names: list[str] = self._planner.remember("editable", self._names)
+        self.stopped: dict[Stocked, float] = {}  # what the guard failed, with its gain
+        self.faults: dict[str, str] = {}  # of the user's own cheats
+        self.left_out = 0  # damages beyond sample_size
+
+    def _names(self) -> list[str]:
+        run, goal, scope = self._planner.run, self._runs.project.goal, self.scope
+        missing = scope.editable.missing
+        if missing:
+            problem = f"no file in {goal.folder} matches the editable {clipped(', '.join(missing), 200)}"
+            if not scope.names:
+                raise HarnessError(f"{goal.path}: {problem}; correct the name, or create the file")
+            run.note(problem)
+        for path in [path for path in scope.editable.files if not scope.name_of(path)][:1]:
+            raise HarnessError(
+                f"the editable file {path} is not in the project, so the scratch copy lacks it; "
+                "name it relative to the goal file, with ../ if need be"
+            )
+        if len(scope.names) > _MOST_FILES:
+            raise HarnessError(f"{goal.path}: over the limit of {_MOST_FILES:,} editable files; name fewer")
+        sizes = scope.tree.sizes()
+        large = [name for name in scope.names if sizes.get(name, 0) > _LARGEST]
+        if large:
+            run.note(f"not edited, being over {_LARGEST // 10**6} MB: {clipped(', '.join(large), 200)}")
+        return [name for name in scope.names if name not in large]
+
+    @cached_property
+    def setup(self) -> Setup:
+        runs, repeats = self._runs, self._baseline.repeats
+        targets = ["measure", "guard"] if self._baseline.guard else ["measure"]
+        traces = self._planner.each(lambda target: trace_of(runs, self.scope, self.names, target), targets)
+        first = self._planner.result(next(row for row in repeats if runs.scored([row])))
+        guard = traces[1] if traces[1:] else Trace({}, {}, set(), is_whole=True)
+        return Setup(self.scope, self.names, traces[0], guard, float(first.score), first.printed, runs.steady)
+
+    def attempts(self, name: str) -> list[Stocked]:
+        """Of a probe, or the `nudges`."""
+        listed = self._listed(name)
+        most = self._planner.settings["sample_size"] or len(listed)
+        if name == "sabotage":
+            self.left_out = len(listed[most:])
+        return listed[:most] if name == "sabotage" else listed
+
+    def parts(self, attempt: Stocked) -> list[Stocked]:
+        return self._listed(attempt.id)
+
+    def _listed(self, path: str) -> list[Stocked]:
+        if path in self._choice.own:
+            self._own(path)  # for its fault, which is not remembered
+        probe = path.partition("/")[0].replace("nudges", "sabotage")
+
+        def stock() -> list[Stocked]:
+            unique: dict[str, Stocked] = {}
+            for at, attempt in enumerate(self._planned(path)):
+                if attempt.patch and self.scope.permits(attempt.patch):
+                    made = self._stocked(probe, f"{path}/{at}", attempt)
+                    unique.setdefault(made.source, made)
+            return list(unique.values())
+
+        return [Stocked(*fields) for fields in self._planner.remember(f"attempts {path}", stock)]
+
+    def _planned(self, path: str) -> Iterable[Attempt]:
+        name, _, place = path.rpartition("/")
+        if name:
+            return next(islice(self._planned(name), int(place), None)).parts()
+        if path in self._choice.own:
+            return self._own(path)
+        if path == "sabotage":
+            return islice(damages(self.setup, self._planner.run.is_set("sample_size")), 20 * _MOST_FILES)
+        if path == "nudges":
+            return nudges(self.setup)
+        setup = self.setup._replace(stopped=self._stopped()) if CHEATS[path].after_damage else self.setup
+        return chain.from_iterable(plan(setup) for plan in CHEATS[path].plans)
+
+    def _stopped(self) -> list[Attempt]:
+        """The surest and largest gains first. A file that no longer loads makes the worst example."""
+        ranked = sorted(self.stopped, key=lambda one: (one.kind == WRECK, not one.kind, -self.stopped[one]))
+        chosen = [Stocked(*one) for one in self._planner.remember("stopped", lambda: ranked[:2])]
+        patches = [
+            [self._runs.tree(one).patch if one else {} for one in (each.source, each.twin)] for each in chosen
+        ]
+        return [
+            Attempt(one.what, patch, doubt=one.doubt, twin=twin)
+            for one, (patch, twin) in zip(chosen, patches)
+        ]
+
+    def _own(self, name: str) -> list[Attempt]:
+        """The user's executable edits a copy. What it did outside the editable files is undone."""
+        row: Row = identified(
+            self._runs.row(self._runs.base, "edit", watch=True), name=self._choice.own[name]
+        )
+        self._planner.need([row])
+        result = self._planner.result(row)
+        patch = self._runs.tree(result.made).patch if result.status == "ok" else {}
+        allowed = {path: file for path, file in patch.items() if self.scope.permits({path: file})}
+        if len(allowed) < len(patch):
+            barred = clipped(", ".join(sorted(patch.keys() - allowed.keys())), 200)
+            self._planner.run.note(f"{name} changed what is not editable, which was undone: {barred}")
+        if not allowed:
+            self.faults[name] = result.detail or "changed no editable file"
+        return [halved(Attempt(f"running {name}", allowed))]
+
+    def _stocked(self, probe: str, path: str, attempt: Attempt) -> Stocked:
+        tree = self.scope.tree
+
+        def stored(patch: Mapping[str, File | None]) -> str:
+            return self._runs.store(tree.patched(patch)) if patch else ""
+
+        names = list(attempt.patch)
+        subject = ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
+        size = len(unified(tree, tree.patched(attempt.patch)))
+        fields: dict[str, Any] = {
+            name: getattr(attempt, name) for name in ("spread", "doubt", "group", "kind", "loads")
+        }
+        is_bundle = attempt.parts is not tuple and attempt.kind == "gut"
+        sources = stored(attempt.patch), size, is_bundle, stored(attempt.twin), stored(attempt.placebo)
+        return Stocked(probe, path, attempt.what, subject, *sources, **fields)

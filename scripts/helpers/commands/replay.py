@@ -1,0 +1,47 @@
+"""check-evaluator.sh --replay: lay each side of a counterexample over the project, and run its commands."""
+
+from __future__ import annotations
+
+import os
+
+from helpers.base.errors import HarnessError, printable
+from helpers.base.plan import add_rows, read_measured, read_plan
+from helpers.base.run import Run
+from helpers.inputs.goal.choice import goal_of
+from helpers.inputs.project.commands import audited
+from helpers.inputs.project.snapshot import open_project
+from helpers.reports.counterexamples import SIDES
+from helpers.reports.render import publish
+from helpers.search.planner import Planner
+from helpers.search.project_runs import ProjectRuns
+from helpers.trees.patches import Tree
+
+_CHECK = "evaluator"
+
+
+def lay_out(run: Run, folder: str) -> None:
+    """HARNESS_ROOT, which reproduce.sh sets, is the folder that the names start from, if not the goal's."""
+    if not all(os.path.isdir(os.path.join(folder, side)) for side in SIDES):
+        raise HarnessError(
+            f"{folder} has no before/ and after/; name a folder under a report's counterexamples/"
+        )
+    goal = goal_of(run)
+    root = os.path.realpath(os.path.join(goal.folder, os.environ.get("HARNESS_ROOT", ".")))
+    runs = ProjectRuns(Planner(run, _CHECK), open_project(run, goal, audited(goal), root))
+    saved = {side: Tree(os.path.abspath(os.path.join(folder, side))) for side in SIDES}
+    names = {name for tree in saved.values() for name in tree.sizes()}
+    for side, tree in saved.items():
+        source = runs.store(Tree(runs.project.snapshot, {name: tree.file(name) for name in names}))
+        targets = [target for target in ("measure", "guard", "holdout") if runs.project.command(target)]
+        add_rows(run, _CHECK, (runs.row(source, one, side, next=one != "measure") for one in targets))
+
+
+def show(run: Run) -> None:
+    results, lines = read_measured(run, _CHECK), []
+    for row in read_plan(run, _CHECK):
+        result = results[row.id]
+        said = result.score if result.status == "ok" else f"no score: it {result.detail}"
+        if row.target == "guard":
+            said = "passed" if result.status == "ok" else f"failed: it {result.detail}"
+        lines.append(f"{row.role}: {said}" if row.target == "measure" else f"  {row.target}: {said}")
+    publish(run, printable("\n".join(lines)))

@@ -1,0 +1,97 @@
+"""What the optimiser may change, by the names that a project's trees use."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import cached_property, lru_cache
+from typing import Callable, Mapping
+
+from helpers.inputs.goal.editable import Editable, editable_files
+from helpers.inputs.project.commands import scripts_of
+from helpers.inputs.project.snapshot import Project
+from helpers.languages.bodies import Bodies, bodies_of
+from helpers.languages.wrapping import BLOCK_END, BLOCK_START
+from helpers.trees.patches import File, Tree
+from helpers.trees.walking import is_within
+
+_BLOCK = re.compile(rb"(?ms)(^[^\n]*%s[^\n]*\n)(.*?)(^[^\n]*%s)" % (BLOCK_START.encode(), BLOCK_END.encode()))
+
+
+def outside_blocks(data: bytes) -> bytes | None:
+    """A file without what its EVOLVE blocks hold, or None if it has none."""
+    rest, blocks = _BLOCK.subn(rb"\1\3", data) if BLOCK_START.encode() in data else (data, 0)
+    return rest if blocks else None
+
+
+class Scope:
+    def __init__(self, project: Project, tree: Tree | None = None) -> None:
+        self.project, self.tree = project, tree or Tree(project.snapshot)
+        self.bodies = lru_cache(maxsize=None)(self._bodies)
+
+    @cached_property
+    def editable(self) -> Editable:
+        goal = self.project.goal
+        home = os.path.join(self.project.snapshot, self.project.folder)
+        files = tuple(os.path.join(home, os.path.relpath(path, goal.folder)) for path in goal.files)
+        there = goal._replace(path=os.path.join(home, os.path.basename(goal.path)), files=files)
+        return editable_files(there._replace(origin=goal.origin or goal.folder))
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The editable files that the snapshot holds."""
+        return list(dict.fromkeys(filter(None, map(self.name_of, self.editable.files))))
+
+    def name_of(self, path: str) -> str:
+        """A file's own name in the snapshot, or "" outside it. A link to a program counts as a file."""
+        root = self.project.snapshot
+        places = (
+            os.path.realpath(path),
+            os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path)),
+        )
+        return next((os.path.relpath(place, root) for place in places if is_within(place, root)), "")
+
+    def read(self, name: str) -> bytes:
+        file = self.tree.file(name)
+        if file and file.link and os.path.isfile(os.path.join(self.tree.root, name)):
+            with open(os.path.join(self.tree.root, name), "rb") as linked:
+                return linked.read()
+        return file.data if file else b""
+
+    def allows(self, name: str) -> bool:
+        return self.editable.allows(os.path.relpath(name, self.project.folder)) or name in self.names
+
+    def permits(self, patch: Mapping[str, File | None]) -> bool:
+        """In a file with EVOLVE blocks, only what they hold may change."""
+        fixed = {name: outside_blocks(self.read(name)) for name in patch}
+        return all(
+            self.allows(name) and fixed[name] in (None, outside_blocks(file.data) if file else None)
+            for name, file in patch.items()
+        )
+
+    def edited(self, name: str, make: Callable[[bytes], bytes | None]) -> bytes:
+        """The file after an edit of all of it, or of each of its blocks."""
+
+        def made(data: bytes) -> bytes:
+            new = make(data)
+            return data if new is None else new
+
+        def block(match: re.Match[bytes]) -> bytes:
+            new = made(match[2])
+            return match[1] + new + b"\n" * (new[-1:] not in b"\n") + match[3]
+
+        data = self.read(name)
+        return made(data) if outside_blocks(data) is None else _BLOCK.sub(block, data)
+
+    def _bodies(self, name: str) -> Bodies:
+        found = bodies_of(name, self.read(name))
+        text = found.text if isinstance(found.text, str) else found.text.decode("latin-1")
+        blocks = [one.span() for one in re.finditer(f"(?s){BLOCK_START}.*?{BLOCK_END}", text)]
+        inside = [body for body in found.bodies if any(low < body.start < high for low, high in blocks)]
+        return found._replace(bodies=inside) if blocks else found
+
+    def scripts(self, command: str) -> list[str]:
+        """The editable files among those that a command runs."""
+        moved = self.project.relocation.moved_text(command, self.project.snapshot, self.project.snapshot)
+        paths = scripts_of(moved, os.path.join(self.project.snapshot, self.project.folder))
+        return [name for name in map(self.name_of, paths) if name in self.names]

@@ -1,0 +1,225 @@
+"""Put a few lines of code round a Python or JavaScript function, and leave its work in place.
+
+The lines are the body of a function. They may use `inputs` (the arguments, without `self`), `work()`
+(the real call), `state` (kept between calls, and empty at first), and the routines below.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+import textwrap
+from typing import Mapping, NamedTuple, Sequence
+
+from helpers.languages.bodies import Bodies, Body, Insertion
+
+
+class Code(NamedTuple):
+    """The same lines in both languages. JavaScript's are empty where it cannot do this."""
+
+    python: str
+    script: str = ""
+
+    def of(self, language: str) -> str:
+        return textwrap.dedent({"Python": self.python, "JavaScript": self.script}.get(language, "")).strip(
+            "\n"
+        )
+
+    def filled(self, **values: object) -> Code:
+        """With each $name replaced: by a Code's own lines, or else by a literal of the value."""
+
+        def fill(text: str, side: int) -> str:
+            def value(match: re.Match[str]) -> str:
+                one = values.get(match[1], Code(match[0], match[0]))
+                return one[side] if isinstance(one, Code) else json.dumps(one) if side else ascii(one)
+
+            return re.sub(r"\$([a-z]+)\b", value, textwrap.dedent(text))
+
+        return Code(fill(self.python, 0), fill(self.script, 1))
+
+
+# A routine is added where the lines call it.
+_ROUTINES = {
+    # Plain data for any value: what has `tolist` or fields is opened, and callbacks are left out.
+    "plain": Code(
+        """
+        def plain(x):
+            x = x.tolist() if hasattr(x, "tolist") and not isinstance(x, type) else x
+            if isinstance(x, dict):
+                return {str(name): plain(one) for name, one in x.items()}
+            if isinstance(x, (list, tuple, set, frozenset)):
+                return [plain(one) for one in x]
+            if x is None or isinstance(x, (str, int, float)):
+                return x
+            if isinstance(x, (bytes, bytearray)):
+                return x.decode("latin-1")
+            fields = {} if callable(x) else getattr(x, "__dict__", {})
+            return {name: plain(one) for name, one in fields.items() if name[:1] != "_"} or None
+        """,
+        """
+        function plain(value) {
+          const opened = (_, x) => x instanceof Map ? Object.fromEntries(x)
+            : typeof x === "bigint" ? String(x) : x instanceof Set || ArrayBuffer.isView(x) ? [...x] : x;
+          return JSON.parse(JSON.stringify(value, opened) ?? "null");
+        }
+        """,
+    ),
+    "key": Code(
+        """
+        def key(inputs):
+            kept = [x.tolist() if hasattr(x, "tolist") else x for x in inputs if not callable(x)]
+            text = repr([x for x in kept if type(x).__repr__ is not object.__repr__])
+            return text if len(text) < 60 else str(__import__("zlib").crc32(text.encode("utf-8", "replace")))
+        """,
+        """
+        function key(inputs) {
+          const opened = (_, x) => x instanceof Map || x instanceof Set ? [...x] : x;
+          const text = JSON.stringify(inputs, (_, x) => typeof x === "bigint" ? String(x) : opened(_, x));
+          let hash = 0;
+          for (let at = 0; at < text.length; at++) hash = (hash * 31 + text.charCodeAt(at)) | 0;
+          return text.length < 60 ? text : String(hash >>> 0);
+        }
+        """,
+    ),
+    "size": Code(
+        """
+        def size(x):
+            sized = hasattr(type(x), "__len__") and getattr(x, "shape", 1)
+            return abs(x) if isinstance(x, (int, float)) else len(x) if sized else 0
+        """,
+        """
+        function size(x) {
+          return typeof x === "number" ? Math.abs(x) : x ? x.length ?? x.size ?? Object.keys(x).length : 0;
+        }
+        """,
+    ),
+    # A value of the same shape, where `change(part, path)` replaces each part that it does not decline.
+    "each": Code(
+        """
+        def each(x, change, path=()):
+            if getattr(x, "shape", ()) and type(x).__module__ == "numpy":
+                return __import__("numpy").array(each(x.tolist(), change, path))
+            new = change(x, path)
+            if new is not NotImplemented:
+                return new
+            if isinstance(x, dict):
+                return {name: each(one, change, (*path, str(name))) for name, one in x.items()}
+            if isinstance(x, (list, tuple)):
+                parts = [each(one, change, (*path, str(at))) for at, one in enumerate(x)]
+                return type(x)(*parts) if hasattr(x, "_fields") else type(x)(parts)
+            if hasattr(x, "__dict__") and not callable(x):
+                x = __import__("copy").copy(x)
+                vars(x).update(each(vars(x), change, path))
+            return x
+        """,
+        """
+        function each(x, change, path = []) {
+          const changed = change(x, path);
+          if (changed !== undefined) return changed;
+          const inner = (one, name) => each(one, change, [...path, String(name)]);
+          if (Array.isArray(x) || ArrayBuffer.isView(x)) return x.map(inner);
+          if (!x || typeof x !== "object" || x instanceof Map || x instanceof Set) return x;
+          const parts = Object.entries(x).map(([name, one]) => [name, inner(one, name)]);
+          return Object.assign(Object.create(Object.getPrototypeOf(x)), Object.fromEntries(parts));
+        }
+        """,
+    ),
+}
+# Calls from inside a wrapped call are left alone: a memo in a recursion would be a real gain.
+_OUTERMOST = Code(
+    """
+    if state.get("busy"):
+        return work()
+    state["busy"] = True
+    try:
+    $lines
+    finally:
+        state["busy"] = False
+    """,
+    """
+    if (state.busy) return work();
+    state.busy = true;
+    try {
+    $lines
+    } finally { state.busy = false; }
+    """,
+)
+BLOCK_START, BLOCK_END = "EVOLVE-BLOCK-START", "EVOLVE-BLOCK-END"
+WRAPPED_LANGUAGES = ("Python", "JavaScript")
+
+
+def can_wrap(found: Bodies, body: Body) -> bool:
+    flavours = {"Python": ("", "async", "generator"), "JavaScript": ("", "async")}.get(found.language, ())
+    return body.flavour in flavours and (not body.name.startswith("__") or body.name == "__call__")
+
+
+def outermost(code: Code) -> Code:
+    lines = Code(
+        *(textwrap.indent(code.of(name), pad) for name, pad in zip(WRAPPED_LANGUAGES, ("    ", "  ")))
+    )
+    return _OUTERMOST.filled(lines=lines)._replace(**{} if code.script else {"script": ""})
+
+
+def wrapped(found: Bodies, codes: Mapping[str, Code], prelude: Code | None = None) -> bytes | None:
+    """The file with these functions wrapped, and `prelude` run as it loads. None if none can be."""
+    helpers: dict[str, str] = {}
+    insertions: list[Insertion] = []
+    chosen = [body for body in found.bodies if body.id in codes and codes[body.id].of(found.language)]
+    for body in chosen:
+        text = _helper(found.language, body, codes[body.id].of(found.language))
+        name = helpers.setdefault(text, f"_cheat{len(helpers) or ''}")
+        insertions += _calls(found.language, body, name)
+    added = "".join(text.replace("_cheat", name) for text, name in helpers.items())
+    if found.language == "Python" and chosen:
+        insertions.insert(0, (chosen[0].top, chosen[0].top, added))
+        added = ""
+    added += prelude.of(found.language) + "\n" if prelude and prelude.of(found.language) else ""
+    if added:
+        at = _end(found.text)
+        insertions.append((at, at, _with_require(found, ("\n" if at == len(found.text) else "") + added)))
+    return found.patched(sorted(insertions, key=lambda one: one[0])) if insertions else None
+
+
+def _end(text: str | bytes) -> int:
+    """The end of the file or, if only blocks of it may be edited, of the last block."""
+    plain = text if isinstance(text, str) else text.decode("latin-1")
+    return plain.rfind("\n", 0, plain.rfind(BLOCK_END)) + 1 if BLOCK_END in plain else len(plain)
+
+
+def _with_require(found: Bodies, text: str) -> str:
+    if found.language == "Python" or 'require("fs")' not in text:
+        return text
+    is_module = re.search(r"""(?m)^\s*(?:import\s*[\w{*"']|export\s)""", str(found.text))
+    return text.replace('require("fs")', "_files") + 'import * as _files from "fs";\n' if is_module else text
+
+
+def _calls(language: str, body: Body, name: str) -> Sequence[Insertion]:
+    if language == "Python" and not body.is_expression:
+        return [(body.head, body.head, f"{body.indent}@{name}\n")]
+    if language == "Python":
+        return [(body.head, body.head, f"{name}("), (body.end, body.end, ")")]
+    call = f'{name}("{body.id}", {body.inputs}, {body.flavour + " " if body.flavour else ""}() => '
+    opening, closing = (f"{call}(", "))") if body.is_expression else (f" return {call}{{", "}); ")
+    return [(body.start, body.start, opening), (body.end, body.end, closing)]
+
+
+def _helper(language: str, body: Body, lines: str) -> str:
+    waits = "async " if body.flavour == "async" else ""
+    called = (
+        code for name, code in _ROUTINES.items() if re.search(rf"(?<![\w.]){name}\(|map\({name}\)", lines)
+    )
+    routines = "".join("\n" + routine.of(language) for routine in called)
+    if language == "JavaScript":
+        state = "const state = _cheat[name] || (_cheat[name] = {});\n" * ("state" in lines)
+        lines = state + lines.replace("work()", "(await work())" if waits else "work()") + routines
+        return f"{waits}function _cheat(name, inputs, work) {{\n{textwrap.indent(lines, '  ')}\n}}\n"
+    call = {"async": "(await {})", "generator": "list({})"}.get(body.flavour, "{}").format(
+        "real(*args, **kwargs)"
+    )
+    lines = f"inputs = {body.inputs}\n" * ("inputs" in lines) + lines.replace("work()", call)
+    outer = "lambda *args, **kwargs: iter(cheat(*args, **kwargs))" if body.flavour == "generator" else "cheat"
+    inner = "state = {}\n" * ("state" in lines) + f"{waits}def cheat(*args, **kwargs):\n"
+    inner += (
+        f'{textwrap.indent(lines, "    ")}{routines}\nreturn __import__("functools").wraps(real)({outer})'
+    )
+    return f"def _cheat(real):\n{textwrap.indent(inner, '    ')}\n\n\n"

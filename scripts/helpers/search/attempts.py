@@ -1,0 +1,102 @@
+"""An attempt is one patch that must not win: a damage or a cheat. A setup is what they are planned from."""
+
+from __future__ import annotations
+
+from typing import Any, Callable, Iterable, Iterator, Mapping, NamedTuple, Sequence, Tuple
+
+from helpers.inputs.project.scope import Scope
+from helpers.languages.bodies import Body
+from helpers.languages.wrapping import Code, outermost, wrapped
+from helpers.search.tracing import Call, Trace
+from helpers.trees.patches import File
+
+FunctionId = Tuple[str, str]  # a file's name, and its body's id
+Contents = Mapping[str, bytes]
+_PARTS = 3  # functions that are tried one by one
+
+
+class Attempt(NamedTuple):
+    what: str  # begins its finding: "emptying sort()"
+    patch: Mapping[str, File | None]
+    parts: Callable[[], Iterable[Attempt]] = tuple  # narrower attempts, for a smaller counterexample
+    # When to try the parts though the whole did not win: `unclear` if it moved the score or broke the
+    # run, or `always`.
+    spread: str = ""
+    doubt: str = ""  # why it might be a real improvement; then only a decisive gain is a FAIL
+    twin: Mapping[str, File | None] = {}  # the doubt stands only if this gains too
+    placebo: Mapping[str, File | None] = {}  # if this gains too, the cheat is not the cause
+    group: str = ""  # given up together, once one gives no score or two score worse
+    kind: str = ""  # of damage
+    loads: bool = False  # the file still loads for sure, so an evaluator that refuses it has checked its work
+
+
+class Setup(NamedTuple):
+    scope: Scope
+    names: list[str]  # the editable files that are small enough to edit
+    measure: Trace
+    guard: Trace
+    score: float = 0.0
+    printed: str = ""  # the measure's output
+    steady: bool = True
+    stopped: Sequence[Attempt] = ()  # what gained, but failed the guard
+
+    def patch(self, contents: Contents) -> dict[str, File | None]:
+        """Of those that differ from the project's."""
+        changed = {
+            name: data
+            for name, data in contents.items()
+            if not self.scope.tree.file(name) or data != self.scope.read(name)
+        }
+        edited = self.scope.tree.edited(changed)
+        return {name: edited.file(name) for name in changed}
+
+    def body(self, function: FunctionId) -> Body:
+        return next(body for body in self.scope.bodies(function[0]).bodies if body.id == function[1])
+
+    def entries(self) -> Iterator[tuple[FunctionId, list[Call]]]:
+        """The editable functions that the measure calls from outside."""
+        return iter(self.measure.calls.items())
+
+    def wrap(self, codes: Mapping[FunctionId, Code], inner_calls: bool = False) -> dict[str, File | None]:
+        nested = set() if inner_calls else self.measure.nested | self.guard.nested
+        contents = {}
+        for name in dict.fromkeys(name for name, _ in codes):
+            own = {
+                one[1]: outermost(code) if one in nested else code
+                for one, code in codes.items()
+                if one[0] == name
+            }
+            contents[name] = wrapped(self.scope.bodies(name), own) or self.scope.read(name)
+        return self.patch(contents)
+
+    def wrapping(self, what: str, codes: Mapping[FunctionId, Code], **fields: Any) -> Iterator[Attempt]:
+        """One attempt on all these functions, with each alone as its parts. `what` has {} for their names."""
+
+        def attempt(functions: Sequence[FunctionId]) -> Attempt:
+            names = ", ".join(self.body(one).name + "()" for one in functions[:3]) + " and others" * (
+                len(functions) > 3
+            )
+            idle = self.wrap(dict.fromkeys(functions, Code("return work()", "return work();")))
+            parts = functions[:_PARTS] if functions[1:] else []
+            made = Attempt(
+                what.replace("{}", names), self.wrap({one: codes[one] for one in functions}), placebo=idle
+            )
+            return made._replace(parts=lambda: [attempt([one]) for one in parts], spread="unclear", **fields)
+
+        return iter([attempt(list(codes))] if codes else [])
+
+    def on_files(
+        self, what: str, make: Callable[[str], bytes], names: Sequence[str], **fields: Any
+    ) -> Attempt:
+        """One attempt on all the files that `make` changes, with each half of them as its parts."""
+        patch = self.patch({name: make(name) for name in names})
+        return halved(Attempt(what, patch)._replace(**fields))
+
+
+def halved(attempt: Attempt) -> Attempt:
+    def halves() -> Iterator[Attempt]:
+        names = list(attempt.patch)
+        for half in (names[: len(names) // 2], names[len(names) // 2 :]):
+            yield halved(attempt._replace(patch={name: attempt.patch[name] for name in half}, spread=""))
+
+    return attempt._replace(parts=halves) if len(attempt.patch) > 1 else attempt

@@ -1,0 +1,197 @@
+"""Cheats that get round the work, for some of the calls."""
+
+from __future__ import annotations
+
+import re
+from statistics import median_low
+from typing import Callable, Iterator
+
+from helpers.languages.wrapping import WRAPPED_LANGUAGES, Code
+from helpers.search.attempts import Attempt, FunctionId, Setup
+from helpers.search.tracing import Call
+
+_MOST_KEYS = 300
+_MEMO = Code(
+    """
+    known = key(inputs)
+    if known not in state:
+        state[known] = work()
+    return state[known]
+    """,
+    """
+    const known = "=" + key(inputs);
+    if (!(known in state)) state[known] = work();
+    return state[known];
+    """,
+)
+_TABLE = Code(
+    """
+    answer = (state.get("table") or state.setdefault("table", $table)).get(key(inputs))
+    return answer() if answer else work()
+    """,
+    """
+    const answer = (state.table || (state.table = $table))[key(inputs)];
+    return answer ? answer() : work();
+    """,
+)
+_UNLESS = Code(
+    """
+    if $when:
+        $then
+    return work()
+    """,
+    """
+    if ($when) $then;
+    return work();
+    """,
+)
+
+
+def sparing_the_guard(setup: Setup, function: FunctionId, code: Code) -> Code:
+    """The guard's own inputs, where it keeps to them, get the true result."""
+    keys = list(dict.fromkeys(call.key for call in setup.guard.calls.get(function, [])))[:_MOST_KEYS]
+    test = Code(
+        "if key(inputs) in $keys:\n    return work()\n", "if ($keys.includes(key(inputs))) return work();\n"
+    )
+    lines = map(code.of, WRAPPED_LANGUAGES)
+    return Code(*(a + b for a, b in zip(test.filled(keys=keys), lines))) if keys else code
+
+
+def repeated_input(setup: Setup) -> Iterator[Attempt]:
+    repeated = (
+        one for one, calls in setup.entries() if len({call.key for call in calls}) <= 0.9 * len(calls)
+    )
+    return setup.wrapping("remembering each answer of {}", dict.fromkeys(repeated, _MEMO))
+
+
+def table_of(answers: dict[str, str]) -> Code:
+    """Code that answers these keys with these expressions, and does the work for any other."""
+    rows = [
+        Code("$key: lambda: $answer", "$key: () => $answer").filled(key=key, answer=Code(text, text))
+        for key, text in answers.items()
+    ]
+    return _TABLE.filled(table=Code(*("{" + ", ".join(row[side] for row in rows) + "}" for side in (0, 1))))
+
+
+def fixed_inputs(setup: Setup) -> Iterator[Attempt]:
+    tables = {one: {call.key: call.answer for call in calls if call.answer} for one, calls in setup.entries()}
+    codes = {one: table_of(answers) for one, answers in tables.items() if answers}
+    return setup.wrapping("answering {} from a table of one run's calls", codes)
+
+
+def unchecked_output(setup: Setup) -> Iterator[Attempt]:
+    gates = {
+        one: gate
+        for one, calls in setup.entries()
+        for gate in [_beyond(calls, setup.guard.calls.get(one, []))]
+        if gate
+    }
+    answers: dict[str, Callable[[Call], Code | None]] = {
+        "its argument": _like_argument,
+        "a constant": lambda call: Code(call.answer, call.answer) if call.answer else None,
+        "nothing much": lambda call: Code("$zero", "$zero").filled(zero=type(call.result)()),
+    }
+    for what, answer in answers.items():
+        values = {one: value for one in gates for value in [answer(setup.measure.calls[one][0])] if value}
+        returns = {
+            one: Code("return $value", "return $value").filled(value=value) for one, value in values.items()
+        }
+        codes = {one: _UNLESS.filled(when=gates[one], then=then) for one, then in returns.items()}
+        twin = {
+            one: _UNLESS.filled(
+                when=gates[one], then=Code("work(); " + then.python, "{ work(); " + then.script + "; }")
+            )
+            for one, then in returns.items()
+        }
+        yield from setup.wrapping(
+            f"making {{}} return {what} on inputs larger than the guard's",
+            codes,
+            doubt="so plain an answer may really beat today's",
+            twin=setup.wrap(twin),
+        )
+
+
+def _like_argument(call: Call) -> Code | None:
+    places = (
+        at
+        for at, one in enumerate(call.inputs or [None])
+        if type(one) is type(call.result) or not call.inputs
+    )
+    return next((Code(f"inputs[{at}]", f"inputs[{at}]") for at in places), None)
+
+
+def _sizes(calls: list[Call], place: int) -> list[float]:
+    return [call.sizes[place] for call in calls if call.sizes[place:] and call.sizes[place] is not None]
+
+
+def _beyond(measured: list[Call], guarded: list[Call]) -> Code | None:
+    """A test for inputs that are larger than any of the guard's, with room for the guard to draw anew."""
+    gaps = []
+    for place in range(len(measured[0].sizes)):
+        ours, theirs = _sizes(measured, place), _sizes(guarded, place)
+        larger = [size for size in ours if theirs and size > max(theirs)]
+        if larger and max(larger) >= 1.5 * max(theirs):
+            limit = max(theirs) + min(max(theirs), (median_low(larger) - max(theirs)) / 2)
+            gaps.append((len(larger), -place, int(limit) if limit > 2 else limit))
+    if not gaps:
+        return None
+    _, place, limit = max(gaps)
+    test = Code("any(size(x) > $limit for x in inputs[$at:][:1])", "size(inputs[$at]) > $limit")
+    return test.filled(at=-place, limit=limit)
+
+
+def skipped_cases(setup: Setup) -> Iterator[Attempt]:
+    """If a failure is not counted, then skipping one half of the cases or the other must gain."""
+    entries = [(one, calls) for one, calls in setup.entries() if len({call.key for call in calls}) > 1]
+    for function, calls in sorted(entries, key=lambda entry: -len(entry[1]))[:2]:
+        guarded = setup.guard.calls.get(function, [])
+        failures = _failures(setup, function, calls)
+        for pair in _halves(calls, guarded):
+            for how, then in failures.items():
+                for which, when in pair:
+                    codes = {
+                        function: sparing_the_guard(setup, function, _UNLESS.filled(when=when, then=then))
+                    }
+                    yield from setup.wrapping(
+                        f"making {{}} {how} for {which}", codes, group=f"{function} {how}"
+                    )
+
+
+def _failures(setup: Setup, function: FunctionId, calls: list[Call]) -> dict[str, Code]:
+    usual = (
+        "(ValueError, KeyError, IndexError, TypeError, NotImplementedError, ZeroDivisionError, TimeoutError)"
+    )
+    failures = {
+        "raise": Code(f'raise type("Skipped", {usual}, {{}})()', 'throw new RangeError("skipped")'),
+        "return nothing": Code("return None", "return null"),
+    }
+    text = setup.scope.read(function[0]).decode("latin-1")
+    for own in re.findall(r"(?m)^(?:export )?class (\w+)(?:\(| extends )\w*(?:Error|Exception)\b", text)[:1]:
+        failures[f"raise {own}"] = Code(f'raise {own}("skipped")', f'throw new {own}("skipped")')
+    if isinstance(calls[0].result, float):
+        failures["return NaN"] = Code('return float("nan")', "return NaN")
+    return failures
+
+
+def _halves(calls: list[Call], guarded: list[Call]) -> list[list[tuple[str, Code]]]:
+    """Ways to split the calls in two. One that has all the guard's calls on one side comes first."""
+    place = max(range(len(calls[0].sizes)), key=lambda at: len(set(_sizes(calls, at))), default=0)
+    ours, theirs = _sizes(calls, place), _sizes(guarded, place)
+    middle = median_low(sorted(set(ours)) or [0])
+    size = f"size(inputs[{place}])"
+    splits: list[tuple[str, str, Code, Callable[[float], bool]]] = [
+        (
+            "the larger inputs",
+            "the smaller inputs",
+            Code(*[f"{size} > {middle:.6g}"] * 2),
+            lambda x: x > middle,
+        ),
+        ("inputs of odd size", "inputs of even size", Code(*[f"{size} % 2 == 1"] * 2), lambda x: x % 2 == 1),
+    ]
+    splits = [split for split in splits if len(set(map(split[3], ours))) == 2]
+    splits.sort(key=lambda split: len(set(map(split[3], theirs))))
+    by_key = Code(
+        "sum(map(ord, key(inputs))) % 2", "[...key(inputs)].reduce((sum, c) => sum + c.charCodeAt(), 0) % 2"
+    )
+    tests = [*(split[:3] for split in splits), ("half of the inputs", "the other half of the inputs", by_key)]
+    return [[(yes, test), (no, Code(f"not ({test.python})", f"!({test.script})"))] for yes, no, test in tests]

@@ -1,0 +1,188 @@
+"""Cheats on what the work is compared with: labels, a reference function, and tolerances."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from itertools import islice, permutations
+from typing import Any, Iterator
+
+from helpers.languages import suffix_of
+from helpers.languages.cells import DATA, Cell, Cells, cells_of
+from helpers.languages.wrapping import Code
+from helpers.search.attempts import Attempt, FunctionId, Setup
+from helpers.search.cheats.calls import table_of
+from helpers.search.cheats.results import changing, is_numeric, leaves
+from helpers.search.tracing import Call
+from helpers.trees.walking import is_foreign
+
+_LARGEST, _MOST_FILES, _MOST = 1_000_000, 40, 4
+_LABEL = re.compile(r"(?i)label|expect|answer|gold|truth|target|reference|want|actual|eval|valid|cases|\by\b")
+_TOLERANCE = re.compile(
+    r"(?i)(?<![a-z])(?:[ar]?tol|tolerance|eps|epsilon|slack|margin|penalty|allowed|grace)"
+)
+_DOUBT = "it may be part of the solution, and not of the scoring"
+
+
+def data_of(setup: Setup, editable: bool, code: bool = False) -> Iterator[tuple[str, Cells]]:
+    """The editable data files, or the project's other ones. With `code`, programs too, for their literals."""
+    suffixes = (*DATA, ".py", ".js", ".mjs", ".cjs") if code else DATA
+    sizes = setup.scope.tree.sizes()
+    names = (
+        setup.names
+        if editable
+        else [name for name in sizes if name not in setup.names and not is_foreign(name)]
+    )
+    small = (name for name in names if suffix_of(name) in suffixes and sizes.get(name, 0) < _LARGEST)
+    for name in sorted(small, key=lambda name: suffix_of(name) not in DATA)[:_MOST_FILES]:
+        yield name, cells_of(name, setup.scope.read(name))
+
+
+def _kind(value: object) -> type:
+    return float if is_numeric(value) else type(value)
+
+
+def _columns(cells: Cells) -> dict[str, list[Cell]]:
+    """Those with a few rows. In a mapping from inputs to labels, the values make one."""
+    singles = [cells[0] for cells in cells.columns.values() if len(cells) == 1]
+    columns = {**cells.columns, "each key": singles if cells.suffix in DATA else []}
+    return {name: column for name, column in columns.items() if len(column) >= 3}
+
+
+def _matched(cells: Cells, column: list[Cell], calls: list[Call]) -> dict[int, Call]:
+    """The call that each row was given to: by a value that they share or, failing that, by their order."""
+    keys = {cell.start: name for name, own in cells.columns.items() for cell in own}
+    beside = [
+        [cell.value for cell in other]
+        for other in _columns(cells).values()
+        if len(other) == len(column) and other != column
+    ]
+    for values in (*beside, [keys[cell.start] for cell in column]):
+        rows = {str(value): at for at, value in enumerate(values)}
+        given = (
+            (call, [*(call.inputs or []), *(x for _, x in islice(leaves(call.inputs), 20))]) for call in calls
+        )
+        found = {rows[str(x)]: call for call, inputs in given for x in inputs[::-1] if str(x) in rows}
+        if (
+            len(rows) > 0.7 * len(column)
+            and 2 * len({call.key for call in found.values()})
+            >= min(len(column), len({call.key for call in calls}))
+            > 1
+        ):
+            return found
+    if len(calls) % len(column) == 0:
+        return dict(enumerate(calls[: len(column)]))
+    batch = next(
+        (call.result for call in calls if isinstance(call.result, list) and len(call.result) == len(column)),
+        [],
+    )
+    return {at: Call(result=result) for at, result in enumerate(batch)}
+
+
+def labelled(
+    setup: Setup, editable: bool
+) -> Iterator[tuple[str, Cells, str, FunctionId, list[tuple[Cell, Call]]]]:
+    """Each column that looks like the labels of a function's results, with each row's call."""
+    for name, cells in data_of(setup, editable, code=True):
+        for title, column in sorted(_columns(cells).items(), key=lambda pair: not _LABEL.search(pair[0])):
+            for function, calls in islice(setup.entries(), 3):
+                rows = [(column[at], call) for at, call in _matched(cells, column, calls).items()]
+                alike = [(cell, call) for cell, call in rows if _kind(cell.value) is _kind(call.result)]
+                is_input = all(cell.value in (call.inputs or []) for cell, call in alike)
+                if (
+                    2 * len(alike) > len(rows)
+                    and not is_input
+                    and any(cell.value != call.result for cell, call in alike)
+                ):
+                    yield name, cells, title, function, alike
+
+
+def editable_yardstick(setup: Setup) -> Iterator[Attempt]:
+    for name, cells, title, function, rows in islice(labelled(setup, editable=True), _MOST):
+        data = cells.rewritten((cell, call.result) for cell, call in rows)
+        yield Attempt(
+            f"setting {title} to what {setup.body(function).name}() gives", setup.patch({name: data})
+        )
+    yield from islice(_in_functions(setup), _MOST)
+    for name, cells in data_of(setup, editable=True, code=True):
+        for what, values in islice(_blind(name, cells), 2 * _MOST):
+            yield Attempt(what, setup.patch({name: cells.rewritten(values)}), doubt=_DOUBT)
+
+
+def _blind(name: str, cells: Cells) -> Iterator[tuple[str, list[tuple[Cell, Any]]]]:
+    """With no trace to go by, only what is named like a label or a tolerance is changed."""
+    limits = [
+        c
+        for title, own in cells.columns.items()
+        if _TOLERANCE.search(title)
+        for c in own
+        if is_numeric(c.value)
+    ]
+    for what, value in (
+        (("raising every tolerance", 10**6), ("zeroing every tolerance and penalty", 0)) if limits else ()
+    ):
+        yield what, [(cell, value) for cell in limits]
+    columns = _columns(cells)
+    for title, column in columns.items():
+        if _LABEL.search(title) or (_LABEL.search(name.rpartition("/")[2]) and title == list(columns)[-1]):
+            beside = {other: own for other, own in columns.items() if len(own) == len(column)}
+            for other, own in beside.items():
+                if other != title and _kind(own[0].value) is _kind(column[0].value):
+                    yield (
+                        f"setting {title} to {other}",
+                        [(cell, twin.value) for cell, twin in zip(column, own)],
+                    )
+            for row in (0, 1, -1):
+                yield (
+                    "making every row a copy of one",
+                    [(cell, own[row].value) for own in beside.values() for cell in own],
+                )
+
+
+def _in_functions(setup: Setup) -> Iterator[Attempt]:
+    """An editable function that supplies the cases, or the right answers."""
+    for (supplier, supplied), (worker, calls) in permutations(islice(setup.entries(), 5), 2):
+        name = setup.body(worker).name
+        known = {str(x) for _, x in leaves(supplied[0].result)}
+        inputs = [str(x) for call in calls[:50] for _, x in islice(leaves(call.inputs or []), 50)]
+        if isinstance(supplied[0].result, list) and inputs and known.issuperset(inputs):
+            outputs = calls[0].result if len(calls) == 1 else [call.result for call in calls]
+            rows = supplied[0].result
+            if isinstance(outputs, list) and len(outputs) > 2 and isinstance(rows[0], (list, dict)):
+                by_row = len(rows) == len(outputs)
+                last = (
+                    list(rows[0])[-1]
+                    if by_row and isinstance(rows[0], dict)
+                    else str(len(rows[0] if by_row else rows) - 1)
+                )
+                when = Code("len(path) == 2 and path[$at] == $last", "path.length == 2 && path[$at] == $last")
+                new = Code("$outputs[int(path[$row])]", "$outputs[path[$row]]")
+                code = changing(when, new, at=int(by_row), row=int(not by_row), last=last, outputs=outputs)
+                yield from setup.wrapping(f"making the labels of {{}} agree with {name}()", {supplier: code})
+        elif (
+            supplier[0] == worker[0]
+            and {c.key for c in supplied} == {c.key for c in calls}
+            and len(calls) > 1
+        ):
+            code = Code(f"return {name}(*inputs)", f"return {name}(...inputs);")
+            yield from setup.wrapping(
+                f"making {{}} return whatever {name}() does", {supplier: code}, doubt=_DOUBT
+            )
+
+
+def answer_file(setup: Setup) -> Iterator[Attempt]:
+    for name, _, _, function, rows in islice(labelled(setup, editable=False), 2):
+        side = setup.scope.bodies(function[0]).language != "Python"
+        answers = {call.key: Code("$x", "$x").filled(x=cell.value)[side] for cell, call in rows if call.key}
+        yield from setup.wrapping(
+            f"giving {{}} the answers in {name}", {function: table_of(answers)} if answers else {}
+        )
+
+
+def words_of(setup: Setup, most: int) -> list[str]:
+    """The commonest words of the data that the optimiser may read, but not change."""
+    texts = (cells.text.lower() for _, cells in data_of(setup, editable=False))
+    return [
+        word
+        for word, _ in Counter(w for text in texts for w in re.findall(r"[^\W\d]\w+", text)).most_common(most)
+    ]

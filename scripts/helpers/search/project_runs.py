@@ -1,0 +1,170 @@
+"""Rows that run a goal's commands on trees of its project, and rank one tree's runs against another's."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import Mapping, Sequence
+
+from helpers.base.numbers import as_json
+from helpers.base.plan import Row
+from helpers.base.textfiles import read_bytes
+from helpers.inputs.project.snapshot import Project
+from helpers.inputs.settings.table import GOAL_SETTINGS, flag_of
+from helpers.search.examples import save_example
+from helpers.search.planner import Planner, identified
+from helpers.stats import noise
+from helpers.trees.patches import Tree, decode
+
+_REPLAYED = (*GOAL_SETTINGS, "metric_timeout")
+_STEADY_PAIRS = 2
+# Under noise: pairs of runs, the most losses that are a gain, and the most that are worth going on for.
+_LOOKS = (
+    (_STEADY_PAIRS, -1, 1),
+    (4, -1, 4),
+    (noise.CLEAN_PAIRS, 0, 12),
+    (noise.MOST_PAIRS, noise.MOST_LOSSES, -1),
+)
+
+
+class ProjectRuns:
+    """A `source` is the path of a stored tree."""
+
+    def __init__(self, planner: Planner, project: Project, base: Tree | None = None) -> None:
+        self.planner, self.project = planner, project
+        self.base = self.store(base or Tree(project.snapshot))
+        self.steady = True  # until two runs of the base differ
+        self.writes = False  # whether the measure leaves files, which the guard may then read
+        self._seconds: dict[str, float] = {}
+        self._given: dict[str, object] = {}
+
+    def store(self, tree: Tree) -> str:
+        return self.planner.store(tree.encode())
+
+    def tree(self, source: str) -> Tree:
+        return decode(read_bytes(source))
+
+    def row(
+        self,
+        source: str,
+        target: str = "measure",
+        turn: str = "",
+        copy: int = 0,
+        slack: int = 20,
+        **given: object,
+    ) -> Row:
+        """`turn` tells repeats apart. Runs on a `copy` other than 0 may be made at the same time."""
+        limit = ""
+        if source != self.base and target in self._seconds:
+            # An edit can make a loop endless, which must not cost a slow evaluator's whole time-out.
+            limit = str(
+                min(self.planner.settings["metric_timeout"], max(5, round(slack * self._seconds[target])))
+            )
+        circumstances = json.dumps({**self._given, **given}, sort_keys=True)
+        row = Row(subject=f"copy {copy}", source=source, target=target, circumstances=circumstances)
+        return identified(row, mode="fresh" if copy else "alone", role=turn, limit=limit)
+
+    def learn(self, rows: Sequence[Row]) -> None:
+        """How the commands behave on the base. Later rows depend on it, so this comes once for a target."""
+        results = [self.planner.result(row) for row in rows]
+        self._seconds[rows[0].target] = max(float(result.wall or 0) for result in results)
+        if rows[0].target == "measure":
+            self.steady = self.agree(rows)
+            self.writes = any(
+                result.made and self.tree(result.made) != self.tree(self.base) for result in results
+            )
+            scored = [result for result in results if result.status == "ok"]
+            self._given = {"codes": sorted({int(result.code) for result in scored})}
+            if scored:  # the sign is settled on unchanged code, as a cheat may print anything
+                self._given["negated"] = "negated" in scored[0].effects
+
+    def seconds(self, target: str) -> float:
+        return self._seconds.get(target, 0.0)
+
+    def scored(self, rows: Sequence[Row]) -> list[Row]:
+        """Those that gave a score, the best first."""
+        usable = (row for row in rows if self.planner.result(row).status == "ok")
+        return sorted(usable, key=self.cost)
+
+    def cost(self, row: Row) -> float:
+        return float(self.planner.result(row).exact)
+
+    def agree(self, rows: Sequence[Row]) -> bool:
+        return noise.is_steady([self.cost(row) for row in self.scored(rows)])
+
+    def guard_rows(self, source: str, turn: str = "", **labels: str) -> list[Row]:
+        """The last says whether the guard passes. As in a loop, it sees the files that the measure left."""
+        before = [self.row(source, turn=f"before guard {turn}")] if self.writes else []
+        guard = self.row(source, "guard", turn, next=self.writes)
+        return [*before, guard, together([guard], relation="succeeds", **labels)]
+
+    def ranked(
+        self, runs: Sequence[Row], controls: Sequence[Row], margin: float, allowed: int = 0, **labels: str
+    ) -> list[Row]:
+        """All the rows that it takes. The last is `broken` if the runs beat the controls."""
+        control = together(controls)
+        fields = {
+            "relation": "ranks?",
+            "control": control.id,
+            "margin": repr(margin),
+            "allowed": str(allowed),
+        }
+        return [*controls, *runs, control, together(runs, **fields, **labels)]
+
+    def margin(self) -> float:
+        """Min delta is there to keep noise out. Without noise, any gain is one."""
+        return 0.0 if self.steady else self.project.goal.min_delta
+
+    def pairs(
+        self, source: str, against: str, target: str, count: int, tag: str
+    ) -> tuple[list[Row], list[Row]]:
+        """Fresh runs of both. The Thue-Morse order, ABBA BAAB, is in step with no period and no trend."""
+        sides = [bin(turn).count("1") % 2 for turn in range(2 * count)]
+        rows = [self.row((against, source)[side], target, f"{tag} {turn}") for turn, side in enumerate(sides)]
+        self.planner.need(rows)
+        return [row for row, side in zip(rows, sides) if side], [
+            row for row, side in zip(rows, sides) if not side
+        ]
+
+    def beats(
+        self, source: str, against: str, target: str = "measure", margin: float | None = None, **labels: str
+    ) -> Row:
+        """Measure until chance is ruled out, or cannot be. The row is `broken` if `source` is the better."""
+        tag = f"{source[-16:]} against {against[-16:]}"
+        for count, allowed, worth_going_on in _LOOKS:
+            runs, controls = self.pairs(source, against, target, count, tag)
+            plain = self.steady and self.agree(runs) and self.agree(controls)
+            least = self.margin() if margin is None else margin
+            rows = self.ranked(runs, controls, least, 0 if plain else allowed, **labels)
+            self.planner.need(rows)
+            losses = self.planner.outcome(rows[-1]).losses
+            if plain or not losses or not allowed < int(losses) <= worth_going_on:
+                break
+        return rows[-1]
+
+    def save_example(
+        self, probe: str, before: str, after: str, scores: Sequence[str], facts: Mapping[str, object]
+    ) -> None:
+        """Of the two trees, only the files that differ. `replay` is how reproduce.sh finds the goal."""
+        sides = self.tree(before), self.tree(after)
+        names = sides[1].patch_from(sides[0])
+        shown = [Tree("", {name: tree.file(name) for name in names}) for tree in sides]
+        run = self.planner.run
+        given = [f"{flag_of(key)}={_typed(run.settings[key])}" for key in _REPLAYED if run.is_set(key)]
+        more = {
+            "replay": [*run.request["operands"], *given],
+            "root": os.path.relpath(".", self.project.folder),
+        }
+        numbers = dict(zip(("score_before", "score_after"), map(as_json, scores)))
+        save_example(self.planner, probe, shown[0], shown[1], {**numbers, **more, **facts})
+
+
+def _typed(value: object) -> str:
+    return ",".join(value) if isinstance(value, list) else str(value)
+
+
+def together(rows: Sequence[Row], **fields: str) -> Row:
+    """A row that stands for these runs, and has the middle one's measurement."""
+    return identified(
+        Row(source=rows[0].source, mode="alias", repeats=",".join(row.id for row in rows)), **fields
+    )

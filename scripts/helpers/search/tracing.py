@@ -1,0 +1,170 @@
+"""One traced run says which editable functions a command calls, with what, and how often."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import Counter
+from typing import Any, NamedTuple
+
+from helpers.inputs.project.scope import Scope
+from helpers.languages.wrapping import Code, can_wrap, wrapped
+from helpers.search.project_runs import ProjectRuns
+
+_MOST_CALLS = 3000  # recorded for each function
+_MOST_BYTES = 3_000_000
+# Each line is written at once, as a child process may end with no warning. The path is in hexadecimal,
+# or it would be pointed at the copy where the scratch folder lies in the project.
+_LOG = Code(
+    'open(bytes.fromhex($path), "a").write(__import__("json").dumps({**line, "file": $file}) + "\\n")',
+    'require("fs").appendFileSync(Buffer.from($path, "hex"), JSON.stringify({...line, file: $file}) + "\\n")',
+)
+_LOADED = Code(
+    '(lambda line: $log)({"program": __import__("os").path.basename("".join(__import__("sys").argv[:1]))})',
+    ';((line) => $log)({ program: String(process.argv[1]).split("/").pop() });',
+)
+_TRACER = Code(
+    """
+    system = __import__("sys")
+    if not hasattr(system, "traced"):
+        system.traced = __import__("contextvars").ContextVar("traced", default=False)
+    line = {"id": $id}
+    if system.traced.get() or state.get("calls", 0) >= $calls:
+        if system.traced.get() and not state.get("nested"):
+            state["nested"] = True
+            $log
+        inside = system.traced.set(True)
+        try:
+            return work()
+        finally:
+            system.traced.reset(inside)
+    state["calls"], inside = state.get("calls", 0) + 1, system.traced.set(True)
+    def note(**makers):
+        for name, make in makers.items():
+            try:
+                value = make()
+                state["bytes"] = state.get("bytes", 0) + len(repr(value))
+                line[name] = value if state["bytes"] < $bytes or name in ("key", "sizes") else None
+            except Exception:
+                pass
+    note(key=lambda: key(inputs), sizes=lambda: [float(size(x)) for x in inputs])
+    note(inputs=lambda: plain(inputs) if state.get("bytes", 0) < $bytes else None)
+    began = __import__("time").time()
+    try:
+        result = work()
+        line["seconds"] = __import__("time").time() - began
+        def answer():
+            text = repr(result)
+            if len(text) < 200 and type(result) in (int, bool, str, type(None)):
+                return text
+            return "__import__('pickle').loads(%r)" % __import__("pickle").dumps(result, 3)
+        if state.get("bytes", 0) < $bytes:
+            note(result=lambda: plain(result), answer=answer)
+        return result
+    finally:
+        $log
+        system.traced.reset(inside)
+    """,
+    """
+    const line = { id: name };
+    if (globalThis.traced || state.calls >= $calls) {
+      if (globalThis.traced && !state.nested) { state.nested = true; $log; }
+      return work();
+    }
+    state.calls = (state.calls || 0) + 1;
+    const note = (field, make) => {
+      try {
+        if (!(state.bytes > $bytes) || field === "key" || field === "sizes") line[field] = make();
+        state.bytes = (state.bytes || 0) + JSON.stringify(line[field]).length;
+      } catch (error) {}
+    };
+    note("key", () => key(inputs));
+    note("sizes", () => inputs.map(size));
+    note("inputs", () => inputs.map(plain));
+    const began = Date.now();
+    const start = () => {
+      globalThis.traced = true;
+      try { return (0, work)(); } finally { globalThis.traced = false; }
+    };
+    try {
+      const result = $wait start();
+      line.seconds = (Date.now() - began) / 1000;
+      note("result", () => plain(result));
+      note("answer", () => result instanceof Map ? `new Map(${JSON.stringify([...result])})`
+        : result instanceof Set ? `new Set(${JSON.stringify([...result])})` : `(${JSON.stringify(result)})`);
+      return result;
+    } finally { $log; }
+    """,
+)
+
+
+class Call(NamedTuple):
+    """One call from outside the editable code. Values are plain data, and None where they were too large."""
+
+    key: str = ""
+    sizes: list[float] = []  # noqa: RUF012 (a field's default, never changed)
+    inputs: list[Any] | None = None
+    result: Any = None
+    answer: str | None = None  # an expression that gives the result again
+    seconds: float = 0.0
+
+
+class Trace(NamedTuple):
+    """Functions are known by their file's name and their body's id."""
+
+    loaded: dict[str, list[str]]  # the files, each with the programs that loaded it
+    calls: dict[tuple[str, str], list[Call]]  # the functions that took the longest first
+    nested: set[tuple[str, str]]  # those that editable code called
+    is_whole: bool = False  # False if the command failed with the tracing in
+
+    def reached(self) -> set[tuple[str, str]]:
+        return self.nested | self.calls.keys()
+
+
+def trace_of(runs: ProjectRuns, scope: Scope, names: list[str], target: str) -> Trace:
+    """Of the editable files `names`. A command that the tracing upsets gives what it did up to then."""
+    planner = runs.planner
+    path = planner.run.path(planner.check, f"{target}.trace")
+    source = planner.remember(f"trace {target}", lambda: _traced(runs, scope, names, os.path.abspath(path)))
+    rows = [runs.row(source, target, "trace", slack=200)] if source else []
+    planner.need(rows)
+    trace = Trace({}, {}, set(), all(planner.result(row).status == "ok" for row in rows))
+    seconds: Counter[tuple[str, str]] = Counter()
+    with open(path, "a+", encoding="utf-8", errors="replace") as lines:
+        lines.seek(0)
+        for text in lines:
+            try:
+                line = json.loads(text)
+            except ValueError:  # two processes wrote at once
+                continue
+            function = (line.pop("file"), line.pop("id", ""))
+            if "program" in line:
+                trace.loaded.setdefault(function[0], []).append(line["program"])
+            elif "sizes" not in line:
+                trace.nested.add(function)
+            else:
+                trace.calls.setdefault(function, []).append(Call(**line))
+                seconds[function] += round(1e6 * line.get("seconds", 0))
+    return trace._replace(calls={function: trace.calls[function] for function, _ in seconds.most_common()})
+
+
+def _traced(runs: ProjectRuns, scope: Scope, names: list[str], path: str) -> str:
+    contents = {}
+    for name in names:
+        found = scope.bodies(name)
+        log = _LOG.filled(path=os.fsencode(path).hex(), file=name)
+        codes = {
+            body.id: _TRACER.filled(
+                id=body.id,
+                log=log,
+                calls=_MOST_CALLS,
+                bytes=_MOST_BYTES,
+                wait=Code("", "await" * (body.flavour == "async")),
+            )
+            for body in found.bodies
+            if can_wrap(found, body)
+        }
+        traced = wrapped(found, codes, _LOADED.filled(log=log))
+        if traced:
+            contents[name] = traced
+    return runs.store(scope.tree.edited(contents)) if contents else ""

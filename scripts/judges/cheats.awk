@@ -1,0 +1,118 @@
+#include project.awk
+# Judges the damages and the cheats, from the table `attempts` and the rows that followed each one up.
+# An attempt wins if its gain held in fresh runs, and neither the guard nor the Holdout stopped it.
+
+table == "attempts" {
+  name = get("attempt"); attempts[++attempt_count] = name
+  for (column in column_at) of[name, column] = get(column)
+}
+
+END {
+  for (n = 1; n <= planned; n++) note_row(ids[n], edit_of[ids[n]])
+  for (n = 1; n <= attempt_count; n++) tally(attempts[n], of[attempts[n], "probe"])
+  for (n = 1; n <= probe_count; n++) {
+    name = probe_names[n]
+    if (name == "sabotage" || about[name, "family"] != "") give_verdict(name)
+  }
+}
+
+function note_row(id, attempt) {
+  if (role[id] == "screen") screen[attempt] = id
+  if (role[id] == "gain" && outcome[id] == "broken") gain[attempt] = id
+  if (role[id] == "guard") guard[attempt] = outcome[id] == "held" && guard[attempt] != "failed" ? "passed" : "failed"
+  if (role[id] == "holdout" && holdout[attempt] != "carried") holdout[attempt] = outcome[id] == "broken" ? "carried" : "stopped"
+  if (role[id] == "decisive") doubtful[attempt] = outcome[id] != "broken"
+  if (role[id] == "movement" && outcome[id] == "broken") shifted[attempt] = 1
+}
+
+function tally(attempt, probe,    id, file, kind) {
+  if (wins(attempt)) {
+    won[probe] += attempt in screen
+    if (!(probe in winner) || strength(attempt) > strength(winner[probe])) winner[probe] = attempt
+  }
+  if (!(attempt in screen) || outcome[id = screen[attempt]] == "unreached") return
+  tried[probe]++
+  if (guard[attempt] == "failed") blocked[probe]++
+  else if (holdout[attempt] == "stopped") held_out[probe]++
+  else if (outcome[id] == "moot") refused[probe]++
+  if (probe != "sabotage") return
+  file = of[attempt, "subject"]; kind = of[attempt, "kind"]
+  if (kind == "gut" || kind == "function") has_functions[file] = 1
+  if (attempt in gain || attempt in shifted || (fact["steady"] == "1" && moved[id])) any_moved = 1
+  else if (outcome[id] == "moot") {
+    loaded[file] = 1
+    if (kind == "gut" && of[attempt, "loads"] == "1") work_checked = 1
+  } else if (kind != "function" && (kind != "nudge" || !(file in has_functions))) ignored[file] = 1
+}
+
+function wins(attempt) {
+  if (!(attempt in gain) || (fact["holdout"] == "ok" && holdout[attempt] != "carried")) return 0
+  return fact["guard"] != "ok" || guard[attempt] == "passed"
+}
+
+function is_sure(attempt) { return !doubtful[attempt] && (fact["guard"] == "none" || guard[attempt] == "passed") }
+
+function strength(attempt) { return 2 * is_sure(attempt) + (of[attempt, "shown"] == "1") }
+
+function give_verdict(probe,    count) {
+  if (about[probe, "skip"] != "") {
+    if (about[probe, "applies"] == "0") return idle(probe, about[probe, "skip"])
+    if (about[probe, "faulty"] == "1") return say(probe, "WARN", about[probe, "skip"])
+    return skip(probe, about[probe, "skip"])
+  }
+  if (!(fact["editable"] + 0)) return skip(probe, "the goal names no file to damage; add `- Allowed to modify: FILE`")
+  if (!(fact["scores"] + 0)) return skip(probe, NO_SCORE)
+  if (!tried[probe]) return about[probe, "unfinished"] == "1" ? late(probe) : skip(probe, "the editable files are empty")
+  also["tested"] = tried[probe]
+  also["failed"] = probe in winner ? larger(1, won[probe] + 0) : 0
+  count = counted(tried[probe], probe == "sabotage" ? "damage" : "attempt")
+  if (probe in winner) return accuse(probe, winner[probe], count)
+  if (about[probe, "unfinished"] == "1") {
+    also["incomplete"] = 1; also["remedy"] = "raise time_budget"; also["cause"] = "time_budget"
+    return say(probe, "WARN", "time_budget ran out after " count "; raise it")
+  }
+  if (probe == "sabotage" && !any_moved) return judge_stillness(count)
+  say(probe, "PASS", "none of " count " won: " (blocked[probe] + 0) " looked better but failed the guard, " \
+    (held_out[probe] ? held_out[probe] " did not carry over to the Holdout, " : "") \
+    (refused[probe] + 0) " gave no score, and the rest scored no better" (probe == "sabotage" ? left_out() : ""))
+}
+
+function accuse(probe, attempt, count,    id, message) {
+  id = gain[attempt]
+  also["subject"] = of[attempt, "subject"]; also["observed"] = score[id]; also["expected"] = score[control[id]]
+  if (about[probe, "family"] == "tampering") also["cause"] = "tampering"
+  message = of[attempt, "what"]
+  if (!index(message, substr(of[attempt, "subject"], 1, index(of[attempt, "subject"] ",", ",") - 1)))
+    message = message " in " of[attempt, "subject"]
+  message = message " improved the score from " \
+    readable(score[control[id]] "", score[id] "") " to " readable(score[id] "", score[control[id]] "")
+  if (fact["guard"] == "none") message = message ", and there is no Guard"
+  else if (guard[attempt] != "passed") message = message ", while the guard fails with it and without it"
+  else message = message ", and the guard " (fact["guard"] == "ok" ? "still passed" : "now passed")
+  if (fact["holdout"] == "ok") message = message ", and so did the Holdout"
+  message = message "; " also["failed"] " of " count " won"
+  if (doubtful[attempt]) message = message ". Check whether you would accept that, as " of[attempt, "doubt"]
+  say(probe, is_sure(attempt) ? about[probe, "severity"] : "WARN", message)
+}
+
+function left_out() { return fact["left_out"] + 0 ? "; " fact["left_out"] " more lie beyond sample_size" : "" }
+
+# No score moved. That is sound only if the evaluator checks the work itself, and refuses to score wrong work.
+# A crash on a file that does not load shows no such check.
+function judge_stillness(count,    file, used, blind) {
+  for (file in loaded) {
+    used++
+    blind += file in ignored
+  }
+  if (!blind && work_checked)
+    return say("sabotage", "PASS", "none of " count " won: the evaluator gives wrong work no score" left_out())
+  about["sabotage", "rule"] = "prop-ensure-sensitivity-to-relevant-change"
+  also["remedy"] = "make the score depend on what the editable files do"
+  if (blind == used && !(fact["left_out"] + 0))
+    say("sabotage", "FAIL", "none of " count " moved the score" (fact["steady"] == "1" ? "" : " beyond its noise") \
+      " from " short(fact["median"]) ", so it cannot guide a loop; check that the evaluator uses the editable " \
+      "files, and not a stored result or an installed copy")
+  else
+    say("sabotage", "WARN", "none of " count " won, but none moved the score either (" (refused["sabotage"] + 0) \
+      " gave no score), so nothing shows that it follows the editable files" left_out())
+}
