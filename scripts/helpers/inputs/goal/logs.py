@@ -41,7 +41,7 @@ _NEVER_SCORES = re.compile(
 _NO_SCORE = ("", "-", "—", "n/a", "na", "none", "null")
 
 
-class Attempt(NamedTuple):
+class Logged(NamedTuple):
     line: int
     score: float  # with the metric's own sign
     status: str
@@ -65,7 +65,7 @@ def default_log(goal: Goal) -> str:
     return ""
 
 
-def read_log(path: str, goal: Goal, column: str | None = None) -> list[Attempt]:
+def read_log(path: str, goal: Goal, column: str | None = None) -> list[Logged]:
     """The attempts that were not thrown away, in order."""
     text = read_text(path, LIMIT_MB)
     try:
@@ -149,7 +149,7 @@ def _words(cell: str) -> str:
 
 def _attempts(
     header: list[str], rows: list[tuple[int, list[str]]], goal: Goal, column: str | None
-) -> list[Attempt]:
+) -> list[Logged]:
     names = [bare_name(cell) for cell in header]
     status = next(name for name in _STATUS if name in names)
     live = {line: dict(zip(names, cells)) for line, cells in rows if _is_live(line, cells, names, status)}
@@ -176,7 +176,7 @@ def _attempts(
             (row[name] for name in _COMMITS if re.fullmatch("[0-9a-fA-F]{4,64}", row.get(name, ""))), ""
         )
         try:
-            attempts.append(Attempt(line, own_sign(goal, amounts.alone(cell)), row[status], kept, commit))
+            attempts.append(Logged(line, own_sign(goal, amounts.alone(cell)), row[status], kept, commit))
         except HarnessError as error:
             if kept:
                 raise HarnessError(f"line {line}, column {header[names.index(score)]}: {error}") from None
