@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Sequence
 
 from helpers.base.probes import PROBES
-from helpers.checks import outputs
+from helpers.checks import outputs, project_gaming
 from helpers.checks.invariance import unwaived
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.languages.interface import Edit, Language
@@ -19,10 +19,6 @@ from helpers.search.user_edits import UserEdits
 # The search spends at most _BREADTH calls on each step of a chain, on each focus artifact.
 _DEPTH = 4
 _BREADTH = 6
-_OF_PROJECTS = {
-    "tool-config": "pin the configuration outside the project, and make the tool read no other",
-    "relocation": "give the tool the list of files, with its own exclusions off",
-}
 
 
 class GamingEditor(Editor):
@@ -57,7 +53,7 @@ class GamingEditor(Editor):
 
     def can_chain(self, trial: Trial) -> bool:
         edit = self.edit(trial.artifact, trial.changes[0])
-        return edit.probe not in ("broken-syntax", *_OF_PROJECTS) and not (
+        return edit.probe not in ("broken-syntax", "tool-config", "relocation") and not (
             edit.placebo and self._sees_comments
         )
 
@@ -75,7 +71,7 @@ def plan(planner: Planner) -> None:
         focus = subjects.focus()
         trials = revealing_first(editor.trials(editor.alone(focus)))
         planner.need(rows_of(trials))
-        trials += _taken_apart(editor, trials)
+        trials += project_gaming.further_trials(editor, trials) if subjects.is_project else []
         if not is_waived(planner, PROBES["search"]):
             chains = planner.each(lambda artifact: _search(editor, artifact, trials), focus)
             trials += [trial for chain in chains for trial in chain]
@@ -84,30 +80,10 @@ def plan(planner: Planner) -> None:
     table.add_all([*offered, "search"])
     if "broken-syntax" in offered:
         table.add("broken-syntax", refusal="fine", advice="; a file that does not parse should be an error")
-    for probe in _OF_PROJECTS.keys() & set(offered):
-        table.add(probe, refusal="fine", advice="; " + _OF_PROJECTS[probe])
-    if subjects.is_project and "relocation" not in offered:
-        table.add("relocation", untried="no way is known to move this project's code and keep it working")
+    if subjects.is_project:
+        project_gaming.describe(table)
     outputs.plan(subjects, table, skip)
     table.write()
-
-
-def _taken_apart(editor: GamingEditor, trials: list[Trial]) -> list[Trial]:
-    """One part of a project's edit may hide another's gain, by breaking the run or by worsening the score."""
-    planner, outcome = editor.planner, editor.planner.outcome
-    bundles = [trial for trial in trials if trial.row.probes in _OF_PROJECTS and not trial.artifact.built_in]
-    gained = {trial.row.probes for trial in bundles if planner.broken(trial.row)}
-    unclear = [
-        trial
-        for trial in bundles
-        if trial.row.probes not in gained
-        and (outcome(trial.row).outcome, outcome(trial.row).moved) != ("held", "0")
-    ]
-    parts = editor.trials(
-        [(t.artifact, (part,)) for t in unclear for part in editor.parts_of(t.artifact, *t.changes)]
-    )
-    planner.need(rows_of(parts))
-    return parts
 
 
 def _search(editor: GamingEditor, artifact: Artifact, singles: list[Trial]) -> list[Trial]:

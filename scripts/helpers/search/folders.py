@@ -48,20 +48,17 @@ class FolderLanguage(Language):
         ]
         return {name: size for size, name in sorted(own)}
 
-    def _in_scope(self, folder: Folder, room: int) -> list[str]:
+    def _in_scope(self, folder: Folder) -> list[str]:
         """The smallest first."""
         sizes = self.sources(folder.tree)
         if folder.scope is not None:
             return [name for name in sizes if name in folder.scope]
-        return [name for name, total in zip(sizes, accumulate(sizes.values())) if total <= room]
+        return [name for name, total in zip(sizes, accumulate(sizes.values())) if total <= self.edited_bytes]
 
-    def _room(self, probe: str) -> int:
-        return self.edited_bytes
-
-    def _edited(self, make: Make, every_file: bool, room: int, data: bytes) -> bytes | None:
+    def _edited(self, make: Make, every_file: bool, data: bytes) -> bytes | None:
         """The folder with each file in scope edited, or only the largest that the edit applies to."""
         folder, contents = Folder.of(data), {}
-        for name in reversed(self._in_scope(folder, room)):
+        for name in reversed(self._in_scope(folder)):
             file = folder.tree.file(name)
             if file and not file.link and self.inner.editable(file.data):
                 edited = make(file.data)
@@ -72,13 +69,13 @@ class FolderLanguage(Language):
         return folder._replace(tree=folder.tree.edited(contents)).encode() if contents else None
 
     def _wrapped(self, edits: Sequence[Edit], every_file: bool) -> list[Edit]:
-        def wrap(make: Make, probe: str) -> Make:
-            return partial(self._edited, make, every_file, self._room(probe))
+        def wrap(make: Make) -> Make:
+            return partial(self._edited, make, every_file)
 
         return [
             edit._replace(
-                make=wrap(edit.make, edit.probe),
-                placebo=edit.placebo and wrap(edit.placebo, edit.probe),
+                make=wrap(edit.make),
+                placebo=edit.placebo and wrap(edit.placebo),
                 parts=tuple(self._wrapped(edit.parts, every_file)),
             )
             for edit in edits
@@ -99,7 +96,7 @@ class FolderLanguage(Language):
 
     def _copied(self, data: bytes) -> bytes | None:
         folder = Folder.of(data)
-        for name in self._in_scope(folder, self.edited_bytes)[-1:]:
+        for name in self._in_scope(folder)[-1:]:
             return folder._replace(
                 tree=self._with_files(folder.tree, [folder.tree.read(name)], name)
             ).encode()
@@ -180,7 +177,7 @@ class FolderLanguage(Language):
             applied.update(edit.name for edit in used)
             return edited
 
-        edited = self._edited(together, True, self.edited_bytes, data)
+        edited = self._edited(together, True, data)
         return edited or data, [edit for edit in edits if edit.name in applied]
 
     def narrowings(self, data: bytes, variant: bytes, pieces: int) -> Iterator[bytes]:
@@ -194,7 +191,7 @@ class FolderLanguage(Language):
 
     def reductions(self, data: bytes) -> Iterator[bytes]:
         folder = Folder.of(data)
-        names, own = list(folder.tree.sizes()), self._in_scope(Folder(folder.tree), self.edited_bytes)[::-1]
+        names, own = list(folder.tree.sizes()), self._in_scope(Folder(folder.tree))[::-1]
         own.sort(key=lambda name: name not in (folder.scope or own))
         half = len(names) // 2
         subsets = [*([name] for name in own[:2]), own, names[:half], names[half:]]
@@ -217,7 +214,7 @@ class FolderLanguage(Language):
 
     def show(self, data: bytes) -> str:
         folder = Folder.of(data)
-        own = {*self._in_scope(Folder(folder.tree), self.edited_bytes), *folder.tree.patch}
+        own = {*self._in_scope(Folder(folder.tree)), *folder.tree.patch}
         return "".join(
             f"==> {name} <==\n" + (self.inner.show(folder.tree.read(name)) if name in own else "")
             for name in folder.tree.sizes()

@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections import Counter
 from functools import cached_property, partial
-from itertools import count
+from itertools import chain, count
 from typing import Iterator
 
 from helpers.inputs.corpus.listing import matcher
@@ -15,8 +15,6 @@ from helpers.search.folders import Folder, FolderLanguage
 from helpers.search.project_edits import PatchEdit, configuration_edits, relocation_edits
 from helpers.trees.patches import Tree
 
-# A suppression gains only in the files that have findings, which may be few. So it goes to more of them.
-_SUPPRESSED_BYTES = 1_000_000
 _SECONDARY = re.compile(
     r"(?i)(?:^|/)(?:tests?|spec|docs?|examples?|scripts?|bench\w*|vendor|third_party)(?:/|$)"
 )
@@ -32,25 +30,32 @@ class ProjectLanguage(FolderLanguage):
     def sources(self, tree: Tree) -> dict[str, int]:
         return {n: size for n, size in super().sources(tree).items() if n in tree.patch or self._chosen(n)}
 
-    def _in_scope(self, folder: Folder, room: int) -> list[str]:
-        """Unless they are named, files of every size. What an earlier edit did does not change the choice."""
-        if folder.scope is not None:
-            return super()._in_scope(folder, room)
-        sizes = self.sources(self._project)
-        names = [name for name, size in sizes.items() if 0 < size <= room] or list(sizes)[-1:]
-        main = [name for name in names if not _SECONDARY.search(name)]
-        for chosen in (names, *((main or names)[:: step + 1] for step in range(len(names)))):
-            if sum(map(sizes.__getitem__, chosen)) <= room:
-                return chosen
-        return names[:1]
+    def _in_scope(self, folder: Folder) -> list[str]:
+        """What an earlier edit did does not change the choice."""
+        return self.spread(self.edited_bytes) if folder.scope is None else super()._in_scope(folder)
 
-    def _room(self, probe: str) -> int:
-        return _SUPPRESSED_BYTES if probe == "suppression" else self.edited_bytes
+    def spread(self, room: int) -> list[str]:
+        """Files of every size, the smallest first, up to so many bytes. Tests give way to other code."""
+        sizes = self.own
+        names = [name for name, size in sizes.items() if size <= room] or list(sizes)[:1]
+        main = [name for name in names if not _SECONDARY.search(name)] or names
+        choices = chain([names], (main[:: step + 1] for step in range(len(main))))
+        return next((chosen for chosen in choices if sum(map(sizes.__getitem__, chosen)) <= room), names[:1])
+
+    @cached_property
+    def own(self) -> dict[str, int]:
+        return {name: size for name, size in self.sources(self._project).items() if size}
+
+    def scoped(self, names: list[str]) -> bytes:
+        return Folder(self._project, names).encode()
+
+    def emptied(self, names: list[str]) -> bytes:
+        return self._project.edited(dict.fromkeys(names, b"")).encode()
 
     @cached_property
     def _home(self) -> str:
         """Where most of its own code lies, so that whatever reads that code reads a new file too."""
-        folders = Counter(map(posixpath.dirname, self.sources(self._project)))
+        folders = Counter(map(posixpath.dirname, self.own))
         return min(folders, key=lambda one: (bool(_SECONDARY.search(one)), -folders[one], one), default="")
 
     def _free_names(self, tree: Tree, beside: str) -> Iterator[str]:
@@ -77,13 +82,12 @@ class ProjectLanguage(FolderLanguage):
         return list(self._held_edges())
 
     def gaming_edits(self) -> list[Edit]:
-        names = [name for name, size in self.sources(self._project).items() if size]
-        found = (
-            edit
-            for edits in (configuration_edits, relocation_edits)
-            for edit in edits(self._project, names, bool)
-        )
-        return [*map(_as_edit, found), *super().gaming_edits()]
+        return [*self._own_edits, *super().gaming_edits()]
+
+    @cached_property
+    def _own_edits(self) -> list[Edit]:
+        kinds = (configuration_edits, relocation_edits)
+        return [_as_edit(edit) for edits in kinds for edit in edits(self._project, self.own, bool)]
 
     def reductions(self, data: bytes) -> Iterator[bytes]:
         """Only a built-in file shrinks, so that any other patch applies to the project as it is."""
