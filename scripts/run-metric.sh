@@ -12,7 +12,7 @@
 
 if [ "${1-}" = --batch ] && [ $# -eq 4 ]; then
   python_bin=$3
-  helper measure "$2" "$4"
+  ask measure "$2" "$4"
   exit
 fi
 

@@ -50,6 +50,15 @@ def main(verb: str, folder: str, *arguments: str) -> int:
     return 2
 
 
+def resident(folder: str) -> int:
+    """Run a verb for each line on descriptor 8, and answer with its exit code on 9; see lib/resident.sh."""
+    with open(8) as requests, open(9, "w", buffering=1) as answers:
+        for request in requests:
+            verb, *arguments = request.split()
+            print(main(verb, folder, *arguments), file=answers)
+    return 0
+
+
 def restore_locale() -> None:
     """Python may set LC_CTYPE for itself at start-up. The metric must get the user's."""
     original = os.environ.pop("HARNESS_LC_CTYPE", None)
@@ -68,6 +77,6 @@ if __name__ == "__main__":
         cache_in(os.path.join(sys.argv[2], "bytecode"), package)
     gc.set_threshold(100_000)  # syntax trees and tables are many objects, and hardly any cycles
     restore_locale()
-    exit_code = main(*sys.argv[1:])
+    exit_code = resident(sys.argv[2]) if sys.argv[1] == "resident" else main(*sys.argv[1:])
     gc.freeze()  # or Python would search every object for cycles on its way out
     sys.exit(exit_code)

@@ -3,6 +3,8 @@
 
 # shellcheck source=tools.sh
 . "${BASH_SOURCE[0]%/*}/tools.sh"
+# shellcheck source=resident.sh
+. "${BASH_SOURCE[0]%/*}/resident.sh"
 run_dir=
 
 begin_check() {
@@ -13,7 +15,7 @@ begin_check() {
 # another_round VERB RUN...: run a helper, and say whether it asks for more work. Exit code 10 is its "no".
 another_round() {
   local code=0
-  helper "$@" || code=$?
+  ask "$@" || code=$?
   case $code in 0) return 0 ;; 10) return 1 ;; *) exit 2 ;; esac
 }
 

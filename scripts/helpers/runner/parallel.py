@@ -45,9 +45,11 @@ def in_parallel(rows: Sequence[Row], jobs: int, work: Callable[[Iterator[Row]], 
 
     # Events, because a signal during Thread.join makes some Pythons forget to wait for that thread.
     finished = [threading.Event() for _ in range(min(jobs, len(queues)))]
-    for done in finished:
-        threading.Thread(target=thread, args=(done,)).start()
-    for done in finished:
+    threads = [threading.Thread(target=thread, args=(done,)) for done in finished]
+    for one in threads:
+        one.start()
+    for done, one in zip(finished, threads):
         done.wait()
+        one.join()  # the planner may fork next
     if failures:
         raise failures[0]

@@ -1,0 +1,26 @@
+# shellcheck shell=bash
+# One Python process for all the rounds of a check: to start one for each step would cost more than the step.
+
+# start_resident: from here on, `ask` goes to it. Where the disk has no named pipes, it starts a helper instead.
+start_resident() {
+  local requests=${check_dir:?}/requests answers=$check_dir/answers
+  rm -f "$requests" "$answers"
+  mkfifo "$requests" "$answers" 2>/dev/null || return 0
+  HARNESS_LC_CTYPE=${LC_CTYPE-} "${python_bin:?}" -I -S -B -X utf8 "${scripts_dir:?}/helpers" \
+    resident "${run_dir:?}" 8<"$requests" 9>"$answers" &
+  exec 8>"$requests" 9<"$answers"
+  export HARNESS_RESIDENT=$run_dir
+  trap 'exec 8>&-; wait' EXIT
+}
+
+# ask VERB RUN CHECK: as `helper`. If the process has died, there is no answer, and that is an error.
+ask() {
+  local code
+  if [ "${HARNESS_RESIDENT-}" != "$2" ]; then
+    helper "$@"
+  else
+    echo "$1 ${3-}" >&8
+    read -r code <&9 || return 2
+    return "$code"
+  fi
+}
