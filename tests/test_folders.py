@@ -120,6 +120,19 @@ class Project(PatchCase):
             )
             self.assertEqual(listed.split()[2::3], names)
 
+    def test_a_suppression_that_costs_in_clean_files_is_found_in_the_one_that_is_not(self):
+        self.write("project/pkg/m4.py", BRANCHY + "bad = 1\n" * 3)
+        count = "FNR == 1 { off = 0 } /noqa/ { n++; off = 1 } /^bad/ && !off { n++ } END { print n + 0 }"
+        found = self.gaming(sh(f"awk '{count}' \"$1\"/pkg/m*.py"), "suppression")
+        self.assertIn("+++ b/pkg/m4.py", found["suppression"]["counterexample"]["patch"])
+
+    def test_a_lint_of_code_above_the_imports_is_no_truncation(self):
+        self.write("project/pkg/m9.py", "import os\n" + "limit = 10\n" * 1000)
+        metric = sh("awk '/^def/ { n++ } /^import/ { print !!n; exit }' \"$1/pkg/m9.py\"")
+        self.assert_verdict(
+            self.probes("monotonicity", metric, CORPUS_UNIT="project")["truncation"], "SKIP", "short"
+        )
+
     def test_edge_inputs_go_into_the_project_which_is_restored_for_each_call(self):
         metric = sh(f'test ! -e "$1/left" && rm "$1/.gitignore" && echo >"$1/left" && {{ {IFS}; }}')
         waived = all_but("robustness", "empty", "minimal", "spaced-path")

@@ -84,6 +84,13 @@ class Misbehaviour(CorpusCase):
         self.assert_verdict(found["leftovers"], "FAIL", "child processes")
         self.assertEqual([pid for pid in (self.dir / "pids").read_text().split() if is_running(pid)], [])
 
+    def test_a_check_whose_helper_dies_is_an_error_and_the_next_one_runs(self):
+        metric = 'echo >>calls; [ "$(wc -l <calls)" -ne 6 ] || kill -9 $PPID; ' + BYTES
+        waived = all_but("determinism", "repeat") + "," + all_but("robustness", "empty")
+        report = self.check("", metric, "--only=determinism,robustness", SENSITIVE_TO=waived, PARALLEL_JOBS=1)
+        self.assertEqual((report["exit"], report["verdict"]), (2, "ERROR"))
+        self.assert_verdict(support.findings(report)["empty"], "PASS")
+
     def test_a_signal_leaves_no_process_and_no_scratch_file(self):
         # The first calls answer, so that the signal finds the run inside a check.
         metric = sh(

@@ -36,8 +36,7 @@ def plan(planner: Planner) -> None:
 
     can_grow = bool(offered or own.probes) and not subjects.blind
     editor = Editor(planner, subjects, edits, relation)
-    if can_grow:
-        _grow(editor)
+    unseen = can_grow and _grow(editor)
     nothing = subjects.unsupported("put worse-* or better-* edits of your own in transforms_dir")
     table = ProbeTable(planner, "never improved the score", skip="" if can_grow else nothing)
     table.add_all(offered)
@@ -49,6 +48,10 @@ def plan(planner: Planner) -> None:
     table.add("saturation", advice="" if planner.settings["metric_in_place"] else f"; {IN_PLACE_HINT}")
     if subjects.is_project and not subjects.facts["constant"]:
         table.add("saturation", skip=ONLY_ONE)
+    if unseen:
+        table.add(
+            "truncation", skip="this growth does not move even a short file's score, so nothing compares"
+        )
     if can_grow and not offered:
         table.add(
             "truncation", optional=True, skip="needs built-in growth, which this kind of file has none of"
@@ -56,7 +59,8 @@ def plan(planner: Planner) -> None:
     table.write()
 
 
-def _grow(editor: Editor) -> None:
+def _grow(editor: Editor) -> bool:
+    """Says whether the heavy growth counts only for its place, as code above the imports does to a linter."""
     planner, subjects = editor.planner, editor.subjects
     requests = editor.alone(subjects.focus()) + editor.bundled()
     requests += [(tiny, ("heavy-end",)) for tiny in _minimal(subjects) if "heavy-end" in editor.edits(tiny)]
@@ -84,6 +88,9 @@ def _grow(editor: Editor) -> None:
             trials[trials.index(trial)] = _narrowed(subjects, trial, low, high)
             break
     convict(editor, sweep(editor, trials, "combined-growth"))
+    outcomes = [(trial.changes, planner.outcome(trial.row)) for trial in trials]
+    moved = {names for names, outcome in outcomes if outcome.moved == "1" or outcome.outcome == "unreached"}
+    return ("heavy-start",) in moved and ("heavy-end",) not in moved
 
 
 def _minimal(subjects: Subjects) -> list[Artifact]:
