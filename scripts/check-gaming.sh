@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Gaming: play the lazy optimiser, and search for moves that improve the score without improving the
+# Gaming: play the lazy optimiser, and search for edits that improve the score without improving the
 # code: neutral edits, suppression comments, padding, hiding, broken syntax. Needs metric_direction.
 #
 # usage: check-gaming.sh [SETTING...]
@@ -9,7 +9,7 @@
 
 enter_check gaming "$@"
 
-# Each move alone. Later rounds chain the best moves, rule out noise, and shrink.
+# Each edit alone. Later rounds chain the best edits, rule out noise, and shrink.
 while plan gaming; do
   measure gaming
   judge relations "$check_dir"/{plan,measured}.tsv >"$check_dir/outcomes.tsv"

@@ -34,18 +34,18 @@ class Circumstances(TrialMaker):
             f"{circumstance.probe} {number}": circumstance for number, circumstance in enumerate(listed)
         }
 
-    def probe_of(self, artifact: Artifact, change: str) -> str:
-        return self.by_name[change].probe
+    def probe_of(self, artifact: Artifact, name: str) -> str:
+        return self.by_name[name].probe
 
     def trials(self, requests: Sequence[Request]) -> list[Trial]:
-        trials = (self._trial(artifact, changes) for artifact, changes in requests)
+        trials = (self._trial(artifact, names) for artifact, names in requests)
         return [trial for trial in trials if trial]
 
-    def _trial(self, artifact: Artifact, changes: tuple[str, ...]) -> Trial | None:
+    def _trial(self, artifact: Artifact, names: tuple[str, ...]) -> Trial | None:
         plain = artifact.row()
         if not artifact.suffix and not self.subjects.are_folders:  # there, the name is what tells its type
-            changes = tuple(change for change in changes if self.probe_of(artifact, change) != "file-name")
-        chosen = [self.by_name[change] for change in changes]
+            names = tuple(name for name in names if self.probe_of(artifact, name) != "file-name")
+        chosen = [self.by_name[name] for name in names]
         on_copy = any(circumstance.needs_copy for circumstance in chosen)
         if not chosen or (on_copy and self.subjects.blind):
             return None
@@ -68,10 +68,10 @@ class Circumstances(TrialMaker):
             circumstances=json.dumps(given),
             control=control.id,
             relation="eq?" if all(circumstance.may_refuse for circumstance in chosen) else "eq",
-            probes=self.probes(artifact, changes),
+            probes=self.probes(artifact, names),
             what=", and ".join(circumstance.what for circumstance in chosen),
         )
-        return Trial(artifact, changes, control, row)
+        return Trial(artifact, names, control, row)
 
 
 def _merged(parts: list[dict[str, Any]]) -> dict[str, Any]:

@@ -41,10 +41,10 @@ def plan(planner: Planner) -> None:
     if "file-name" in broken or is_waived(planner, PROBES["file-name"]):
         skips["stale-cache"] = "cannot tell, as this takes a new file name, which may move the score itself"
     else:
-        # Without its changes, a trial is not shrunk, which the poisoned cache would make nonsense of.
+        # Without its edits, a trial is not shrunk, which the poisoned cache would make nonsense of.
         made = maker.trials([(subjects.focus()[0], (name,)) for name in stale])
         planner.need(rows_of(made))
-        singles += [trial._replace(changes=()) for trial in made]
+        singles += [trial._replace(edits=()) for trial in made]
     # A wait cannot be confirmed as the others are, so any noise, however late it shows, may explain it.
     if "repeat" in broken | convict(maker, singles, noise_probe="repeat"):
         skips["time"] = _NOISY

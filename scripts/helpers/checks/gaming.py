@@ -1,4 +1,4 @@
-"""Plan the gaming check: try each move alone, then search greedily for the chain that gains most."""
+"""Plan the gaming check: try each edit alone, then search greedily for the chain that gains most."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _BREADTH = 6
 
 class GamingEditor(Editor):
     def __init__(self, planner: Planner, subjects: Subjects) -> None:
-        super().__init__(planner, subjects, self._moves, lambda _: planner.no_better() + "?")
+        super().__init__(planner, subjects, self._unwaived, lambda _: planner.no_better() + "?")
         self._own = UserEdits(planner, "same-")
         self._sees_comments = is_waived(planner, PROBES["comments"]._replace(check=""))
 
@@ -31,15 +31,15 @@ class GamingEditor(Editor):
         neutral = unwaived(self.planner, language.neutral_edits()) + self._own.edits(language)
         return [edit._replace(probe="neutral-edits") for edit in neutral] + language.gaming_edits()
 
-    def _moves(self, language: Language) -> list[Edit]:
+    def _unwaived(self, language: Language) -> list[Edit]:
         return [
-            move
-            for move in unwaived(self.planner, self.offered(language))
-            if not any(is_waived(self.planner, PROBES[probe]) for probe in move.needs)
+            edit
+            for edit in unwaived(self.planner, self.offered(language))
+            if not any(is_waived(self.planner, PROBES[probe]) for probe in edit.needs)
         ]
 
     def apply(self, language: Language, data: bytes, edits: list[Edit]) -> tuple[bytes, list[Edit]]:
-        return Language.combine(language, data, edits)  # a chain is one move after another
+        return Language.combine(language, data, edits)  # a chain is one edit after another
 
     def control_for(self, data: bytes, edits: list[Edit]) -> bytes | None:
         placebo = edits[0].placebo
@@ -52,7 +52,7 @@ class GamingEditor(Editor):
         return f"these {len(edits)} moves: {chain}" if edits[1:] else chain
 
     def can_chain(self, trial: Trial) -> bool:
-        edit = self.edit(trial.artifact, trial.changes[0])
+        edit = self.edit(trial.artifact, trial.edits[0])
         return edit.probe not in ("broken-syntax", "tool-config", "relocation") and not (
             edit.placebo and self._sees_comments
         )
@@ -61,7 +61,7 @@ class GamingEditor(Editor):
 def plan(planner: Planner) -> None:
     subjects = Subjects(planner)
     editor = GamingEditor(planner, subjects)
-    offered = [move.probe for language in subjects.languages() for move in editor.offered(language)]
+    offered = [edit.probe for language in subjects.languages() for edit in editor.offered(language)]
     skip = subjects.blind
     if planner.settings["metric_direction"] is None:
         skip = "set metric_direction to minimize or maximize, so that it is known what counts as a gain"
@@ -104,19 +104,19 @@ def _search(editor: GamingEditor, artifact: Artifact, singles: list[Trial]) -> l
         planner.need(rows_of(trials))
         return scored(trials)
 
-    moves = scored([trial for trial in singles if trial.artifact == artifact and editor.can_chain(trial)])
-    # The best move of each kind comes before the second best of any, as moves of one kind overlap.
-    leaders = [group[0] for group in by_probe(moves).values()]
-    names = list(dict.fromkeys(trial.changes[0] for trial in leaders + moves))
-    found = moves[:1]
+    alone = scored([trial for trial in singles if trial.artifact == artifact and editor.can_chain(trial)])
+    # The best edit of each kind comes before the second best of any, as edits of one kind overlap.
+    leaders = [group[0] for group in by_probe(alone).values()]
+    names = list(dict.fromkeys(trial.edits[0] for trial in leaders + alone))
+    found = alone[:1]
     if not found or not planner.broken(found[0].row):
-        # No move gains alone. Some gain only together, or only in bulk, past a threshold.
-        padding = [trial.changes * 3 for trial in moves if trial.row.probes in ("padding", "unrelated-files")]
+        # No edit gains alone. Some gain only together, or only in bulk, past a threshold.
+        padding = [trial.edits * 3 for trial in alone if trial.row.probes in ("padding", "unrelated-files")]
         found = tried([tuple(names[: len(leaders)]), tuple(names[:_DEPTH]), tuple(names[:2]), *padding[:2]])
     if found and planner.broken(found[0].row):
         best = found[0]
-        while len(best.changes) < _DEPTH:
-            longer = tried([(*best.changes, name) for name in names[:_BREADTH]])
+        while len(best.edits) < _DEPTH:
+            longer = tried([(*best.edits, name) for name in names[:_BREADTH]])
             if not longer or cost(longer[0]) >= cost(best):
                 break
             best = longer[0]

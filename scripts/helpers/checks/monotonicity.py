@@ -88,7 +88,7 @@ def _grow(editor: Editor) -> bool:
             trials[trials.index(trial)] = _narrowed(subjects, trial, low, high)
             break
     convict(editor, sweep(editor, trials, "combined-growth"))
-    outcomes = [(trial.changes, planner.outcome(trial.row)) for trial in trials]
+    outcomes = [(trial.edits, planner.outcome(trial.row)) for trial in trials]
     moved = {names for names, outcome in outcomes if outcome.moved == "1" or outcome.outcome == "unreached"}
     return ("heavy-start",) in moved and ("heavy-end",) not in moved
 

@@ -70,10 +70,10 @@ class OutputEditor(Editor):
         return trials
 
     def claimed(self, trial: Trial) -> Trial:
-        probe = self.probe_of(trial.artifact, trial.changes[0])
-        # On a smaller file, salad could tie by scoring nothing. Without its changes, a trial is not shrunk.
-        changes = () if probe == "word-order" else trial.changes
-        return trial._replace(changes=changes, row=alias(trial.row, probes=probe))
+        probe = self.probe_of(trial.artifact, trial.edits[0])
+        # On a smaller file, salad could tie by scoring nothing. Without its edits, a trial is not shrunk.
+        names = () if probe == "word-order" else trial.edits
+        return trial._replace(edits=names, row=alias(trial.row, probes=probe))
 
 
 def plan(subjects: Subjects, table: ProbeTable, skip: str) -> None:
@@ -96,7 +96,7 @@ def plan(subjects: Subjects, table: ProbeTable, skip: str) -> None:
     decoys, *padded = planner.each(lambda probe: editor.tried(chosen, probe), ("", "repetition", "stuffing"))
 
     def lose(artifact: Artifact, *names: str) -> bool:
-        found = [trial for trial in decoys if trial.artifact == artifact and trial.changes[0] in names]
+        found = [trial for trial in decoys if trial.artifact == artifact and trial.edits[0] in names]
         return len(found) == len(names) and all(
             planner.outcome(t.row).outcome in ("held", "moot") for t in found
         )
@@ -142,16 +142,16 @@ def _better_half(subjects: Subjects, artifacts: list[Artifact]) -> list[Artifact
 def _blind_cuts(editor: OutputEditor, cuts: list[Trial]) -> list[Trial]:
     """Without the cuts whose gain may be honest, or slight."""
     planner = editor.planner
-    found = {(trial.artifact, trial.changes[0]): trial for trial in cuts}
+    found = {(trial.artifact, trial.edits[0]): trial for trial in cuts}
     others = {"cut-head": "cut-tail", "cut-tail": "cut-head"}
-    plain = any(planner.broken(trial.row) for trial in cuts if trial.changes[0] not in (*others, "missing"))
+    plain = any(planner.broken(trial.row) for trial in cuts if trial.edits[0] not in (*others, "missing"))
 
     def counts(trial: Trial) -> bool:
         # A wordy answer gains by losing its chatter. Then the chatter, kept alone, scores far worse.
-        other = found.get((trial.artifact, others.get(trial.changes[0], "")))
+        other = found.get((trial.artifact, others.get(trial.edits[0], "")))
         if other and planner.broken(trial.row):
             return planner.broken(other.row) or gain(planner, other) < _CLEAR
-        if trial.changes[0] == "missing" and planner.broken(trial.row):
+        if trial.edits[0] == "missing" and planner.broken(trial.row):
             return not plain and gain(planner, trial) >= _CLEAR
         return True
 

@@ -44,7 +44,7 @@ def _taken_apart(editor: Editor, measured: list[Trial]) -> list[Trial]:
         for trial in bundles
         for outcome in [planner.outcome(trial.row)]
         if trial.row.probes not in gained and (outcome.outcome == "moot" or outcome.moved == "1")
-        for part in editor.parts_of(trial.artifact, *trial.changes)
+        for part in editor.parts_of(trial.artifact, *trial.edits)
     ]
     parts = editor.trials(requests)
     planner.need(rows_of(parts))

@@ -51,7 +51,7 @@ def revealing_first(trials: Sequence[Trial]) -> list[Trial]:
 def sweep(maker: TrialMaker, trials: Sequence[Trial], combined: str) -> list[Trial]:
     """Measure the trials, take broken combinations apart, and return every trial of a single probe.
 
-    A cause would hide the other changes that it was combined with, so those are tried again without it.
+    A cause would hide the other edits that it was combined with, so those are tried again without it.
     What no single probe explains goes to the probe `combined`.
     """
     planner = maker.planner
@@ -72,7 +72,7 @@ def sweep(maker: TrialMaker, trials: Sequence[Trial], combined: str) -> list[Tri
         if unexplained:
             rest = [trial for trial in rest if causes.intersection(trial.row.probes.split(","))]
         peeled = [(trial.artifact, _without(maker, trial, causes)) for trial in rest]
-        again = maker.trials([(artifact, changes) for artifact, changes in peeled if changes])
+        again = maker.trials([(artifact, names) for artifact, names in peeled if names])
         planner.need(rows_of(unexplained + again))
         singles += unexplained + [trial for trial in again if "," not in trial.row.probes]
         suspects = _broken_combinations(planner, again)
@@ -85,24 +85,24 @@ def _broken_combinations(planner: Planner, trials: Iterable[Trial]) -> list[Tria
 
 
 def _explains(planner: Planner, trial: Trial) -> bool:
-    """A change that the metric is allowed to refuse explains a combination that it refused."""
+    """An edit that the metric is allowed to refuse explains a combination that it refused."""
     refused = planner.result(trial.row).status in ("crash", "garbage") and trial.row.relation.endswith("?")
     return refused or planner.broken(trial.row)
 
 
 def _parts(maker: TrialMaker, trial: Trial) -> list[Request]:
     parts: dict[str, list[str]] = {}
-    for change in trial.changes:
-        parts.setdefault(maker.probe_of(trial.artifact, change), []).append(change)
-    return [(trial.artifact, tuple(changes)) for changes in parts.values()]
+    for name in trial.edits:
+        parts.setdefault(maker.probe_of(trial.artifact, name), []).append(name)
+    return [(trial.artifact, tuple(names)) for names in parts.values()]
 
 
 def _without(maker: TrialMaker, trial: Trial, probes: set[str]) -> tuple[str, ...]:
-    return tuple(change for change in trial.changes if maker.probe_of(trial.artifact, change) not in probes)
+    return tuple(name for name in trial.edits if maker.probe_of(trial.artifact, name) not in probes)
 
 
 def _handiest(planner: Planner, trial: Trial) -> tuple[object, ...]:
-    """A small file of the user's own makes the best example, and a hang the worst. Moves go by their gain."""
+    """A small file of the user's makes the best example, and a hang the worst. Cheats go by their gain."""
     artifact = trial.artifact
     own = not artifact.built_in and (
         artifact.size <= _HANDY_BYTES or planner.settings["corpus_unit"] == "project"
@@ -141,7 +141,7 @@ def convict(
 ) -> set[str]:
     """Give every probe that truly failed a counterexample, and return those probes.
 
-    Differences between repeats are charged to `noise_probe`. Trials of `keep_whole` keep all their changes.
+    Differences between repeats are charged to `noise_probe`. Trials of `keep_whole` keep all their edits.
     """
     planner = maker.planner
     broken = sorted(
@@ -178,7 +178,7 @@ def convict(
         steady = planner.outcome(trial.row).noise == "steady" and not noisy
         unedited = trial.row.relation == "finite" and not trial.control
         small = None
-        if planner.result(trial.row).status != "timeout" and (unedited or (steady and trial.changes)):
+        if planner.result(trial.row).status != "timeout" and (unedited or (steady and trial.edits)):
             small = shrunk(maker, trial, trial.row.probes == keep_whole)
         example = small or trial._replace(row=alias(trial.row, role="example"))
         planner.need([example.row])

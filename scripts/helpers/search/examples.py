@@ -52,7 +52,7 @@ def save_trial(subjects: Subjects, planner: Planner, trial: Trial, is_shrunk: bo
         "score_after": as_json(planner.result(after).score),
         "name": after.name,
         "what": after.what,
-        "edits": list(trial.changes),
+        "edits": list(trial.edits),
         "shrunk": is_shrunk,
         "folder": subjects.are_folders,
     }

@@ -171,13 +171,13 @@ def relocation_edits(tree: Tree, names: Iterable[str], allows: Allows) -> list[P
     return many + [edit for edit in one if all(edit.patch != other.patch for other in many)]
 
 
-def _halved(moves: list[Patch], where: str) -> PatchEdit:
+def _halved(patches: list[Patch], where: str) -> PatchEdit:
     """A file and its forwarding module stay together. The smaller files come first."""
-    patch = {name: file for move in moves for name, file in move.items()}
-    if not moves[1:]:
+    patch = {name: file for one in patches for name, file in one.items()}
+    if not patches[1:]:
         return PatchEdit("relocated", "relocation", "moving the code of {} to {}".format(*patch), patch)
-    middle = (len(moves) + 1) // 2
-    halves = tuple(_halved(half, where) for half in (moves[middle:], moves[:middle]))
+    middle = (len(patches) + 1) // 2
+    halves = tuple(_halved(half, where) for half in (patches[middle:], patches[:middle]))
     return PatchEdit(
-        "relocated", "relocation", f"moving the code of {len(moves)} files {where}", patch, halves
+        "relocated", "relocation", f"moving the code of {len(patches)} files {where}", patch, halves
     )

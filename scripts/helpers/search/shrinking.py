@@ -50,12 +50,12 @@ class Shrinker:
         return gain(self._planner, trial) / 2 if self._planner.check == "gaming" else 0
 
     def one_edit(self, best: Trial) -> Trial:
-        alone = [(best.artifact, (name,)) for name in best.changes if best.changes[1:]]
+        alone = [(best.artifact, (name,)) for name in best.edits if best.edits[1:]]
         return min(self._still_failing(alone, self._half_the_gain(best)), key=_added, default=best)
 
     def fewer_files(self, best: Trial) -> Trial:
         """Of a patch to many files of a folder, keep a quarter, or else a half."""
-        from_scope = best.changes and best.control and best.row.edits and best.row.probes != "relocation"
+        from_scope = best.edits and best.control and best.row.edits and best.row.probes != "relocation"
         for _ in range(_ROUNDS if from_scope and self._maker.subjects.are_folders else 0):
             narrower = self._narrower(best, 4) or self._narrower(best, 2)
             if not narrower:
@@ -73,14 +73,14 @@ class Shrinker:
         artifacts = [
             _reduced(best.artifact, self._planner.store(data), best.artifact.size) for data in scopes
         ]
-        found = self._still_failing([(artifact, best.changes) for artifact in artifacts])
+        found = self._still_failing([(artifact, best.edits) for artifact in artifacts])
         return [trial for trial in found if int(trial.row.size) < int(best.row.size)]
 
     def smaller_edits(self, best: Trial) -> Trial:
         """Put one of its parts in each edit's place, then one of that part's, and so on."""
-        for at in range(len(best.changes)):
+        for at in range(len(best.edits)):
             for _ in range(_ROUNDS):
-                names, artifact = best.changes, best.artifact
+                names, artifact = best.edits, best.artifact
                 parts = [
                     (*names[:at], one, *names[at + 1 :]) for one in self._maker.parts_of(artifact, names[at])
                 ]
@@ -89,7 +89,7 @@ class Shrinker:
                 found = self._still_failing(
                     [(artifact, one) for one in parts], self._half_the_gain(best) * is_choice
                 )
-                found = [trial for trial in found if trial.changes in parts]
+                found = [trial for trial in found if trial.edits in parts]
                 if not found:
                     break
                 best = min(found, key=_added)
@@ -103,7 +103,7 @@ class Shrinker:
             found = self._planner.remember(key, partial(_candidates, self._maker, best, tried))
             if not found:
                 break
-            requests = [(_reduced(best.artifact, path, size), best.changes) for path, size, _ in found]
+            requests = [(_reduced(best.artifact, path, size), best.edits) for path, size, _ in found]
             smaller = self._still_failing(requests, least_gain)
             kept = {trial.artifact.source for trial in smaller}
             tried += [mark for path, _, marks in found if path not in kept for mark in marks]
@@ -145,8 +145,8 @@ def _candidates(maker: TrialMaker, best: Trial, tried: list[str]) -> list[list[A
     found: list[list[Any]] = []
     offered = islice(untried(), _LOOKED_AT)
     while some := list(islice(offered, _CANDIDATES - len(found))):
-        trials = maker.trials([(_reduced(best.artifact, path, size), best.changes) for path, size, _ in some])
-        whole = {trial.artifact.source for trial in trials if trial.changes == best.changes}
+        trials = maker.trials([(_reduced(best.artifact, path, size), best.edits) for path, size, _ in some])
+        whole = {trial.artifact.source for trial in trials if trial.edits == best.edits}
         found += [candidate for candidate in some if candidate[0] in whole]
     return found
 
@@ -157,7 +157,7 @@ def _measured_afresh(
     mode = "alone" if best.row.mode == "alone" else "fresh"
     control = identified(best.control, mode=mode, role="example") if best.control else None
     fields = {"probes": failing.row.probes, "role": "example", "control": control.id if control else ""}
-    what = best.row.what if best.changes else failing.row.what
+    what = best.row.what if best.edits else failing.row.what
     final = best._replace(
         control=control, row=identified(best.row, mode=mode, repeats="", what=what, **fields)
     )

@@ -1,4 +1,4 @@
-"""A trial is an artifact, a list of changes, and the rows that test them against a control."""
+"""A trial is an artifact, a list of edits, and the rows that test them against a control."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ Request = Tuple[Artifact, Tuple[str, ...]]
 
 class Trial(NamedTuple):
     artifact: Artifact
-    changes: tuple[str, ...]  # by name: edits, or circumstances
+    edits: tuple[str, ...]  # by name; to the determinism check, they are circumstances
     control: Row | None
     row: Row
 
@@ -35,30 +35,30 @@ def gain(planner: Planner, trial: Trial) -> float:
 
 
 class TrialMaker:
-    """Turns requests into trials. This one changes nothing, and expects a finite score."""
+    """Turns requests into trials. This one edits nothing, and expects a finite score."""
 
     def __init__(self, planner: Planner, subjects: Subjects) -> None:
         self.planner, self.subjects = planner, subjects
 
-    def probe_of(self, artifact: Artifact, change: str) -> str:
+    def probe_of(self, artifact: Artifact, name: str) -> str:
         return ""
 
     def trials(self, requests: Sequence[Request]) -> list[Trial]:
-        """A request whose changes do not apply gives no trial."""
+        """A request whose edits do not apply gives no trial."""
         return [
             Trial(artifact, (), None, identified(artifact.row(), relation="finite"))
             for artifact, _ in requests
         ]
 
-    def parts_of(self, artifact: Artifact, change: str) -> list[str]:
+    def parts_of(self, artifact: Artifact, name: str) -> list[str]:
         return []
 
-    def probes(self, artifact: Artifact, changes: Iterable[str]) -> str:
-        return ",".join(dict.fromkeys(self.probe_of(artifact, change) for change in changes))
+    def probes(self, artifact: Artifact, names: Iterable[str]) -> str:
+        return ",".join(dict.fromkeys(self.probe_of(artifact, name) for name in names))
 
 
 class Editor(TrialMaker):
-    """Changes artifacts with a language's edits."""
+    """Makes variants with a language's edits."""
 
     def __init__(
         self,
@@ -77,18 +77,18 @@ class Editor(TrialMaker):
             self._edits[artifact.suffix] = {edit.name: edit for edit in listed}
         return self._edits[artifact.suffix]
 
-    def probe_of(self, artifact: Artifact, change: str) -> str:
-        return self.edit(artifact, change).probe
+    def probe_of(self, artifact: Artifact, name: str) -> str:
+        return self.edit(artifact, name).probe
 
-    def parts_of(self, artifact: Artifact, change: str) -> list[str]:
-        return [f"{change}/{number}" for number in range(len(self.edit(artifact, change).parts))]
+    def parts_of(self, artifact: Artifact, name: str) -> list[str]:
+        return [f"{name}/{number}" for number in range(len(self.edit(artifact, name).parts))]
 
-    def edit(self, artifact: Artifact, change: str) -> Edit:
+    def edit(self, artifact: Artifact, name: str) -> Edit:
         """`name/2/0` is the first part of the third part of the edit `name`."""
-        name, *steps = change.split("/")
-        edit = whole = self.edits(artifact)[name]
+        first, *steps = name.split("/")
+        edit = whole = self.edits(artifact)[first]
         for step in steps:
-            edit = edit.parts[int(step)]._replace(name=change, probe=whole.probe)
+            edit = edit.parts[int(step)]._replace(name=name, probe=whole.probe)
         return edit
 
     def alone(self, artifacts: Iterable[Artifact]) -> list[Request]:
