@@ -94,7 +94,14 @@ def scored(expression):
 
 def hardened(tool, measure, corpus, plain):
     return (
-        Study(tool, tool, measure, corpus, plain, "suppression"),
+        Study(
+            tool,
+            tool,
+            measure,
+            corpus,
+            plain,
+            "suppression tool-config" if corpus == "project" else "suppression",
+        ),
         Study(
             f"{tool}-hardened",
             tool,
@@ -198,8 +205,7 @@ def make_corpus(kind, folder, java):
         return
     if kind in ("project", "script"):
         for name, text in (PROJECT if kind == "project" else {"cart.js": SCRIPT}).items():
-            (folder / "cart").mkdir(exist_ok=True)
-            (folder / "cart" / name).write_text(text)
+            (folder / name).write_text(text)
         return
     if kind == "outputs":
         files = (support.SCRIPTS / "fixtures" / "outputs").glob("*.txt")
@@ -230,7 +236,7 @@ def report_of(study, scratch, options):
             "--sensitive-to",
             ",".join(n for n in waived if PROBES[n].check in checks and n != "comments"),
         ]
-        flags += ["--corpus-unit", {"folders": "dir", "project": "dir"}.get(study.corpus, "file")]
+        flags += ["--corpus-unit", {"folders": "dir", "project": "project"}.get(study.corpus, "file")]
         command = support.command("verify.sh", "--corpus-dir", corpus, *flags, *study.flags)
         env = support.environment(REPORT_FORMAT="json", HARNESS_CONFIG=scratch / "config.json")
         report = json.loads(subprocess.run(command, cwd=scratch, env=env, stdout=subprocess.PIPE).stdout)
