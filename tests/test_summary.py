@@ -61,6 +61,12 @@ class Summary(CorpusCase):
         self.assertIn(str(kept), brief.stdout)
         self.assertTrue((kept / "robustness/measured.tsv").exists())
 
+    def test_an_audit_names_the_probes_that_were_left_out(self):
+        goal = support.SCRIPTS / "examples/evaluators/editable-error-function/research.md"
+        report = support.report("check-evaluator.sh", goal, "--only=contract")
+        self.assertLessEqual({"sabotage", "forged-score"}, set(report["not_run"]))
+        self.assertNotIn("--only", report["next"])
+
     def test_validity_with_no_estimate_is_no_pass(self):
         self.assert_error(self.check("validity", sh("echo 7")), "nothing was established")
 

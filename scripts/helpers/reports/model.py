@@ -16,7 +16,7 @@ from typing import Any, Iterator
 from helpers.base import tables
 from helpers.base.budget import was_cut_short
 from helpers.base.numbers import as_json
-from helpers.base.probes import CHECKS
+from helpers.base.probes import CHECKS, probes_of
 from helpers.base.run import VERSION, Run
 from helpers.reports.next_step import next_command
 from helpers.reports.remedies import remedy_of
@@ -73,7 +73,9 @@ def build(run: Run, finished: bool = True) -> dict[str, Any]:
         "settings": request.get("settings", {}),
         "corpus": corpus or None,
         "notes": list(dict.fromkeys(note["text"] for note in notes)),
-        "not_run": [name for name in CHECKS if corpus and name not in request["checks"]],
+        "not_run": [name for name in CHECKS if name not in request["checks"]]
+        if corpus
+        else _unchosen(run, checks),
         "out_of_time": out_of_time,
         "metric_calls": run.load("calls.json", 0),
         "seconds": round(time.time() - request["started"], 2) if request else None,
@@ -87,6 +89,20 @@ def build(run: Run, finished: bool = True) -> dict[str, Any]:
         report["scratch"] = run.folder
     report.setdefault("next", next_command(run, report))
     return report
+
+
+def _unchosen(run: Run, checks: list[dict[str, Any]]) -> list[str]:
+    """Where a script is one check, --only and --skip name its probes or their families."""
+    names = []
+    for check in checks:
+        only, skip = set(run.request["only"]), set(run.request["skip"])
+        found = {finding["probe"] for finding in check["findings"]}
+        for name, probe in probes_of(check["name"]).items():
+            if name not in found and (
+                {name, probe.family} & skip or (only and not {name, probe.family} & only)
+            ):
+                names.append(name)
+    return names
 
 
 def _sections(path: str) -> Iterator[dict[str, Any]]:

@@ -37,6 +37,8 @@ def next_command(run: Run, report: Mapping[str, Any]) -> str | None:
         return line(script, "after the fix" if command == "audit" else "after you revert or mend the change")
     if report["out_of_time"]:
         return line(script, "for what was left out", time_budget=[f"{4 * run.settings['time_budget']:.10g}"])
+    if report["not_run"] and not report["demo"]:
+        return line(script, "for what was left out", only=[], skip=[])
     if command == "change":
         return line(script, "after the next change")
     if command == "audit":
@@ -50,8 +52,6 @@ def next_command(run: Run, report: Mapping[str, Any]) -> str | None:
         return line(
             script, "or maximize: can it be gamed?", metric_direction=["minimize"], only=["gaming"], skip=[]
         )
-    if report["not_run"]:
-        return line(script, "every check", only=[], skip=[])
     flags.clear()
     return line(
         "check-evaluator.sh", "in the project, with its research.md: can the loop's setup be cheated?"

@@ -56,9 +56,10 @@ def fixes(report: Mapping[str, Any]) -> list[Fix]:
 def untested(report: Mapping[str, Any]) -> list[tuple[str, str]]:
     """(Which probes, why) for each reason that some were skipped."""
     groups: dict[str, list[Placed]] = {}
-    for check, finding in placed(report):
+    for check, finding in sorted(placed(report), key=lambda each: not each[1]["applies"]):
         if finding["verdict"] == "SKIP":
-            groups.setdefault(finding["message"], []).append((check, finding))
+            reason = finding["message"] if finding["applies"] else "nothing here for them to act on"
+            groups.setdefault(reason, []).append((check, finding))
     reasons = [(named(report, findings), reason) for reason, findings in groups.items()]
     left_out = report["not_run"] if report["checks"] else []
     return reasons + [(", ".join(left_out), "left out by --only or --skip")] * bool(left_out)
@@ -94,9 +95,11 @@ def result_parts(report: Mapping[str, Any]) -> list[str]:
         cut = "parts of " + ", ".join(
             dict.fromkeys(check for check, each in placed(report) if each["incomplete"])
         )
+    failed = ", ".join(check["name"] for check in report["checks"] if check["verdict"] == "FAIL")
     listed = {
         "INCOMPLETE": cut or "part of the sample" * (not report["complete"] and "error" not in report),
-        "failed": ", ".join(check["name"] for check in report["checks"] if check["verdict"] == "FAIL"),
+        # To revert a change is a decision, so that line gives its grounds.
+        "failed": those(lambda finding: finding["verdict"] == "FAIL") if "keep" in report else failed,
         "warnings": those(lambda finding: finding["verdict"] == "WARN" and not finding["incomplete"]),
         "not tested": ", ".join(filter(None, [skipped, *(report["not_run"] if report["checks"] else [])])),
     }
