@@ -12,6 +12,8 @@ END {
   for (n = 1; n <= planned; n++) {
     count = split(probes_of[ids[n]], covered, ",")
     for (c = 1; c <= count; c++) tally(covered[c], ids[n], count == 1)
+    # The steps of a search name no probe, so as not to count as its trials, but it misses them all the same.
+    if (!count && outcome[ids[n]] == "unreached" && (role[ids[n]], "probe") in about) tally(role[ids[n]], ids[n], 0)
   }
   for (p = 1; p <= probe_count; p++)
     if (about[probe_names[p], "judge"] == "" && !skipped(probe_names[p])) give_verdict(probe_names[p])
