@@ -32,9 +32,9 @@ def plan(planner: Planner) -> None:
 
     further = [partial(swallowing, pairs) for pairs in grammars(subjects)]
     if not is_waived(planner, PROBES["excerpts"]) and not subjects.are_folders:
-        # Every cut of one file, and the first word of a few more.
+        # Every cut of one file, and single words of a few more.
         files = dict.fromkeys([each for each in subjects.focus() if not each.built_in] + subjects.sample[:2])
-        further += [partial(_excerpts, subjects, file, 1 if n else None) for n, file in enumerate(files)]
+        further += [partial(_excerpts, subjects, file, 2 if n else None) for n, file in enumerate(files)]
     trials = side_by_side(planner, [fixed] if subjects.blind else [fixed, *further])
     convict(TrialMaker(planner, subjects), trials)
 

@@ -18,8 +18,10 @@ def cuts(data: bytes) -> list[tuple[str, bytes]]:
     lines = data.splitlines()
     made = {
         "only its first word": words[0],
-        # The first may be no word of the reference, and score 0 before anything is worked out.
-        "only its commonest word": Counter(words).most_common(1)[0][0],
+        # Another, as the first may be no word of the reference, and score 0 before any sum is done.
+        "only one of its common words": Counter([w for w in words if w != words[0]] or words).most_common(1)[
+            0
+        ][0],
         "only its first line": next(line for line in lines if line.strip()),
         "its words on one line": b" ".join(words),
         "its words as one sentence": b" ".join(_SENTENCE_END.sub(b"", start).split()) + b".",
