@@ -1,6 +1,6 @@
 """`make bench`: the harness's speed, as ratios measured in one run. See references/performance.md.
 
-usage: speed.py [ROW...]    rows: default demo overhead corpus validity batch selftest
+usage: speed.py [ROW...]    rows: default demo overhead own huge corpus validity batch selftest
 """
 
 import importlib.util
@@ -23,11 +23,12 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 PROPERTIES = "determinism,invariance,monotonicity,robustness,tractability,gaming"
 # Named as a user's metric would be, the bundled one loses its batch mode: one process a call.
 PER_CALL = {"METRIC_CMD": shlex.join(METRIC), "METRIC_DIRECTION": "minimize"}
-# Runs a command, and prints the peak memory of its largest descendant, in MB.
+# Runs a command, and prints the peak memory of its largest descendant, in MB, and its exit code.
 PEAK = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL);"
+    "import resource, subprocess, sys;"
+    "code = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode;"
     "peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss;"
-    "print(peak / (1e6 if sys.platform == 'darwin' else 1e3))"
+    "print(peak / (1e6 if sys.platform == 'darwin' else 1e3), code)"
 )
 
 
@@ -71,13 +72,14 @@ class Bench:
         return self.home / name
 
     def default(self):
-        for title, env in (("verify.sh on 100 files, in units", {}), ("  with one process a call", PER_CALL)):
+        rows = (("verify.sh on 100 files, in units", {}, 1.5), ("  with one process a call", PER_CALL, 1.25))
+        for title, env, target in rows:
             seconds, calls = verify(CORPUS_DIR=self.corpus, **env)
-            show(title, seconds / self.unit, 1.5, f"{seconds:.1f} s, {calls} calls")
+            show(title, seconds / self.unit, target, f"{seconds:.1f} s, {calls} calls")
 
     def demo(self):
         seconds, calls = verify()
-        show("the demo, in units", seconds / self.unit, 0.5, f"{seconds:.1f} s, {calls} calls")
+        show("the demo, in units", seconds / self.unit, 0.4, f"{seconds:.1f} s, {calls} calls")
 
     def overhead(self):
         seconds, calls = verify("--skip=tractability", CORPUS_DIR=self.corpus, **PER_CALL)
@@ -88,6 +90,29 @@ class Bench:
             1.25,
             f"{seconds:.1f} s, {calls} calls",
         )
+
+    def own_time(self):
+        seconds, calls = verify(CORPUS_DIR=self.corpus, METRIC_CMD="wc -c <", METRIC_DIRECTION="minimize")
+        show("`wc -c <` on 100 files, in units", seconds / self.unit, 0.25, f"{seconds:.1f} s, {calls} calls")
+
+    def huge_file(self):
+        """Among ordinary files, and alone. A count of lines must FAIL, however little time there is."""
+        function = "def f{0}(a, b):\n    if a > {0}:\n        return [a, b, {0}]\n    return None\n\n\n"
+        for title, count, budget in (("among 20 files", 20, 10), ("alone", 0, 10), ("alone", 0, 20)):
+            folder = self.folder(f"huge{count}-{budget}", {file.name: file for file in self.files[:count]})
+            (folder / "generated.py").write_text("".join(map(function.format, range(34_000))))
+            env = {"METRIC_CMD": "wc -l <", "METRIC_DIRECTION": "minimize", "TIME_BUDGET": budget}
+            command = [sys.executable, "-c", PEAK, *support.command("verify.sh")]
+            seconds, done = timed(command, CORPUS_DIR=folder, **env)
+            peak, code = map(float, done.stdout.split())
+            show(
+                f"2.7 MB {title}, against time_budget={budget}",
+                seconds / budget,
+                1.1,
+                f"{seconds:.1f} s",
+            )
+            show("  its peak memory, in MB", peak, 300, "")
+            show("  whether it ends in FAIL", code == 1, 1, f"exit {code:.0f}", at_least=True)
 
     def large_corpus(self):
         many = self.folder("many", {f"c{n}_{file.name}": file for n in range(100) for file in self.files})
@@ -105,7 +130,7 @@ class Bench:
             runs.append(timed(command, METRIC_CMD="wc -c <", LABELS_CSV=folder / "labels.csv"))
         (small, _), (large, done) = runs
         show("validity, 10,000 rows against 1,000", large / small, 11, f"{large:.1f} s, {small:.1f} s")
-        show("  its peak memory, in MB", float(done.stdout), 200, "")
+        show("  its peak memory, in MB", float(done.stdout.split()[0]), 200, "")
 
     def batch(self):
         if not importlib.util.find_spec("pylint"):
@@ -132,6 +157,8 @@ ROWS = {
     "default": Bench.default,
     "demo": Bench.demo,
     "overhead": Bench.overhead,
+    "own": Bench.own_time,
+    "huge": Bench.huge_file,
     "corpus": Bench.large_corpus,
     "validity": Bench.validity,
     "selftest": Bench.selftest,

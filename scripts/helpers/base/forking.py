@@ -14,16 +14,42 @@ from helpers.base.errors import HarnessError
 Item = TypeVar("Item")
 
 
+class _Late(BaseException):
+    """Raised by the alarm, in the middle of whatever is running."""
+
+
+def _until(deadline: float, function: Callable[[Item], Any], items: Sequence[Item]) -> list[Any]:
+    """The results that were finished by the deadline, and None for the rest."""
+
+    def late(*_: object) -> None:
+        raise _Late
+
+    results: list[Any] = []
+    left = deadline - time.time()
+    signal.signal(signal.SIGALRM, late)
+    try:
+        try:
+            signal.setitimer(signal.ITIMER_REAL, left if 0 < left < 1e8 else 0)
+            for item in items if left > 0 else ():
+                results.append(function(item))
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+    except _Late:
+        pass
+    return results + [None] * (len(items) - len(results))
+
+
 def forked_map(
-    function: Callable[[Item], Any], items: Sequence[Item], jobs: int, deadline: float = float("inf")
-) -> list[Any]:
-    """Results must be plain values. An item that was not begun by the deadline gives None."""
+    function: Callable[[Item], Any], groups: Sequence[Sequence[Item]], jobs: int, deadline: float
+) -> list[list[Any]]:
+    """One process takes all of a group. Results must be plain values, and are None past the deadline."""
 
     def share(job: int) -> list[Any]:
-        return [function(item) if time.time() < deadline else None for item in items[job::jobs]]
+        results = iter(_until(deadline, function, [item for group in groups[job::jobs] for item in group]))
+        return [[next(results) for _ in group] for group in groups[job::jobs]]
 
-    jobs = max(1, min(jobs, os.cpu_count() or 1, len(items) // 3))
-    results: list[Any] = [None] * len(items)
+    jobs = max(1, min(jobs, os.cpu_count() or 1, len(groups) // 3))
+    results: list[Any] = [None] * len(groups)
     children: list[tuple[int, int]] = []
     try:
         for job in range(1, jobs):

@@ -8,7 +8,7 @@ from helpers.base.probes import PROBES
 from helpers.checks.lookalikes import MARKERS, TWINS, markers, twins
 from helpers.checks.written_files import add_written, grammars, side_by_side
 from helpers.languages.interface import Edit, Language
-from helpers.search.causes import convict, revealing_first, sweep
+from helpers.search.causes import convict, staged_sweep
 from helpers.search.planner import Planner
 from helpers.search.probe_table import ProbeTable, is_waived
 from helpers.search.subjects import Subjects
@@ -39,7 +39,7 @@ def plan(planner: Planner) -> None:
             for artifact, names in editor.alone(subjects.focus())
             if artifact.built_in or not specimens or not editor.edit(artifact, *names).bundle
         ]
-        return sweep(editor, revealing_first(editor.trials(alone + editor.bundled())), "combined-edits")
+        return staged_sweep(editor, alone + editor.bundled(), "combined-edits")
 
     written = [pursue for probe, pursue in _WRITTEN.items() if not is_waived(planner, PROBES[probe])]
     enquiries = [partial(pursue, pairs) for pursue in written for pairs in grammars(subjects)]

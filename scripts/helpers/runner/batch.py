@@ -20,8 +20,9 @@ from helpers.runner.reading import NotANumber, read_score
 # After this many time-outs in a run, each batch ends at its next one.
 PATIENCE = 3
 _GAVE_UP = "not tried, because the metric kept timing out; fix the hang, or raise metric_timeout"
-# A check's first batch leaves it time to find out what caused a difference.
+# A check's first batch, or a later one of many rows, leaves it time to find out what caused a difference.
 _FIRST_BATCH = 0.7
+_SWEEP_ROWS = 100
 _WORKER_FAULTS = 3
 
 
@@ -40,9 +41,10 @@ class Batch:
         self.run, self.check, self.caller = run, check, Caller(run, hints=check == "preflight")
         self.results = read_measured(run, check)
         self.share = share_of(run, check)
-        only_batch = self.results or check in ("validity", "preflight")
-        self.last_start = self.share.ends if only_batch else self.share.at(_FIRST_BATCH)
         self.rows = [row for row in read_plan(run, check) if row.id not in self.results]
+        is_search = self.results and len(self.rows) < _SWEEP_ROWS
+        is_last = is_search or check in ("validity", "preflight")
+        self.last_start = self.share.ends if is_last else self.share.at(_FIRST_BATCH)
         self.is_project = "project" in corpus_facts(run)
         if self.is_project:
             self.rows = self._on_copies(corpus_facts(run).get("copies", run.settings["parallel_jobs"]))
@@ -60,7 +62,7 @@ class Batch:
 
     def _key(self, row: Row) -> str:
         subject = "" if self.is_project else row.subject
-        return "\n".join((row.target, subject, row.source, row.name, row.circumstances))
+        return ascii((row.target, subject, row.source, row.name, row.circumstances))
 
     def _on_copies(self, copies: int) -> list[Row]:
         """A project's rows take turns on a few copies, which are kept. Their paths are equally long."""

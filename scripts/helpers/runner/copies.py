@@ -13,7 +13,7 @@ from __future__ import annotations
 import json
 import os
 import re
-import shutil
+import stat
 import zlib
 from typing import Any, Mapping
 
@@ -25,6 +25,7 @@ from helpers.inputs.corpus.artifacts import corpus_facts, sample_by_path
 from helpers.trees.walking import is_foreign, remove
 
 _BUILT_IN_MTIME = 1_700_000_000
+_OWN_FOLDER = stat.S_IFDIR | 0o700
 # Set inside a git hook, these would lead git from the copy back to the original.
 _GIT_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 
@@ -60,7 +61,8 @@ class Copy:
 
     def __enter__(self) -> Copy:
         try:
-            os.makedirs(self.home, 0o700)
+            if not os.path.isdir(self.home):
+                os.makedirs(self.home, 0o700)
             if self.cwd:
                 os.mkdir(self.cwd)
             if "folder" in self._given:
@@ -72,7 +74,16 @@ class Copy:
         return self
 
     def __exit__(self, *_: object) -> None:
-        remove(self.home)
+        """The empty folder stays for the next call: on some disks, removing one takes as long as a call."""
+        if (
+            self._given.get("disk")
+            or not os.path.isdir(self.home)
+            or os.lstat(self.home).st_mode != _OWN_FOLDER
+        ):
+            remove(self.home)
+        else:
+            for name in os.listdir(self.home):
+                remove(os.path.join(self.home, name))
 
     def _write(self) -> None:
         self._data = read_bytes(self._row.source)
@@ -185,7 +196,7 @@ class ProjectCopy(FolderCopy):
     def __exit__(self, *_: object) -> None:
         if self._kept and os.access(self.path, os.W_OK) and not os.path.islink(self.path):
             os.rename(self.path, self._kept)
-        remove(self.home)
+        super().__exit__()
 
     def adapted(self, command: str, env: Mapping[str, str]) -> tuple[str, Mapping[str, str]]:
         """Paths in the command, and Python's imports, lead to the copy wherever it has that file."""
@@ -195,11 +206,11 @@ class ProjectCopy(FolderCopy):
             copied = self.path + path[1]
             return copied if os.path.exists(copied) and self.path == shell_quoted(self.path) else path[0]
 
-        site = os.path.join(self.home, ".site")
-        os.mkdir(site)
-        shutil.copyfile(
-            os.path.join(os.path.dirname(__file__), "import_redirect.py"), f"{site}/sitecustomize.py"
-        )
+        site = self._run.path("copies", slot_of(self._row) + ".site")
+        if not os.path.isdir(site):
+            os.makedirs(site)
+            with open(os.path.join(site, "sitecustomize.py"), "wb") as out:
+                out.write(read_bytes(os.path.join(os.path.dirname(__file__), "import_redirect.py")))
         redirect = {"HARNESS_ORIGINAL": root, "HARNESS_COPY": self.path, "HARNESS_SCRATCH": self._run.folder}
         redirect["PYTHONPATH"] = os.pathsep.join(filter(None, (site, env.get("PYTHONPATH"))))
         kept = {name: value for name, value in env.items() if name not in _GIT_PLACES}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import zip_longest
 from typing import Iterable, Sequence, TypeVar
 
+from helpers.base.budget import has_unmade_variants
 from helpers.base.plan import Row
 from helpers.base.probes import PROBES
 from helpers.search.examples import save_trial
@@ -14,6 +15,7 @@ from helpers.search.shrinking import shrunk
 from helpers.search.trials import Request, Trial, TrialMaker, gain, rows_of
 
 _ISOLATED = 6  # artifacts on which a broken combination is taken apart
+_FIRST_STAGE = 12  # artifacts
 _SUSPECTS = 2  # for each probe, in case the first was a flake
 # Calls of each side. With noise about, 12 that never overlap are a chance of under one in a million.
 _REPEATS, _REPEATS_IN_NOISE = 3, 12
@@ -48,6 +50,25 @@ def revealing_first(trials: Sequence[Trial]) -> list[Trial]:
     return interleaved(group[:_EARLY_TURNS] for group in early) + interleaved(rest)
 
 
+def staged_sweep(maker: TrialMaker, requests: Sequence[Request], combined: str) -> list[Trial]:
+    """As `sweep`, but the larger artifacts wait for the smaller.
+
+    If every combination broke there, theirs would too. Then they are only made without the causes.
+    """
+    owners = list(dict.fromkeys(artifact for artifact, names in requests if names[1:]))
+    later = set(owners[_FIRST_STAGE:])
+    waiting = [(artifact, names) for artifact, names in requests if names[1:] and artifact in later]
+    first = maker.trials(
+        [(artifact, names) for artifact, names in requests if not names[1:] or artifact not in later]
+    )
+    singles = sweep(maker, revealing_first(first), combined)
+    broke = [maker.planner.broken(trial.row) for trial in first if "," in trial.row.probes]
+    if broke and all(broke):
+        causes = {trial.row.probes for trial in singles if _explains(maker.planner, trial)}
+        waiting = [(a, tuple(n for n in names if maker.probe_of(a, n) not in causes)) for a, names in waiting]
+    return singles + sweep(maker, maker.trials([request for request in waiting if request[1]]), combined)
+
+
 def sweep(maker: TrialMaker, trials: Sequence[Trial], combined: str) -> list[Trial]:
     """Measure the trials, take broken combinations apart, and return every trial of a single probe.
 
@@ -63,12 +84,17 @@ def sweep(maker: TrialMaker, trials: Sequence[Trial], combined: str) -> list[Tri
         parts = [maker.trials(_parts(maker, trial)) for trial in chosen]
         planner.need(rows_of(part for group in parts for part in group))
         singles += [part for group in parts for part in group]
+        causes = {trial.row.probes for trial in singles if _explains(planner, trial)}
+        # Where time ran out before each part was tried, a known cause is the likelier one.
+        is_cut = has_unmade_variants(planner.memory) or any(
+            planner.outcome(trial.row).outcome == "unreached" for trial in singles
+        )
         unexplained = [
             trial._replace(row=alias(trial.row, probes=combined))
             for trial, group in zip(chosen, parts)
             if not any(_explains(planner, part) for part in group)
+            and not (is_cut and causes.intersection(trial.row.probes.split(",")))
         ]
-        causes = {trial.row.probes for trial in singles if _explains(planner, trial)}
         if unexplained:
             rest = [trial for trial in rest if causes.intersection(trial.row.probes.split(","))]
         peeled = [(trial.artifact, _without(maker, trial, causes)) for trial in rest]

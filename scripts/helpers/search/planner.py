@@ -90,8 +90,9 @@ class Planner:
         """The path of a variant with this content. Equal variants share it, and so their scores."""
         path = self.run.path("variants", digest(data))
         if not os.path.exists(path):
-            with open(path, "wb") as file:
+            with open(f"{path}.{os.getpid()}", "wb") as file:  # a deadline may stop it half-way
                 file.write(data)
+            os.rename(file.name, path)
         return path
 
     def result(self, row: Row) -> Measured:

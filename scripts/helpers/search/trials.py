@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from itertools import islice
+import time
+from functools import lru_cache
+from itertools import chain, islice
 from typing import Callable, Iterable, NamedTuple, Sequence, Tuple
 
 from helpers.base.budget import share_of
@@ -14,6 +16,8 @@ from helpers.search.planner import Planner, Unmeasured, identified
 from helpers.search.subjects import Subjects
 
 Request = Tuple[Artifact, Tuple[str, ...]]
+_MAKING = 0.4  # of the time that a check has left
+_HUGE_BYTES = 200_000  # the variants of a larger artifact are made last
 
 
 class Trial(NamedTuple):
@@ -92,7 +96,12 @@ class Editor(TrialMaker):
         return edit
 
     def alone(self, artifacts: Iterable[Artifact]) -> list[Request]:
-        return [(artifact, (name,)) for artifact in artifacts for name in self.edits(artifact)]
+        return [
+            (artifact, (name,))
+            for artifact in artifacts
+            if artifact.editable
+            for name in self.edits(artifact)
+        ]
 
     def bundled(self) -> list[Request]:
         """On the whole sample. The specimens come first, as one call there tries every edit of a bundle."""
@@ -140,30 +149,33 @@ class Editor(TrialMaker):
 
     def _make_variants(self, requests: Sequence[Request]) -> None:
         planner, memory = self.planner, self.planner.memory
-        wanted: dict[Artifact, list[tuple[str, ...]]] = {}
-        for artifact, names in requests:
-            if _key(artifact, names) not in memory:
-                wanted.setdefault(artifact, []).append(names)
-                self.edits(artifact)  # import the language once, not in each worker
+        wanted: dict[Artifact, list[Request]] = {}
+        for request in dict.fromkeys(requests):
+            if _key(*request) not in memory:
+                wanted.setdefault(request[0], []).append(request)
+                self.edits(request[0])  # import the language once, not in each worker
+        if not wanted:
+            return
+        read = lru_cache(maxsize=1)(self.subjects.read)
 
-        def make(artifact: Artifact) -> tuple[list[list[object] | None], list[tuple[str, ...]]]:
-            """The variants; and for those that are None, the rows that they wait for."""
-            data, asked = self.subjects.read(artifact), len(planner.wanted)
-            variants = [self._variant(artifact, data, names) for names in wanted[artifact]]
-            return variants, [tuple(row) for row in islice(planner.wanted.values(), asked, None)]
+        def make(request: Request) -> tuple[list[object] | None, list[tuple[str, ...]]]:
+            """The variant; or None, with the rows that it waits for."""
+            asked = len(planner.wanted)
+            variant = self._variant(request[0], read(request[0]), request[1])
+            return variant, [tuple(row) for row in islice(planner.wanted.values(), asked, None)]
 
-        share = share_of(planner.run, planner.check)
-        deadline = share.ends if planner.measured else share.at(0.25)
-        made = forked_map(make, list(wanted), planner.settings["parallel_jobs"], deadline)
-        for (artifact, lists), answer in zip(wanted.items(), made):
+        # Most of the time that is left goes to measuring them.
+        now, ends = time.time(), share_of(planner.run, planner.check).ends
+        groups = sorted(wanted.values(), key=lambda group: group[0][0].size > _HUGE_BYTES)
+        made = forked_map(make, groups, planner.settings["parallel_jobs"], now + (ends - now) * _MAKING)
+        for request, answer in zip(chain(*groups), chain(*made)):
             if answer is None:
                 memory["out of time"] = True
-                answer = [[]] * len(lists), []
-            variants, rows = answer
+                answer = [], []
+            variant, rows = answer
             planner.wanted.update((row[0], Row(*row)) for row in rows)
-            for names, variant in zip(lists, variants):
-                if variant is not None:
-                    memory[_key(artifact, names)] = variant
+            if variant is not None:
+                memory[_key(*request)] = variant
         if any(_key(*request) not in memory for request in requests):
             raise Unmeasured
 
