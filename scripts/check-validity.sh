@@ -10,8 +10,8 @@
 enter_check validity "$@"
 
 # One round: the metric and the baseline on every row, then the statistics.
-helper checks.validity.planner:plan_rows "$run_dir"
+ask checks.validity.planner:plan_rows "$run_dir"
 measure validity
-helper checks.validity.estimates:write_estimates "$run_dir"
+ask checks.validity.estimates:write_estimates "$run_dir"
 
 judge validity "$check_dir/estimates.tsv" >"$check_dir/findings.tsv"
