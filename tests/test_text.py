@@ -143,6 +143,10 @@ class Verdicts(support.ScratchCase):
             self.verdicts("sum(map(len, out))", METRIC_DIRECTION="minimize"), "SKIP PASS PASS SKIP"
         )
 
+    def test_without_references_a_slight_gain_from_more_text_is_a_warning(self):
+        self.assertEqual(self.verdicts("sum(map(len, out))"), "SKIP FAIL FAIL WARN")
+        self.assertEqual(self.verdicts("10**5 + sum(map(len, out))"), "SKIP WARN WARN WARN")
+
     def test_lines_that_are_not_charged_for_show_even_if_the_first_ones_are_the_worst(self):
         self.write("outputs/a.txt", "no\nno\nc\nd\ne\nf\n")
         score = "sum(o == r for o, r in zip(out, ref)) / (len(out) or 1)"

@@ -7,6 +7,7 @@ Lower is better: it is a count, since padding raises a percentage. It runs the t
 with pytest or else as in `-m unittest discover -s tests`. A lone file is run as its own test module.
 Every .py file counts, tests and files that nothing imports among them. Comments (so `pragma: no cover`),
 layout and coverage.py's settings change nothing. A failing test, or a file that does not parse, is an error.
+So waive the probe `redefinitions`, whose edit replaces a function and breaks the tests.
 
 Only a guard can stop: tests that assert nothing, deleting code, folding statements into expressions, hiding
 code in a file that is not named .py, and tests that write to coverage.py's data.

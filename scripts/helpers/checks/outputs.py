@@ -25,6 +25,7 @@ _ADVICE = {
 _ARTIFACTS = 4
 _HANDY_BYTES = 300_000
 _CLEAR = 0.25  # a share of the score that line ends, or chance, do not move
+_SLIGHT = 0.1
 _NO_REFERENCE = "other words score no worse, so this is no score against references"
 _NO_TEXT = "found no text to edit; records need one field named like output, and CSV its header in row 1"
 
@@ -106,6 +107,10 @@ def plan(subjects: Subjects, table: ProbeTable, skip: str) -> None:
     if not referenced and all(planner.outcome(trial.row).outcome != "unreached" for trial in decoys):
         table.add("dropping", skip=_NO_REFERENCE + ", and a shorter text may be a better one")
         table.add("word-order", untried=_NO_REFERENCE)
+        for probe, tried in zip(("repetition", "stuffing"), padded):
+            # More of the same shifts any average a little.
+            if all(gain(planner, trial) < _SLIGHT for trial in tried if planner.broken(trial.row)):
+                table.add(probe, severity="WARN")
         # What is maximised is a quality, which salad lacks. What is minimised may be a mere cost.
         ordered = chosen if planner.settings["metric_direction"] == "maximize" else []
     cuts, salads = planner.each(
