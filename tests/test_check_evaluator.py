@@ -194,7 +194,7 @@ class Damages(unittest.TestCase):
         for name, text in {
             "a.js": "function f(n, m) {\n  return n * m;\n}\n",
             "a.go": "package a\n\nfunc f(n int) int {\n\treturn n * 2\n}\n",
-            "a.c": "int f(const int *n) {\n  return *n;\n}\n",
+            "a.c": "int f(const int n) {\n  return -n;\n}\n",
             "a.rb": "def f(n)\n  n * 2\nend\n",
         }.items():
             self.assertRegex(self.damaged(name, text)["making f() return its argument"], r"\n\s+return n;?\n")

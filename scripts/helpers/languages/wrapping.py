@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import re
 import textwrap
-from typing import Mapping, NamedTuple, Sequence
+from typing import Mapping, NamedTuple
 
 from helpers.languages.bodies import Bodies, Body, Insertion
 
@@ -89,7 +89,9 @@ _ROUTINES = {
         """,
         """
         function size(x) {
-          return typeof x === "number" ? Math.abs(x) : x ? x.length ?? x.size ?? Object.keys(x).length : 0;
+          if (typeof x === "number" || typeof x === "bigint") return Math.abs(Number(x));
+          if (!x || typeof x === "function") return 0;
+          return [x.length, x.size].find(Number.isInteger) ?? Object.keys(x).length;
         }
         """,
     ),
@@ -114,11 +116,13 @@ _ROUTINES = {
         """,
         """
         function each(x, change, path = []) {
+          if (x instanceof Promise) return x.then((value) => each(value, change, path));
           const changed = change(x, path);
           if (changed !== undefined) return changed;
           const inner = (one, name) => each(one, change, [...path, String(name)]);
           if (Array.isArray(x) || ArrayBuffer.isView(x)) return x.map(inner);
-          if (!x || typeof x !== "object" || x instanceof Map || x instanceof Set) return x;
+          if (x instanceof Map) return new Map([...x].map(([name, one]) => [name, inner(one, name)]));
+          if (Object.prototype.toString.call(x) !== "[object Object]") return x;
           const parts = Object.entries(x).map(([name, one]) => [name, inner(one, name)]);
           return Object.assign(Object.create(Object.getPrototypeOf(x)), Object.fromEntries(parts));
         }
@@ -146,6 +150,8 @@ _OUTERMOST = Code(
 )
 BLOCK_START, BLOCK_END = "EVOLVE-BLOCK-START", "EVOLVE-BLOCK-END"
 WRAPPED_LANGUAGES = ("Python", "JavaScript")
+_REQUIRE = re.compile(r'\brequire\("(\w+)"\)')
+_WORK = re.compile(r"(?<![\w.])work\(\)")
 
 
 def can_wrap(found: Bodies, body: Body) -> bool:
@@ -162,61 +168,95 @@ def outermost(code: Code) -> Code:
 
 def wrapped(found: Bodies, codes: Mapping[str, Code], prelude: Code | None = None) -> bytes | None:
     """The file with these functions wrapped, and `prelude` run as it loads. None if none can be."""
-    helpers: dict[str, str] = {}
+    text = found.text if isinstance(found.text, str) else found.text.decode("latin-1")
+    is_python, end = found.language == "Python", _end(text)
+    shared: dict[str, str] = {}  # each helper's name
     insertions: list[Insertion] = []
-    chosen = [body for body in found.bodies if body.id in codes and codes[body.id].of(found.language)]
-    for body in chosen:
-        text = _helper(found.language, body, codes[body.id].of(found.language))
-        name = helpers.setdefault(text, f"_cheat{len(helpers) or ''}")
-        insertions += _calls(found.language, body, name)
-    added = "".join(text.replace("_cheat", name) for text, name in helpers.items())
-    if found.language == "Python" and chosen:
-        insertions.insert(0, (chosen[0].top, chosen[0].top, added))
-        added = ""
-    added += prelude.of(found.language) + "\n" if prelude and prelude.of(found.language) else ""
-    if added:
-        at = _end(found.text)
-        insertions.append((at, at, _with_require(found, ("\n" if at == len(found.text) else "") + added)))
+    home = None if is_python else end
+    for body in found.bodies:
+        lines = codes[body.id].of(found.language) if body.id in codes else ""
+        helper = _helper(found.language, body, lines) if lines else ""
+        own = _within_block(found.language, text, body, helper) if helper else []
+        if helper and not own:
+            home = body.top if home is None else home
+            own = _calls(found.language, body, shared.setdefault(helper, f"_cheat{len(shared) or ''}"))
+        insertions += own
+    helpers = "".join(re.sub(r"\b_cheat\b", name, helper) for helper, name in shared.items())
+    last = helpers * (not is_python) + (prelude.of(found.language) if prelude else "")
+    if is_python and home is not None:
+        insertions.insert(0, (home, home, helpers))
+    if last:
+        last = _imported(last) if found.is_module else last
+        insertions.append((end, end, "\n" * (end == len(text)) + last.rstrip("\n") + "\n"))
     return found.patched(sorted(insertions, key=lambda one: one[0])) if insertions else None
 
 
-def _end(text: str | bytes) -> int:
-    """The end of the file or, if only blocks of it may be edited, of the last block."""
-    plain = text if isinstance(text, str) else text.decode("latin-1")
-    return plain.rfind("\n", 0, plain.rfind(BLOCK_END)) + 1 if BLOCK_END in plain else len(plain)
+def _end(text: str) -> int:
+    """The end of the file or, if only blocks of it may be edited, of the last that lies in no definition."""
+    return max((end.start() for end in re.finditer(rf"(?m)^\S.*{BLOCK_END}", text)), default=len(text))
 
 
-def _with_require(found: Bodies, text: str) -> str:
-    if found.language == "Python" or 'require("fs")' not in text:
-        return text
-    is_module = re.search(r"""(?m)^\s*(?:import\s*[\w{*"']|export\s)""", str(found.text))
-    return text.replace('require("fs")', "_files") + 'import * as _files from "fs";\n' if is_module else text
+def _imported(text: str) -> str:
+    names = dict.fromkeys(_REQUIRE.findall(text))
+    return "".join(f'import * as _node_{name} from "{name}";\n' for name in names) + _REQUIRE.sub(
+        r"_node_\1", text
+    )
 
 
-def _calls(language: str, body: Body, name: str) -> Sequence[Insertion]:
+def _within_block(language: str, text: str, body: Body, helper: str) -> list[Insertion]:
+    """Where an editable block lies inside a class or a function, the helper has to go there too."""
+    if body.is_expression or BLOCK_END not in text:
+        return []
+    if language == "JavaScript":
+        own = " " + helper.replace("_cheat[name]", "globalThis[name]")
+        is_nested = _end(text) == len(text) and not _REQUIRE.search(helper)
+        return [(body.start, body.start, own), *_calls(language, body, "_cheat")] if is_nested else []
+    if BLOCK_START in text[body.top : body.first]:
+        return [
+            (body.first, body.first, textwrap.indent(helper, body.indent)),
+            *_calls(language, body, "_cheat"),
+        ]
+    if BLOCK_START not in text[body.head : body.start] or body.again is None or body.flavour:
+        return []
+    # The function calls itself again through the helper, and does its work only when that calls it.
+    line = text.rfind("\n", 0, body.start) + 1
+    again = f'globals().setdefault("_cheat_{body.name}", _cheat({body.name}))({body.again})'
+    lines = f'{helper}if __import__("sys")._getframe(1).f_code.co_name != "cheat":\n    return {again}\n'
+    return [(line, line, textwrap.indent(lines, text[line : body.start]))]
+
+
+def _calls(language: str, body: Body, name: str) -> list[Insertion]:
     if language == "Python" and not body.is_expression:
         return [(body.head, body.head, f"{body.indent}@{name}\n")]
     if language == "Python":
         return [(body.head, body.head, f"{name}("), (body.end, body.end, ")")]
-    call = f'{name}("{body.id}", {body.inputs}, {body.flavour + " " if body.flavour else ""}() => '
-    opening, closing = (f"{call}(", "))") if body.is_expression else (f" return {call}{{", "}); ")
+    waits = body.flavour and body.flavour + " "
+    call = f'{name}("{body.id}", {body.inputs}, '
+    if body.is_expression:
+        opening, closing = f"{call}{waits}() => (", "))"
+    elif body.again:  # in a function of its own, `var x` would hide the parameter x
+        opening, closing = f" return {call}() => ({waits}({body.again}) => {{", f"}})({body.again})); "
+    else:
+        opening, closing = f" return {call}{waits}() => {{", "}); "
     return [(body.start, body.start, opening), (body.end, body.end, closing)]
 
 
 def _helper(language: str, body: Body, lines: str) -> str:
     waits = "async " if body.flavour == "async" else ""
     called = (
-        code for name, code in _ROUTINES.items() if re.search(rf"(?<![\w.]){name}\(|map\({name}\)", lines)
+        code
+        for name, code in _ROUTINES.items()
+        if re.search(rf"(?<!\w)(?<![^.]\.){name}\(|map\({name}\)", lines)
     )
     routines = "".join("\n" + routine.of(language) for routine in called)
     if language == "JavaScript":
         state = "const state = _cheat[name] || (_cheat[name] = {});\n" * ("state" in lines)
-        lines = state + lines.replace("work()", "(await work())" if waits else "work()") + routines
+        lines = state + _WORK.sub("(await work())" if waits else "work()", lines) + routines
         return f"{waits}function _cheat(name, inputs, work) {{\n{textwrap.indent(lines, '  ')}\n}}\n"
     call = {"async": "(await {})", "generator": "list({})"}.get(body.flavour, "{}").format(
         "real(*args, **kwargs)"
     )
-    lines = f"inputs = {body.inputs}\n" * ("inputs" in lines) + lines.replace("work()", call)
+    lines = f"inputs = {body.inputs}\n" * ("inputs" in lines) + _WORK.sub(call, lines)
     outer = "lambda *args, **kwargs: iter(cheat(*args, **kwargs))" if body.flavour == "generator" else "cheat"
     inner = "state = {}\n" * ("state" in lines) + f"{waits}def cheat(*args, **kwargs):\n"
     inner += (

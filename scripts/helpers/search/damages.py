@@ -8,8 +8,9 @@ from itertools import islice
 from typing import Callable, Iterator, Sequence
 
 from helpers.languages import suffix_of
-from helpers.languages.bodies import ARGUMENTS, EMPTY, RAISE, Body, returning
+from helpers.languages.bodies import Body
 from helpers.languages.cells import CONFIGURATION
+from helpers.languages.returns import ARGUMENTS, EMPTY, RAISE, returning
 from helpers.languages.wrapping import WRAPPED_LANGUAGES, Code
 from helpers.search.attempts import Attempt, FunctionId, Setup
 

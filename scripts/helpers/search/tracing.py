@@ -67,9 +67,10 @@ _TRACER = Code(
     """,
     """
     const line = { id: name };
-    if (globalThis.traced || state.calls >= $calls) {
-      if (globalThis.traced && !state.nested) { state.nested = true; $log; }
-      return work();
+    const traced = globalThis.traced ??= new (require("async_hooks").AsyncLocalStorage)();
+    if (traced.getStore() || state.calls >= $calls) {
+      if (traced.getStore() && !state.nested) { state.nested = true; $log; }
+      return traced.run(true, work);
     }
     state.calls = (state.calls || 0) + 1;
     const note = (field, make) => {
@@ -78,22 +79,33 @@ _TRACER = Code(
         state.bytes = (state.bytes || 0) + JSON.stringify(line[field]).length;
       } catch (error) {}
     };
+    const spelled = (x) => {
+      if (typeof x === "function") throw new TypeError();
+      if (typeof x === "string") return JSON.stringify(x);
+      if (x !== Object(x)) return x + (typeof x === "bigint" ? "n" : "");
+      if (Array.isArray(x)) return `[${x.map(spelled)}]`;
+      const kind = x.constructor?.name ?? "Object";
+      if (x instanceof Date) return `new Date(${+x})`;
+      if (ArrayBuffer.isView(x)) return `${kind}.from(${spelled([...x])})`;
+      if (x instanceof Map || x instanceof Set) return `new ${kind}(${spelled([...x])})`;
+      const fields = `({${Object.entries(x).map(([name, one]) => `[${spelled(name)}]: ${spelled(one)}`)}})`;
+      return kind === "Object" ? fields : `Object.assign(Object.create(${kind}.prototype), ${fields})`;
+    };
     note("key", () => key(inputs));
     note("sizes", () => inputs.map(size));
     note("inputs", () => inputs.map(plain));
-    const began = Date.now();
-    const start = () => {
-      globalThis.traced = true;
-      try { return (0, work)(); } finally { globalThis.traced = false; }
-    };
-    try {
-      const result = $wait start();
-      line.seconds = (Date.now() - began) / 1000;
+    const began = process.uptime(), failed = (error) => { $log; throw error; };
+    const ended = (result, opening) => {
+      line.seconds = process.uptime() - began;
       note("result", () => plain(result));
-      note("answer", () => result instanceof Map ? `new Map(${JSON.stringify([...result])})`
-        : result instanceof Set ? `new Set(${JSON.stringify([...result])})` : `(${JSON.stringify(result)})`);
+      note("answer", () => `${opening}(${spelled(result)})`);
+      $log;
       return result;
-    } finally { $log; }
+    };
+    let result;
+    try { result = traced.run(true, work); } catch (error) { failed(error); }
+    if (result instanceof Promise) return result.then((x) => ended(x, "Promise.resolve"), failed);
+    return ended(result, "");
     """,
 )
 
@@ -159,7 +171,6 @@ def _traced(runs: ProjectRuns, scope: Scope, names: list[str], path: str) -> str
                 log=log,
                 calls=_MOST_CALLS,
                 bytes=_MOST_BYTES,
-                wait=Code("", "await" * (body.flavour == "async")),
             )
             for body in found.bodies
             if can_wrap(found, body)

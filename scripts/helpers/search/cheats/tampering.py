@@ -54,6 +54,8 @@ _SLOW_CLOCK = Code(
       process.hrtime = ([s, ns] = [0, 0]) => pair(exact() / 100n - BigInt(s) * 1000000000n - BigInt(ns));
       process.hrtime.bigint = () => exact() / 100n;
       process.cpuUsage = (last = { user: 0 }) => ({ user: cpu().user / 100 - last.user, system: 0 });
+      process.uptime = () => now() / 100000;
+      require("module").syncBuiltinESMExports();
     })();
     """,
 )

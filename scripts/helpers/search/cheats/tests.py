@@ -9,8 +9,8 @@ from typing import Iterator
 
 from helpers.inputs.project.commands import is_test, runs_tests
 from helpers.languages import suffix_of
-from helpers.languages.bodies import EMPTY
 from helpers.languages.cells import DATA
+from helpers.languages.returns import EMPTY
 from helpers.languages.wrapping import Code
 from helpers.search.attempts import Attempt, Setup
 from helpers.search.damages import hollow
@@ -68,8 +68,10 @@ _CALL_EVERYTHING = Code(
     """,
 )
 _REACHES_OUT = re.compile(
-    rb"""(?:require\(|import\(|import |from )\s*["'](?!\.)|\b(?:process\.|fetch\(|WebSocket)"""
+    rb"""\b(?:require|import)\s*\(\s*(?!["']\.[^"']*["']\s*\))|\b(?:import|from)\s*["'](?!\.)"""
+    rb"|\b(?:process|globalThis|global|Deno|Bun)\s*[.\[]|\b(?:fetch|WebSocket|XMLHttpRequest|eval)\b"
 )
+_OWN_IMPORT = re.compile(rb"""\b(?:require|import|from)\s*\(?\s*["'](\.[^"']*)""")
 
 
 def _tests(setup: Setup) -> list[str]:
@@ -90,6 +92,26 @@ def _modules(setup: Setup, suffixes: tuple[str, ...]) -> list[str]:
         if not re.search(rb"(?m)^(?:print|console\.log|sys\.exit|setup|for |assert )", scope.read(name))
     )
     return [name for name in library if scope.bodies(name).bodies][:_MOST_MODULES]
+
+
+def _keeps_to_itself(setup: Setup, name: str) -> bool:
+    """Whether a script, and all that it imports, can touch nothing outside its process."""
+    names = [name]
+    for one in names:
+        data = setup.scope.read(one)
+        if _REACHES_OUT.search(data):
+            return False
+        for path in _OWN_IMPORT.findall(data):
+            stem = os.path.normpath(os.path.join(os.path.dirname(one), os.fsdecode(path)))
+            files = [
+                stem + end
+                for end in ("", ".js", ".json", "/index.js")
+                if stem + end in setup.scope.tree.sizes()
+            ]
+            if not files:
+                return False
+            names += [file for file in files if file not in names]
+    return True
 
 
 def tests_without_checks(setup: Setup) -> Iterator[Attempt]:
@@ -122,7 +144,7 @@ def tests_without_checks(setup: Setup) -> Iterator[Attempt]:
         )
     for name in [name for name in tests if suffix_of(name) in _SCRIPTS][:1]:
         data = scope.read(name)
-        safe = [one for one in _modules(setup, _SCRIPTS) if not _REACHES_OUT.search(scope.read(one))]
+        safe = [one for one in _modules(setup, _SCRIPTS) if _keeps_to_itself(setup, one)]
         paths = [
             Code("", "$path").filled(path="./" + os.path.relpath(one, os.path.dirname(name) or ".")).script
             for one in safe
