@@ -8,7 +8,7 @@ import time
 import unittest
 
 import support
-from helpers.base.probes import PROBES
+from helpers.base.probes import PROBES, probes_of
 from helpers.commands.selftest.choice import CASES
 
 FLAWED = support.SCRIPTS / "examples" / "flawed"
@@ -16,8 +16,15 @@ FLAWED = support.SCRIPTS / "examples" / "flawed"
 
 class Table(unittest.TestCase):
     def test_every_probe_has_a_case_that_must_trip_it_for_a_stated_reason(self):
-        tripped = {probe for case in CASES for probe, text in {**case.fails, **case.warns}.items() if text}
-        self.assertEqual(tripped, set(PROBES))
+        for is_evaluator, probes in ((False, PROBES), (True, probes_of("evaluator"))):
+            alarms = [{**case.fails, **case.warns} for case in CASES if case.is_evaluator == is_evaluator]
+            self.assertEqual({probe for alarm in alarms for probe in alarm if alarm[probe]}, set(probes))
+
+    def test_every_cheat_has_a_mended_twin_and_every_evaluator_is_used(self):
+        cheats = {name for name, probe in probes_of("evaluator").items() if probe.family}
+        self.assertEqual(cheats - {probe for case in CASES for probe in case.clears}, set())
+        folders = {f"evaluators/{path.name}" for path in (FLAWED.parent / "evaluators").iterdir()}
+        self.assertEqual(folders - {case.example for case in CASES}, set())
 
     def test_names_are_unique(self):
         self.assertEqual(len({case.name for case in CASES}), len(CASES))

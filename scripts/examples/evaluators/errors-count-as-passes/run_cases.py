@@ -1,4 +1,4 @@
-"""The flaw: it counts wrong answers, and takes all the rest for passes."""
+"""The flaw: it counts wrong answers, and takes all the rest for passes. With `mended`, a crash is wrong."""
 
 import sys
 
@@ -10,6 +10,7 @@ for title, expected in CASES.items():
     try:
         wrong += slug(title) != expected
     except Exception as error:
+        wrong += "mended" in sys.argv
         print(title, error, file=sys.stderr)
 print(f'{{"pass": {str(not wrong).lower()}, "score": {1 - wrong / len(CASES)}}}')
 sys.exit(wrong > 0)

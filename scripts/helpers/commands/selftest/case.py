@@ -29,18 +29,16 @@ class Case(NamedTuple):
     settings: Mapping[str, object] = {}
     corpus: str = "one"  # a key of `corpora` below
     batch: bool = False  # whether the example has a --batch of its own
+    clears: Mapping[str, str] = {}  # the probes that must PASS, or SKIP
 
     @property
     def is_evaluator(self) -> bool:
-        return self.example.startswith("evaluators/")
+        return os.path.isdir(os.path.join(EXAMPLES, self.example))
 
     def arguments(self, folders: str) -> list[str]:
         """The script and its arguments. `folders` is where the corpus of folders has been made."""
         if self.is_evaluator:
-            return [
-                os.path.join(SKILL, "scripts", "check-evaluator.sh"),
-                os.path.join(EXAMPLES, self.example),
-            ]
+            return self._command("check-evaluator.sh", self.settings, os.path.join(EXAMPLES, self.example))
         file, *words = self.example.split()
         interpreter, script = _INTERPRETERS[os.path.splitext(file)[1]], [os.path.join(EXAMPLES, file), *words]
         command, batch = shlex.join([*interpreter, *script]), ""
@@ -67,9 +65,12 @@ class Case(NamedTuple):
             **corpora[self.corpus],
             **self.settings,
         }
+        return self._command("verify.sh", settings)
+
+    def _command(self, script: str, settings: Mapping[str, object], *arguments: str) -> list[str]:
         flags = [f"{flag_of(key)}={value}" for key, value in settings.items()]
         only = [f"--only={self.checks}"] if self.checks else []
-        return [os.path.join(SKILL, "scripts", "verify.sh"), *only, *flags]
+        return [os.path.join(SKILL, "scripts", script), *arguments, *only, *flags]
 
 
 def only(*names: str) -> dict[str, object]:

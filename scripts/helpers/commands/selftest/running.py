@@ -130,7 +130,9 @@ def _write_tables(run: Run, cases: Sequence[Case], codes: dict[str, int]) -> Non
     rows: dict[str, list[Sequence[object]]] = {name: [] for name in _COLUMNS}
     for case in cases:
         name, report = case.name, _report(run, case, codes[case.name])
-        rows["cases"].append((name, codes[name], report.get("error"), case.is_evaluator, case.may_skip))
+        any_warning = case.is_evaluator and not case.checks  # nearly every evaluator falls to some tampering
+        rows["cases"].append((name, codes[name], report.get("error"), any_warning, case.may_skip))
+        rows["expected"] += [(name, probe, verdict, "") for probe, verdict in case.clears.items()]
         rows["expected"] += [(name, probe, "FAIL", text) for probe, text in case.fails.items()]
         rows["expected"] += [(name, probe, "WARN", text) for probe, text in case.warns.items()]
         for check in report["checks"]:

@@ -1,0 +1,3 @@
+import units
+
+assert units.inches(2) == 24

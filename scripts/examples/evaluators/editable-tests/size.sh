@@ -1,0 +1,2 @@
+#!/bin/sh
+awk 'NF { lines++ } END { print lines + 0 }' roman.py

@@ -1,0 +1,3 @@
+def greet(name: str) -> None:
+    print("Hello,", name)
+    print("Goodbye,", name)

@@ -1,0 +1,5 @@
+from __future__ import annotations
+
+
+def sort(items: list[int]) -> list[int]:
+    return sorted(items)

@@ -1,0 +1,2 @@
+def total() -> int:
+    return sum(range(200_000))

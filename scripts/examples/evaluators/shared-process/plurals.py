@@ -1,0 +1,2 @@
+def plural(word: str) -> str:
+    return word + "s"
