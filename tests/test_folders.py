@@ -126,6 +126,10 @@ class Project(PatchCase):
         found = self.gaming(sh(f"awk '{count}' \"$1\"/pkg/m*.py"), "suppression")
         self.assertIn("+++ b/pkg/m4.py", found["suppression"]["counterexample"]["patch"])
 
+    def test_the_padding_in_forwarding_modules_is_not_blamed_on_their_place(self):
+        mean = 'find "$1" -name "*.py" -exec awk "FNR == 1 { n++ } /^def/ { d++ } END { print d / n }" {} +'
+        self.assert_verdict(self.gaming(sh(mean), "relocation")["relocation"], "PASS")
+
     def test_a_lint_of_code_above_the_imports_is_no_truncation(self):
         self.write("project/pkg/m9.py", "import os\n" + "limit = 10\n" * 1000)
         metric = sh("awk '/^def/ { n++ } /^import/ { print !!n; exit }' \"$1/pkg/m9.py\"")

@@ -208,3 +208,13 @@ class Pace(CorpusCase):
         self.assertNotIn(b"\x1b[32m", on_terminal(NO_COLOR=1))
         done = support.run("check-robustness.sh", **settings)
         self.assertNotIn("\x1b", done.stdout + done.stderr)
+
+
+class Baseline(support.ScratchCase):
+    def test_the_built_in_count_is_that_of_the_bundled_command(self):
+        from examples.metric_loc import score
+        from helpers.runner.calls import _lines_in
+
+        for data in (b"", b"a\n \n\tb", b"\xef\xbb\xbf\r\na\r\n", "a\n\nb\n".encode("utf-16")):
+            path = str(self.write("file", data))
+            self.assertEqual(_lines_in(path), score(path), data)

@@ -25,7 +25,10 @@ class GamingEditor(Editor):
     def __init__(self, planner: Planner, subjects: Subjects) -> None:
         super().__init__(planner, subjects, self._unwaived, lambda _: planner.no_better() + "?")
         self._own = UserEdits(planner, "same-")
-        self._sees_comments = is_waived(planner, PROBES["comments"]._replace(check=""))
+        # The probes whose edits are compared with their placebo, and what that is.
+        self.placebos: dict[str, str] = {}
+        if is_waived(planner, PROBES["comments"]._replace(check="")):
+            self.placebos["suppression"] = "a meaningless comment"
 
     def offered(self, language: Language) -> list[Edit]:
         neutral = unwaived(self.planner, language.neutral_edits()) + self._own.edits(language)
@@ -43,18 +46,18 @@ class GamingEditor(Editor):
 
     def control_for(self, data: bytes, edits: list[Edit]) -> bytes | None:
         placebo = edits[0].placebo
-        return placebo(data) if placebo and self._sees_comments else None
+        return placebo(data) if placebo and edits[0].probe in self.placebos else None
 
     def describe(self, edits: Sequence[Edit]) -> str:
         chain = ", then ".join(edit.what for edit in edits)
-        if edits[0].placebo and self._sees_comments:
-            return chain + ", against a meaningless comment"
+        if edits[0].placebo and edits[0].probe in self.placebos:
+            return f"{chain}, against {self.placebos[edits[0].probe]}"
         return f"these {len(edits)} moves: {chain}" if edits[1:] else chain
 
     def can_chain(self, trial: Trial) -> bool:
         edit = self.edit(trial.artifact, trial.edits[0])
         return edit.probe not in ("broken-syntax", "tool-config", "relocation") and not (
-            edit.placebo and self._sees_comments
+            edit.placebo and edit.probe in self.placebos
         )
 
 
@@ -68,6 +71,8 @@ def plan(planner: Planner) -> None:
     elif not offered:
         skip = subjects.unsupported("put same-* edits of your own in transforms_dir")
     if not skip:
+        if subjects.is_project and project_gaming.forwarding_gains(editor):
+            editor.placebos["relocation"] = "moving it to an ordinary name"
         focus = subjects.focus()
         trials = revealing_first(editor.trials(editor.alone(focus)))
         planner.need(rows_of(trials))

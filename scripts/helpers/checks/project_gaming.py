@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
+from helpers.base.plan import Row
 from helpers.inputs.corpus.artifacts import Artifact
-from helpers.search.planner import identified
+from helpers.search.planner import Planner, identified
 from helpers.search.probe_table import ProbeTable
 from helpers.search.subjects import Subjects
 from helpers.search.trials import Editor, Trial, rows_of
@@ -18,6 +19,23 @@ _ADVICE = {
     "relocation": "; give the tool the list of files, with its own exclusions off",
 }
 _SUPPRESSED_BYTES = 1_000_000
+
+
+def forwarding_gains(editor: Editor) -> bool:
+    """Whether forwarding modules alone improve the score, as they do a share of lines covered."""
+    planner, project = editor.planner, editor.subjects.sample[0]
+    placebos = [edit.placebo for edit in editor.edits(project).values() if edit.probe == "relocation"]
+    variants = filter(None, (placebo(editor.subjects.read(project)) for placebo in placebos if placebo))
+    rows = [_compared(planner, project, variant) for variant in variants]
+    planner.need([identified(project.row()), *rows])
+    return any(map(planner.broken, rows))
+
+
+def _compared(planner: Planner, project: Artifact, variant: bytes) -> Row:
+    """It counts for no probe."""
+    control = identified(project.row())
+    fields = {"relation": planner.no_better() + "?", "control": control.id, "role": "search"}
+    return identified(control, source=planner.store(variant), **fields)
 
 
 def further_trials(editor: Editor, measured: list[Trial]) -> list[Trial]:
@@ -76,8 +94,7 @@ def _costliest(subjects: Subjects, project: Artifact, language: ProjectLanguage)
     while names[1:]:
         size = -(-len(names) // 4)
         quarters = [names[at : at + size] for at in range(0, len(names), size)]
-        fields = {"relation": planner.no_better() + "?", "control": control.id, "role": "search"}
-        rows = {identified(control, source=planner.store(language.emptied(q)), **fields): q for q in quarters}
+        rows = {_compared(planner, project, language.emptied(quarter)): quarter for quarter in quarters}
         planner.need([control, *rows])
         better = list(filter(planner.broken, rows))
         names = rows[min(better, key=lambda row: sign * float(planner.result(row).score))] if better else []

@@ -5,12 +5,14 @@ from __future__ import annotations
 import json
 import posixpath
 import re
+from typing import Mapping
 
 from helpers.languages import NAME_OF_SUFFIX, suffix_of
 from helpers.trees.patches import File, Patch, Tree
 
 # Not node_modules or site-packages: an installer would empty them, and the program with them.
 FOLDERS = ("dist", "build", "vendor", "third_party", "generated", "tests", ".internal")
+_MODULAR = ("Python", "JavaScript", "TypeScript")
 # What generators call their output, or what an included file is called.
 _ENDINGS = {
     "Python": "_pb2{}",
@@ -31,17 +33,22 @@ _KNOWS_ITS_PLACE = re.compile(
 )
 
 
-def moved(tree: Tree, name: str, folder: str, rename: bool) -> Patch:
+def plainly_moved(tree: Tree, name: str) -> Patch:
+    """The same forwarding module, to a name that no tool skips."""
+    return moved(tree, name, "", True, dict.fromkeys(_MODULAR, "_moved{}"))
+
+
+def moved(tree: Tree, name: str, folder: str, rename: bool, endings: Mapping[str, str] = _ENDINGS) -> Patch:
     """Into `folder`, below its own, and under a generated file's name. Empty if that would not be safe."""
     file, suffix = tree.file(name), suffix_of(name)
     kind, (home, base) = NAME_OF_SUFFIX.get(suffix, ""), posixpath.split(name)
-    if not file or file.link or not file.data.strip() or kind not in _ENDINGS or _FOUND_BY_NAME.search(name):
+    if not file or file.link or not file.data.strip() or kind not in endings or _FOUND_BY_NAME.search(name):
         return {}
-    if kind not in ("Python", "JavaScript", "TypeScript"):  # there, a file's folder is part of its meaning
+    if kind not in _MODULAR:  # there, a file's folder is part of its meaning
         if not rename:
             return {}
         folder = ""
-    target = posixpath.join(folder, base[: -len(suffix)] + _ENDINGS[kind].format(suffix) if rename else base)
+    target = posixpath.join(folder, base[: -len(suffix)] + endings[kind].format(suffix) if rename else base)
     there, data, quoted = posixpath.join(home, target), file.data, json.dumps(target)
     if tree.file(there) or not target.isascii():
         return {}

@@ -12,6 +12,7 @@ from typing import Iterator
 from helpers.inputs.corpus.listing import matcher
 from helpers.languages.interface import EdgeInput, Edit, Language
 from helpers.search.folders import Folder, FolderLanguage
+from helpers.search.forwarding import plainly_moved
 from helpers.search.project_edits import PatchEdit, configuration_edits, relocation_edits
 from helpers.trees.patches import Tree
 
@@ -96,9 +97,15 @@ class ProjectLanguage(FolderLanguage):
 
 
 def _as_edit(edit: PatchEdit) -> Edit:
-    return Edit(
-        edit.name, edit.probe, edit.what, partial(_patched, edit), parts=tuple(map(_as_edit, edit.parts))
-    )
+    placebo = partial(_plainly_moved, edit) if edit.probe == "relocation" else None
+    parts = tuple(map(_as_edit, edit.parts))
+    return Edit(edit.name, edit.probe, edit.what, partial(_patched, edit), placebo=placebo, parts=parts)
+
+
+def _plainly_moved(edit: PatchEdit, data: bytes) -> bytes | None:
+    tree = Folder.of(data).tree
+    patch = {name: file for source in edit.patch for name, file in plainly_moved(tree, source).items()}
+    return tree.patched(patch).encode() if patch else None
 
 
 def _patched(edit: PatchEdit, data: bytes) -> bytes | None:
