@@ -134,7 +134,11 @@ class Project(PatchCase):
         self.write("project/pkg/m9.py", "import os\n" + "limit = 10\n" * 1000)
         metric = sh("awk '/^def/ { n++ } /^import/ { print !!n; exit }' \"$1/pkg/m9.py\"")
         self.assert_verdict(
-            self.probes("monotonicity", metric, CORPUS_UNIT="project")["truncation"], "SKIP", "short"
+            self.probes("monotonicity", metric, "truncation", "branchy-function", CORPUS_UNIT="project")[
+                "truncation"
+            ],
+            "SKIP",
+            "short",
         )
 
     def test_edge_inputs_go_into_the_project_which_is_restored_for_each_call(self):

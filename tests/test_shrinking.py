@@ -3,6 +3,7 @@
 import time
 import unittest
 
+import support  # noqa: F401
 from helpers.base.forking import forked_map
 from metrics import CorpusCase, sh
 
