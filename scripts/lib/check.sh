@@ -15,5 +15,4 @@ enter_check() {
   run_dir=$2
   python_bin=$3
   begin_check "$check_name"
-  start_resident
 }

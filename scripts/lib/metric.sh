@@ -6,7 +6,8 @@
 
 # survey: find the corpus, and make sure that the metric gives a number at all.
 survey() {
-  helper survey "$run_dir"
+  start_resident
+  ask survey "$run_dir"
   begin_check preflight
   while plan preflight; do
     measure preflight
@@ -17,11 +18,13 @@ survey() {
 # run_checks: once each or, under a time budget, in passes; see helpers/commands/schedule.py.
 run_checks() {
   local name
+  start_resident
   if [ -z "$(setting time_budget)" ]; then
     run_each "$run_dir/checks"
   else
     while another_round schedule "$run_dir"; do run_each "$run_dir/queue"; done
   fi
+  stop_resident
   while read -r name; do
     [ ! -e "$run_dir/$name/findings.tsv" ] || accept_findings "$name"
   done <"$run_dir/checks"
@@ -31,7 +34,9 @@ run_checks() {
 run_each() {
   local name
   while read -r name; do
-    stage "$BASH" "$scripts_dir/check-$name.sh" --in-run "$run_dir" "$python_bin" ||
-      rm -f "$run_dir/$name/findings.tsv"
+    stage "$BASH" "$scripts_dir/check-$name.sh" --in-run "$run_dir" "$python_bin" && continue
+    rm -f "$run_dir/$name/findings.tsv"
+    stop_resident # it may be what broke
+    start_resident
   done <"$1"
 }

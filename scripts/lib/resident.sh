@@ -1,16 +1,29 @@
 # shellcheck shell=bash
-# One Python process for all the rounds of a check: to start one for each step would cost more than the step.
+# One Python process for all the rounds of a run: to start one for each step would cost more than the step.
+
+resident=
 
 # start_resident: from here on, `ask` goes to it. Where the disk has no named pipes, it starts a helper instead.
 start_resident() {
-  local requests=${check_dir:?}/requests answers=$check_dir/answers
+  local requests=${run_dir:?}/requests answers=$run_dir/answers
+  [ "${HARNESS_RESIDENT-}" != "$run_dir" ] || return 0
+  stop_resident
   rm -f "$requests" "$answers"
   mkfifo "$requests" "$answers" 2>/dev/null || return 0
   HARNESS_LC_CTYPE=${LC_CTYPE-} "${python_bin:?}" -I -S -B -X utf8 "${scripts_dir:?}/helpers" \
-    resident "${run_dir:?}" 8<"$requests" 9>"$answers" &
+    resident "$run_dir" 8<"$requests" 9>"$answers" &
+  resident=$!
   exec 8>"$requests" 9<"$answers"
   export HARNESS_RESIDENT=$run_dir
-  trap 'exec 8>&-; wait' EXIT
+}
+
+stop_resident() {
+  [ -n "$resident" ] || return 0
+  unset HARNESS_RESIDENT
+  exec 8>&-
+  wait "$resident" 2>/dev/null || true
+  exec 9<&-
+  resident=
 }
 
 # ask VERB RUN CHECK: as `helper`. If the process has died, there is no answer, and that is an error.
