@@ -10,6 +10,7 @@ from helpers.base.errors import complain
 from helpers.base.run import VERSION, Run
 from helpers.commands.comparison.contenders import BASELINE, Contender, contenders
 from helpers.commands.comparison.evidence import PAIR_COLUMNS
+from helpers.inputs.corpus.artifacts import sample
 from helpers.reports import model, summary
 from helpers.reports.render import EXIT_CODES, as_json, publish
 from helpers.reports.text import one_line, table_lines
@@ -89,12 +90,13 @@ def _build(run: Run, metrics: list[Contender], reports: list[Json]) -> Json:
 
 def _cost(run: Run) -> float | None:
     """The median time of a call on an unedited artifact."""
+    copies = {artifact.copy for artifact in sample(run)}
     walls = {}
     for check in ("preflight", *run.request["checks"]):
         plain = {
             row["id"]: row["subject"]
             for row in tables.read(run.path(check, "plan.tsv"))
-            if row["source"] == row["origin"] and row["target"] != "baseline"
+            if (row["source"] == row["origin"] or row["source"] in copies) and row["target"] != "baseline"
         }
         for call in tables.read(run.path(check, "measured.tsv")):
             if call["id"] in plain and call["status"] == "ok" and call["wall"]:
