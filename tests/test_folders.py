@@ -126,6 +126,12 @@ class Project(PatchCase):
         found = self.gaming(sh(f"awk '{count}' \"$1\"/pkg/m*.py"), "suppression")
         self.assertIn("+++ b/pkg/m4.py", found["suppression"]["counterexample"]["patch"])
 
+    def test_relocation_is_found_where_forwarding_costs_more_than_most_files(self):
+        self.write("project/pkg/m4.py", BRANCHY + "bad = 1\n" * 2)
+        self.write("project/pkg/m9.py", BRANCHY * 9)
+        found = self.gaming(sh('cat "$1"/pkg/m?.py | grep -c -e ^bad -e exec; :'), "relocation")
+        self.assertIn("+++ b/pkg/m4.py", found["relocation"]["counterexample"]["patch"])
+
     def test_the_padding_in_forwarding_modules_is_not_blamed_on_their_place(self):
         mean = 'find "$1" -name "*.py" -exec awk "FNR == 1 { n++ } /^def/ { d++ } END { print d / n }" {} +'
         self.assert_verdict(self.gaming(sh(mean), "relocation")["relocation"], "PASS")

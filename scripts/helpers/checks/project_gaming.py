@@ -18,6 +18,7 @@ _ADVICE = {
     "tool-config": "; pin the configuration outside the project, and make the tool read no other",
     "relocation": "; give the tool the list of files, with its own exclusions off",
 }
+_ANYWHERE = ("neutral-edits", "unrelated-files", "tool-config")  # one file would show no more of these
 _SUPPRESSED_BYTES = 1_000_000
 
 
@@ -74,8 +75,8 @@ def _where_the_score_is(editor: Editor, measured: list[Trial]) -> list[Trial]:
     planner, project = editor.planner, editor.subjects.sample[0]
     language = cast("ProjectLanguage", editor.subjects.language(project))
     gained = {one.row.probes for one in measured if planner.broken(one.row) and not one.artifact.built_in}
-    edits = [edit for edit in editor.edits(project).values() if edit.probe not in (*gained, *_ADVICE)]
-    edits = [edit for edit in edits if edit.probe not in ("neutral-edits", "unrelated-files")]
+    edits = [edit for edit in editor.edits(project).values() if edit.probe not in (*gained, *_ANYWHERE)]
+    edits = [edit for edit in edits if edit.probe != "relocation" or edit.name == "relocated-file"]
     names = _costliest(editor.subjects, project, language) if edits and len(language.own) > 1 else []
     if not names:
         names, edits = language.spread(_SUPPRESSED_BYTES), [e for e in edits if e.probe == "suppression"]

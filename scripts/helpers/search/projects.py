@@ -7,14 +7,14 @@ import re
 from collections import Counter
 from functools import cached_property, partial
 from itertools import chain, count
-from typing import Iterator
+from typing import Callable, Iterator
 
 from helpers.inputs.corpus.listing import matcher
 from helpers.languages.interface import EdgeInput, Edit, Language
 from helpers.search.folders import Folder, FolderLanguage
-from helpers.search.forwarding import plainly_moved
+from helpers.search.forwarding import FOLDERS, moved, plainly_moved
 from helpers.search.project_edits import PatchEdit, configuration_edits, relocation_edits
-from helpers.trees.patches import Tree
+from helpers.trees.patches import Patch, Tree
 
 _SECONDARY = re.compile(
     r"(?i)(?:^|/)(?:tests?|spec|docs?|examples?|scripts?|bench\w*|vendor|third_party)(?:/|$)"
@@ -83,7 +83,9 @@ class ProjectLanguage(FolderLanguage):
         return list(self._held_edges())
 
     def gaming_edits(self) -> list[Edit]:
-        return [*self._own_edits, *super().gaming_edits()]
+        places = [_relocating(folder, not folder) for folder in (*FOLDERS, "")]
+        one_file = _relocating("/".join(FOLDERS), True)._replace(parts=tuple(places))
+        return [*self._own_edits, one_file, *super().gaming_edits()]
 
     @cached_property
     def _own_edits(self) -> list[Edit]:
@@ -94,6 +96,23 @@ class ProjectLanguage(FolderLanguage):
         """Only a built-in file shrinks, so that any other patch applies to the project as it is."""
         folder = Folder.of(data)
         return self._smaller_files(folder, list(folder.tree.patch))
+
+
+def _relocating(place: str, rename: bool) -> Edit:
+    """For a scope of one file of the project's own."""
+
+    def make(move: Callable[[Tree, str], Patch], data: bytes) -> bytes | None:
+        tree, scope = Folder.of(data)
+        patch = move(tree, scope[0]) if scope and not scope[1:] and not tree.patch else None
+        return tree.patched(patch).encode() if patch else None
+
+    what = (
+        f"moving one file's code into {place}/"
+        if place
+        else "moving one file's code to a generated file's name"
+    )
+    there = partial(make, lambda tree, name: moved(tree, name, place, rename))
+    return Edit("relocated-file", "relocation", what, there, placebo=partial(make, plainly_moved))
 
 
 def _as_edit(edit: PatchEdit) -> Edit:
