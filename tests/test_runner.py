@@ -91,6 +91,13 @@ class Misbehaviour(CorpusCase):
         self.assertEqual((report["exit"], report["verdict"]), (2, "ERROR"))
         self.assert_verdict(support.findings(report)["empty"], "PASS")
 
+    def test_a_disk_without_named_pipes_only_costs_time(self):
+        fake = self.write("bin/mkfifo", "#!/bin/sh\nexit 1\n", executable=True)
+        found = self.probes(
+            "robustness", BYTES, "empty", PATH=f"{fake.parent}:{support.environment()['PATH']}"
+        )
+        self.assert_verdict(found["empty"], "PASS")
+
     def test_a_signal_leaves_no_process_and_no_scratch_file(self):
         # The first calls answer, so that the signal finds the run inside a check.
         metric = sh(
