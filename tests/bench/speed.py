@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 import support  # noqa: E402
@@ -32,12 +33,26 @@ PEAK = (
 )
 
 
+class Time(NamedTuple):
+    wall: float
+    cpu: float  # of every process, which other load changes far less
+
+    def __truediv__(self, other):
+        return Time(self.wall / other.wall, self.cpu / other.cpu)
+
+    def __str__(self):
+        return f"{self.wall:.1f} s"
+
+
 def timed(command, stdin=None, **env):
-    began = time.perf_counter()
+    def now():
+        return time.perf_counter(), sum(os.times()[2:4])
+
+    began = now()
     done = subprocess.run(command, input=stdin, env=support.environment(**env), capture_output=True)
     if done.returncode > 1:
         sys.exit(f"{shlex.join(command)} failed: {done.stderr.decode()}")
-    return time.perf_counter() - began, done
+    return Time(*(end - start for start, end in zip(began, now()))), done
 
 
 def verify(*flags, **env):
@@ -50,10 +65,15 @@ def xargs(paths, calls):
     return timed(["xargs", "-0", "-P", str(CORES), "-n1", *METRIC], listed)[0]
 
 
-def show(measure, ratio, target, detail, at_least=False):
-    met = ratio >= target if at_least else ratio <= target
-    bound = f"{'>=' if at_least else '<='} {target}"
-    print(f"{measure:58}{ratio:7.2f}  {bound:8}{'met' if met else 'MISSED':8}{detail}", flush=True)
+def show(measure, figure, target, detail="", at_least=False):
+    """A row of the table in references/performance.md. The target is for the wall clock; a miss is bold."""
+    value, cpu = (figure.wall, f"{figure.cpu:.2f}") if isinstance(figure, Time) else (figure, "")
+    shown = f"{value:.2f}" if value < 20 else f"{value:.0f}"
+    shown = shown if (value >= target if at_least else value <= target) else f"**{shown}**"
+    print(
+        f"| {measure} | at {'least' if at_least else 'most'} {target} | {shown} | {cpu} | {detail} |",
+        flush=True,
+    )
 
 
 class Bench:
@@ -63,7 +83,8 @@ class Bench:
         self.corpus = self.folder("library", {path.name: path for path in modules})
         self.files = sorted(self.corpus.iterdir())
         self.unit = xargs(self.files, 9 * len(self.files))
-        print(f"Python {sys.version.split()[0]}, {CORES} cores; the unit is {self.unit:.1f} s")
+        print(f"Python {sys.version.split()[0]}, {CORES} cores; the unit is {self.unit}")
+        print("| Measure | Target | Wall | CPU | Run |\n|---|---|---|---|---|")
 
     def folder(self, name, files):
         (self.home / name).mkdir()
@@ -72,14 +93,14 @@ class Bench:
         return self.home / name
 
     def default(self):
-        rows = (("verify.sh on 100 files, in units", {}, 1.5), ("  with one process a call", PER_CALL, 1.25))
+        rows = (("100 files, in units", {}, 1.5), ("100 files, one process a call, in units", PER_CALL, 1.25))
         for title, env, target in rows:
             seconds, calls = verify(CORPUS_DIR=self.corpus, **env)
-            show(title, seconds / self.unit, target, f"{seconds:.1f} s, {calls} calls")
+            show(title, seconds / self.unit, target, f"{seconds}, {calls} calls")
 
     def demo(self):
         seconds, calls = verify()
-        show("the demo, in units", seconds / self.unit, 0.4, f"{seconds:.1f} s, {calls} calls")
+        show("the demo, in units", seconds / self.unit, 0.4, f"{seconds}, {calls} calls")
 
     def overhead(self):
         seconds, calls = verify("--skip=tractability", CORPUS_DIR=self.corpus, **PER_CALL)
@@ -88,12 +109,12 @@ class Bench:
             "all but tractability, against as many calls by xargs",
             ratio,
             1.25,
-            f"{seconds:.1f} s, {calls} calls",
+            f"{seconds}, {calls} calls",
         )
 
     def own_time(self):
         seconds, calls = verify(CORPUS_DIR=self.corpus, METRIC_CMD="wc -c <", METRIC_DIRECTION="minimize")
-        show("`wc -c <` on 100 files, in units", seconds / self.unit, 0.25, f"{seconds:.1f} s, {calls} calls")
+        show("`wc -c <` on 100 files, in units", seconds / self.unit, 0.25, f"{seconds}, {calls} calls")
 
     def huge_file(self):
         """Among ordinary files, and alone. A count of lines must FAIL, however little time there is."""
@@ -107,17 +128,18 @@ class Bench:
             peak, code = map(float, done.stdout.split())
             show(
                 f"2.7 MB {title}, against time_budget={budget}",
-                seconds / budget,
+                seconds.wall / budget,
                 1.1,
-                f"{seconds:.1f} s",
+                f"{seconds}",
             )
-            show("  its peak memory, in MB", peak, 300, "")
-            show("  whether it ends in FAIL", code == 1, 1, f"exit {code:.0f}", at_least=True)
+            show("its peak memory, in MB", peak, 300)
+            if code != 1:
+                sys.exit(f"a count of lines must FAIL, but the exit code was {code:.0f}")
 
     def large_corpus(self):
         many = self.folder("many", {f"c{n}_{file.name}": file for n in range(100) for file in self.files})
         small, large = (verify("--only", PROPERTIES, CORPUS_DIR=corpus)[0] for corpus in (self.corpus, many))
-        show("property checks, 10,000 files against 100", large / small, 1.2, f"{large:.1f} s, {small:.1f} s")
+        show("property checks, 10,000 files against 100", large / small, 1.2, f"{large}, {small}")
 
     def validity(self):
         """With a metric that costs almost nothing, so that any growth is the harness's own."""
@@ -129,8 +151,8 @@ class Bench:
             command = [sys.executable, "-c", PEAK, *support.command("check-validity.sh")]
             runs.append(timed(command, METRIC_CMD="wc -c <", LABELS_CSV=folder / "labels.csv"))
         (small, _), (large, done) = runs
-        show("validity, 10,000 rows against 1,000", large / small, 11, f"{large:.1f} s, {small:.1f} s")
-        show("  its peak memory, in MB", float(done.stdout.split()[0]), 200, "")
+        show("validity, 10,000 rows against 1,000", large / small, 11, f"{large}, {small}")
+        show("its peak memory, in MB", float(done.stdout.split()[0]), 200)
 
     def batch(self):
         if not importlib.util.find_spec("pylint"):
@@ -145,12 +167,12 @@ class Bench:
         env["METRIC_DIRECTION"] = "maximize"
         plain = verify("--only=invariance", **env)[0]
         batched = verify("--only=invariance", METRIC_BATCH_CMD=metric + " --batch", **env)[0]
-        detail = f"{plain:.0f} s, {batched:.0f} s"
+        detail = f"{plain}, {batched}"
         show("pylint's invariance check, speed-up from batch mode", plain / batched, 3, detail, at_least=True)
 
     def selftest(self):
         seconds, done = timed(support.command("selftest.sh"))
-        show("make selftest, in units", seconds / self.unit, 5, f"{seconds:.0f} s, exit {done.returncode}")
+        show("make selftest, in units", seconds / self.unit, 5, f"{seconds}, exit {done.returncode}")
 
 
 ROWS = {
