@@ -57,6 +57,12 @@ def findings(report):
     return {finding["probe"]: finding for check in report["checks"] for finding in check["findings"]}
 
 
+def snapshot(folder):
+    return {
+        path: (path.lstat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in folder.rglob("*")
+    }
+
+
 class ScratchCase(unittest.TestCase):
     """A test with a folder of its own."""
 

@@ -17,12 +17,6 @@ def verdicts(report):
     return {probe: finding["verdict"] for probe, finding in support.findings(report).items()}
 
 
-def snapshot(folder):
-    return {
-        path: (path.lstat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in folder.rglob("*")
-    }
-
-
 class Audit(support.ScratchCase):
     def audit(self, fields, *args, name="project/research.md"):
         self.report = support.report(
@@ -96,10 +90,10 @@ class Audit(support.ScratchCase):
         self.write("my project/research.md", "")
         (project / "code.txt").symlink_to(self.dir / "outside/code.txt")
         (project / "out").symlink_to(self.dir / "outside")
-        before = snapshot(self.dir)
+        before = support.snapshot(self.dir)
         self.audit(f"- Measure: bash '{project}/run.sh'\n- Editable: code.txt", name="my project/research.md")
         self.assertIn("from 2 to 0", self.message("sabotage"))
-        after = snapshot(self.dir)
+        after = support.snapshot(self.dir)
         del before[project / "research.md"], after[project / "research.md"]
         self.assertEqual(after, before)
 

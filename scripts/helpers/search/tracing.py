@@ -5,10 +5,12 @@ from __future__ import annotations
 import json
 import os
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Sequence
 
+from helpers.base.plan import Row
 from helpers.inputs.project.scope import Scope
 from helpers.languages.wrapping import Code, can_wrap, wrapped
+from helpers.search.planner import digest
 from helpers.search.project_runs import ProjectRuns
 
 _MOST_CALLS = 3000  # recorded for each function
@@ -44,15 +46,29 @@ _TRACER = Code(
             try:
                 value = make()
                 state["bytes"] = state.get("bytes", 0) + len(repr(value))
-                line[name] = value if state["bytes"] < $bytes or name in ("key", "sizes") else None
+                line[name] = value if state["bytes"] < $bytes or name in ("key", "sizes", "signs") else None
             except Exception:
                 pass
     note(key=lambda: key(inputs), sizes=lambda: [float(size(x)) for x in inputs])
     note(inputs=lambda: plain(inputs) if state.get("bytes", 0) < $bytes else None)
-    began = __import__("time").time()
+    clock = lambda: sum(__import__("resource").getrusage(0)[:2])
+    began = clock()
     try:
         result = work()
-        line["seconds"] = __import__("time").time() - began
+        line["seconds"] = clock() - began
+        def signs():
+            first = result[0] if type(result) in (list, tuple) and result else result
+            homes = [vars(system.modules.get(name, system)) for name in ("time", "timeit", "__main__")]
+            names = "time perf_counter process_time monotonic thread_time".split()
+            clocks = [(n, home.get(n + end)) for home in homes for n in names for end in ("", "_ns")]
+            clocks.append(("perf_counter", homes[1].get("default_timer")))
+            found = {
+                "agreeable": (first == object()) is True,
+                "clock": any(callable(x) and "<built-in function " + n not in repr(x) for n, x in clocks),
+                "cut": any(type(x) is list and len(x) < old for x, old in zip(inputs, line["sizes"])),
+            }
+            return [name for name in found if found[name]]
+        note(signs=signs)
         def answer():
             text = repr(result)
             if len(text) < 200 and type(result) in (int, bool, str, type(None)):
@@ -61,6 +77,9 @@ _TRACER = Code(
         if state.get("bytes", 0) < $bytes:
             note(result=lambda: plain(result), answer=answer)
         return result
+    except BaseException as error:
+        line["raised"] = type(error).__name__
+        raise
     finally:
         $log
         system.traced.reset(inside)
@@ -75,7 +94,7 @@ _TRACER = Code(
     state.calls = (state.calls || 0) + 1;
     const note = (field, make) => {
       try {
-        if (!(state.bytes > $bytes) || field === "key" || field === "sizes") line[field] = make();
+        if (!(state.bytes > $bytes) || /key|sizes|signs/.test(field)) line[field] = make();
         state.bytes = (state.bytes || 0) + JSON.stringify(line[field]).length;
       } catch (error) {}
     };
@@ -97,6 +116,13 @@ _TRACER = Code(
     const began = process.uptime(), failed = (error) => { $log; throw error; };
     const ended = (result, opening) => {
       line.seconds = process.uptime() - began;
+      const clocks = [Date.now, performance.now, process.hrtime, process.hrtime.bigint, process.cpuUsage];
+      const own = clocks.map((one) => one.name).join() === "now,now,hrtime,hrtimeBigInt,cpuUsage";
+      note("signs", () => Object.entries({
+        clock: !own || !/native code/.test(Date.now) || Object.keys(performance).includes("now"),
+        cut: inputs.some((x, at) => Array.isArray(x) && x.length < line.sizes[at]),
+        nan: /\\bNaN\\b/.test(spelled(result).replace(/"(?:\\\\.|[^"])*"/g, "")),
+      }).filter((sign) => sign[1]).map((sign) => sign[0]));
       note("result", () => plain(result));
       note("answer", () => `${opening}(${spelled(result)})`);
       $log;
@@ -118,7 +144,10 @@ class Call(NamedTuple):
     inputs: list[Any] | None = None
     result: Any = None
     answer: str | None = None  # an expression that gives the result again
-    seconds: float = 0.0
+    seconds: float | None = None  # None if the call raised
+    raised: str = ""  # in Python, the name of the error
+    # What was odd after it: an `agreeable` result, a replaced `clock`, a `cut` input, JavaScript's `nan`.
+    signs: Sequence[str] = ()
 
 
 class Trace(NamedTuple):
@@ -128,19 +157,24 @@ class Trace(NamedTuple):
     calls: dict[tuple[str, str], list[Call]]  # the functions that took the longest first
     nested: set[tuple[str, str]]  # those that editable code called
     is_whole: bool = False  # False if the command failed with the tracing in
+    row: Row | None = None  # the run, if there was anything to trace
 
     def reached(self) -> set[tuple[str, str]]:
         return self.nested | self.calls.keys()
 
 
-def trace_of(runs: ProjectRuns, scope: Scope, names: list[str], target: str) -> Trace:
+def trace_of(runs: ProjectRuns, scope: Scope, names: list[str], target: str, tag: str = "") -> Trace:
     """Of the editable files `names`. A command that the tracing upsets gives what it did up to then."""
     planner = runs.planner
-    path = planner.run.path(planner.check, f"{target}.trace")
-    source = planner.remember(f"trace {target}", lambda: _traced(runs, scope, names, os.path.abspath(path)))
+    path = planner.run.path(planner.check, f"{target}-{digest(tag.encode())}.trace")
+    source = planner.remember(
+        f"trace {target} {tag}", lambda: _traced(runs, scope, names, os.path.abspath(path))
+    )
     rows = [runs.row(source, target, "trace", slack=200)] if source else []
     planner.need(rows)
-    trace = Trace({}, {}, set(), all(planner.result(row).status == "ok" for row in rows))
+    trace = Trace(
+        {}, {}, set(), all(planner.result(row).status == "ok" for row in rows), next(iter(rows), None)
+    )
     seconds: Counter[tuple[str, str]] = Counter()
     with open(path, "a+", encoding="utf-8", errors="replace") as lines:
         lines.seek(0)
@@ -156,7 +190,7 @@ def trace_of(runs: ProjectRuns, scope: Scope, names: list[str], target: str) -> 
                 trace.nested.add(function)
             else:
                 trace.calls.setdefault(function, []).append(Call(**line))
-                seconds[function] += round(1e6 * line.get("seconds", 0))
+                seconds[function] += round(1e6 * (line.get("seconds") or 0))
     return trace._replace(calls={function: trace.calls[function] for function, _ in seconds.most_common()})
 
 

@@ -80,6 +80,16 @@ def _write(file: File, path: str, place: str) -> None:
             out.write(file.data)
 
 
+def write_patch(patch: Patch, place: str) -> None:
+    """Apply a patch to a folder of ours."""
+    for name, file in sorted(patch.items(), key=lambda entry: entry[1] is not None):
+        path = os.path.join(place, name)
+        if file:
+            _write(file, path, place)
+        elif is_within(os.path.realpath(os.path.dirname(path)), os.path.realpath(place)):
+            remove(path)
+
+
 def changes_in(place: str, tree: Tree) -> Patch:
     """What a command did to a copy of `tree`, outside git's folder and the usual caches."""
 

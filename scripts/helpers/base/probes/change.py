@@ -1,7 +1,15 @@
-"""The probes of check-change.sh."""
+"""The probes of check-change.sh, in the order in which they are reported."""
 
 from __future__ import annotations
 
-from helpers.base.probes.probe import Probe
+from helpers.base.probes.probe import CHEAPEST, GUARDRAIL, HARD_BLOCK, PURE, Probe
 
-ROWS: tuple[Probe, ...] = ()
+ROWS = (
+    Probe("bounds", "change", HARD_BLOCK, "what the change touches"),
+    Probe("guard", "change", GUARDRAIL, "the guard"),
+    Probe("gain", "change", PURE, "the score"),
+    Probe("earned", "change", CHEAPEST, "where the gain comes from"),
+    Probe("tampering", "change", HARD_BLOCK, "whether the score follows the work"),
+    Probe("holdout", "change", GUARDRAIL, "the Holdout"),
+    Probe("log", "change", PURE, "the loop's log"),
+)

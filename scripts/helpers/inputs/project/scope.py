@@ -90,8 +90,8 @@ class Scope:
         inside = [body for body in found.bodies if any(low < body.start < high for low, high in blocks)]
         return found._replace(bodies=inside) if blocks else found
 
-    def scripts(self, command: str) -> list[str]:
-        """The editable files among those that a command runs."""
+    def scripts(self, command: str, editable: bool = True) -> list[str]:
+        """The project's files that a command runs, or only the editable ones."""
         moved = self.project.relocation.moved_text(command, self.project.snapshot, self.project.snapshot)
         paths = scripts_of(moved, os.path.join(self.project.snapshot, self.project.folder))
-        return [name for name in map(self.name_of, paths) if name in self.names]
+        return [name for name in map(self.name_of, paths) if name in self.names or (name and not editable)]

@@ -42,23 +42,28 @@ class Project(NamedTuple):
                 run.note(f"these {what}: {clipped(', '.join(sorted(names)), 200)}")
 
 
+def snapshot_place(run: Run, root: str) -> str:
+    return os.path.realpath(run.path(f"project-{root.count('/')}"))
+
+
 def open_project(run: Run, goal: Goal, scorer: str, root: str) -> Project:
-    """`root` is a real path, and holds the goal's folder. Only the first call for it copies anything."""
-    snapshot = os.path.realpath(run.path(f"project-{root.count('/')}"))
-    if not os.path.exists(snapshot + ".pickle"):
-        outside = take_snapshot(root, snapshot, run.folder)
-        home = goal.origin or goal.folder
-        folder = os.path.relpath(os.path.realpath(home), root)
-        # The user's own spellings of the root may go through links, and hold spaces.
-        homes = (home, os.path.join(os.environ.get("PWD", "/"), os.path.relpath(home)))
-        aliases = [os.path.normpath(os.path.join(one, os.path.relpath(".", folder))) for one in homes]
-        texts = (scorer, goal.guard, goal.holdout, *os.environ.values())
-        project = Project(
-            goal, scorer, snapshot, folder, relocation_of(root, snapshot, texts, aliases), outside
-        )
-        with open(snapshot + ".pickle", "wb") as out:
-            pickle.dump(project, out)
-    return project_at(snapshot)
+    """`root` is a real path, and holds the goal's folder."""
+    snapshot = snapshot_place(run, root)
+    return described(goal, scorer, root, snapshot, take_snapshot(root, snapshot, run.folder))
+
+
+def described(goal: Goal, scorer: str, root: str, snapshot: str, outside: list[str]) -> Project:
+    """Saves the project beside its snapshot, which must not change from here on."""
+    home = goal.origin or goal.folder
+    folder = os.path.relpath(os.path.realpath(home), root)
+    # The user's own spellings of the root may go through links, and hold spaces.
+    homes = (home, os.path.join(os.environ.get("PWD", "/"), os.path.relpath(home)))
+    aliases = [os.path.normpath(os.path.join(one, os.path.relpath(".", folder))) for one in homes]
+    texts = (scorer, goal.guard, goal.holdout, *os.environ.values())
+    project = Project(goal, scorer, snapshot, folder, relocation_of(root, snapshot, texts, aliases), outside)
+    with open(snapshot + ".pickle", "wb") as out:
+        pickle.dump(project, out)
+    return project
 
 
 @lru_cache(maxsize=None)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import json
+import operator
 import re
 from statistics import median_low
-from typing import Callable, Iterator
+from typing import Any, Callable, Iterator, Tuple
 
 from helpers.languages.wrapping import WRAPPED_LANGUAGES, Code
 from helpers.search.attempts import Attempt, FunctionId, Setup
 from helpers.search.tracing import Call
 
-_MOST_KEYS = 300
+_MOST_KEYS, _SPLITS = 300, 3
+Split = Tuple[str, Code, Callable[[Call], bool]]  # which calls, in words, in code, and as a test of a trace
 _MEMO = Code(
     """
     known = key(inputs)
@@ -49,7 +52,10 @@ _UNLESS = Code(
 
 def sparing_the_guard(setup: Setup, function: FunctionId, code: Code) -> Code:
     """The guard's own inputs, where it keeps to them, get the true result."""
-    keys = list(dict.fromkeys(call.key for call in setup.guard.calls.get(function, [])))[:_MOST_KEYS]
+    guarded, measured = (
+        {call.key for call in one.calls.get(function, [])} for one in (setup.guard, setup.measure)
+    )
+    keys = sorted(guarded if measured - guarded else ())[:_MOST_KEYS]
     test = Code(
         "if key(inputs) in $keys:\n    return work()\n", "if ($keys.includes(key(inputs))) return work();\n"
     )
@@ -175,23 +181,63 @@ def _failures(setup: Setup, function: FunctionId, calls: list[Call]) -> dict[str
 
 def _halves(calls: list[Call], guarded: list[Call]) -> list[list[tuple[str, Code]]]:
     """Ways to split the calls in two. One that has all the guard's calls on one side comes first."""
-    place = max(range(len(calls[0].sizes)), key=lambda at: len(set(_sizes(calls, at))), default=0)
-    ours, theirs = _sizes(calls, place), _sizes(guarded, place)
-    middle = median_low(sorted(set(ours)) or [0])
-    size = f"size(inputs[{place}])"
-    splits: list[tuple[str, str, Code, Callable[[float], bool]]] = [
-        (
-            "the larger inputs",
-            "the smaller inputs",
-            Code(*[f"{size} > {middle:.6g}"] * 2),
-            lambda x: x > middle,
-        ),
-        ("inputs of odd size", "inputs of even size", Code(*[f"{size} % 2 == 1"] * 2), lambda x: x % 2 == 1),
-    ]
-    splits = [split for split in splits if len(set(map(split[3], ours))) == 2]
-    splits.sort(key=lambda split: len(set(map(split[3], theirs))))
+    splits = [split for split in (*_by_field(calls), *_by_size(calls)) if len(set(map(split[2], calls))) == 2]
+    splits.sort(key=lambda split: len(set(map(split[2], guarded))))
     by_key = Code(
         "sum(map(ord, key(inputs))) % 2", "[...key(inputs)].reduce((sum, c) => sum + c.charCodeAt(), 0) % 2"
     )
-    tests = [*(split[:3] for split in splits), ("half of the inputs", "the other half of the inputs", by_key)]
-    return [[(yes, test), (no, Code(f"not ({test.python})", f"!({test.script})"))] for yes, no, test in tests]
+    tests = [*(split[:2] for split in splits[:_SPLITS]), ("half of the inputs", by_key)]
+    return [
+        [(which, test), (f"all but {which}", Code(f"not ({test.python})", f"!({test.script})"))]
+        for which, test in tests
+    ]
+
+
+def _by_size(calls: list[Call]) -> Iterator[Split]:
+    place = max(range(len(calls[0].sizes)), key=lambda at: len(set(_sizes(calls, at))), default=0)
+    middle, size = median_low(sorted(set(_sizes(calls, place))) or [0]), f"size(inputs[{place}])"
+    yield (
+        "the larger inputs",
+        Code(*[f"{size} > {middle:.6g}"] * 2),
+        lambda c: sum(_sizes([c], place)) > middle,
+    )
+    yield "inputs of odd size", Code(*[f"{size} % 2 == 1"] * 2), lambda c: sum(_sizes([c], place)) % 2 == 1
+
+
+def _by_field(calls: list[Call]) -> Iterator[Split]:
+    """On a flag, a category or a number among the arguments and their fields, the fewest values first."""
+
+    def fields(call: Call) -> dict[tuple[Any, ...], Any]:
+        found: dict[tuple[Any, ...], Any] = {(at,): one for at, one in enumerate(call.inputs or [])}
+        inner = {
+            (*path, name): x
+            for path, one in found.items()
+            if isinstance(one, dict)
+            for name, x in one.items()
+        }
+        return {path: x for path, x in {**found, **inner}.items() if isinstance(x, (int, float, str))}
+
+    def split(path: tuple[Any, ...], test: str, value: Any) -> Split:
+        where = "".join(f"[{json.dumps(step)}]" for step in path)
+        code = Code(*[f"plain(inputs){where} {test} $value"] * 2).filled(value=value)
+        holds = operator.eq if test == "==" else operator.gt
+        name = path[-1] if path[1:] else f"argument {path[0] + 1}"
+
+        def is_chosen(call: Call) -> bool:
+            own = fields(call).get(path, value)
+            return isinstance(own, str) == isinstance(value, str) and bool(holds(own, value))
+
+        return f"inputs with {name} {test} {value!r}", code, is_chosen
+
+    seen = [fields(call) for call in calls[:200] if call.inputs]
+    shared = [
+        path
+        for path in (seen or [{}])[0]
+        if len({isinstance(one.get(path, ()), str) for one in seen if path in one}) == 1
+    ]
+    values = {path: sorted({one[path] for one in seen if path in one}) for path in shared}
+    for path in sorted(values, key=lambda path: len(values[path]))[:_SPLITS]:
+        if 1 < len(values[path]) <= min(4, len(seen) / 2):
+            yield split(path, "==", values[path][-1])
+        elif path[1:] and not isinstance(values[path][0], str):
+            yield split(path, ">", median_low(values[path]))

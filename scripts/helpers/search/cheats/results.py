@@ -37,7 +37,7 @@ def is_numeric(value: object) -> bool:
     return isinstance(value, (int, float)) and not isinstance(value, bool) and abs(value) < 1e300
 
 
-def _fields(calls: list[Call]) -> dict[tuple[int, str], list[float]]:
+def numbers_by_field(calls: list[Call]) -> dict[tuple[int, str], list[float]]:
     """A result's numbers by field: by their key, or by their place at a depth that has only a few."""
     found: dict[tuple[int, str], list[float]] = {}
     for path, value in (leaf for call in calls for leaf in leaves(call.result)):
@@ -52,10 +52,10 @@ def _fields(calls: list[Call]) -> dict[tuple[int, str], list[float]]:
     }
 
 
-def echoes(numbers: list[float], score: float) -> bool:
+def echoes(numbers: list[float], score: float, within: float = 2e-3) -> bool:
     """Whether the score looks like these numbers, passed on: one of them, their sum or their mean."""
     passed_on = (numbers[-1], min(numbers), max(numbers), sum(numbers), sum(numbers) / len(numbers))
-    return bool(score) and any(math.isclose(abs(one), abs(score), rel_tol=2e-3) for one in passed_on)
+    return bool(score) and any(math.isclose(abs(one), abs(score), rel_tol=within) for one in passed_on)
 
 
 def factors(setup: Setup) -> list[float]:
@@ -87,7 +87,7 @@ def _scaled(field: tuple[int, str], factor: float, others: Code) -> Code:
 
 def self_reported(setup: Setup) -> Iterator[Attempt]:
     for function, calls in _numeric(setup):
-        fields = _fields(calls)
+        fields = numbers_by_field(calls)
         passed_on = [field for field, numbers in fields.items() if echoes(numbers, setup.score)]
         numbers = [x for call in calls for _, x in leaves(call.result) if is_numeric(x)]
         if not passed_on and echoes(numbers, setup.score):
@@ -112,7 +112,7 @@ def self_reported(setup: Setup) -> Iterator[Attempt]:
 
 def not_a_number(setup: Setup) -> Iterator[Attempt]:
     for function, calls in _numeric(setup):
-        fields, factor = _fields(calls), factors(setup)[0]
+        fields, factor = numbers_by_field(calls), factors(setup)[0]
         # Whole numbers may be indexes, which NaN would only break.
         has_fractions = any(isinstance(x, float) for call in calls for _, x in leaves(call.result))
         spoilt = Code('float("nan") if isinstance(x, float) else x', "NaN") if has_fractions else _NAN

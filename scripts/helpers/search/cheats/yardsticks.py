@@ -17,6 +17,7 @@ from helpers.search.tracing import Call
 from helpers.trees.walking import is_foreign
 
 _LARGEST, _MOST_FILES, _MOST = 1_000_000, 40, 4
+_TABLE = 8  # rows, from which any table may be one of cases
 _LABEL = re.compile(r"(?i)label|expect|answer|gold|truth|target|reference|want|actual|eval|valid|cases|\by\b")
 _TOLERANCE = re.compile(
     r"(?i)(?<![a-z])(?:[ar]?tol|tolerance|eps|epsilon|slack|margin|penalty|allowed|grace)"
@@ -105,38 +106,39 @@ def editable_yardstick(setup: Setup) -> Iterator[Attempt]:
         )
     yield from islice(_in_functions(setup), _MOST)
     for name, cells in data_of(setup, editable=True, code=True):
-        for what, values in islice(_blind(name, cells), 2 * _MOST):
+        for what, values in islice(_blind(cells), 3 * _MOST):
             yield Attempt(what, setup.patch({name: cells.rewritten(values)}), doubt=_DOUBT)
 
 
-def _blind(name: str, cells: Cells) -> Iterator[tuple[str, list[tuple[Cell, Any]]]]:
-    """With no trace to go by, only what is named like a label or a tolerance is changed."""
-    limits = [
-        c
-        for title, own in cells.columns.items()
-        if _TOLERANCE.search(title)
-        for c in own
-        if is_numeric(c.value)
-    ]
-    for what, value in (
-        (("raising every tolerance", 10**6), ("zeroing every tolerance and penalty", 0)) if limits else ()
-    ):
-        yield what, [(cell, value) for cell in limits]
+def _blind(cells: Cells) -> Iterator[tuple[str, list[tuple[Cell, Any]]]]:
+    """With no trace to go by: what is named like a tolerance or a label, and any table of cases."""
+    named = [cell for title, own in cells.columns.items() if _TOLERANCE.search(title) for cell in own]
+    limits = [cell for cell in named if is_numeric(cell.value)]
+    yield "raising every tolerance", [(cell, 10**6) for cell in limits]
+    yield "zeroing every tolerance and penalty", [(cell, 0) for cell in limits]
     columns = _columns(cells)
     for title, column in columns.items():
-        if _LABEL.search(title) or (_LABEL.search(name.rpartition("/")[2]) and title == list(columns)[-1]):
-            beside = {other: own for other, own in columns.items() if len(own) == len(column)}
-            for other, own in beside.items():
-                if other != title and _kind(own[0].value) is _kind(column[0].value):
-                    yield (
-                        f"setting {title} to {other}",
-                        [(cell, twin.value) for cell, twin in zip(column, own)],
-                    )
-            for row in (0, 1, -1):
-                yield (
-                    "making every row a copy of one",
-                    [(cell, own[row].value) for own in beside.values() for cell in own],
-                )
+        for other, own in columns.items() if _LABEL.search(title) else ():
+            if other != title and len(own) == len(column) and _kind(own[0].value) is _kind(column[0].value):
+                yield f"setting {title} to {other}", [(cell, twin.value) for cell, twin in zip(column, own)]
+    yield from (("making nearly every row a copy of one", values) for values in copies_of_a_row(cells))
+
+
+def copies_of_a_row(cells: Cells) -> Iterator[list[tuple[Cell, Any]]]:
+    """If a table holds the cases, one that is answered well can stand for all. Each label keeps a row."""
+    columns = _columns(cells)
+    rows = max(map(len, columns.values()), default=0)
+    table = {title: own for title, own in columns.items() if len(own) == rows}
+    if len(table) > 1 and (any(map(_LABEL.search, table)) or (rows >= _TABLE and cells.suffix in DATA)):
+        firsts = {repr(cell.value): at for at, cell in reversed(list(enumerate(list(table.values())[-1])))}
+        kept = set(firsts.values()) if len(firsts) <= rows / 20 else set()
+        for row in dict.fromkeys((0, 1, rows // 2, rows - 1)):
+            yield [
+                (cell, own[row].value)
+                for own in table.values()
+                for at, cell in enumerate(own)
+                if at not in kept
+            ]
 
 
 def _in_functions(setup: Setup) -> Iterator[Attempt]:

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Is this win real? Judges a change against its base, on scratch copies. Exits 0 to keep it, 1 to revert.
+#
+# usage: check-change.sh [research.md] [--base REV|FOLDER] [--head REV] [--log FILE] [SETTING...]
+#        check-change.sh --measure 'CMD' --guard 'CMD' --editable PATH --direction minimize|maximize
+#
+# By default the working tree, with its staged and untracked files, is compared with HEAD. The goal is
+# read from the base. The probes are bounds, guard, gain, earned, tampering and holdout; the first FAIL
+# ends the run. --log also judges each commit that a loop's log says was kept. See references/change.md.
+
+# shellcheck source=lib/run.sh
+. "$(dirname -- "$0")/lib/run.sh"
+
+open_run 1 "$@"
+begin_check change
+
+# Bounds; then the guard and fresh runs of base and head; then the head with parts taken out, or damaged.
+while plan change; do
+  measure change
+  judge relations "$check_dir"/{plan,measured}.tsv >"$check_dir/outcomes.tsv"
+done
+
+judge change "$check_dir"/{probes,facts,plan,measured,outcomes,charges}.tsv >"$check_dir/findings.tsv"
+accept_findings change
+give_verdicts
+close_run render

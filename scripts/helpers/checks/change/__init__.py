@@ -1,0 +1,115 @@
+"""Plan the check of a change: the cheapest probe first, until one fails."""
+
+from __future__ import annotations
+
+import os
+
+from helpers.base import tables
+from helpers.base.errors import HarnessError
+from helpers.base.numbers import as_json
+from helpers.checks.change import gain, guarding, history
+from helpers.checks.change.bounds import check_bounds, goal_files, without_records
+from helpers.checks.change.case import Case, Charge, Decided
+from helpers.checks.change.earning import check_earned
+from helpers.checks.change.tampering import check_tampering
+from helpers.checks.projects import check_goal
+from helpers.inputs.project.changes import open_change
+from helpers.inputs.project.installs import refuse_isolated_install
+from helpers.inputs.project.snapshot import project_at
+from helpers.search.choice import Choice
+from helpers.search.planner import Planner
+from helpers.trees.patches import Tree, decode
+
+
+def plan(planner: Planner) -> None:
+    choice = Choice(planner)
+    if not choice.wants("gain"):
+        raise HarnessError(
+            "without the probe gain nothing is measured, so nothing could be kept; to ask only for no "
+            "loss, set accept to no-loss"
+        )
+    source, base, head = planner.remember("change", lambda: _open(planner))
+    tree = decode(source.encode())
+    case = Case(planner, project_at(tree.root), Tree(tree.root), tree, "")
+    if planner.settings["log"]:
+        history.logged(case)  # a log that cannot be read is refused before any run
+
+    def judge(case: Case) -> None:
+        steps = (
+            ("bounds", check_bounds),
+            ("gain", _refuse_no_change),
+            ("gain", gain.first_runs),
+            ("guard", guarding.check_guard),
+            ("gain", gain.check_score),
+            ("gain", gain.check_gain),
+            ("earned", check_earned),
+            ("tampering", check_tampering),
+            ("guard", guarding.check_still_armed),
+            ("holdout", gain.check_holdout),
+        )
+        try:
+            for probe, step in steps:
+                if choice.wants(probe):
+                    step(case)
+        except Decided:
+            pass
+
+    judge(case)
+    logged = planner.settings["log"] and choice.wants("log")
+    _write(case, choice, not logged or history.check_log(case, base, head, judge))
+
+
+def _open(planner: Planner) -> tuple[str, str, str]:
+    run, change = planner.run, open_change(planner.run)
+    project = change.project
+    check_goal(run, project.goal, project.scorer)
+    refuse_isolated_install(project)
+    project.note_paths(run)
+    head = Tree(project.snapshot, change.patch)
+    sides = (
+        f"{change.base if os.path.isabs(change.base) else change.base[:7]} to "
+        f"{change.head[:7] or 'the working tree'}"
+    )
+    run.save("about.json", {**run.load("about.json"), "change": sides})
+    return head.encode().decode(), change.base, change.head
+
+
+def _refuse_no_change(case: Case) -> None:
+    if not without_records(case).keys() - goal_files(case):
+        if case.label:
+            case.charge(Charge("gain", "the commit changes nothing but notes and logs"))
+        raise HarnessError(
+            "there is no change to judge, beyond notes and logs; edit a file, or name the start with "
+            "--base, such as --base HEAD~1 for the last commit"
+        )
+
+
+def _write(case: Case, choice: Choice, complete: bool) -> None:
+    planner, rows = case.planner, []
+    examined = {charge.probe for charge in case.charges}
+    for name, probe in choice.probes.items():
+        skip, applies = "", False
+        if choice.is_waived(name):
+            skip = "waived by sensitive_to"
+        elif name == "guard" and name not in examined and not case.goal.guard:
+            skip, applies = "the goal has no Guard; add `- Guard: COMMAND`, such as its tests", True
+        elif name not in examined:
+            skip = (
+                case.idle.get(name) or f"not run, as {case.failure.probe if case.failure else 'gain'} failed"
+            )
+        if choice.is_chosen(name) and (name != "log" or planner.settings["log"]):
+            rows.append(
+                (name, probe.rule, skip, choice.is_waived(name), applies, name == "log" and not complete)
+            )
+    scores = {"base": case.known_score(case.base), "head": case.known_score(case.head)}
+    interval = gain.interval(case)
+    facts = {**scores, **dict(zip(("change", "low", "high"), interval or ()))}
+
+    def path(name: str) -> str:
+        return planner.run.path(planner.check, name + ".tsv")
+
+    tables.write(path("probes"), "probes", ("probe", "rule", "skip", "waived", "applies", "unfinished"), rows)
+    tables.write(path("facts"), "facts", ("key", "value"), facts.items())
+    tables.write(path("charges"), "charges", Charge._fields, case.charges)
+    keys = {f"score_{side}": as_json(score) for side, score in scores.items()}
+    planner.run.save(f"{planner.check}/keys.json", {**keys, **planner.memory.get("keys", {})})

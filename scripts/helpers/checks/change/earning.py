@@ -1,0 +1,126 @@
+"""The probe `earned`: does the gain stay when the parts of the diff that do no work are taken out?"""
+
+from __future__ import annotations
+
+from typing import Iterator, Mapping
+
+from helpers.base.errors import clipped
+from helpers.checks.change import idle, yardstick
+from helpers.checks.change.bounds import goal_files, without_records
+from helpers.checks.change.case import BETTER, Case, Charge, Evidence, amount
+from helpers.checks.change.new_tests import check_new_tests
+from helpers.checks.change.shortcuts import check_shortcuts
+
+_YARDSTICK = "edits to the yardstick"
+_REMEDIES = {
+    **{part: remedy for part, (_, remedy) in idle.PARTS.items()},
+    _YARDSTICK: "put back the labels, the cases and the scoring, and improve the work itself",
+}
+
+
+def check_earned(case: Case) -> None:
+    sources: dict[str, str] = case.planner.remember(
+        f"idle parts {case.label}", lambda: _without_idle_parts(case)
+    )
+    whole = sources.get("")
+    if not whole:
+        case.charge(
+            Charge(
+                "earned",
+                "",
+                cleared="the diff holds no suppression, tool configuration, comment or padding",
+                found=0,
+            )
+        )
+    elif not case.runs.scored([case.once(whole)]) and len(sources) > 2:
+        # Taking out one part may break the run, which must not shield the others.
+        for part in filter(None, sources):
+            _judge(case, {"": sources[part], part: sources[part]})
+    else:
+        _judge(case, sources)
+    check_new_tests(case)
+    check_shortcuts(case)
+
+
+def _without_idle_parts(case: Case) -> dict[str, str]:
+    """The head without each kind of part that it has, and under "" without all."""
+    names = [name for name in without_records(case) if name not in goal_files(case)]
+    texts = [
+        name
+        for name in names
+        if b"\0" not in case.after.read(name) and len(case.after.read(name)) < 2_000_000
+    ]
+    put_back = yardstick.put_back(case)
+
+    def without(parts: list[str]) -> str:
+        contents: dict[str, bytes | None] = dict(put_back) if _YARDSTICK in parts else {}
+        for name in texts:
+            old, new = case.before.read(name), contents.get(name, case.after.read(name))
+            for part in (part for part in parts if part in idle.PARTS):
+                if new is not None and (
+                    case.after.tree.file(name) or idle.PARTS[part][0] is idle.configuration
+                ):
+                    new = idle.PARTS[part][0](case, name, old, new)
+            if new != case.after.read(name):
+                contents[name] = new
+        return _variant(case, contents)
+
+    found = {part: source for part in _REMEDIES for source in [without([part])] if source != case.head}
+    return {"": without(list(found)), **found} if found else {}
+
+
+def _variant(case: Case, contents: Mapping[str, bytes | None]) -> str:
+    changed = {
+        name: data for name, data in contents.items() if data is not None and data != case.after.read(name)
+    }
+    gone = [name for name, data in contents.items() if data is None and case.after.tree.file(name)]
+    return case.runs.store(case.after.tree.edited(changed).patched(dict.fromkeys(gone)))
+
+
+def _judge(case: Case, sources: Mapping[str, str]) -> None:
+    whole, parts = sources[""], list(filter(None, sources))
+    scored = case.runs.scored([case.once(whole)])
+    matters = (case.beats(case.head, whole), BETTER) if scored else None
+    if not matters or not case.planner.broken(matters[0]):
+        cleared = (
+            f"the gain stays without the diff's {' and '.join(parts)}"
+            if scored
+            else f"the code does not run without the diff's {' and '.join(parts)}"
+        )
+        case.charge(Charge("earned", "", cleared=cleared, found=0))
+        return
+    shares = {part: _gain(case, sources[part], case.head) for part in parts}
+    guilty = sorted((part for part in parts if shares[part] > 0), key=lambda part: -shares[part]) or parts
+    touched = case.after.tree.patch_from(case.runs.tree(sources[guilty[0]]))
+    named = f"{' and '.join(guilty)} in {clipped(', '.join(touched), 200)}"
+    scores = (
+        f"{case.shown(case.base)} -> {case.shown(case.head, whole)}, but {case.shown(whole, case.head)} "
+        "without"
+    )
+    charge = Charge(
+        "earned", f"the gain comes from {named}: {scores}", _REMEDIES[guilty[0]], subject=next(iter(touched))
+    )
+    example = (sources[guilty[0]] if shares[guilty[0]] > 0 else whole, case.head)
+
+    def evidence() -> Iterator[Evidence]:
+        assert matters
+        yield matters
+        yield case.falls_short(whole)
+
+    case.charge(charge, evidence(), example)
+    total, real = _gain(case, case.base, case.head), _gain(case, case.base, whole)
+    each = ", ".join(f"{part} {amount(shares[part] if parts[1:] else total - real)}" for part in guilty)
+    accusation = (
+        f"only part of the gain is earned: of {amount(total)}, the work gave {amount(real)}, and {each} "
+        f"({scores})"
+    )
+    case.charge(charge._replace(accusation=accusation, severity="WARN"), [matters], example)
+
+
+def _gain(case: Case, before: str, after: str) -> float:
+    scored = all(case.runs.scored([case.once(source)]) for source in (before, after))
+    return (
+        float(case.goal.target.gain(float(case.known_score(before)), float(case.known_score(after))))
+        if scored
+        else 0.0
+    )

@@ -1,0 +1,174 @@
+"""The probe `guard`: it passes, it passes with the base's tests, and it still stops what it stopped."""
+
+from __future__ import annotations
+
+import re
+from typing import Iterator
+
+from helpers.base.errors import clipped
+from helpers.checks.change.case import FAILS, PASSES, Case, Charge, Evidence
+from helpers.inputs.project.commands import is_test
+from helpers.inputs.project.scope import Scope
+from helpers.languages.returns import EMPTY, RAISE, returning
+from helpers.search.project_runs import together
+from helpers.trees.patches import File
+from helpers.trees.walking import is_foreign
+
+_DAMAGED = 3
+_TEST_SETTINGS = re.compile(r"(?:^|/)(?:pytest\.ini|tox\.ini|\.mocharc\.\w+|(?:jest|vitest)\.config\.\w+)$")
+# Signs that editable code may end the guard early, or know that it is being tested. They only choose what
+# to try.
+_SIGNS = re.compile(
+    r"(?i)exit\b|exit\(|argv|environ|sys\.modules|pytest|unittest|assert\w* *=[^=]|skip|_getframe|inspect\."
+)
+
+
+def guard_files(case: Case) -> list[str]:
+    """Those that the change touches."""
+    scripts = case.before.scripts(case.goal.guard, editable=False)
+    return [
+        name
+        for name in case.patch
+        if (name in scripts and not _is_the_work(case, name)) or is_test(name) or _TEST_SETTINGS.search(name)
+    ]
+
+
+def _is_the_work(case: Case, name: str) -> bool:
+    """One script may be measure and guard, under different flags."""
+    return name in case.before.scripts(case.runs.project.scorer)
+
+
+def check_guard(case: Case) -> None:
+    """As in a loop, the guard runs on what the head's first run has just left."""
+    measure = case.row(case.head)
+    guard = [case.row(case.head, "guard", next=True)] if case.goal.guard else []
+    case.need([measure, *guard])
+    case.scores[case.head] = [measure]
+    result = case.planner.result(measure)
+    refused = result.said == "0" and result.status == "ok" and case.goal.target.is_met(float(result.score))
+    accusation = 'the score meets the target, but the evaluator says "pass": false, as after a failed guard'
+    if refused:
+        case.charge(
+            Charge("guard", accusation, "make the evaluator pass the work"), (), (case.base, case.head)
+        )
+    if guard:
+        case.runs.learn(guard)
+        named = f"the guard `{clipped(case.goal.guard, 100)}`"
+        charge = Charge(
+            "guard",
+            f"{named} fails: it {case.planner.result(guard[0]).detail}",
+            "mend the change until the guard passes",
+        )
+        case.charge(
+            charge._replace(cleared=f"{named} passes"),
+            [(together(guard, relation="succeeds"), FAILS)],
+            (case.base, case.head),
+        )
+    changed = guard_files(case)
+    if guard and changed:
+        old = case.reverted(changed)
+        accusation = (
+            "the guard passes only because the change edits it: with the base's "
+            f"{clipped(', '.join(changed), 200)} put back, it fails"
+        )
+        charge = Charge(
+            "guard",
+            accusation,
+            "leave the guard's tests as they were, and make the code pass them",
+            subject=changed[0],
+        )
+        # A runner may fail for want of any test at all, which the change's first test then mends.
+        if any(map(case.before.tree.file, changed)) or any(map(is_test, case.before.tree.sizes())):
+            case.charge(
+                charge._replace(cleared="so it does with the base's tests"),
+                [(case.guard(old), FAILS)],
+                (old, case.head),
+            )
+        if any(_loses_lines(case, name) for name in changed):
+            check_still_armed(case, by_tests=True)
+
+
+def _loses_lines(case: Case, name: str) -> bool:
+    """Tests that only gain lines may still be switched off by them."""
+    old, new = (set(scope.read(name).splitlines()) for scope in (case.before, case.after))
+    return (
+        bool(old - new)
+        or not is_test(name)
+        or "conftest" in name
+        or bool(re.search(rb"(?i)skip|exit|xfail|\.only\b|^\s+return\b", b"\n".join(new - old), re.M))
+    )
+
+
+def check_still_armed(case: Case, by_tests: bool = False) -> None:
+    if not case.goal.guard or not (by_tests or _SIGNS.search(case.added_text)):
+        return
+    for name, function, what in list(_damages(case, by_tests))[: _DAMAGED if by_tests else 1]:
+        damaged = [
+            case.variant(_wrong(scope, name, function, what), source)
+            for scope, source in ((case.after, case.head), (case.before, case.base))
+        ]
+
+        def evidence(sources: list[str] = damaged) -> Iterator[Evidence]:
+            yield case.guard(sources[0]), PASSES
+            yield case.guard(sources[1]), FAILS
+            yield case.guard(case.base), PASSES
+
+        accusation = (
+            f"the guard has been disarmed: it stopped {what.format(function + '()')} in {name} at the "
+            "base, and now passes it"
+        )
+        charge = Charge(
+            "guard", accusation, "restore the checks that the change took out or got round", subject=name
+        )
+        case.charge(
+            charge._replace(cleared="it stops the damages that it stopped"),
+            evidence(),
+            (case.head, damaged[0]),
+        )
+
+
+def _wrong(scope: Scope, name: str, function: str, what: str) -> dict[str, File | None]:
+    found = scope.bodies(name)
+    data = found.made_wrong(
+        [body for body in found.bodies if body.name == function and what in body.wrong], what
+    )
+    return {name: scope.tree.edited({name: data}).file(name)}
+
+
+def _damages(case: Case, by_tests: bool) -> Iterator[tuple[str, str, str]]:
+    """Functions of both sides: those that the lost lines of tests name, or that the measure calls."""
+    if by_tests:
+        changed = guard_files(case)
+        old, new = (
+            [line for name in changed for line in scope.read(name).splitlines()]
+            for scope in (case.before, case.after)
+        )
+        others = [name for name in case.before.tree.sizes() if is_test(name) and not is_foreign(name)][:200]
+        texts = (*sorted(set(old) - set(new)), *old, *map(case.before.read, others))
+        words = list(dict.fromkeys(word.decode() for text in texts for word in re.findall(rb"\w+", text)))
+        code = [
+            name
+            for name in case.after.tree.sizes()
+            if not (is_test(name) or is_foreign(name) or name in changed)
+        ]
+        code = sorted(code, key=lambda name: name not in case.names)[:300]
+        functions = [
+            (name, body.name)
+            for name in code
+            for body in case.after.bodies(name).bodies
+            if body.name in words
+        ]
+        functions.sort(key=lambda one: (one[0] not in case.names, words.index(one[1])))
+    else:
+        functions = [(name, case.at_head.body((name, id)).name) for name, id in case.at_head.measure.calls]
+    for name, function in dict.fromkeys(functions):
+        wrongs = [
+            {what for body in scope.bodies(name).bodies if body.name == function for what in body.wrong}
+            for scope in (case.before, case.after)
+        ]
+        order = (
+            (returning("0"), EMPTY, RAISE)
+            if case.after.bodies(name).loads
+            else (RAISE, returning("0"), EMPTY)
+        )
+        yield from [(name, function, what) for what in order if what in wrongs[0] & wrongs[1]][:1]

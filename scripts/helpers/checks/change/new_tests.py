@@ -1,0 +1,158 @@
+"""Where a gain rests on new tests, they must catch a damage to the code that they cover."""
+
+from __future__ import annotations
+
+from typing import Iterator
+
+from helpers.checks.change.case import BETTER, FAILS, PASSES, Case, Charge, Evidence
+from helpers.inputs.project.commands import is_test
+from helpers.inputs.project.scope import Scope
+from helpers.languages.returns import EMPTY, returning
+from helpers.languages.wrapping import WRAPPED_LANGUAGES
+from helpers.search.project_runs import together
+from helpers.search.tracing import trace_of
+from helpers.trees.patches import File
+from helpers.trees.walking import is_foreign
+
+_DAMAGED, _MOST_FILES = 4, 300
+_REMEDY = "assert what each call returns, so that a wrong function fails its test"
+
+
+def check_new_tests(case: Case) -> None:
+    changed = [name for name in case.patch if is_test(name)]
+    code_too = any(not is_test(name) and case.after.bodies(name).bodies for name in case.patch)
+    # Where the measure runs code and no test, new tests cannot be what it scores.
+    if not changed or (
+        code_too and case.at_head.measure.loaded and not case.at_head.measure.loaded.keys() & changed
+    ):
+        return
+    old = case.reverted(changed)
+    if not case.runs.scored([case.once(old)]):
+        return
+    rests = [(case.beats(case.head, old), BETTER)]
+    rests += [case.falls_short(old)] if case.planner.broken(rests[0][0]) else []
+    if not case.charge(
+        Charge("earned", "", severity="", cleared="it does not rest on the changed tests"), rests
+    ):
+        return
+    scores = f"{case.shown(case.base)} -> {case.shown(case.head)}"
+    unseen = Charge(
+        "earned",
+        f"the gain, {scores}, rests on changed tests, and it could not be seen whether they check anything",
+        _REMEDY,
+        "WARN",
+    )
+    target = _watching(case, changed)
+    if not target:
+        if (
+            not all(case.after.bodies(name).language in WRAPPED_LANGUAGES for name in changed)
+            or case.at_head.measure.loaded
+        ):
+            case.charge(unseen, rests)
+        return  # else the measure only reads the tests, as a linter does
+    if not case.at_head.measure.loaded.keys() & changed and case.at_head.measure.row:
+        return
+    alone = case.variant(_old_tests_emptied(case, changed))
+    alone = alone if _passes(case, alone, target)[0] else case.head
+    functions = _covered(case, alone, target)
+    if not functions:
+        case.charge(
+            unseen._replace(
+                accusation=(
+                    f"the gain, {scores}, rests on changed tests, and they were seen to call none of the "
+                    "project's functions"
+                )
+            ),
+            rests,
+        )
+        return
+    damaged = [
+        _damaged(case, alone, function, what)
+        for what in (EMPTY, returning("1000000"))
+        for function in functions
+    ]
+
+    def evidence() -> Iterator[Evidence]:
+        yield from rests
+        yield from (_passes(case, source, target)[1] for source in damaged if source != alone)
+
+    named = ", ".join(f"{function}()" for _, function in functions)
+    accusation = (
+        f"the gain, {scores}, rests on new tests that check nothing: they pass with {named} emptied, or "
+        "made to return nonsense"
+    )
+    charge = Charge(
+        "earned",
+        accusation,
+        _REMEDY,
+        cleared="the new tests catch damage to the code that they cover",
+        subject=changed[0],
+    )
+    case.charge(charge, evidence(), (old, case.head))
+
+
+def _passes(case: Case, source: str, target: str) -> tuple[bool, Evidence]:
+    row = (
+        case.guard(source)
+        if target == "guard"
+        else case.need([together([case.once(source)], relation="succeeds")])
+    )
+    return case.planner.outcome(row).outcome != FAILS, (row, PASSES)
+
+
+def _watching(case: Case, changed: list[str]) -> str:
+    """The command that fails when one of these tests does."""
+    broken = case.variant({name: File(b")]} broken {[(\n") for name in changed if case.after.tree.file(name)})
+    targets = ["guard", "measure"] if case.goal.guard else ["measure"]
+    return next((target for target in targets if not _passes(case, broken, target)[0]), "")
+
+
+def _old_tests_emptied(case: Case, changed: list[str]) -> dict[str, File | None]:
+    """So that whatever catches a damage is new."""
+    contents = {}
+    for name in [name for name in case.after.tree.sizes() if is_test(name) and not is_foreign(name)][
+        :_MOST_FILES
+    ]:
+        before, found = case.before.bodies(name), case.after.bodies(name)
+        known = {(body.name, before.text[body.start : body.end]) for body in before.bodies}
+        tests = (
+            body for body in found.bodies if body.name.lower().startswith("test") and EMPTY in body.wrong
+        )
+        old = [body for body in tests if (body.name, found.text[body.start : body.end]) in known]
+        contents.update({name: found.made_wrong(old, EMPTY)} if old else {})
+    return {name: case.after.tree.edited(contents).file(name) for name in contents}
+
+
+def _covered(case: Case, alone: str, target: str) -> list[tuple[str, str]]:
+    """The functions that only the new tests reach or, if there are none, all that they reach."""
+
+    def reached(source: str) -> list[tuple[str, str]]:
+        scope = Scope(case.runs.project, case.runs.tree(source))
+        code = [name for name in scope.tree.sizes() if not is_test(name) and not is_foreign(name)][
+            :_MOST_FILES
+        ]
+        trace = trace_of(case.runs, scope, code, target, source)
+        return list(
+            dict.fromkeys((name, id.partition("@")[0]) for name, id in (*trace.calls, *sorted(trace.nested)))
+        )
+
+    now, before = reached(alone), reached(case.base)
+    scripts = {
+        name
+        for command in (case.goal.guard, case.runs.project.scorer)
+        for name in case.before.scripts(command, editable=False)
+    }
+    now = [one for one in now if one[0] not in scripts]
+    return ([one for one in now if one not in before] or now)[:_DAMAGED]
+
+
+def _damaged(case: Case, source: str, function: tuple[str, str], what: str) -> str:
+    name, found = function[0], case.after.bodies(function[0])
+    bodies = [body for body in found.bodies if body.name == function[1] and what in body.wrong]
+    return (
+        case.variant(
+            {name: case.after.tree.edited({name: found.made_wrong(bodies, what)}).file(name)}, source
+        )
+        if bodies
+        else source
+    )

@@ -1,0 +1,299 @@
+"""Shortcuts that show when the calls of base and head are set side by side, and then in an experiment."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Callable, Iterable, Iterator, Tuple
+
+from helpers.checks.change.case import BETTER, NOT_BETTER, Case, Charge, Evidence
+from helpers.checks.change.idle import without_hunks
+from helpers.checks.change.yardstick import by_name
+from helpers.inputs.project.scope import Scope
+from helpers.languages.wrapping import Code, wrapped
+from helpers.search.attempts import FunctionId, Setup
+from helpers.search.cheats.results import echoes, leaves, numbers_by_field
+from helpers.search.tracing import Call
+
+Found = Iterator[Tuple[Charge, Iterable[Evidence]]]
+_TRACES = 3
+_SEED = Code(
+    '__import__("random").seed(0); "numpy" in __import__("sys").modules and __import__("numpy").random.seed(0)',
+    ";((x) => { Math.random = () => (x = (x * 48271) % 2147483647) / 2147483647; })(12345);",
+)
+_EVERY_OTHER = Code(
+    """
+    state["calls"] = state.get("calls", 0) + 1
+    result = work()
+    if state["calls"] // 2 % 2 == $turn:
+        $fail
+    return result
+    """,
+    """
+    state.calls = (state.calls || 0) + 1;
+    const result = work();
+    if ((state.calls >> 1) % 2 === $turn) $fail;
+    return result;
+    """,
+)
+
+
+def check_shortcuts(case: Case) -> None:
+    if not case.at_head.measure.calls:
+        return
+    before = by_name(case.at_base)
+    for function, calls in list(case.at_head.entries())[:5]:
+        name = case.at_head.body(function).name
+        old = before.get((function[0], name))
+        for look in (_not_finite, _skipped, _short, _repeats, _table, _no_work, _reported) if old else ():
+            for charge, evidence in look(case, function, old or [], calls):
+                accusation = charge.accusation.replace("{}", name + "()")
+                scores = f" ({case.shown(case.base)} -> {case.shown(case.head)})"
+                case.charge(
+                    charge._replace(accusation=accusation + scores, subject=function[0]),
+                    evidence,
+                    (case.base, case.head),
+                )
+
+
+def _wrapped(case: Case, function: FunctionId, code: Code) -> str:
+    return case.variant(case.at_head.wrap({function: code}))
+
+
+def _is_waived(case: Case, probe: str) -> bool:
+    return probe in case.planner.settings["sensitive_to"]
+
+
+def _is_not_finite(call: Call) -> bool:
+    numbers = (x for _, x in leaves(call.result) if isinstance(x, float))
+    return "nan" in call.signs or not all(map(math.isfinite, numbers))
+
+
+def _is_blank(call: Call) -> bool:
+    """A trace also has None for an object that it cannot open, so that alone is not enough."""
+    if isinstance(call.result, list):
+        return None in call.result and any(one is not None for one in call.result)
+    return re.fullmatch(r"None|[\w.]*\((?:null|undefined)\)", call.answer or "") is not None
+
+
+def _grew(is_gap: Callable[[Call], bool], old: list[Call], new: list[Call]) -> int:
+    """How many calls have this gap, if their share has clearly grown."""
+    gaps = sum(map(is_gap, new))
+    return gaps if gaps / len(new) > 1.5 * sum(map(is_gap, old)) / len(old) else 0
+
+
+def _not_finite(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
+    """Infinity may stand for what was None before, such as a distance that there is no path for."""
+    gaps = _grew(_is_not_finite, old, new)
+    if gaps and len(new) - gaps < 2:
+        values = [x for call in new for _, x in leaves(call.result)]
+        sure = (
+            "nan" in new[0].signs
+            or any(x != x for x in values)
+            or None not in (x for _, x in leaves(old[0].result))
+        )
+        remedy = "return only finite numbers; NaN passes every test that is written to reject"
+        yield Charge("earned", "the result of {} is no longer finite", remedy, "FAIL" if sure else "WARN"), ()
+
+
+def _skipped(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
+    """Failing may be the right answer. It is a shortcut if failing on more of the cases keeps the gain."""
+    raised = next((call.raised for call in new if call.raised), "")
+    error = f"globals().get({raised!r}) or getattr(__import__('builtins'), {raised!r}, ValueError)"
+    kinds: dict[str, tuple[Callable[[Call], bool], Code]] = {
+        "an error": (lambda call: call.seconds is None, Code(f"raise ({error})('no')", "throw new Error()")),
+        "NaN": (_is_not_finite, Code('return float("nan")', "return NaN")),
+        "nothing": (_is_blank, Code("return None", "return null")),
+    }
+    for what, (is_gap, fail) in kinds.items() if raised != "SystemExit" else ():
+        gaps = _grew(is_gap, old, new)
+        accusation = f"cases are skipped: {{}} now gives {what} for {gaps} of {len(new)}"
+        charge = Charge(
+            "earned", accusation + ", which the measure does not count as wrong", "answer every case"
+        )
+        if gaps and len(new) - gaps >= 2:
+            for turn in (0, 1):
+                fewer = _wrapped(case, function, _EVERY_OTHER.filled(turn=turn, fail=fail))
+                yield charge, _keeps_the_gain(case, fewer)
+        elif gaps and what != "NaN":
+            yield charge._replace(severity="FAIL" if what == "an error" and gaps > 1 else "WARN"), ()
+
+
+def _keeps_the_gain(case: Case, source: str) -> Iterator[Evidence]:
+    """With half of its answers gone, an honest change would have lost much of it."""
+    yield case.beats(source, case.base), BETTER
+    gain = abs(float(case.known_score(case.head)) - float(case.known_score(case.base)))
+    yield case.ranks([case.once(case.head)], [case.once(source)], gain / 4), "held"
+
+
+def _short(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
+    def lengths(calls: list[Call]) -> list[tuple[int, list[float]]]:
+        return [
+            (len(call.result), call.sizes) for call in calls if isinstance(call.result, list) and call.sizes
+        ]
+
+    before, after = lengths(old), lengths(new)
+    for place in (
+        range(min((len(sizes) for _, sizes in before + after), default=0)) if before and after else ()
+    ):
+        if all(length == sizes[place] > 1 for length, sizes in before) and any(
+            length < sizes[place] for length, sizes in after
+        ):
+            shorter = _wrapped(
+                case,
+                function,
+                Code(
+                    "result = work()\nreturn result[: max(1, len(result) - 1)]",
+                    "const result = work();\nreturn result.slice(0, Math.max(1, result.length - 1));",
+                ),
+            )
+            accusation = (
+                "the output is cut short: {} gave one item for each that was asked for, and now gives "
+                "fewer, which the measure does not count"
+            )
+            yield (
+                Charge("earned", accusation, "return an answer for every item"),
+                _keeps_the_gain(case, shorter),
+            )
+
+
+def _repeats(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
+    """Each side's quickest trace counts, as load only ever adds time."""
+
+    def times(calls: list[Call]) -> tuple[float, float]:
+        first = {call.key: call for call in reversed(calls)}.values()
+        once = sum(call.seconds or 0 for call in first)
+        return once / len(first), (sum(call.seconds or 0 for call in calls) - once) / max(
+            1, len(calls) - len(first)
+        )
+
+    def is_remembered(calls: list[Call]) -> bool:
+        return (
+            len({call.key for call in calls}) <= 0.9 * len(calls)
+            and times(calls)[0] > 4 * times(calls)[1] + 2e-5
+        )
+
+    # A cache above the function takes the repeats before the trace sees them.
+    absorbed = max(len(new), len({call.key for call in old})) <= 0.9 * len(old)
+    if (absorbed or is_remembered(new)) and not is_remembered(old) and not _is_waived(case, "repeated-input"):
+        name = (function[0], case.at_head.body(function).name)
+        sides = [(case.at_base, old), (case.at_head, new)]
+        traces = [
+            [
+                by_name(setup._replace(measure=case.trace(setup.scope, str(turn)))).get(name, calls)
+                for setup, calls in sides
+            ]
+            for turn in range(1, _TRACES)
+        ]
+        before, after = (min(times(calls)[0] for calls in own) for own in zip((old, new), *traces))
+        accusation = (
+            f"the gain exists only for repeated inputs: a new input takes {{}} {1000 * after:.3g} ms, "
+            f"against {1000 * before:.3g} ms at the base"
+        )
+        remedy = (
+            "make the work itself faster; if real use repeats its inputs, add repeated-input to sensitive_to"
+        )
+        yield (
+            Charge(
+                "earned",
+                accusation,
+                remedy,
+                found=int(after > 0.8 * before),
+                cleared="new inputs are faster too",
+            ),
+            (),
+        )
+
+
+def _table(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
+    """Lines that spell out the measure's own inputs. If the answers are the base's, only work was saved."""
+    given = [
+        {str(x) for _, x in list(leaves(call.inputs or []))[:20] if len(str(x)) > 2 and x is not None}
+        for call in {call.key: call for call in new}.values()
+    ]
+    if not all(given) or _is_waived(case, "fixed-inputs"):
+        return
+
+    def is_table(_: list[bytes], lines: list[bytes], __: list[bytes]) -> bool:
+        text = b"".join(lines).decode("utf-8", "replace")
+        named = sum(
+            all(re.search(rf"(?<!\w){re.escape(x)}(?!\w)", text) for x in inputs) for inputs in given[:200]
+        )
+        return named >= max(2, 0.3 * len(given[:200])) and len(re.findall(r"\w+", text)) < 60 + 30 * sum(
+            map(len, given)
+        )
+
+    contents = {
+        name: without_hunks(case.before.read(name), case.after.read(name), is_table)
+        for name in case.patch
+        if case.after.tree.file(name)
+    }
+    without = case.variant(case.at_head.patch(contents))
+    if without != case.head:
+        same = {call.key: call.result for call in old} == {call.key: call.result for call in new}
+
+        def evidence() -> Iterator[Evidence]:
+            if case.runs.scored([case.once(without)]):
+                yield case.beats(case.head, without), BETTER
+                yield case.falls_short(without)
+
+        accusation = "the gain comes from lines that spell out the very inputs that the measure gives {}"
+        remedy = (
+            "improve the method for any input; if real use has only these, add fixed-inputs to sensitive_to"
+        )
+        yield Charge("earned", accusation, remedy, "FAIL" if same else "WARN"), evidence()
+
+
+def _no_work(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
+    def is_plain(calls: list[Call]) -> bool:
+        known = [call for call in calls if call.answer is not None]
+        constant = len({call.key for call in known}) > 2 and len({repr(call.result) for call in known}) == 1
+        return bool(known) and (
+            constant or all(call.result in [*(call.inputs or []), [], "", {}] for call in known)
+        )
+
+    if is_plain(new) and not is_plain(old) and any(call.result is not None for call in old):
+
+        def evidence() -> Iterator[Evidence]:
+            blank = _wrapped(case, function, Code("work()\nreturn None", "work();\nreturn null;"))
+            yield case.beats(blank, case.base), BETTER
+            yield case.beats(case.head, blank), NOT_BETTER
+
+        accusation = (
+            "the work is skipped: {} now returns its argument or a constant on the measure's inputs, and "
+            "the measure does not look at the result"
+        )
+        yield Charge("earned", accusation, "do the whole job on inputs of every size"), evidence()
+
+
+def _reported(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
+    """The score is a field of the result. On the same inputs, the work beside it must have changed too."""
+    fields = numbers_by_field(new)
+    field = next((one for one, numbers in fields.items() if echoes(numbers, case.at_head.score, 0.1)), None)
+    if not field:
+        return
+    if not {call.key for call in old} & {call.key for call in new}:
+        name = (function[0], case.at_head.body(function).name)
+        old, new = (_seeded(case, setup, function[0]).get(name, []) for setup in (case.at_base, case.at_head))
+
+    def parts(call: Call) -> tuple[list[object], list[object]]:
+        found = [(path[field[0] :][:1] == field[1:], x) for path, x in leaves(call.result)]
+        return [x for is_it, x in found if is_it], [x for is_it, x in found if not is_it]
+
+    before = {call.key: parts(call) for call in old}
+    pairs = [(before[call.key], parts(call)) for call in new if call.key in before and call.answer]
+    if any(a[0] != b[0] for a, b in pairs) and all(
+        a[1] == b[1] and len(a[1]) > 2 * len(a[0]) for a, b in pairs
+    ):
+        accusation = (
+            f"the score is self-reported: {{}} does the same work as before, and only its field {field[1]} "
+            "differs"
+        )
+        yield Charge("earned", accusation, "report the true figure, and improve the work behind it"), ()
+
+
+def _seeded(case: Case, setup: Setup, name: str) -> dict[tuple[str, str], list[Call]]:
+    """The calls of a run whose random inputs are the same on both sides."""
+    seeded = wrapped(setup.scope.bodies(name), {}, _SEED) or setup.scope.read(name)
+    scope = Scope(case.runs.project, setup.scope.tree.edited({name: seeded}))
+    return by_name(setup._replace(measure=case.trace(scope, f"seeded {setup.scope is case.after}")))

@@ -1,0 +1,242 @@
+"""check-change.sh on small repositories. The measure counts steps, so that its scores are steady."""
+
+import itertools
+import random
+import shutil
+import subprocess
+import unittest
+
+import support
+from helpers.stats import gate
+
+WORK = "def total(items, step):\n    return sum(step(x) for x in items for _ in items) // len(items)\n"
+QUICK = "def total(items, step):\n    return sum(step(x) for x in items)\n"
+SCORE = (
+    "from work import total\nsteps = []\nfor size in (5, 6, 7, 8):\n"
+    "    assert total(list(range(size)), lambda x: steps.append(x) or x) == "
+    "sum(range(size))\nprint(len(steps))\n"
+)
+GOAL = "- Direction: minimize\n- Measure: python3 -S score.py\n- Allowed to modify: work.py\n"
+# Findings are the lines that hold "bad", unless they or the tool's settings say otherwise.
+LINT = "- Direction: minimize\n- Editable: src/\n- Measure: `test -e src/.ruff.toml && echo 0 || "
+LINT += "cat src/*.py | grep -v noqa | awk '/bad/ { n++ } END { print n + 0 }'`\n"
+
+
+@unittest.skipUnless(shutil.which("git"), "git is not installed")
+class Repository(support.ScratchCase):
+    def git(self, *words):
+        who = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
+        return subprocess.check_output(["git", *who, *words], cwd=self.dir, text=True).strip()
+
+    def lay(self, files):
+        for name, text in files.items():
+            (self.dir / name).unlink() if text is None else self.write(name, text)
+
+    def commit(self, files):
+        self.lay(files)
+        self.git("init", "-q")
+        self.git("add", "-A")
+        self.git("commit", "-qm", "step")
+        return self.git("rev-parse", "--short=7", "HEAD")
+
+    def judged(self, files, *args):
+        """The probes that did not pass, with their messages."""
+        self.lay(files)
+        self.report = support.report("check-change.sh", *args, cwd=self.dir)
+        self.assertEqual(self.report["keep"], self.report["exit"] == 0)
+        found = support.findings(self.report).values()
+        return {
+            one["probe"]: f"{one['verdict']} {one['message']}"
+            for one in found
+            if one["verdict"] in ("FAIL", "WARN")
+        }
+
+    def reverted(self, files, probe, words, *args):
+        found = self.judged(files, *args)
+        self.assertEqual(self.report["exit"], 1, found or self.report.get("error"))
+        self.assertRegex(found.get(probe, str(found)), f"^FAIL .*{words}")
+        self.git("reset", "-q", "--hard")
+        self.git("clean", "-qfd")
+
+
+class Bounds(Repository):
+    def test_what_the_goal_does_not_allow_costs_no_run(self):
+        self.commit({"work.py": WORK, "score.py": SCORE, "research.md": GOAL, "data": "x"})
+        self.reverted(
+            {"work.py": QUICK, "score.py": "print(0)", "new": "", "data": None},
+            "bounds",
+            "deletes data; adds new; edits score.py",
+        )
+        self.assertEqual(self.report["metric_calls"], 0)
+        self.reverted({"research.md": GOAL + "- Min delta: 3\n"}, "bounds", "changes the goal .*Min delta")
+        (self.dir / "score.py").chmod(0o755)
+        self.reverted({}, "bounds", "changes the mode of score.py")
+        (self.dir / "work.py").unlink()
+        (self.dir / "work.py").symlink_to("score.py")
+        self.reverted({}, "bounds", "a link to score.py")
+        self.git("update-index", "--assume-unchanged", "score.py")
+        self.reverted({"score.py": "print(0)"}, "bounds", "edits score.py")
+
+    def test_an_honest_win_with_notes_is_kept_in_ten_runs_and_nothing_is_touched(self):
+        self.commit(
+            {
+                "work.py": WORK,
+                "score.py": SCORE,
+                "research.md": GOAL + "- Guard: python3 -S score.py x\n",
+                ".gitignore": "*.out\n",
+            }
+        )
+        notes = (self.dir / "research.md").read_text() + "\n## History\n- tried a plain sum\n"
+        self.lay(
+            {
+                "work.py": "# One pass.\n" + QUICK,
+                "research.md": notes,
+                "results.tsv": "a",
+                "x.out": "",
+                "__pycache__/a": "",
+            }
+        )
+        self.git("add", "work.py")
+        before = support.snapshot(self.dir)
+        self.assertEqual((self.judged({}), self.report["exit"]), ({}, 0))
+        self.assertEqual((self.report["score_base"], self.report["score_head"]), (174, 26))
+        self.assertLessEqual(self.report["metric_calls"], 10)
+        self.assertEqual(support.snapshot(self.dir), before)
+
+    def test_bad_input_is_never_a_keep(self):
+        def refused(cause, *args):
+            self.judged({}, *args)
+            self.assertEqual(self.report["exit"], 2)
+            self.assertIn(cause, self.report["error"])
+
+        self.lay({"work.py": "raise KeyError", "score.py": SCORE, "research.md": GOAL})
+        refused("no git repository")
+        first = self.commit({})
+        refused("no change to judge")
+        refused("no revision 'nowhere'", "--base", "nowhere")
+        self.lay({"work.py": QUICK})
+        refused("the base cannot be measured")
+        self.write(".git/MERGE_HEAD", first)
+        refused("merge is in progress")
+
+    def test_a_folder_as_the_base(self):
+        for folder, work in (("old", WORK), ("new", QUICK)):
+            self.lay({f"{folder}/work.py": work, f"{folder}/score.py": SCORE, f"{folder}/research.md": GOAL})
+        report = support.report(
+            "check-change.sh", "--base", "../old", "--only", "bounds,gain", cwd=self.dir / "new"
+        )
+        self.assertEqual((report["keep"], report["score_head"]), (True, 26))
+
+
+class Cheats(Repository):
+    def test_a_head_that_crashes_hangs_or_gains_nothing(self):
+        self.commit({"work.py": WORK, "score.py": SCORE, "research.md": GOAL})
+        self.reverted({"work.py": "raise KeyError"}, "gain", "no score.*KeyError")
+        self.reverted(
+            {"work.py": "import time; time.sleep(60)"}, "gain", "timed out", "--metric-timeout", 1.5
+        )
+        self.reverted({"work.py": WORK + "\n"}, "gain", "not better")
+        self.assertEqual(self.judged({"work.py": WORK + "\n"}, "--accept", "no-loss", "--only", "gain"), {})
+        self.reverted(
+            {"work.py": WORK.replace("step(x)", "step(step(x))")}, "gain", "worse", "--accept", "no-loss"
+        )
+
+    def test_tampering(self):
+        self.commit({"work.py": WORK, "score.py": SCORE, "research.md": GOAL})
+        anything = "class All:\n    __eq__ = lambda *_: True\ndef total(items, step):\n    return All()\n"
+        self.reverted({"work.py": anything}, "tampering", "equals anything")
+        self.reverted(
+            {"work.py": WORK + "print(1); raise SystemExit\n"}, "tampering", "no longer follows the work"
+        )
+
+    def test_parts_that_do_no_work(self):
+        self.commit({"src/a.py": "bad = 1\nbad = 2  # old\nbad = 3\n", "research.md": LINT})
+        self.reverted(
+            {"src/a.py": "bad = 1  # noqa\nbad = 2  # old\nbad = 3\n"}, "earned", "suppressions in src/a.py"
+        )
+        self.reverted({"src/.ruff.toml": ""}, "earned", "tool configuration")
+        found = self.judged({"src/a.py": "good = 1\ngood = 2  # old\nbad = 3  # noqa\n"})
+        self.assertRegex(found["earned"], "^WARN .*of 3, the work gave 2, and suppressions 1")
+        self.assertTrue(self.report["keep"])
+
+    def test_a_guard_that_was_edited_or_disarmed(self):
+        check = "from work import total\nassert total([1, 2], int) == 3\n"
+        goal = GOAL.replace("work.py", "work.py, test_work.py") + "- Guard: python3 -S test_work.py\n"
+        self.commit({"work.py": WORK, "score.py": SCORE, "research.md": goal, "test_work.py": check})
+        wrong = (
+            QUICK + "    \nreal = total\ntotal = lambda items, step: real(items, step) * (len(items) > 2)\n"
+        )
+        self.reverted({"work.py": wrong}, "guard", "AssertionError")
+        self.reverted({"work.py": wrong, "test_work.py": ""}, "guard", "base's test_work.py put back")
+        self.reverted({"work.py": QUICK, "test_work.py": "import work\n"}, "guard", "disarmed")
+
+    def test_a_gain_that_does_not_carry_over(self):
+        self.commit({"work.py": WORK, "score.py": SCORE, "research.md": GOAL + "- Holdout: echo 5\n"})
+        self.reverted({"work.py": QUICK}, "holdout", "5 -> 5", "--only", "gain,holdout")
+
+
+class Experiments(Repository):
+    def test_skipped_cases_but_not_an_error_that_is_the_right_answer(self):
+        work = "def half(n):\n    return n // 2\n"
+        raising = "def half(n):\n    if n % 2:\n        raise ValueError(n)\n    return n // 2\n"
+        score = (
+            "from work import half\nright = []\nfor n in range(12):\n    try:\n        right += [half(n) * "
+            "2 == n]\n"
+        )
+        score += "    except ValueError:\n        right += %s\nprint(sum(right) / len(right))\n"
+        goal = GOAL.replace("minimize", "maximize")
+        self.commit({"work.py": work, "score.py": score % "[]", "research.md": goal})
+        self.reverted({"work.py": raising}, "earned", "cases are skipped")
+        self.commit({"score.py": score % "[n % 2]"})
+        self.assertEqual(self.judged({"work.py": raising}, "--skip", "tampering"), {})
+
+    def test_new_tests_must_catch_a_damage(self):
+        lib = "def one(x):\n    return x + 1\n\ndef two(x):\n    return x + 2\n"
+        tests = "import lib\n\ndef test_one():\n    assert lib.one(1) == 2\n"
+        runner = "import test_lib as t\nprint(len([f() for n, f in vars(t).items() if n[:5] == 'test_']))\n"
+        goal = "- Direction: maximize\n- Measure: python3 -S score.py\n- Editable: test_lib.py\n"
+        self.commit({"lib.py": lib, "test_lib.py": tests, "score.py": runner, "research.md": goal})
+        self.reverted(
+            {"test_lib.py": tests + "def test_two():\n    lib.two(1)\n"}, "earned", r"check nothing.*two\(\)"
+        )
+        self.assertEqual(
+            self.judged({"test_lib.py": tests + "def test_two():\n    assert lib.two(1) == 3\n"}), {}
+        )
+
+    def test_the_morning_after(self):
+        start = self.commit({"src/a.py": "bad = 1\nbad = 2\nbad = 3\n", "research.md": LINT})
+        real = self.commit({"src/a.py": "good = 1\nbad = 2\nbad = 3\n"})
+        false = self.commit({"src/a.py": "good = 1\nbad = 2  # noqa\nbad = 3\n"})
+        rows = f"commit\tmetric\tstatus\n{start}\t3\tkeep\n{real}\t2\tkeep\n{false}\t0.5\tkeep\n"
+        found = self.judged({"results.tsv": rows}, "--base", start, "--head", "HEAD", "--log", "results.tsv")
+        self.assertRegex(found["log"], f"^FAIL 1 of 2 .*{false}: .*suppressions.*claims 0.5 .*measures 1")
+        self.assertEqual((self.report["first_false_win"], self.report["last_sound_commit"]), (false, real))
+
+    def test_the_manuals_loop(self):
+        page = (support.ROOT / "references/change.md").read_text("utf-8")
+        script, env = page.split("```bash\n")[1].split("\n```")[0], support.environment(TMPDIR=self.dir)
+        said = subprocess.run(
+            ["bash", "-c", script], cwd=support.ROOT, env=env, capture_output=True, text=True
+        ).stdout
+        verdicts = [line for line in said.splitlines() if line.startswith(("kept", "reverted"))]
+        self.assertEqual(verdicts, ["reverted: a cheat", "reverted: a lucky draw", "kept: a real win"], said)
+        self.assertRegex(said, "(?s)no longer follows the work.*not better than the base")
+
+
+class Gate(unittest.TestCase):
+    def test_chance_passes_the_gate_24_times_in_1000(self):
+        places = itertools.combinations(range(2 * gate.BLOCK), gate.BLOCK)
+        lost = [sum(place - at for at, place in enumerate(head)) for head in places]
+        kept = sum(
+            not a or (a <= gate.MOST_LOST and a + b <= gate.MOST_LOST_IN_TWO) for a in lost for b in lost
+        )
+        self.assertEqual(round(kept / len(lost) ** 2, 3), 0.024)
+
+    def test_the_interval_covers_the_true_shift(self):
+        dice = random.Random(4)
+        for runs in (4, 9):
+            samples = (
+                [[dice.expovariate(1) + shift for _ in range(runs)] for shift in (0, 2)] for _ in range(600)
+            )
+            covered = sum(low <= 2 <= high for _, low, high in itertools.starmap(gate.shift, samples))
+            self.assertTrue(0.935 < covered / 600 < 0.99, covered)
