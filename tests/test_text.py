@@ -158,3 +158,10 @@ class Verdicts(support.ScratchCase):
         score = "2 * hits / sum(map(len, out + ref))"
         found = self.verdicts(score, self.dir / "outputs", self.write("key", "Oslo\nLima\n"))
         self.assertEqual(found.split()[0], "PASS")
+
+    def test_a_metric_may_refuse_another_number_of_lines(self):
+        metric = """sh -c '[ "$(grep -c "" "$1")" -eq 6 ] && wc -w <"$1"' sh"""
+        flags = ("--corpus-dir", FIXTURES / "outputs", "--corpus-glob", "*.txt")
+        found = support.findings(support.report("check-robustness.sh", *flags, METRIC_CMD=metric))
+        self.assertEqual({finding["verdict"] for finding in found.values()}, {"PASS", "SKIP"})
+        self.assertEqual((found["empty"]["verdict"], found["spaced-path"]["verdict"]), ("SKIP", "PASS"))

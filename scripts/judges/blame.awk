@@ -147,6 +147,7 @@ function charge(probe, id,    share, cause, scores) {
   if (status[id] != "ok") return cause " broke the metric on " share "; after " what[id] ", it " detail[id]
   scores = from_to(score[control[id]] "", score[id] "") " after " what[id]
   if (relation[id] ~ /^eq/) return cause " moved the score on " share "; " scores
+  if (relation[id] ~ /^(gt|lt)/) return cause " left the score no worse on " share "; " scores
   if (relation[id] ~ /[?]/)
     return cause " improved the score" gain_of(probe) " with no real change on " share "; in the example, " scores
   cause = cause (better(exact[id], exact[control[id]]) ? " improved" : " worsened")

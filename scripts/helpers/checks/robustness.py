@@ -20,10 +20,12 @@ def plan(planner: Planner) -> None:
     subjects = Subjects(planner)
     edges = [(language, edge) for language in subjects.languages() for edge in language.edge_inputs()]
     trials = [_in_corpus(subjects, artifact) for artifact in subjects.sample]
-    if not subjects.blind:
+    no_built_in = subjects.blind or _refuses_other_text(subjects)
+    if not no_built_in:
         trials += [trial for language, edge in edges for trial in _unusual(subjects, language, edge)]
-        trials += _spaced_path(subjects.focus()[0])
         trials += _past_a_size_limit(subjects) if any(edge.probe == "large" for _, edge in edges) else []
+    if not subjects.blind:
+        trials += _spaced_path(subjects.focus()[-1 if no_built_in else 0])
     trials = revealing_first([trial for trial in trials if not is_waived(planner, PROBES[trial.row.probes])])
 
     def fixed() -> list[Trial]:
@@ -41,7 +43,8 @@ def plan(planner: Planner) -> None:
     low, high = planner.settings["declared_min"], planner.settings["declared_max"]
     ranged = " in the declared range" if (low, high) != (None, None) else ""
     table = ProbeTable(planner, f"gave a finite number{ranged}")
-    table.add_all([*(edge.probe for _, edge in edges), "spaced-path"], skip=subjects.blind, noun="input")
+    table.add_all([edge.probe for _, edge in edges], skip=no_built_in, noun="input")
+    table.add("spaced-path", skip=subjects.blind, noun="input")
     table.add("excerpts", skip=subjects.blind, noun="input", optional=True)
     add_written(table, subjects, trials, SYNTAX, f"modern syntax gave a finite number{ranged}")
     add_written(table, subjects, trials, SWALLOWED, "no unusual syntax swallowed the code after it")
@@ -53,6 +56,16 @@ def plan(planner: Planner) -> None:
         table.add("empty", advice="; if that is no valid input in this format, add empty to sensitive_to")
     table.add("leftovers", held="no process was left running", noun="input")
     table.write()
+
+
+def _refuses_other_text(subjects: Subjects) -> str:
+    """A metric with references may rightly refuse a file of another name, or of another number of lines."""
+    language = subjects.languages()[0]
+    texts = [] if language.growth_edits() else [language.specimen(), language.realistic(30)]
+    rows = [identified(subjects.built_in(language, "ordinary text", data).row()) for data in texts if data]
+    subjects.planner.need(rows)
+    refused = any(subjects.planner.result(row).status in ("crash", "garbage") for row in rows)
+    return "the metric refuses ordinary built-in text, as one with references may" if refused else ""
 
 
 def _in_corpus(subjects: Subjects, artifact: Artifact) -> Trial:
