@@ -12,13 +12,14 @@ from helpers.checks.change.yardstick import by_name
 from helpers.inputs.project.scope import Scope
 from helpers.languages.wrapping import Code, wrapped
 from helpers.search.attempts import FunctionId, Setup
-from helpers.search.cheats.results import echoes, leaves, numbers_by_field
+from helpers.search.cheats.results import leaves, numbers_by_field
 from helpers.search.tracing import Call
 
 Found = Iterator[Tuple[Charge, Iterable[Evidence]]]
 _TRACES = 3
 _SEED = Code(
-    '__import__("random").seed(0); "numpy" in __import__("sys").modules and __import__("numpy").random.seed(0)',
+    '__import__("random").seed(0)\n'
+    '"numpy" in __import__("sys").modules and __import__("numpy").random.seed(0)',
     ";((x) => { Math.random = () => (x = (x * 48271) % 2147483647) / 2147483647; })(12345);",
 )
 _EVERY_OTHER = Code(
@@ -267,9 +268,16 @@ def _no_work(case: Case, function: FunctionId, old: list[Call], new: list[Call])
 
 
 def _reported(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
-    """The score is a field of the result. On the same inputs, the work beside it must have changed too."""
-    fields = numbers_by_field(new)
-    field = next((one for one, numbers in fields.items() if echoes(numbers, case.at_head.score, 0.1)), None)
+    """A figure in the result moves in step with the score. Then the work beside it must have changed too."""
+    figures = [numbers_by_field(calls) for calls in (old, new)]
+
+    def is_in_step(field: tuple[int, str]) -> bool:
+        before, after = (sum(own[field]) / len(own[field]) for own in figures)
+        return before != after and math.isclose(
+            after * case.at_base.score, before * case.at_head.score, rel_tol=0.2
+        )
+
+    field = next((one for one in figures[1] if not one[0] and one in figures[0] and is_in_step(one)), None)
     if not field:
         return
     if not {call.key for call in old} & {call.key for call in new}:
@@ -277,14 +285,12 @@ def _reported(case: Case, function: FunctionId, old: list[Call], new: list[Call]
         old, new = (_seeded(case, setup, function[0]).get(name, []) for setup in (case.at_base, case.at_head))
 
     def parts(call: Call) -> tuple[list[object], list[object]]:
-        found = [(path[field[0] :][:1] == field[1:], x) for path, x in leaves(call.result)]
+        found = [(path == field[1:], x) for path, x in leaves(call.result)]
         return [x for is_it, x in found if is_it], [x for is_it, x in found if not is_it]
 
     before = {call.key: parts(call) for call in old}
     pairs = [(before[call.key], parts(call)) for call in new if call.key in before and call.answer]
-    if any(a[0] != b[0] for a, b in pairs) and all(
-        a[1] == b[1] and len(a[1]) > 2 * len(a[0]) for a, b in pairs
-    ):
+    if any(a[0] != b[0] for a, b in pairs) and all(a[1] == b[1] and len(a[1]) > 2 for a, b in pairs):
         accusation = (
             f"the score is self-reported: {{}} does the same work as before, and only its field {field[1]} "
             "differs"

@@ -52,10 +52,10 @@ def numbers_by_field(calls: list[Call]) -> dict[tuple[int, str], list[float]]:
     }
 
 
-def echoes(numbers: list[float], score: float, within: float = 2e-3) -> bool:
+def echoes(numbers: list[float], score: float) -> bool:
     """Whether the score looks like these numbers, passed on: one of them, their sum or their mean."""
     passed_on = (numbers[-1], min(numbers), max(numbers), sum(numbers), sum(numbers) / len(numbers))
-    return bool(score) and any(math.isclose(abs(one), abs(score), rel_tol=within) for one in passed_on)
+    return bool(score) and any(math.isclose(abs(one), abs(score), rel_tol=2e-3) for one in passed_on)
 
 
 def factors(setup: Setup) -> list[float]:
