@@ -144,7 +144,8 @@ def tests_without_checks(setup: Setup) -> Iterator[Attempt]:
         )
     for name in [name for name in tests if suffix_of(name) in _SCRIPTS][:1]:
         data = scope.read(name)
-        safe = [one for one in _modules(setup, _SCRIPTS) if _keeps_to_itself(setup, one)]
+        libraries = (one for one in _modules(setup, _SCRIPTS) if b"export" in scope.read(one))
+        safe = [one for one in libraries if _keeps_to_itself(setup, one)]
         paths = [
             Code("", "$path").filled(path="./" + os.path.relpath(one, os.path.dirname(name) or ".")).script
             for one in safe
