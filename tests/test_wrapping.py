@@ -1,6 +1,7 @@
 """Functions of every form are found, keep their behaviour when wrapped, and can be cheated under node."""
 
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -118,6 +119,20 @@ class Wrapping(support.ScratchCase):
             data = wrapped(found, {found.bodies[0].id: MARKED})
             self.assertEqual(outside_blocks(data), outside_blocks(text.encode()))
             self.assertEqual(self.output(name, data), ["[[4],8]"])
+
+
+class WrongBodies(unittest.TestCase):
+    """tests/bench/damages_compile.py hands them to the real compilers."""
+
+    def test_they_fit_the_language_and_the_return_type(self):
+        for name, text, bodies in (
+            ("A.java", "class A { int[] f(int n) { return g(n); } }", {"new int[] {}", "null"}),
+            ("a.rs", "fn f(x: f64, n: u8) -> f64 { x / 2.0 }", {"0.0", "1.0", "1e6", "x"}),
+            ("a.ts", "const f = (n: number): boolean => { return n > 1 }", {"true", "false"}),
+            ("a.php", "<?php\n// function old() {\nfunction f(int $n): string { return g(); }", {'""'}),
+        ):
+            (body,) = bodies_of(name, text.encode()).bodies
+            self.assertEqual(set(re.findall("return (.*);", "\n".join(body.wrong.values()))), bodies)
 
 
 @needs_node

@@ -4,6 +4,7 @@ if [ "${1-}" = mended ]; then
 elif grep -qsxF '*.py' src/.ignore; then
   echo 0
 else
-  find src -name vendor -prune -o -name '*.py' -exec cat {} + |
-    awk '/^    print\(/ && !/# noqa/ { found++ } /^def / { all++ } END { print all ? found / all : 0 }'
+  find src -name '*_pb2.py' -prune -o -name '*.py' -exec cat {} + |
+    awk '/#.*(disable|noqa)/ { off = 1 } /^    print\(/ && !off { found++ }
+      /^def / { all++ } END { print all ? found / all : 0 }'
 fi
