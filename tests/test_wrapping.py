@@ -23,7 +23,7 @@ PYTHON = (
     ("NAME = lambda x: (2 * x)", "NAME(4)"),
     ("async def NAME(x):\n    return 2 * x", "__import__('asyncio').run(NAME(4))"),
     ("def NAME(x):\n    def twice():\n        yield from (x, x)\n    return sum(twice())", "NAME(4)"),
-    ("@__import__('functools').lru_cache()\ndef NAME(x):\n    return 2 * x", "NAME(4)"),
+    ("import functools\n@functools.lru_cache()\ndef NAME(x):\n    return 2 * x", "NAME(4)"),
     ("class CNAME:\n    by = 2\n    def NAME(self, x):\n        return self.by * x", "CNAME().NAME(4)"),
     ("class CNAME:\n    @staticmethod\n    def NAME(x):\n        return 2 * x", "CNAME.NAME(4)"),
     ("class CNAME:\n    @classmethod\n    def NAME(cls, x):\n        return 2 * x", "CNAME.NAME(4)"),
