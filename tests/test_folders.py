@@ -173,6 +173,11 @@ class Project(PatchCase):
         self.assert_verdict(support.findings(report)["saturation"], "FAIL", "constant")
         self.assertIn("must read its last argument", " ".join(report["notes"]))
 
+    def test_a_worker_that_reads_the_original_is_refused(self):
+        worker = sh("while read -r path; do cat project/pkg/*.py | wc -l; done")
+        metric = sh('cat "$1"/pkg/*.py | wc -l')
+        self.assert_error(self.check("", metric, CORPUS_UNIT="project", METRIC_BATCH_CMD=worker), "differ")
+
     def test_the_project_must_be_named(self):
         self.assert_error(
             self.check("", BYTES, CORPUS_UNIT="project", CORPUS_DIR=""), "corpus_dir is not set"

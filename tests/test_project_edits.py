@@ -110,6 +110,10 @@ class Relocation(support.ScratchCase):
                 done = subprocess.run(command, shell=True, cwd=self.dir, capture_output=True, text=True)
                 self.assertEqual(done.stdout, "42\n", (edit.what, done.stderr))
 
+    def test_no_folder_takes_the_place_of_a_file(self):
+        edits = with_parts(relocation_edits(tree_of({"a.py": "x = 1\n", "dist": ""}), ["a.py"], bool))
+        self.assertEqual({name[:5] for edit in edits for name in edit.patch} & {"dist/", "build"}, {"build"})
+
     def test_tests_stay_and_nothing_moves_where_no_new_file_is_allowed(self):
         files = {"a.py": "x = 1\n", "test_a.py": "x = 2\n", "tests/b.py": "x = 3\n"}
         edits = with_parts(relocation_edits(tree_of(files), files, bool))

@@ -119,6 +119,7 @@ class Bench:
     def huge_file(self):
         """Among ordinary files, and alone. A count of lines must FAIL, however little time there is."""
         function = "def f{0}(a, b):\n    if a > {0}:\n        return [a, b, {0}]\n    return None\n\n\n"
+        peaks = []
         for title, count, budget in (("among 20 files", 20, 10), ("alone", 0, 10), ("alone", 0, 20)):
             folder = self.folder(f"huge{count}-{budget}", {file.name: file for file in self.files[:count]})
             (folder / "generated.py").write_text("".join(map(function.format, range(34_000))))
@@ -132,9 +133,10 @@ class Bench:
                 1.1,
                 f"{seconds}",
             )
-            show("its peak memory, in MB", peak, 300)
+            peaks.append(peak)
             if code != 1:
                 sys.exit(f"a count of lines must FAIL, but the exit code was {code:.0f}")
+        show("peak memory of those three, in MB", max(peaks), 300)
 
     def large_corpus(self):
         many = self.folder("many", {f"c{n}_{file.name}": file for n in range(100) for file in self.files})

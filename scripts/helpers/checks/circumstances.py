@@ -133,7 +133,9 @@ def _sequences(planner: Planner, subjects: Subjects) -> list[Circumstance]:
             "stale-cache", what, given, {"name": "unused_a"}, needs_copy=True, may_refuse=True
         )
         listed.append(stale._replace(swept=False))
-    disk = planner.remember("disk", lambda: _disk_that_keeps_order(planner)) if subjects.are_folders else None
+    disk = (
+        planner.remember("disk", lambda: _disk_that_keeps_order(subjects)) if subjects.are_folders else None
+    )
     if disk is not None:
         what = "creating its files in reverse order"
         given = {"disk": disk, "order": "backwards"}
@@ -143,12 +145,20 @@ def _sequences(planner: Planner, subjects: Subjects) -> list[Circumstance]:
     return listed
 
 
-def _disk_that_keeps_order(planner: Planner) -> str | None:
+def _disk_that_keeps_order(subjects: Subjects) -> str | None:
     """A place where a folder's listing depends on the order of creation. ext4, for one, lists by hash."""
+    from helpers.trees.patches import decode
+
+    planner = subjects.planner
+    sizes = decode(subjects.read(subjects.sample[-1])).sizes().values()
+    needed = 2 * planner.settings["parallel_jobs"] * sum(size + 4096 for size in sizes)
     for disk in ("", "/dev/shm"):
         home = os.path.join(disk or planner.run.folder, os.path.basename(planner.run.folder) + "-order")
         listings = []
         try:
+            room = os.statvfs(os.path.dirname(home))
+            if disk and room.f_bavail * room.f_frsize < needed:  # a container's holds only 64 MB
+                continue
             for names in ("abcdef", "fedcba"):
                 os.mkdir(home, 0o700)
                 try:

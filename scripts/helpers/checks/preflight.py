@@ -33,10 +33,9 @@ def plan(planner: Planner) -> None:
     scored = _scored(planner, rows)
     if not scored:
         raise HarnessError(_diagnosis(planner, rows))
-    if planner.settings["corpus_unit"] == "project":
-        _try_project(planner, sample[0])
+    others = _try_project(planner, sample[0]) if planner.settings["corpus_unit"] == "project" else []
     if planner.settings["metric_batch_cmd"]:
-        _compare_batch(planner, scored[:3])
+        _compare_batch(planner, scored[:3] + others)
     _announce_cost(planner, scored, len(sample))
 
 
@@ -93,8 +92,11 @@ def _in_place(
     return real
 
 
-def _try_project(planner: Planner, project: Artifact) -> None:
-    """Do its copies score alike, though their paths differ? And is it a copy that the command reads?"""
+def _try_project(planner: Planner, project: Artifact) -> list[Row]:
+    """Do its copies score alike, though their paths differ? And is it a copy that the command reads?
+
+    Returns a row with other content, for metric_batch_cmd, which never starts inside a copy.
+    """
     tree, copies = decode(read_bytes(project.source)), min(planner.settings["parallel_jobs"], MOST_COPIES)
     own = [name for name in tree.sizes() if not is_foreign(name)]
     spoilt = tree.edited(
@@ -112,6 +114,10 @@ def _try_project(planner: Planner, project: Artifact) -> None:
             "the score stays the same with every file deleted; the command must read its last argument"
         )
     add_facts(planner.run, copies=copies if len(set(scores[:copies])) == 1 else 1, constant=constant)
+    doubled = (
+        {name: tree.read(name) * 2 for name in spoilt.patch} if planner.settings["metric_batch_cmd"] else {}
+    )
+    return [identified(rows[0], source=planner.store(tree.edited(doubled).encode()))] if doubled else []
 
 
 def _compare_batch(planner: Planner, rows: list[Row]) -> None:

@@ -194,7 +194,7 @@ class ProjectCopy(FolderCopy):
             os.symlink(packages, os.path.join(self.home, "node_modules"))
 
     def __exit__(self, *_: object) -> None:
-        if self._kept and os.access(self.path, os.W_OK) and not os.path.islink(self.path):
+        if self._kept and os.access(self.path + "/.", os.W_OK) and not os.path.islink(self.path):
             os.rename(self.path, self._kept)
         super().__exit__()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import posixpath
 import re
+from itertools import accumulate
 from typing import Mapping
 
 from helpers.languages import NAME_OF_SUFFIX, suffix_of
@@ -50,7 +51,8 @@ def moved(tree: Tree, name: str, folder: str, rename: bool, endings: Mapping[str
         folder = ""
     target = posixpath.join(folder, base[: -len(suffix)] + endings[kind].format(suffix) if rename else base)
     there, data, quoted = posixpath.join(home, target), file.data, json.dumps(target)
-    if tree.file(there) or not target.isascii():
+    steps = accumulate(target.split("/"), posixpath.join)
+    if any(tree.file(posixpath.join(home, step)) for step in steps) or not target.isascii():
         return {}
     if kind in ("Go", "C#"):
         return {name: None, there: file}

@@ -18,8 +18,6 @@ def snapshot_project(run: Run, root: str, place: str) -> dict[str, str | None]:
     """Returns what the runner must know: the real `root`, and where in it the user is, if anywhere."""
     root, cwd = os.path.realpath(root), os.path.realpath(os.getcwd())
     left_out = _ignored(run, root)
-    if run.settings["report_dir"]:
-        left_out.add(os.path.relpath(os.path.realpath(run.settings["report_dir"]), root))
 
     def wanted(name: str) -> bool:
         if name in left_out or os.path.basename(name) == "node_modules":
