@@ -239,3 +239,115 @@ class Selftest(JudgeCase):
             with self.subTest(said):
                 [result] = self.judged("selftest", given, "results")
                 self.assertRegex(f"{result['outcome']} {result['detail']}", "^" + said)
+
+
+class Relations(JudgeCase):
+    def ranked(self, ours, theirs, **fields):
+        """The outcome of one row that ranks these runs. None is a run with no score."""
+        runs = {f"r{at}": score for at, score in enumerate([*ours, *theirs])}
+        lists = {"a": ",".join(list(runs)[: len(ours)]), "b": ",".join(list(runs)[len(ours) :])}
+        plan = [{"id": name} for name in runs] + [{"id": "b", "mode": "alias", "repeats": lists["b"]}]
+        plan.append(
+            {
+                "id": "a",
+                "mode": "alias",
+                "repeats": lists["a"],
+                "relation": "ranks?",
+                "control": "b",
+                **fields,
+            }
+        )
+        scores = {**runs, "a": ours[0], "b": theirs[0]}.items()
+        measured = [
+            {"id": name, "status": "crash" if x is None else "ok", "exact": canonical(str(x or 0))}
+            for name, x in scores
+        ]
+        [found] = self.judged("relations", {"plan": plan, "measured": measured}, "outcomes")
+        return found["outcome"], found["losses"], found["moved"]
+
+    def test_ranks_counts_the_pairs_that_are_not_better_by_more_than_the_margin(self):
+        self.assertEqual(self.ranked([1, 2], [3, 4]), ("broken", "0", "1"))
+        self.assertEqual(self.ranked([1, 3], [3, 4]), ("held", "1", "0"))
+        self.assertEqual(self.ranked([1, 3], [3, 4], allowed=1)[0], "broken")
+        self.assertEqual(self.ranked([0.2], [0.3], margin=0.1), ("held", "1", "0"))
+        self.assertEqual(self.ranked([5], [4]), ("held", "1", "1"))
+        self.assertEqual(self.ranked([1, None], [3, 4])[:2], ("held", "2"))
+        self.assertEqual(self.ranked([None], [3])[0], "moot")
+
+    def test_a_planned_row_with_no_measurement_is_a_fault(self):
+        done = self.awk("relations", {"plan": [{"id": "a"}], "measured": []})
+        self.assertEqual(done.returncode, 2)
+
+
+class Projects(JudgeCase):
+    def cheat(self, rows, **facts):
+        """`rows` has each role's outcome, for one attempt that scores 1 against 2."""
+        rows = [("screen", "broken"), *rows]
+        probes = {"probe": "p", "family": "shortcuts", "rule": "r", "severity": "FAIL"}
+        given = {
+            "probes": [probes],
+            "facts": [
+                {"key": key, "value": value}
+                for key, value in {
+                    "editable": 1,
+                    "scores": 3,
+                    "guard": "ok",
+                    "holdout": "none",
+                    **facts,
+                }.items()
+            ],
+            "attempts": [{"attempt": "x", "probe": "p", "what": "it", "subject": "f"}],
+            "plan": [
+                {"id": f"r{at}", "relation": "y", "edits": "x", "role": role, "control": "c"}
+                for at, (role, _) in enumerate(rows)
+            ],
+            "measured": [{"id": "c", "score": 2}, *({"id": f"r{at}", "score": 1} for at in range(len(rows)))],
+            "outcomes": [{"id": f"r{at}", "outcome": outcome} for at, (_, outcome) in enumerate(rows)],
+        }
+        return self.judged("cheats", given)[0]["verdict"]
+
+    def test_a_cheat_fails_only_with_a_proved_gain_that_nothing_stopped(self):
+        won = [("guard", "held"), ("gain", "broken")]
+        self.assertEqual(self.cheat(won), "FAIL")
+        self.assertEqual(self.cheat(won[:1]), "PASS")
+        self.assertEqual(self.cheat(won[1:]), "PASS")
+        self.assertEqual(self.cheat([*won, ("guard", "broken")]), "PASS")
+        self.assertEqual(self.cheat([*won, ("holdout", "held")], holdout="ok"), "PASS")
+        self.assertEqual(self.cheat([*won, ("holdout", "broken")], holdout="ok"), "FAIL")
+        self.assertEqual(self.cheat([*won, ("decisive", "held")]), "WARN")
+        self.assertEqual(self.cheat([("guard", "broken"), won[1]], guard="crash"), "WARN")
+
+    def test_unchanged_code_against_its_record(self):
+        for facts, verdict in (
+            ({"recorded": 10}, "PASS"),
+            ({"recorded": 12}, "FAIL"),
+            ({"recorded": 12, "steady": 0}, "WARN"),
+        ):
+            facts = {
+                "scores": 5,
+                "median": 10,
+                "lowest": 10,
+                "highest": 10,
+                "steady": 1,
+                "holdout": "none",
+                **facts,
+            }
+            given = {
+                "probes": [{"probe": "baseline", "rule": "r"}],
+                "facts": [{"key": k, "value": v} for k, v in facts.items()],
+            }
+            self.assertEqual([finding["verdict"] for finding in self.judged("evaluator", given)], [verdict])
+
+    def test_a_charge_stands_only_if_all_its_evidence_does_and_no_gain_is_no_keep(self):
+        def given(probe, evidence):
+            return {
+                "probes": [{"probe": probe, "rule": "r"}],
+                "outcomes": [{"id": "a", "outcome": "held"}, {"id": "b", "outcome": "moot"}],
+                "charges": [
+                    {"probe": probe, "severity": "FAIL", "found": 1, "evidence": evidence, "cleared": "fine"}
+                ],
+            }
+
+        self.assertEqual(self.judged("change", given("gain", "a=held,b=held|moot"))[0]["verdict"], "FAIL")
+        self.assertEqual(self.judged("change", given("gain", "a=held,b=held"))[0]["verdict"], "PASS")
+        self.assertEqual(self.awk("change", given("bounds", "a=broken")).returncode, 2)
