@@ -10,6 +10,7 @@ import unittest
 
 import support
 from bench.parsers_accept import written
+from helpers.base.probes import PROBES
 from helpers.languages import for_suffix
 from helpers.languages.python import pieces
 
@@ -62,13 +63,14 @@ class Verdicts(support.ScratchCase):
         self.write(f"corpus/{name}", text)
         script = self.write("metric.py", "import re, sys, zlib\ntext = open(sys.argv[1]).read()\n" + source)
         keep_alive = support.SCRIPTS / "helpers/commands/selftest/keep_alive.py"
+        others = [name for name in PROBES if PROBES[name].check in checks and name not in probes]
         report = support.report(
             "verify.sh",
             f"--only={checks}",
             METRIC_CMD=shlex.join([sys.executable, "-S", str(script)]),
             METRIC_BATCH_CMD=shlex.join([sys.executable, "-S", str(keep_alive), str(script)]),
             CORPUS_DIR=self.dir / "corpus",
-            SENSITIVE_TO="layout,comments,names,large,extremes,leftovers,empty,encoding,bom,sparse,minimal",
+            SENSITIVE_TO=",".join(others),
         )
         found = support.findings(report)
         return [found[probe]["verdict"] if probe in found else None for probe in probes]
