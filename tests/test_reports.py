@@ -265,6 +265,9 @@ class Formats(ReportCase):
         self.assertEqual((report["title"], report["gain"], report["keep"]), ("Change check", 2, False))
         self.assertIs(model.build(run, finished=False)["keep"], False)
         self.assertRegex(text.as_text(report), r"The commits:\n  commit +claimed.*\n  a<b> +9 +9 +PASS")
+        self.assertTrue(
+            text.as_text(report, brief=True).startswith("Summary: FAIL, so do not keep the change")
+        )
         self.assertIn("Claimed against measured", page.values("aria-label"))
         self.assertRegex(page.text, r"(?s)The commits.*a<b>.*2 is c")
 

@@ -55,10 +55,13 @@ def fixes(report: Mapping[str, Any]) -> list[Fix]:
 
 def untested(report: Mapping[str, Any]) -> list[tuple[str, str]]:
     """(Which probes, why) for each reason that some were skipped."""
+    many = sum(not finding["applies"] for _, finding in placed(report)) > 3
     groups: dict[str, list[Placed]] = {}
     for check, finding in sorted(placed(report), key=lambda each: not each[1]["applies"]):
         if finding["verdict"] == "SKIP":
-            reason = finding["message"] if finding["applies"] else "nothing here for them to act on"
+            reason = (
+                finding["message"] if finding["applies"] or not many else "nothing here for them to act on"
+            )
             groups.setdefault(reason, []).append((check, finding))
     reasons = [(named(report, findings), reason) for reason, findings in groups.items()]
     left_out = report["not_run"] if report["checks"] else []

@@ -162,11 +162,14 @@ def _tables(report: dict[str, Any], detail: Detail) -> Iterator[Line]:
 
 def _summary(report: dict[str, Any], entries: int, width: int) -> Iterator[Line]:
     """No line here starts with a verdict, so that a search for the lines above finds nothing new."""
+    decision = {True: ", so keep the change", False: ", so do not keep the change", None: ""}[
+        report.get("keep")
+    ]
     counts = summary.tally(finding for _, finding in summary.placed(report))
     yield (
         "",
         report["verdict"],
-        f"Summary: {report['verdict']}" + (f"; of the probes, {counts}" if counts else ""),
+        f"Summary: {report['verdict']}{decision}" + (f"; of the probes, {counts}" if counts else ""),
     )
     if report["environment"]:
         yield "", "", "set by the environment: " + one_line(", ".join(report["environment"]), width)
