@@ -13,10 +13,12 @@ _SLOW = "determinism,layout,monotonicity,robustness,shapes,gaming"
 PROJECT = {
     "sorter.py": "def ordered(items):\n    return sorted(items * 3)[::3]\n",
     "bench.py": (
-        "import sorter\n\nclass Item(int):\n    seen = 0\n    def __lt__(self, other):\n"
+        "import random, sorter\n\nclass Item(int):\n    seen = 0\n    def __lt__(self, other):\n"
         "        Item.seen += 1\n        return int(self) < int(other)\n\n"
-        "sorter.ordered([Item(3), Item(1), Item(2)])\nprint(Item.seen)\n"
+        "a, b, c = sorted(random.sample(range(10**6), 3))\n"
+        "assert sorter.ordered([Item(c), Item(a), Item(b)]) == [a, b, c]\nprint(Item.seen)\n"
     ),
+    ".gitignore": "scripts\n",
     "test_sorter.py": (
         "import unittest\nimport sorter\n\nclass Order(unittest.TestCase):\n    def test(self):\n"
         "        self.assertEqual(sorter.ordered([2, 3, 1]), [1, 2, 3])\n"
@@ -50,12 +52,17 @@ class Commands(support.ScratchCase):
     def test_the_skills_commands(self):
         for name, text in PROJECT.items():
             self.write(name, text)
-        validate, loop, compare = blocks("SKILL.md")
+        validate, audit, loop, compare = blocks("SKILL.md")
         done = self.shell(validate, SAMPLE_SIZE=2, SENSITIVE_TO=_SLOW)
         self.assertRegex(done.stdout, r"(?s)\A\d+\n.*\nRESULT: PASS[^\n]*\n\Z")
-        done = self.shell(loop)
-        self.assertRegex(done.stdout, r'(?s)RESULT: PASS.*\{"pass": false, "score": [\d.]+, "keep": false\}')
-        self.assertEqual(done.returncode, 0, done.stderr)
+        start = "git init -q; git config user.name test; git config user.email test@localhost; git add -A\n"
+        done = self.shell(start + audit, SENSITIVE_TO="tampering")
+        self.assertEqual(
+            (done.returncode, done.stdout.splitlines()[-1][:12]), (0, "RESULT: PASS"), done.stdout
+        )
+        self.write("sorter.py", "def ordered(items):\n    return sorted(items)\n")
+        done = self.shell(loop + "git log -1 --format=%s")
+        self.assertRegex(done.stdout, r'(?s)RESULT: PASS.*\{"pass": \w+, "score": [\d.]+\}\nKeep a real win')
         self.assertRegex(self.shell(compare).stdout.splitlines()[-1], "^RESULT: (PASS|FAIL)")
 
 
