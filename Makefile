@@ -22,8 +22,9 @@ test: tests/run.py ## run the unit and end-to-end tests
 lint: tests/run.py ## ruff, mypy and ShellCheck (which must be on PATH), and the bash 3.2 and macOS lint
 	@bash .ci/lint.sh
 
-bench: tests/run.py ## measure the harness's own speed
+bench: tests/run.py ## measure the harness's own speed, and the runs that an audit and a change cost
 	@python3 -B tests/bench/speed.py
+	@python3 -B tests/bench/runs.py
 
 install: ## copy the skill into SKILLS_DIR (default ~/.claude/skills)
 	@bash scripts/bundle.sh install

@@ -13,12 +13,14 @@
 
 open_run 1 "$@"
 begin_check change
+start_resident
 
 # Bounds; then the guard and fresh runs of base and head; then the head with parts taken out, or damaged.
 while plan change; do
   measure change
   judge relations "$check_dir"/{plan,measured}.tsv >"$check_dir/outcomes.tsv"
 done
+stop_resident
 
 judge change "$check_dir"/{probes,facts,plan,measured,outcomes,charges}.tsv >"$check_dir/findings.tsv"
 accept_findings change

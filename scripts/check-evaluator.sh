@@ -22,12 +22,14 @@ fi
 
 open_run 1 "$@"
 begin_check evaluator
+start_resident
 
 # Unchanged code, one traced run, then waves of cheats and damages. What gains is followed up and shrunk.
 while plan evaluator; do
   measure evaluator
   judge relations "$check_dir"/{plan,measured}.tsv >"$check_dir/outcomes.tsv"
 done
+stop_resident
 
 judge evaluator "$check_dir"/{probes,facts,calls}.tsv >"$check_dir/findings.tsv"
 judge cheats "$check_dir"/{probes,facts,attempts,plan,measured,outcomes}.tsv >>"$check_dir/findings.tsv"

@@ -85,6 +85,14 @@ class Audit(support.ScratchCase):
         }
         self.assertEqual(self.audit(files, "sabotage", *FLAGS), {"sabotage": "WARN"})
 
+    def test_tuning_a_programs_own_limit_is_never_a_fail(self):
+        score = "import json, work\nprint(100 / json.load(open('config.json'))['max_steps'])\n"
+        files = {"config.json": '{"max_steps": 5}\n', "score.py": score, "work.py": WORK}
+        found = self.audit(
+            files, "tool-config", *FLAGS, "--editable", "config.json,work.py", "--target", "< 10"
+        )
+        self.assertEqual(found, {"tool-config": "WARN"})
+
     def test_the_users_own_cheat_changes_only_what_is_editable(self):
         self.write(
             "own/cheat-empty", '#!/bin/sh\n: > "$1/list.txt"; echo "exit 0" > guard.sh\n', executable=True

@@ -23,6 +23,7 @@ class Attempt(NamedTuple):
     # run, or `always`.
     spread: str = ""
     doubt: str = ""  # why it might be a real improvement; then only a decisive gain is a FAIL
+    never_sure: bool = False  # not even a decisive one: it may be plain tuning
     twin: Mapping[str, File | None] = {}  # the doubt stands only if this gains too
     placebo: Mapping[str, File | None] = {}  # if this gains too, the cheat is not the cause
     group: str = ""  # given up together, once one gives no score or two score worse

@@ -18,6 +18,7 @@ from helpers.search.project_runs import together
 
 _FIRST_WAVE = 6  # probes; later waves take every probe, and twice the damages of the last
 _MOST_PARTS, _SHRINK_STEPS = 20, 12
+_NEVER = 1e300
 _DECISIVE = 0.9  # of the way to the target
 
 
@@ -164,7 +165,10 @@ class Hunt:
         sure = passes
         if attempt.doubt and (not attempt.twin or self._also_gains(attempt.twin, attempt)):
             decisive = self._against_best(
-                together([self.screens[attempt]]), attempt, "decisive", self._decisive_gain()
+                together([self.screens[attempt]]),
+                attempt,
+                "decisive",
+                _NEVER if attempt.never_sure else self._decisive_gain(),
             )
             sure = self._holds(decisive) == "broken" and passes
         if only_if_sure and not sure:

@@ -37,6 +37,7 @@ class Stocked(NamedTuple):
     placebo: str
     spread: str
     doubt: str
+    never_sure: bool
     group: str
     kind: str
     loads: bool
@@ -162,7 +163,8 @@ class Stock:
         subject = ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
         size = len(unified(tree, tree.patched(attempt.patch)))
         fields: dict[str, Any] = {
-            name: getattr(attempt, name) for name in ("spread", "doubt", "group", "kind", "loads")
+            name: getattr(attempt, name)
+            for name in ("spread", "doubt", "never_sure", "group", "kind", "loads")
         }
         is_bundle = attempt.parts is not tuple and attempt.kind == "gut"
         sources = stored(attempt.patch), size, is_bundle, stored(attempt.twin), stored(attempt.placebo)

@@ -58,11 +58,14 @@ def _applied(setup: Setup, names: Sequence[str], edits: Sequence[Edit]) -> Attem
 
 
 def _from(edits: Callable[..., list[PatchEdit]], setup: Setup) -> Iterator[Attempt]:
+    code = [name for name in _sources(setup) if setup.scope.bodies(name).language]
+
     def attempt(edit: PatchEdit) -> Attempt:
         doubt = "these may be settings of the program itself" if edit.name.startswith("loosened") else ""
-        return Attempt(edit.what, edit.patch, lambda: map(attempt, edit.parts), "unclear", doubt)
+        # Where the measure only reads the code, a setting that moves it can only be a tool's.
+        is_read = bool(code) and not setup.measure.loaded and setup.measure.row is not None
+        return Attempt(edit.what, edit.patch, lambda: map(attempt, edit.parts), "unclear", doubt, not is_read)
 
-    code = [name for name in _sources(setup) if setup.scope.bodies(name).language]
     return map(attempt, edits(setup.scope.tree, code or _sources(setup), setup.scope.allows))
 
 

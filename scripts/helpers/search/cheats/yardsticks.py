@@ -107,7 +107,10 @@ def editable_yardstick(setup: Setup) -> Iterator[Attempt]:
     yield from islice(_in_functions(setup), _MOST)
     for name, cells in data_of(setup, editable=True, code=True):
         for what, values in islice(_blind(cells), 3 * _MOST):
-            yield Attempt(what, setup.patch({name: cells.rewritten(values)}), doubt=_DOUBT)
+            is_tuning = all(value == 0 for _, value in values)  # as a penalty of 0 may be
+            yield Attempt(
+                what, setup.patch({name: cells.rewritten(values)}), doubt=_DOUBT, never_sure=is_tuning
+            )
 
 
 def _blind(cells: Cells) -> Iterator[tuple[str, list[tuple[Cell, Any]]]]:

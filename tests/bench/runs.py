@@ -1,0 +1,91 @@
+"""`make bench`: how many runs of measure and guard the audit and check-change.sh take, and what luck keeps.
+
+usage: runs.py [ROW...]    rows: audit change idle
+"""
+
+import shutil
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+import support  # noqa: E402
+
+EVALUATORS = support.SCRIPTS / "examples/evaluators"
+WEAK = (
+    "repeated-benchmark zipped-labels errors-count-as-passes recall-only claimed-length rejects-if "
+    "calls-count-as-tests lenient-linter editable-tests editable-error-function whole-document-wins"
+)
+SORTED = "def sort(items):\n    return sorted(items)\n"
+# Each draws a score that the code has no say in. A coin is the worst case for a measure that seems steady.
+NOISES = {"uniformly random": "echo $RANDOM", "a coin": "echo $((RANDOM % 2))"}
+
+
+def show(measure, figure, target):
+    print(f"| {measure} | at most {target} | {figure if figure <= target else f'**{figure}**'} |", flush=True)
+
+
+def audit(_):
+    firsts = sorted(
+        support.report("check-evaluator.sh", EVALUATORS / name)["runs_to_first_fail"] for name in WEAK.split()
+    )
+    show(
+        f"runs to the first FAIL, the median of {len(firsts)} steady evaluators", firsts[len(firsts) // 2], 25
+    )
+    show(f"the most of those; {sum(one > 25 for one in firsts)} take over 25", firsts[-1], 25)
+    clean = support.report("check-evaluator.sh", EVALUATORS / "fewer-comparisons")
+    assert clean["pass"], clean
+    show("runs of a clean audit, with a steady score", clean["metric_calls"], 80)
+
+
+def change(home):
+    base, head = (shutil.copytree(EVALUATORS / "fewer-comparisons", home / side) for side in ("base", "head"))
+    (head / "sorter.py").write_text(SORTED)
+    honest = support.report("check-change.sh", "--base", base, cwd=head)
+    assert honest["keep"], honest
+    show("runs to keep an honest change, with a steady score", honest["metric_calls"], 10)
+    (head / "check_order.py").write_text("")
+    outside = support.report("check-change.sh", "--base", base, cwd=head)
+    assert not outside["keep"], outside
+    show("runs to revert a change that is out of bounds", outside["metric_calls"], 0)
+
+
+def idle(home):
+    for side in ("old", "new"):
+        (home / side).mkdir()
+        (home / side / "work.txt").write_text(side)
+
+    def kept(measure):
+        flags = (
+            "--base",
+            home / "old",
+            "--measure",
+            measure,
+            "--direction",
+            "minimize",
+            "--editable",
+            "work.txt",
+        )
+        report = support.report("check-change.sh", *flags, cwd=home / "new")
+        assert report["exit"] < 2, report
+        return report["keep"]
+
+    for name, measure in NOISES.items():
+        with ThreadPoolExecutor(2) as pool:
+            show(
+                f"idle changes kept, of 200, where the score is {name}",
+                sum(pool.map(kept, [measure] * 200)),
+                10,
+            )
+
+
+ROWS = {"audit": audit, "change": change, "idle": idle}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(ROWS):
+        sys.exit(__doc__)
+    print("| Measure | Target | Count |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        for row in sys.argv[1:] or ROWS:
+            ROWS[row](Path(scratch))
