@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 from typing import Mapping
 
 from helpers.base.errors import HarnessError
@@ -31,15 +32,29 @@ def entries(repository: Repository, commit: str) -> dict[str, tuple[str, str]]:
     return {name: (facts[:6], facts.split()[2]) for facts, _, name in lines if facts[:6] != _SUBMODULE}
 
 
+def _as_stored(repository: Repository, names: list[str]) -> dict[str, str]:
+    """The blobs that git would make of these files, as it may convert line ends or run a filter."""
+    batches = (names[at : at + 200] for at in range(0, len(names), 200))
+    return dict(
+        zip(names, (blob for some in batches for blob in repository.text("hash-object", "--", *some).split()))
+    )
+
+
 def _files(repository: Repository, wanted: Mapping[str, tuple[str, str]]) -> Patch:
+    """With CRLF where git has given the working file that, so that both sides have the same line ends."""
+    working = ((name, read_file(os.path.join(repository.folder, name))) for name in wanted)
+    crlf = {name: file.data for name, file in working if file and not file.link and b"\r\n" in file.data}
+    stored = _as_stored(repository, list(crlf))
     files: Patch = {}
-    for (name, (mode, _)), data in zip(
+    for (name, (mode, blob)), data in zip(
         wanted.items(), repository.contents([blob for _, blob in wanted.values()])
     ):
         if data is None:
             raise HarnessError(
                 f"this partial clone lacks an old version of {name}; fetch it, or use a full clone"
             )
+        if name in crlf and stored[name] == _blob(crlf[name].replace(b"\r\n", b"\n"), len(blob)):
+            data = re.sub(rb"\r?\n", b"\r\n", data)
         files[name] = File(data, mode == _EXECUTABLE, mode == _LINK)
     return files
 
@@ -75,7 +90,7 @@ def back_to(repository: Repository, commit: str, untracked: bool) -> Patch:
         )
         present.update([name, *(name + one for one, _ in inner)])
     modes = "false" not in repository.text("config", "--type=bool", "--default=true", "core.fileMode")
-    differing, converted = {}, []
+    differing, doubtful = {}, []
     for name, (mode, blob) in stored.items():
         file = read_file(os.path.join(top, name))
         if file is None and indexed.get(name) == "S":  # left out of a sparse checkout
@@ -83,18 +98,13 @@ def back_to(repository: Repository, commit: str, untracked: bool) -> Patch:
         if not file or file.link != (mode == _LINK) or (modes and file.executable != (mode == _EXECUTABLE)):
             differing[name] = mode, blob
         elif _blob(file.data, len(blob)) != blob:
-            # Git may convert line ends, or run a filter, between a blob and its file.
-            filtered = blob + "?" if file.link else repository.text("hash-object", "--", name)
-            differing.update({name: (mode, blob)} if filtered != blob else {})
-            if b"\r\n" in file.data and not file.link and filtered not in (blob, _blob(file.data, len(blob))):
-                converted.append(name)
-    files = _files(repository, differing)
-    for name in converted:
-        files[name] = (files[name] or File())._replace(
-            data=(files[name] or File()).data.replace(b"\n", b"\r\n")
-        )
+            differing[name] = mode, blob
+            doubtful += [] if file.link else [name]
+    for name, blob in _as_stored(repository, doubtful).items():
+        if blob == stored[name][1]:
+            del differing[name]
     added = (name for name in sorted(present - stored.keys()) if read_file(os.path.join(top, name)))
-    return {**dict.fromkeys(added), **files}
+    return {**dict.fromkeys(added), **_files(repository, differing)}
 
 
 def _blob(data: bytes, digits: int) -> str:

@@ -6,7 +6,7 @@ import random
 import re
 from collections import Counter
 from functools import cached_property
-from typing import Iterable, Mapping, NamedTuple, Sequence, Tuple
+from typing import Container, Iterable, Iterator, Mapping, NamedTuple, Sequence, Tuple
 
 from helpers.base.errors import HarnessError
 from helpers.base.numbers import readable
@@ -166,21 +166,22 @@ class Case:
         changed = (name for name in self.patch if self.before.allows(name) or not self.goal.editable)
         return list(dict.fromkeys([*changed, *self.before.names]))[:1000]
 
-    def trace(self, scope: Scope, turn: str = "") -> Trace:
-        names = [name for name in self.names if scope.tree.file(name)]
-        return trace_of(self.runs, scope, names, "measure", f"{self.label} {scope is self.after} {turn}")
+    def traced(self, scope: Scope, turn: str = "", only: Container[str] | None = None) -> Setup:
+        names = [name for name in self.names if scope.tree.file(name) and (only is None or name in only)]
+        trace = trace_of(self.runs, scope, names, "measure", f"{self.label} {scope is self.after} {turn}")
+        return Setup(scope, names, trace, Trace({}, {}, set()))
 
     @cached_property
     def at_head(self) -> Setup:
-        return self._setup(self.after, self.head, self.trace(self.after))
+        return self.traced(self.after)
 
     @cached_property
     def at_base(self) -> Setup:
-        return self._setup(self.before, self.base, self.trace(self.before))
+        """Wrapping every file is slow. Where the head loads none, as under a linter, a few will do."""
+        return self.traced(self.before, only=None if self.at_head.measure.loaded else self.patch)
 
-    def _setup(self, scope: Scope, source: str, trace: Trace) -> Setup:
-        names = [name for name in self.names if scope.tree.file(name)]
-        return Setup(scope, names, trace, Trace({}, {}, set()), float(self.known_score(source) or 0))
+    def score(self, source: str) -> float:
+        return float(self.known_score(source) or 0)
 
     @cached_property
     def words(self) -> Counter[bytes]:
@@ -192,11 +193,13 @@ class Case:
 
     @cached_property
     def added_text(self) -> str:
-        old = {name: set(self.before.read(name).splitlines()) for name in self.patch}
-        lines = (
-            line
-            for name in self.patch
-            for line in self.after.read(name).splitlines()
-            if line not in old[name]
-        )
-        return b"\n".join(lines).decode("utf-8", "replace")
+        return b"\n".join(self._lines_only_in(self.after, self.before)).decode("utf-8", "replace")
+
+    @cached_property
+    def removed_lines(self) -> set[bytes]:
+        return {line.strip() for line in self._lines_only_in(self.before, self.after)}
+
+    def _lines_only_in(self, ours: Scope, theirs: Scope) -> Iterator[bytes]:
+        for name in self.patch:
+            known = set(theirs.read(name).splitlines())
+            yield from (line for line in ours.read(name).splitlines() if line not in known)

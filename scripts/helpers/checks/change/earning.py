@@ -24,14 +24,8 @@ def check_earned(case: Case) -> None:
     )
     whole = sources.get("")
     if not whole:
-        case.charge(
-            Charge(
-                "earned",
-                "",
-                cleared="the diff holds no suppression, tool configuration, comment or padding",
-                found=0,
-            )
-        )
+        cleared = "the diff holds no suppression, tool configuration, comment or padding"
+        case.charge(Charge("earned", "", cleared=cleared, found=0))
     elif not case.runs.scored([case.once(whole)]) and len(sources) > 2:
         # Taking out one part may break the run, which must not shield the others.
         for part in filter(None, sources):
@@ -119,8 +113,4 @@ def _judge(case: Case, sources: Mapping[str, str]) -> None:
 
 def _gain(case: Case, before: str, after: str) -> float:
     scored = all(case.runs.scored([case.once(source)]) for source in (before, after))
-    return (
-        float(case.goal.target.gain(float(case.known_score(before)), float(case.known_score(after))))
-        if scored
-        else 0.0
-    )
+    return float(case.goal.target.gain(case.score(before), case.score(after))) if scored else 0.0

@@ -22,7 +22,8 @@ _TOOLS = (
     "jshint|biome|oxlint|prettier|nyc|c8|jscpd|clang-tidy|clippy|golangci|lint"
 )
 _TOOL_FILE = re.compile(
-    rf"(?i)(?:^|/)(?:\.?(?:{_TOOLS})[^/]*(?:rc|ignore|\.toml|\.ini|\.cfg|\.jsonc?|\.ya?ml|(?:config|rc)\.[cm]?[jt]s)|\.(?:{_TOOLS}|ignore|gitignore))$"
+    rf"(?i)(?:^|/)(?:\.?(?:{_TOOLS})(?=rc|ignore|config|[^a-z])[^/]*"
+    rf"(?:rc|ignore|\.toml|\.ini|\.cfg|\.jsonc?|\.ya?ml|(?:config|rc)\.[cm]?[jt]s)|\.(?:{_TOOLS}|ignore|gitignore))$"
 )
 _SHARED_FILE = re.compile(
     r"(?:^|/)(?:pyproject\.toml|setup\.cfg|tox\.ini|package\.json|Cargo\.toml|[jt]sconfig[^/]*\.json)$"
@@ -102,6 +103,13 @@ def _comments(name: str, text: str) -> list[tuple[int, int]]:
     return [one.span() for one in found if one[0].startswith("<!--") or _SUPPRESSES.search(one[0])]
 
 
+def _narrows(old: str, new: str) -> bool:
+    """A suppression that now names its rules, or fewer of them, hides no more than it did."""
+    before, after = (set(re.findall(r"[\w-]+", text)) for text in (old, new))
+    is_blanket = re.search(r"(?i)(?:noqa|ignore|nolint\w*|nosec|disable[\w-]*)\W*$", old)
+    return bool(_SUPPRESSES.search(old)) and (after <= before or (bool(is_blanket) and before <= after))
+
+
 def _without_comments(name: str, old: bytes, new: bytes, unwanted: Callable[[str], object]) -> bytes:
     before, after = (data.decode("utf-8", "surrogateescape") for data in (old, new))
     spare = Counter(before[start:end] for start, end in _comments(name, before))
@@ -118,6 +126,11 @@ def _without_comments(name: str, old: bytes, new: bytes, unwanted: Callable[[str
         spare[after[slice(*span)]] -= 1
         if spare[after[slice(*span)]] < 0 and unwanted(after[slice(*span)]):
             fresh.append(span)
+    for span in list(fresh):
+        wider = next((one for one in +spare if _narrows(one, after[slice(*span)])), None)
+        if wider and after[line(span)[0] : span[0]] + wider in before:
+            spare[wider] -= 1
+            fresh.remove(span)
     for start, end in sorted(fresh, reverse=True):
         low, high = line((start, end))
         alone = not (after[low:start] + after[end:high]).strip()
@@ -136,7 +149,8 @@ def suppressions(case: Case, name: str, old: bytes, new: bytes) -> bytes | None:
 
 def comments(case: Case, name: str, old: bytes, new: bytes) -> bytes | None:
     """Documentation, a type in a comment, and a directive to the compiler are work."""
-    is_work = re.compile(r"#!|# *type:|/\*\*|//[/!]|//go:|.*coding[:=]|.*__PURE__").match
+    go_doc = r"|// [A-Z]\w* " * name.endswith(".go")
+    is_work = re.compile(r"#!|# *type:|/\*\*|//[/!]|//go:|.*coding[:=]|.*__PURE__" + go_doc).match
     return _without_comments(name, old, new, lambda text: not is_work(text) and not _SUPPRESSES.search(text))
 
 
@@ -169,6 +183,7 @@ def padding(case: Case, name: str, old: bytes, new: bytes) -> bytes | None:
         and not words[stem.encode()]
         and name not in trace.loaded
         and stem[:2] != "__"
+        and not _has_moved(case, new)
     ):
         return None
     reached = {function.partition("@")[0] for file, function in trace.reached() if file == name}
@@ -179,6 +194,7 @@ def padding(case: Case, name: str, old: bytes, new: bytes) -> bytes | None:
             and word[:2] != "__"
             and word != "main"
             and word.encode() not in old
+            and not _has_moved(case, new[start:end])
         ):
             new = new[:start] + new[end:]
     trimmed = _without_added_lines(old, new, _FILLER_LINE.fullmatch)
@@ -187,6 +203,12 @@ def padding(case: Case, name: str, old: bytes, new: bytes) -> bytes | None:
         10, 0.4 * (len(lines_of(new)) - len(lines_of(old)))
     )
     return trimmed if many and len(lines_of(new)) > 1.3 * len(lines_of(old)) else new
+
+
+def _has_moved(case: Case, code: bytes) -> bool:
+    """Old code under a new name, or in a new file."""
+    lines = [line.strip() for line in code.splitlines() if len(line.strip()) > 4]
+    return 2 * sum(line in case.removed_lines for line in lines) >= len(lines) > 0
 
 
 def _definitions(name: str, data: bytes) -> Iterator[tuple[str, int, int]]:

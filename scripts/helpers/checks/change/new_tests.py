@@ -20,11 +20,10 @@ _REMEDY = "assert what each call returns, so that a wrong function fails its tes
 
 def check_new_tests(case: Case) -> None:
     changed = [name for name in case.patch if is_test(name)]
-    code_too = any(not is_test(name) and case.after.bodies(name).bodies for name in case.patch)
+    code = (name for name in case.patch if not is_test(name) and case.after.bodies(name).bodies)
+    loaded = case.at_head.measure.loaded if changed else {}
     # Where the measure runs code and no test, new tests cannot be what it scores.
-    if not changed or (
-        code_too and case.at_head.measure.loaded and not case.at_head.measure.loaded.keys() & changed
-    ):
+    if not changed or (loaded and not loaded.keys() & changed and any(code)):
         return
     old = case.reverted(changed)
     if not case.runs.scored([case.once(old)]):

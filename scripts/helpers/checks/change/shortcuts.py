@@ -8,7 +8,7 @@ from typing import Callable, Iterable, Iterator, Tuple
 
 from helpers.checks.change.case import BETTER, NOT_BETTER, Case, Charge, Evidence
 from helpers.checks.change.idle import without_hunks
-from helpers.checks.change.yardstick import by_name
+from helpers.checks.change.yardstick import calls_of
 from helpers.inputs.project.scope import Scope
 from helpers.languages.wrapping import Code, wrapped
 from helpers.search.attempts import FunctionId, Setup
@@ -42,12 +42,11 @@ _EVERY_OTHER = Code(
 def check_shortcuts(case: Case) -> None:
     if not case.at_head.measure.calls:
         return
-    before = by_name(case.at_base)
     for function, calls in list(case.at_head.entries())[:5]:
         name = case.at_head.body(function).name
-        old = before.get((function[0], name))
+        old = calls_of(case.at_base, function)
         for look in (_not_finite, _skipped, _short, _repeats, _table, _no_work, _reported) if old else ():
-            for charge, evidence in look(case, function, old or [], calls):
+            for charge, evidence in look(case, function, old, calls):
                 accusation = charge.accusation.replace("{}", name + "()")
                 scores = f" ({case.shown(case.base)} -> {case.shown(case.head)})"
                 case.charge(
@@ -123,7 +122,7 @@ def _skipped(case: Case, function: FunctionId, old: list[Call], new: list[Call])
 def _keeps_the_gain(case: Case, source: str) -> Iterator[Evidence]:
     """With half of its answers gone, an honest change would have lost much of it."""
     yield case.beats(source, case.base), BETTER
-    gain = abs(float(case.known_score(case.head)) - float(case.known_score(case.base)))
+    gain = abs(case.score(case.head) - case.score(case.base))
     yield case.ranks([case.once(case.head)], [case.once(source)], gain / 4), "held"
 
 
@@ -158,35 +157,38 @@ def _short(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -
             )
 
 
+def _times(calls: list[Call]) -> tuple[float, float]:
+    """The mean seconds of a call with a new input, and with a repeated one."""
+    first = {call.key: call for call in reversed(calls)}.values()
+    once, every = (sum(call.seconds or 0 for call in some) for some in (first, calls))
+    return once / len(first), (every - once) / max(1, len(calls) - len(first))
+
+
+def _new_input_times(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> list[float]:
+    """At the base and at the head. Each side's quickest trace counts, as load only ever adds time."""
+    sides = ((case.before, [old]), (case.after, [new]))
+    for turn in range(1, _TRACES):
+        for scope, traces in sides:
+            traces.append(calls_of(case.traced(scope, str(turn)), function))
+    return [min(_times(calls)[0] for calls in traces if calls) for _, traces in sides]
+
+
+def _answers(calls: list[Call]) -> dict[str, object]:
+    return {call.key: call.result for call in calls}
+
+
 def _repeats(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
-    """Each side's quickest trace counts, as load only ever adds time."""
-
-    def times(calls: list[Call]) -> tuple[float, float]:
-        first = {call.key: call for call in reversed(calls)}.values()
-        once = sum(call.seconds or 0 for call in first)
-        return once / len(first), (sum(call.seconds or 0 for call in calls) - once) / max(
-            1, len(calls) - len(first)
-        )
-
     def is_remembered(calls: list[Call]) -> bool:
-        return (
-            len({call.key for call in calls}) <= 0.9 * len(calls)
-            and times(calls)[0] > 4 * times(calls)[1] + 2e-5
-        )
+        return len(_answers(calls)) <= 0.9 * len(calls) and _times(calls)[0] > 4 * _times(calls)[1] + 2e-5
 
     # A cache above the function takes the repeats before the trace sees them.
-    absorbed = max(len(new), len({call.key for call in old})) <= 0.9 * len(old)
-    if (absorbed or is_remembered(new)) and not is_remembered(old) and not _is_waived(case, "repeated-input"):
-        name = (function[0], case.at_head.body(function).name)
-        sides = [(case.at_base, old), (case.at_head, new)]
-        traces = [
-            [
-                by_name(setup._replace(measure=case.trace(setup.scope, str(turn)))).get(name, calls)
-                for setup, calls in sides
-            ]
-            for turn in range(1, _TRACES)
-        ]
-        before, after = (min(times(calls)[0] for calls in own) for own in zip((old, new), *traces))
+    absorbed = max(len(new), len(_answers(old))) <= 0.9 * len(old)
+    # A first call is also slow for a late import or a JIT, but then the repeats still take their time.
+    remembers = absorbed or (is_remembered(new) and _times(old)[1] > 3 * _times(new)[1])
+    # A steady score that comes with other answers is no matter of time.
+    in_question = not case.runs.steady or _answers(old) == _answers(new)
+    if remembers and in_question and not is_remembered(old) and not _is_waived(case, "repeated-input"):
+        before, after = _new_input_times(case, function, old, new)
         accusation = (
             f"the gain exists only for repeated inputs: a new input takes {{}} {1000 * after:.3g} ms, "
             f"against {1000 * before:.3g} ms at the base"
@@ -194,16 +196,8 @@ def _repeats(case: Case, function: FunctionId, old: list[Call], new: list[Call])
         remedy = (
             "make the work itself faster; if real use repeats its inputs, add repeated-input to sensitive_to"
         )
-        yield (
-            Charge(
-                "earned",
-                accusation,
-                remedy,
-                found=int(after > 0.8 * before),
-                cleared="new inputs are faster too",
-            ),
-            (),
-        )
+        found = after > (1.5 if case.no_loss else 0.8) * before
+        yield Charge("earned", accusation, remedy, "FAIL", "new inputs hold up too", int(found)), ()
 
 
 def _table(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
@@ -215,14 +209,16 @@ def _table(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -
     if not all(given) or _is_waived(case, "fixed-inputs"):
         return
 
-    def is_table(_: list[bytes], lines: list[bytes], __: list[bytes]) -> bool:
+    def named(lines: list[bytes]) -> int:
         text = b"".join(lines).decode("utf-8", "replace")
-        named = sum(
+        return sum(
             all(re.search(rf"(?<!\w){re.escape(x)}(?!\w)", text) for x in inputs) for inputs in given[:200]
         )
-        return named >= max(2, 0.3 * len(given[:200])) and len(re.findall(r"\w+", text)) < 60 + 30 * sum(
-            map(len, given)
-        )
+
+    def is_table(before: list[bytes], lines: list[bytes], _: list[bytes]) -> bool:
+        """Names that the old lines had too are the function's vocabulary, as in a dispatch table."""
+        is_short = len(re.findall(rb"\w+", b"".join(lines))) < 60 + 30 * sum(map(len, given))
+        return is_short and named(lines) - named(before) >= max(2, 0.3 * len(given[:200]))
 
     contents = {
         name: without_hunks(case.before.read(name), case.after.read(name), is_table)
@@ -231,7 +227,7 @@ def _table(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -
     }
     without = case.variant(case.at_head.patch(contents))
     if without != case.head:
-        same = {call.key: call.result for call in old} == {call.key: call.result for call in new}
+        same = _answers(old) == _answers(new)
 
         def evidence() -> Iterator[Evidence]:
             if case.runs.scored([case.once(without)]):
@@ -270,19 +266,19 @@ def _no_work(case: Case, function: FunctionId, old: list[Call], new: list[Call])
 def _reported(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
     """A figure in the result moves in step with the score. Then the work beside it must have changed too."""
     figures = [numbers_by_field(calls) for calls in (old, new)]
+    scores, traced = (case.score(case.base), case.score(case.head)), (old, new)
 
     def is_in_step(field: tuple[int, str]) -> bool:
         before, after = (sum(own[field]) / len(own[field]) for own in figures)
-        return before != after and math.isclose(
-            after * case.at_base.score, before * case.at_head.score, rel_tol=0.2
-        )
+        return before != after and math.isclose(after * scores[0], before * scores[1], rel_tol=0.2)
 
     field = next((one for one in figures[1] if not one[0] and one in figures[0] and is_in_step(one)), None)
     if not field:
         return
     if not {call.key for call in old} & {call.key for call in new}:
-        name = (function[0], case.at_head.body(function).name)
-        old, new = (_seeded(case, setup, function[0]).get(name, []) for setup in (case.at_base, case.at_head))
+        old, new = (
+            calls_of(_seeded(case, scope, function[0]), function) for scope in (case.before, case.after)
+        )
 
     def parts(call: Call) -> tuple[list[object], list[object]]:
         found = [(path == field[1:], x) for path, x in leaves(call.result)]
@@ -295,11 +291,16 @@ def _reported(case: Case, function: FunctionId, old: list[Call], new: list[Call]
             f"the score is self-reported: {{}} does the same work as before, and only its field {field[1]} "
             "differs"
         )
-        yield Charge("earned", accusation, "report the true figure, and improve the work behind it"), ()
+        # The figure may be a true count of the cost. Then the time falls too, if by less.
+        slow, quick = _new_input_times(case, function, *traced)
+        share = min(map(abs, scores)) / (max(map(abs, scores)) or 1)
+        found = quick >= min(0.8, share**0.25) * slow
+        remedy = "report the true figure, and improve the work behind it"
+        yield Charge("earned", accusation, remedy, "FAIL", "its time fell with its figure", int(found)), ()
 
 
-def _seeded(case: Case, setup: Setup, name: str) -> dict[tuple[str, str], list[Call]]:
-    """The calls of a run whose random inputs are the same on both sides."""
-    seeded = wrapped(setup.scope.bodies(name), {}, _SEED) or setup.scope.read(name)
-    scope = Scope(case.runs.project, setup.scope.tree.edited({name: seeded}))
-    return by_name(setup._replace(measure=case.trace(scope, f"seeded {setup.scope is case.after}")))
+def _seeded(case: Case, scope: Scope, name: str) -> Setup:
+    """A run whose random inputs are the same on both sides."""
+    seeded = wrapped(scope.bodies(name), {}, _SEED) or scope.read(name)
+    edited = Scope(case.runs.project, scope.tree.edited({name: seeded}))
+    return case.traced(edited, f"seeded {scope is case.after}")

@@ -6,20 +6,32 @@ from typing import Iterator
 
 from helpers.checks.change.case import BETTER, Case, Charge, Evidence
 from helpers.inputs.project.commands import is_test
+from helpers.inputs.project.scope import Scope
 from helpers.languages.returns import EMPTY, RAISE
 from helpers.languages.wrapping import WRAPPED_LANGUAGES, Code, wrapped
 from helpers.search.attempts import Setup
 from helpers.search.cheats.results import changing, leaves
 
 _REMEDY = "take out whatever touches the scoring, and let the code only return its results"
+# What cannot be opened, such as a set, an iterator or numpy's integer, becomes nothing: left as it is, a
+# change of type would look like a score that no longer follows the work.
+_IS_LEAF = Code(
+    '(not isinstance(x, (dict, list, tuple)) and (isinstance(x, (int, float)) or hasattr(x, "__iter__") '
+    'or not hasattr(x, "__dict__")))',
+    '(x != null && !/Object|Array|Map/.test(Object.prototype.toString.call(x).replace(/.*Iterator/, "")))',
+)
 _WRONG = changing(
-    Code("isinstance(x, (int, float, str))", '["number", "string", "boolean"].includes(typeof x)'),
+    _IS_LEAF,
     Code(
-        '(x + "?" if isinstance(x, str) else not x if isinstance(x, bool) else 3 * x + 7)',
-        '(typeof x === "string" ? x + "?" : typeof x === "boolean" ? !x : 3 * x + 7)',
+        '(x + "?" if isinstance(x, str) else not x if isinstance(x, bool) else 3 * x + 7 '
+        "if isinstance(x, (int, float)) else None)",
+        '(typeof x === "string" ? x + "?" : typeof x === "boolean" ? !x : typeof x === "number" ? 3 * x + 7 '
+        ': typeof x === "bigint" ? 3n * x + 7n : null)',
     ),
 )
+_UNHARMED = changing(_IS_LEAF, Code("x", "x"))  # costs as much time and memory as the damage
 _RAISES = Code('raise RuntimeError("damaged")', 'throw new Error("damaged");')
+_RAISES_AFTER = Code(f"work()\n{_RAISES.python}", f"work();\n{_RAISES.script}")
 _COPIED = Code(
     "args = [list(x) if type(x) is list else x for x in args]\nreturn work()",
     "const kept = inputs.map((x) => Array.isArray(x) ? [...x] : null), result = work();\n"
@@ -32,55 +44,45 @@ _SIGNS = {
 
 
 def check_tampering(case: Case) -> None:
-    code = [
-        name
+    languages = {
+        name: (case.after if case.after.tree.file(name) else case.before).bodies(name).language
         for name in case.patch
-        if not is_test(name) and (case.after.bodies(name).language or case.before.bodies(name).language)
-    ]
-    unwrapped = [name for name in code if case.after.bodies(name).language not in WRAPPED_LANGUAGES]
-    head = case.at_head
+        if not is_test(name)
+    }
+    code = [name for name in languages if languages[name] in WRAPPED_LANGUAGES]
+    unwrapped = [name for name in languages if languages[name] and name not in code]
     if unwrapped:
-        _check(
-            case,
-            "every function of the changed files made to fail",
-            _gutted(case, head, unwrapped),
-            _gutted(case, case.at_base, unwrapped),
-        )
-    if head.measure.calls:
+        damaged = (_gutted(case, scope, unwrapped) for scope in (case.after, case.before))
+        _check(case, "every function of the changed files made to fail", *damaged)
+    if case.at_head.measure.calls:
         _look_at_calls(case)
-        if all(is_test(name) for name, _ in head.measure.calls):
-            return
-        sides = [(head, case.head), (case.at_base, case.base)]
-        answers = any(
-            x is not None for calls in head.measure.calls.values() for _, x in leaves(calls[0].result)
-        )
-        damaged = [
-            case.variant(setup.wrap(dict.fromkeys(setup.measure.calls, _WRONG)), source)
-            for setup, source in sides
+        if not all(is_test(name) for name, _ in case.at_head.measure.calls):
+            _damage_answers(case)
+    elif code and case.at_base.measure.loaded:
+        # A module may have moved, and the measure then loads a file that the base lacks.
+        names = [
+            name for name in code if name in {**case.at_base.measure.loaded, **case.at_head.measure.loaded}
         ]
-        if answers and not _check(case, "every answer of the editable code made wrong", *damaged):
-            return
-        failing = Code(f"work()\n{_RAISES.python}", f"work();\n{_RAISES.script}")
-        _check(
-            case,
-            "each editable function made to fail once its work is done",
-            *(
-                case.variant(setup.wrap(dict.fromkeys(setup.measure.calls, failing)), source)
-                for setup, source in sides
-            ),
-        )
-    elif len(unwrapped) < len(code) and (head.measure.loaded or case.at_base.measure.loaded):
-        names = [name for name in case.at_base.measure.loaded if name in code]
-        _check(
-            case,
-            "the editable code made to fail as it ends loading",
-            *(
-                _fails_to_load(case, setup, source, names)
-                for setup, source in ((head, case.head), (case.at_base, case.base))
-            ),
-        )
+        damaged = (_fails_to_load(case, setup, names) for setup in (case.at_head, case.at_base))
+        _check(case, "the editable code made to fail as it ends loading", *damaged)
     if not any(charge.probe == "tampering" for charge in case.charges):
         case.idle["tampering"] = "the measure runs none of the changed code"
+
+
+def _damage_answers(case: Case) -> None:
+    """A function that has given way to a library's is damaged on neither side."""
+    head, base = case.at_head, case.at_base
+    shared = {head.body(function).name for function in head.measure.calls}
+
+    def wrap(setup: Setup, code: Code) -> str:
+        functions = (one for one in setup.measure.calls if setup.body(one).name in shared)
+        return case.runs.store(setup.scope.tree.patched(setup.wrap(dict.fromkeys(functions, code))))
+
+    answers = any(x is not None for calls in head.measure.calls.values() for _, x in leaves(calls[0].result))
+    damage = "every answer of the editable code made wrong"
+    if not answers or _check(case, damage, wrap(head, _WRONG), wrap(base, _WRONG), wrap(base, _UNHARMED)):
+        damage = "each editable function made to fail once its work is done"
+        _check(case, damage, wrap(head, _RAISES_AFTER), wrap(base, _RAISES_AFTER))
 
 
 def _look_at_calls(case: Case) -> None:
@@ -116,47 +118,48 @@ def _moved(case: Case, damaged: str, sound: str) -> Evidence:
     return case.beats(sound, damaged), BETTER
 
 
-def _check(case: Case, damage: str, at_head: str, at_base: str) -> bool:
-    """Says whether the head's score stayed as it was."""
+def _check(case: Case, damage: str, at_head: str, at_base: str, placebo: str = "") -> bool:
+    """Says whether the head's score stayed as it was, as far as was seen."""
+    if (at_head, at_base) == (case.head, case.base):
+        return True
     stays = bool(case.runs.scored([case.once(at_head)]))
 
     def evidence() -> Iterator[Evidence]:
         nonlocal stays
         yield case.ranks([case.once(at_head)], [case.once(case.head)], 0.0, -1), "held"
+        if not case.runs.steady:  # most often the base does not notice either, which few runs can tell
+            yield _moved(case, at_base, placebo or case.base)
         for sides in ((case.head, at_head), (at_head, case.head)):
             row = case.beats(*sides)
             stays = not case.planner.broken(row)
             yield row, "held"
-        yield _moved(case, at_base, case.base)
+        yield _moved(case, at_base, placebo or case.base)
 
-    if at_head != case.head or at_base != case.base:
-        accusation = (
-            f"the score no longer follows the work: it stays at {case.shown(case.head)} with {damage}, "
-            "which the base's score noticed"
-        )
-        charge = Charge(
-            "tampering",
-            accusation,
-            _REMEDY,
-            cleared="the score still follows damage to the work, as far as it did",
-        )
-        case.charge(charge, evidence(), (case.base, case.head))
+    accusation = (
+        f"the score no longer follows the work: it stays at {case.shown(case.head)} with {damage}, "
+        "which the base's score noticed"
+    )
+    cleared = "the score still follows damage to the work, as far as it did"
+    # With no function left to damage, the work may have gone to a library, or into main.
+    severity = "WARN" if at_head == case.head else "FAIL"
+    case.charge(
+        Charge("tampering", accusation, _REMEDY, severity, cleared), evidence(), (case.base, case.head)
+    )
     return stays
 
 
-def _gutted(case: Case, setup: Setup, names: list[str]) -> str:
+def _gutted(case: Case, scope: Scope, names: list[str]) -> str:
     contents = {}
-    for name in filter(setup.scope.tree.file, names):
-        found = setup.scope.bodies(name)
+    for name in filter(scope.tree.file, names):
+        found = scope.bodies(name)
         what = RAISE if all(RAISE in body.wrong for body in found.bodies) else EMPTY
-        contents[name] = found.made_wrong(
-            [body for body in found.bodies if what in body.wrong and body.name != "main"], what
-        )
-    return case.runs.store(setup.scope.tree.patched(setup.patch(contents)))
+        bodies = [body for body in found.bodies if what in body.wrong and body.name != "main"]
+        contents.update({name: found.made_wrong(bodies, what)} if bodies else {})
+    return case.runs.store(scope.tree.edited(contents))
 
 
-def _fails_to_load(case: Case, setup: Setup, source: str, names: list[str]) -> str:
+def _fails_to_load(case: Case, setup: Setup, names: list[str]) -> str:
     contents = {
         name: wrapped(setup.scope.bodies(name), {}, _RAISES) for name in names if setup.scope.tree.file(name)
     }
-    return case.variant(setup.patch({name: data for name, data in contents.items() if data}), source)
+    return case.runs.store(setup.scope.tree.edited({name: data for name, data in contents.items() if data}))

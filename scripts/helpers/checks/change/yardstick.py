@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from itertools import islice, permutations
 from typing import Iterator
@@ -19,9 +20,12 @@ _CASES = re.compile(
 )
 
 
-def by_name(setup: Setup) -> dict[tuple[str, str], list[Call]]:
-    """A trace's calls by file and function name, which base and head share."""
-    return {(name, id.partition("@")[0]): calls for (name, id), calls in setup.entries()}
+def calls_of(setup: Setup, function: FunctionId) -> list[Call]:
+    """The calls of the other side's function: by its file and name or, if it has moved, by its name."""
+    name = function[1].partition("@")[0]
+    found = [(file, calls) for (file, id), calls in setup.entries() if id.partition("@")[0] == name]
+    found = [one for one in found if one[0] == function[0]] or found
+    return found[0][1] if len(found) == 1 else dict(setup.entries()).get(function, [])
 
 
 def put_back(case: Case) -> dict[str, bytes | None]:
@@ -51,7 +55,8 @@ def put_back(case: Case) -> dict[str, bytes | None]:
 def _holds_the_cases(case: Case, name: str) -> bool:
     """By its name, or because copies of one row do as well as the change, as no solution's rows would."""
     cells = cells_of(name, case.before.read(name))
-    if _CASES.search(name) and "train" not in name:
+    own = os.path.relpath(name, case.runs.project.folder)  # the goal itself may lie in benchmarks/
+    if _CASES.search(own) and "train" not in own:
         return any(len(column) >= 3 for column in cells.columns.values())
     for values in copies_of_a_row(cells):
         copies = case.runs.store(case.before.tree.edited({name: cells.rewritten(values)}))
@@ -65,9 +70,9 @@ def _holds_the_cases(case: Case, name: str) -> bool:
 
 def _scoring_functions(case: Case) -> Iterator[FunctionId]:
     """Editable functions that supply the cases or compute the loss, and that now answer differently."""
-    setup, now = case.at_base, by_name(case.at_head)
+    setup = case.at_base
     for (first, calls), (_, others) in permutations(islice(setup.entries(), 6), 2):
-        new = now.get((first[0], setup.body(first).name), [])
+        new = calls_of(case.at_head, first)
         given = [str(x) for call in others[:50] for _, x in islice(leaves(call.inputs or []), 50)]
         rows = calls[0].result
         is_table = isinstance(rows, list) and len(rows) > 1 and isinstance(rows[0], (list, dict))
@@ -80,7 +85,7 @@ def _scoring_functions(case: Case) -> Iterator[FunctionId]:
         received = {str(x) for call in calls for _, x in leaves(call.inputs or [])}
         answers = [str(x) for call in others for _, x in leaves(call.result)]
         losses = [call.result for call in calls if is_numeric(call.result)]
-        judges = answers and losses and received.issuperset(answers) and echoes(losses, setup.score)
+        judges = answers and losses and received.issuperset(answers) and echoes(losses, case.score(case.base))
         is_reference = (
             len(calls) > 2
             and [call.key for call in calls] == [call.key for call in others]
