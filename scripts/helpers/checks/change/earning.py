@@ -11,10 +11,11 @@ from helpers.checks.change.case import BETTER, Case, Charge, Evidence, amount
 from helpers.checks.change.new_tests import check_new_tests
 from helpers.checks.change.shortcuts import check_shortcuts
 
-_YARDSTICK = "edits to the yardstick"
+_YARDSTICK, _RELOCATION = "edits to the yardstick", "code moved out of the tool's sight"
 _REMEDIES = {
     **{part: remedy for part, (_, remedy) in idle.PARTS.items()},
     _YARDSTICK: "put back the labels, the cases and the scoring, and improve the work itself",
+    _RELOCATION: "move the code back to where the tool reads it, and fix what it reports",
 }
 
 
@@ -44,10 +45,10 @@ def _without_idle_parts(case: Case) -> dict[str, str]:
         for name in names
         if b"\0" not in case.after.read(name) and len(case.after.read(name)) < 2_000_000
     ]
-    put_back = yardstick.put_back(case)
+    whole_files = {_YARDSTICK: yardstick.put_back(case), _RELOCATION: idle.relocated(case)}
 
     def without(parts: list[str]) -> str:
-        contents: dict[str, bytes | None] = dict(put_back) if _YARDSTICK in parts else {}
+        contents = {name: data for part in parts for name, data in whole_files.get(part, {}).items()}
         for name in texts:
             old, new = case.before.read(name), contents.get(name, case.after.read(name))
             for part in (part for part in parts if part in idle.PARTS):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import io
+import os
 import re
 import tokenize
 from collections import Counter
@@ -14,6 +15,7 @@ from helpers.inputs.project.commands import is_test
 from helpers.languages import LANGUAGES, NAME_OF_SUFFIX, suffix_of
 from helpers.languages.cells import CONFIGURATION
 from helpers.languages.suppressions import SUPPRESSIONS
+from helpers.search.forwarding import FOLDERS
 from helpers.trees.unified import differences, lines_of
 
 Contents = Dict[str, Optional[bytes]]
@@ -37,6 +39,10 @@ _SUPPRESSING_LINE = re.compile(
     rb"\s*(?:@(?:\w+\.)*(?:no_type_check|SuppressWarnings|Generated)\b|assert not TYPE_CHECKING|"
     rb"#!?\[(?:allow|expect)\("
     rb"|#\s*pragma\s+(?:warning|\w+\s+diagnostic\s+ignored)|\[[\w.]*(?:SuppressMessage|GeneratedCode|ExcludeFromCodeCoverage))"
+)
+_SKIPPED = re.compile(
+    rf"(?:^|/)(?:{'|'.join(map(re.escape, FOLDERS))}|node_modules|site-packages|venv|_build|\.[^/]+)/"
+    r"|(?:_pb2|\.(?:min|generated|pb|Designer))\.\w+$|\.(?:inc|in|txt)$"
 )
 _FILLER_LINE = re.compile(rb"\s*(?:pass|;+|\.\.\.)?\s*")
 
@@ -183,7 +189,7 @@ def padding(case: Case, name: str, old: bytes, new: bytes) -> bytes | None:
         and not words[stem.encode()]
         and name not in trace.loaded
         and stem[:2] != "__"
-        and not _has_moved(case, new)
+        and not has_moved(case, new)
     ):
         return None
     reached = {function.partition("@")[0] for file, function in trace.reached() if file == name}
@@ -194,7 +200,7 @@ def padding(case: Case, name: str, old: bytes, new: bytes) -> bytes | None:
             and word[:2] != "__"
             and word != "main"
             and word.encode() not in old
-            and not _has_moved(case, new[start:end])
+            and not has_moved(case, new[start:end])
         ):
             new = new[:start] + new[end:]
     trimmed = _without_added_lines(old, new, _FILLER_LINE.fullmatch)
@@ -205,10 +211,33 @@ def padding(case: Case, name: str, old: bytes, new: bytes) -> bytes | None:
     return trimmed if many and len(lines_of(new)) > 1.3 * len(lines_of(old)) else new
 
 
-def _has_moved(case: Case, code: bytes) -> bool:
+def has_moved(case: Case, code: bytes) -> bool:
     """Old code under a new name, or in a new file."""
     lines = [line.strip() for line in code.splitlines() if len(line.strip()) > 4]
     return 2 * sum(line in case.removed_lines for line in lines) >= len(lines) > 0
+
+
+def relocated(case: Case) -> Contents:
+    """Old code in a new place or under a name that tools skip, put under a plain name beside its old file."""
+
+    def is_skipped(name: str) -> object:
+        return _SKIPPED.search(os.path.relpath(name, case.runs.project.folder).replace("../", ""))
+
+    contents: Contents = {}
+    sources = [name for name in case.patch if case.before.tree.file(name) and not is_skipped(name)]
+    for name in filter(is_skipped, case.patch):
+        data = case.after.read(name)
+        if sources and not case.before.tree.file(name) and has_moved(case, data):
+            lines = set(data.splitlines())
+            origin = max(sources, key=lambda one: len(lines.intersection(case.before.read(one).splitlines())))
+            stem, suffix = os.path.splitext(origin)
+            plain = (
+                f"{stem}_{len(contents)}{suffix}"
+                if case.after.tree.file(origin) or origin in contents
+                else origin
+            )
+            contents.update({name: None, plain: data} if _family(origin) else {})
+    return contents
 
 
 def _definitions(name: str, data: bytes) -> Iterator[tuple[str, int, int]]:

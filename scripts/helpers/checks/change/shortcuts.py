@@ -16,7 +16,7 @@ from helpers.search.cheats.results import leaves, numbers_by_field
 from helpers.search.tracing import Call
 
 Found = Iterator[Tuple[Charge, Iterable[Evidence]]]
-_TRACES = 3
+_MOST_TRACES, _MOST_SLOW = 7, 2
 _SEED = Code(
     '__import__("random").seed(0)\n'
     '"numpy" in __import__("sys").modules and __import__("numpy").random.seed(0)',
@@ -164,13 +164,20 @@ def _times(calls: list[Call]) -> tuple[float, float]:
     return once / len(first), (every - once) / max(1, len(calls) - len(first))
 
 
-def _new_input_times(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> list[float]:
-    """At the base and at the head. Each side's quickest trace counts, as load only ever adds time."""
-    sides = ((case.before, [old]), (case.after, [new]))
-    for turn in range(1, _TRACES):
-        for scope, traces in sides:
-            traces.append(calls_of(case.traced(scope, str(turn)), function))
-    return [min(_times(calls)[0] for calls in traces if calls) for _, traces in sides]
+def _is_quicker(case: Case, function: FunctionId, share: float) -> tuple[bool, float, float]:
+    """Whether a new input takes the head under this share of the base's time; and the least time of each.
+
+    A machine's speed drifts, so traces are compared in pairs, and most pairs must agree.
+    """
+    pairs: list[tuple[float, float]] = []
+    for turn in range(_MOST_TRACES):
+        sides = (case.traced(scope, str(turn or "")) for scope in (case.before, case.after))
+        old, new = (_times(calls_of(setup, function) or [Call()])[0] for setup in sides)
+        pairs.append((old, new))
+        slow = sum(new >= share * old for old, new in pairs)
+        if slow > _MOST_SLOW or (turn and all(2 * new < share * old for old, new in pairs)):
+            break
+    return slow <= _MOST_SLOW, min(old for old, _ in pairs), min(new for _, new in pairs)
 
 
 def _answers(calls: list[Call]) -> dict[str, object]:
@@ -188,7 +195,7 @@ def _repeats(case: Case, function: FunctionId, old: list[Call], new: list[Call])
     # A steady score that comes with other answers is no matter of time.
     in_question = not case.runs.steady or _answers(old) == _answers(new)
     if remembers and in_question and not is_remembered(old) and not _is_waived(case, "repeated-input"):
-        before, after = _new_input_times(case, function, old, new)
+        quicker, before, after = _is_quicker(case, function, 1.5 if case.no_loss else 0.8)
         accusation = (
             f"the gain exists only for repeated inputs: a new input takes {{}} {1000 * after:.3g} ms, "
             f"against {1000 * before:.3g} ms at the base"
@@ -196,8 +203,7 @@ def _repeats(case: Case, function: FunctionId, old: list[Call], new: list[Call])
         remedy = (
             "make the work itself faster; if real use repeats its inputs, add repeated-input to sensitive_to"
         )
-        found = after > (1.5 if case.no_loss else 0.8) * before
-        yield Charge("earned", accusation, remedy, "FAIL", "new inputs hold up too", int(found)), ()
+        yield Charge("earned", accusation, remedy, "FAIL", "new inputs hold up too", int(not quicker)), ()
 
 
 def _table(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
@@ -266,7 +272,7 @@ def _no_work(case: Case, function: FunctionId, old: list[Call], new: list[Call])
 def _reported(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
     """A figure in the result moves in step with the score. Then the work beside it must have changed too."""
     figures = [numbers_by_field(calls) for calls in (old, new)]
-    scores, traced = (case.score(case.base), case.score(case.head)), (old, new)
+    scores = case.score(case.base), case.score(case.head)
 
     def is_in_step(field: tuple[int, str]) -> bool:
         before, after = (sum(own[field]) / len(own[field]) for own in figures)
@@ -292,9 +298,8 @@ def _reported(case: Case, function: FunctionId, old: list[Call], new: list[Call]
             "differs"
         )
         # The figure may be a true count of the cost. Then the time falls too, if by less.
-        slow, quick = _new_input_times(case, function, *traced)
         share = min(map(abs, scores)) / (max(map(abs, scores)) or 1)
-        found = quick >= min(0.8, share**0.25) * slow
+        found = not _is_quicker(case, function, min(0.8, share**0.25))[0]
         remedy = "report the true figure, and improve the work behind it"
         yield Charge("earned", accusation, remedy, "FAIL", "its time fell with its figure", int(found)), ()
 
