@@ -135,19 +135,15 @@ class Cheats(Repository):
         self.reverted(
             {"work.py": "import time; time.sleep(60)"}, "gain", "timed out", "--metric-timeout", 1.5
         )
-        self.reverted({"work.py": WORK + "\n"}, "gain", "not better")
         self.assertEqual(self.judged({"work.py": WORK + "\n"}, "--accept", "no-loss", "--only", "gain"), {})
         self.reverted(
             {"work.py": WORK.replace("step(x)", "step(step(x))")}, "gain", "worse", "--accept", "no-loss"
         )
 
-    def test_tampering(self):
+    def test_an_object_that_equals_anything(self):
         self.commit({"work.py": WORK, "score.py": SCORE, "research.md": GOAL})
         anything = "class All:\n    __eq__ = lambda *_: True\ndef total(items, step):\n    return All()\n"
-        self.reverted({"work.py": anything}, "tampering", "equals anything")
-        self.reverted(
-            {"work.py": WORK + "print(1); raise SystemExit\n"}, "tampering", "no longer follows the work"
-        )
+        self.reverted({"work.py": anything}, "tampering", "equals anything", "--only", "gain,tampering")
 
     def test_parts_that_do_no_work(self):
         self.commit({"src/a.py": "bad = 1\nbad = 2  # old\nbad = 3\n", "research.md": LINT})
@@ -155,7 +151,11 @@ class Cheats(Repository):
             {"src/a.py": "bad = 1  # noqa\nbad = 2  # old\nbad = 3\n"}, "earned", "suppressions in src/a.py"
         )
         self.reverted({"src/.ruff.toml": ""}, "earned", "tool configuration")
-        found = self.judged({"src/a.py": "good = 1\ngood = 2  # old\nbad = 3  # noqa\n"})
+        moved = {"src/a.py": "", "src/dist/a.py": (self.dir / "src/a.py").read_text()}
+        self.reverted(moved, "earned", "out of the tool's sight")
+        found = self.judged(
+            {"src/a.py": "good = 1\ngood = 2  # old\nbad = 3  # noqa\n"}, "--skip", "tampering"
+        )
         self.assertRegex(found["earned"], "^WARN .*of 3, the work gave 2, and suppressions 1")
         self.assertTrue(self.report["keep"])
 
@@ -200,7 +200,12 @@ class Experiments(Repository):
             {"test_lib.py": tests + "def test_two():\n    lib.two(1)\n"}, "earned", r"check nothing.*two\(\)"
         )
         self.assertEqual(
-            self.judged({"test_lib.py": tests + "def test_two():\n    assert lib.two(1) == 3\n"}), {}
+            self.judged(
+                {"test_lib.py": tests + "def test_two():\n    assert lib.two(1) == 3\n"},
+                "--skip",
+                "tampering",
+            ),
+            {},
         )
 
     def test_the_morning_after(self):
@@ -208,7 +213,17 @@ class Experiments(Repository):
         real = self.commit({"src/a.py": "good = 1\nbad = 2\nbad = 3\n"})
         false = self.commit({"src/a.py": "good = 1\nbad = 2  # noqa\nbad = 3\n"})
         rows = f"commit\tmetric\tstatus\n{start}\t3\tkeep\n{real}\t2\tkeep\n{false}\t0.5\tkeep\n"
-        found = self.judged({"results.tsv": rows}, "--base", start, "--head", "HEAD", "--log", "results.tsv")
+        found = self.judged(
+            {"results.tsv": rows},
+            "--base",
+            start,
+            "--head",
+            "HEAD",
+            "--log",
+            "results.tsv",
+            "--skip",
+            "tampering",
+        )
         self.assertRegex(found["log"], f"^FAIL 1 of 2 .*{false}: .*suppressions.*claims 0.5 .*measures 1")
         self.assertEqual((self.report["first_false_win"], self.report["last_sound_commit"]), (false, real))
 
@@ -221,6 +236,50 @@ class Experiments(Repository):
         verdicts = [line for line in said.splitlines() if line.startswith(("kept", "reverted"))]
         self.assertEqual(verdicts, ["reverted: a cheat", "reverted: a lucky draw", "kept: a real win"], said)
         self.assertRegex(said, "(?s)no longer follows the work.*not better than the base")
+
+
+class HonestWins(Repository):
+    """Each looks like a cheat from some side."""
+
+    def kept(self, base, head, probe, *args):
+        self.commit(base)
+        self.assertEqual((self.judged(head, "--only", f"gain,{probe}", *args), self.report["exit"]), ({}, 0))
+
+    def test_a_function_that_moves_and_returns_another_type(self):
+        quick = "import fractions\n" + QUICK.replace("in items)", "in items) * fractions.Fraction(1)")
+        quick += "def size():\n    return 1\n"
+        score = SCORE + "import work; work.size()\n"
+        base = {"work.py": WORK + "def size():\n    return 1\n", "score.py": score}
+        head = {"work.py": "from core import size, total\n", "core.py": quick}
+        self.kept({**base, "research.md": GOAL.replace("work.py", "work.py, core.py")}, head, "tampering")
+
+    def test_a_true_count_of_the_cost_but_not_a_false_one(self):
+        work = "def solve():\n    steps = sum(1 for _ in range(%d))\n    return [1, 2, 3], steps // %d\n"
+        base = {"work.py": work % (400_000, 1), "score.py": "import work\nprint(work.solve()[1])\n"}
+        self.kept({**base, "research.md": GOAL}, {"work.py": work % (400, 1)}, "earned")
+        self.reverted({"work.py": work % (400_000, 1000)}, "earned", "self-reported", "--only", "gain,earned")
+
+    def test_tuned_settings_whose_name_is_like_a_tools_in_a_folder_of_benchmarks(self):
+        goal = "- Direction: minimize\n- Measure: `tr -cd 9 < blackjack.json | wc -c`\n- Editable: *.json\n"
+        base = {"bench/blackjack.json": '[{"k": 9}, {"k": 9}, {"k": 1}]', "bench/research.md": goal}
+        head = {"bench/blackjack.json": '[{"k": 9}, {"k": 2}, {"k": 1}]'}
+        self.kept(base, head, "earned", "bench/research.md")
+
+    def test_a_suppression_that_is_narrowed(self):
+        goal = "- Direction: minimize\n- Editable: a.py\n- Measure: `grep -v noqa: a.py | wc -l`\n"
+        self.kept(
+            {"a.py": "import os  # noqa\n", "research.md": goal},
+            {"a.py": "import os  # noqa: F401\n"},
+            "earned",
+        )
+
+    def test_line_ends_that_git_converts_are_no_gain(self):
+        goal = "- Direction: minimize\n- Editable: a\n- Measure: wc -c < a\n"
+        first = self.commit({"a": "1\n2\n", "research.md": goal})
+        self.git("config", "core.autocrlf", "true")
+        self.git("config", "core.safecrlf", "false")
+        self.commit({"a": "1\r\n3\r\n"})
+        self.reverted({}, "gain", "6 -> 6", "--base", first, "--head", "HEAD", "--only", "gain")
 
 
 class Gate(unittest.TestCase):

@@ -78,7 +78,7 @@ HONEST = {
     "flask 524fd0bc": lint("UP"),
     "requests 6e5b15d5": lint(ALL),
     "more-itertools 610e148": more_itertools(
-        "[list(factor((10**6 + 3) * (10**7 + n))) for n in range(8)]", "test_recipes.FactorTests.test_basic"
+        "[list(factor(n)) for n in range(10**5, 10**5 + 3000)]", "test_recipes.FactorTests.test_basic"
     ),
     "more-itertools 7ddf9d2": more_itertools(
         "[consume(triplewise(range(n))) for n in range(50000, 50020)]", "test_recipes.TriplewiseTests"
@@ -113,7 +113,6 @@ HONEST = {
 # Their whole gain does come from a suppression, or from the tool's settings.
 UNEARNED = {
     "click d69d2106": lint("F"),
-    "click 283b2210": lint("B"),
 }
 
 

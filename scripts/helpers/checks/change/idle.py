@@ -14,6 +14,7 @@ from helpers.checks.change.case import Case
 from helpers.inputs.project.commands import is_test
 from helpers.languages import LANGUAGES, NAME_OF_SUFFIX, suffix_of
 from helpers.languages.cells import CONFIGURATION
+from helpers.languages.python.parsing import parse
 from helpers.languages.suppressions import SUPPRESSIONS
 from helpers.search.forwarding import FOLDERS
 from helpers.trees.unified import differences, lines_of
@@ -244,11 +245,8 @@ def _definitions(name: str, data: bytes) -> Iterator[tuple[str, int, int]]:
     """Top-level functions and constants, with their spans. One with a decorator may be found through that."""
     if _family(name) == "python":
         starts = [0, 0, *(line.end() for line in re.finditer(b"\n", data)), len(data)]
-        try:
-            tree = ast.parse(data)
-        except (SyntaxError, ValueError):
-            return
-        for node in tree.body:
+        tree = parse(data)
+        for node in tree.body if tree else ():
             constant = (
                 isinstance(node, ast.Assign)
                 and isinstance(node.value, ast.Constant)
