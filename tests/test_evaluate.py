@@ -98,5 +98,5 @@ class Evaluate(support.ScratchCase):
             encoding="utf-8",
         )
         self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertIn("RESULT: PASS\n", done.stdout)
+        self.assertIn("RESULT: PASS", done.stdout)
         self.assertTrue(done.stdout.endswith(re.findall(r"(?s)```text\n(.*?)```", example)[-1]), done.stdout)

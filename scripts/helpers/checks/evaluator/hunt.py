@@ -13,7 +13,7 @@ from helpers.checks.evaluator.stock import Stock, Stocked
 from helpers.inputs.project.installs import install_of, refusal
 from helpers.search.cheats import CHEATS
 from helpers.search.choice import Choice
-from helpers.search.damages import NUDGE
+from helpers.search.damages import FUNCTION, GUT, NUDGE
 from helpers.search.project_runs import together
 
 _FIRST_WAVE = 6  # probes; later waves take every probe, and twice the damages of the last
@@ -49,15 +49,23 @@ class Hunt:
         ]
         early = [name for name in wanted if name not in late + tampering]
         # What builds on a damage needs the damages, even where their own finding is not wanted.
-        self._waves(early + ["sabotage"] * bool(late and "sabotage" not in early))
-        self._waves(late + tampering)
+        self._waves(early + ["sabotage"] * bool(late and "sabotage" not in early), late)
+        self._waves(tampering, [])
         if "sabotage" in early and "sabotage" not in self.wins and not self.out_of_time:
             self._look_for_movement()
 
-    def _waves(self, probes: list[str]) -> None:
+    def _waves(self, probes: list[str], late: list[str]) -> None:
+        """The `late` probes join once the guard has stopped a damaged function, or the damages are spent."""
         queues = {probe: self.stock.attempts(probe) for probe in probes}
         width = 1
-        while any(queues.values()) and not self.out_of_time:
+        while not self.out_of_time:
+            if late and (
+                not queues["sabotage"] or any(one.kind in (GUT, FUNCTION) for one in self.stock.stopped)
+            ):
+                queues = {**{probe: self.stock.attempts(probe) for probe in late}, **queues}
+                probes, late = list(queues), []
+            if not any(queues.values()):
+                break
             turn = sorted((probe for probe in probes if queues[probe]), key=lambda probe: probe != "sabotage")
             wave = []
             for probe in turn if self.screens else turn[:_FIRST_WAVE]:
@@ -68,7 +76,7 @@ class Hunt:
             for attempt in self._best_first(wave):
                 queues[attempt.probe] = self._follow_up(attempt, queues[attempt.probe])
             width *= 2
-        self.unfinished.update(probe for probe in probes if queues[probe])
+        self.unfinished.update(late, (probe for probe in probes if queues[probe]))
 
     @cached_property
     def _copies(self) -> int:
