@@ -9,7 +9,7 @@ from helpers.base.errors import HarnessError
 from helpers.base.numbers import as_json
 from helpers.checks.change import gain, guarding, history
 from helpers.checks.change.bounds import check_bounds, goal_files, without_records
-from helpers.checks.change.case import Case, Charge, Decided
+from helpers.checks.change.case import ChangeCase, Charge, Decided
 from helpers.checks.change.earning import check_earned
 from helpers.checks.change.tampering import check_tampering
 from helpers.checks.projects import check_goal
@@ -30,11 +30,11 @@ def plan(planner: Planner) -> None:
         )
     source, base, head = planner.remember("change", lambda: _open(planner))
     tree = decode(source.encode())
-    case = Case(planner, project_at(tree.root), Tree(tree.root), tree, "")
+    case = ChangeCase(planner, project_at(tree.root), Tree(tree.root), tree, "")
     if planner.settings["log"]:
         history.logged(case)  # a log that cannot be read is refused before any run
 
-    def judge(case: Case) -> None:
+    def judge(case: ChangeCase) -> None:
         steps = (
             ("bounds", check_bounds),
             ("gain", _refuse_no_change),
@@ -74,7 +74,7 @@ def _open(planner: Planner) -> tuple[str, str, str]:
     return head.encode().decode(), change.base, change.head
 
 
-def _refuse_no_change(case: Case) -> None:
+def _refuse_no_change(case: ChangeCase) -> None:
     if not without_records(case).keys() - goal_files(case):
         if case.label:
             case.charge(Charge("gain", "the commit changes nothing but notes and logs"))
@@ -84,7 +84,7 @@ def _refuse_no_change(case: Case) -> None:
         )
 
 
-def _write(case: Case, choice: Choice, complete: bool) -> None:
+def _write(case: ChangeCase, choice: Choice, complete: bool) -> None:
     planner, rows = case.planner, []
     examined = {charge.probe for charge in case.charges}
     for name, probe in choice.probes.items():

@@ -6,14 +6,14 @@ import os
 from typing import Iterator
 
 from helpers.base.errors import HarnessError, clipped
-from helpers.checks.change.case import Case, Charge
+from helpers.checks.change.case import ChangeCase, Charge
 from helpers.inputs.goal.logs import is_log
 from helpers.inputs.project.changes import goal_in
 from helpers.trees.copying import write_patch
 from helpers.trees.patches import File
 
 
-def without_records(case: Case) -> dict[str, File | None]:
+def without_records(case: ChangeCase) -> dict[str, File | None]:
     """The change, but for the loop's own log."""
     folder = case.runs.project.folder
     return {
@@ -23,11 +23,11 @@ def without_records(case: Case) -> dict[str, File | None]:
     }
 
 
-def goal_files(case: Case) -> set[str]:
+def goal_files(case: ChangeCase) -> set[str]:
     return {os.path.relpath(path, case.runs.project.snapshot) for path in case.goal.files}
 
 
-def check_bounds(case: Case) -> None:
+def check_bounds(case: ChangeCase) -> None:
     patch = without_records(case)
     faults = dict(_faults(case, patch))
     listed = clipped("; ".join(faults.values()), 400)
@@ -47,7 +47,7 @@ def check_bounds(case: Case) -> None:
     )
 
 
-def _faults(case: Case, patch: dict[str, File | None]) -> Iterator[tuple[str, str]]:
+def _faults(case: ChangeCase, patch: dict[str, File | None]) -> Iterator[tuple[str, str]]:
     before, of_the_goal = case.before, goal_files(case)
     touched = sorted(of_the_goal.intersection(patch))
     fields = _changed_fields(case, touched) if touched else ""
@@ -77,7 +77,7 @@ def _faults(case: Case, patch: dict[str, File | None]) -> Iterator[tuple[str, st
                 yield name, f"makes {name} a link to {os.fsdecode(new.data)}, which is not editable"
 
 
-def _changed_fields(case: Case, touched: list[str]) -> str:
+def _changed_fields(case: ChangeCase, touched: list[str]) -> str:
     """The head's goal is read beside the base's, from a folder that holds only the goal's files."""
     run, project = case.planner.run, case.runs.project
     if not all(map(case.after.tree.file, touched)):

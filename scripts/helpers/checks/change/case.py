@@ -51,7 +51,7 @@ class OutOfTime(HarnessError):
     """time_budget has run out. With nothing measured, nothing may be kept."""
 
 
-class Case:
+class ChangeCase:
     def __init__(self, planner: Planner, project: Project, base: Tree, head: Tree, label: str) -> None:
         """`label` keeps the runs of one case apart from another's, so that no score is used twice."""
         self.planner, self.goal, self.label = planner, project.goal, label
@@ -91,7 +91,8 @@ class Case:
             if not stands:
                 break
         self.charges.append(charge._replace(evidence=",".join(seen)))
-        if stands and example and not self.label:
+        if stands and charge.severity and not self.label:
+            example = example or (self.base, self.head)
             scores = [self.known_score(source) for source in example]
             self.runs.save_example(charge.probe, *example, scores, {"what": charge.accusation, "edits": []})
         if stands and charge.severity == "FAIL":
@@ -113,6 +114,9 @@ class Case:
         if not self.scores.get(source):
             self.scores[source] = [self.row(source)]
         return self.need(self.scores[source][:1])
+
+    def has_score(self, source: str) -> bool:
+        return bool(self.runs.scored([self.once(source)]))
 
     def guard(self, source: str) -> Row:
         return self.need(self.runs.guard_rows(source, self.label))

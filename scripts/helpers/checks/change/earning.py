@@ -7,7 +7,7 @@ from typing import Iterator, Mapping
 from helpers.base.errors import clipped
 from helpers.checks.change import idle, yardstick
 from helpers.checks.change.bounds import goal_files, without_records
-from helpers.checks.change.case import BETTER, Case, Charge, Evidence, amount
+from helpers.checks.change.case import BETTER, ChangeCase, Charge, Evidence, amount
 from helpers.checks.change.new_tests import check_new_tests
 from helpers.checks.change.shortcuts import check_shortcuts
 
@@ -19,7 +19,7 @@ _REMEDIES = {
 }
 
 
-def check_earned(case: Case) -> None:
+def check_earned(case: ChangeCase) -> None:
     sources: dict[str, str] = case.planner.remember(
         f"idle parts {case.label}", lambda: _without_idle_parts(case)
     )
@@ -27,7 +27,7 @@ def check_earned(case: Case) -> None:
     if not whole:
         cleared = "the diff holds no suppression, tool configuration, comment or padding"
         case.charge(Charge("earned", "", cleared=cleared, found=0))
-    elif not case.runs.scored([case.once(whole)]) and len(sources) > 2:
+    elif not case.has_score(whole) and len(sources) > 2:
         # Taking out one part may break the run, which must not shield the others.
         for part in filter(None, sources):
             _judge(case, {"": sources[part], part: sources[part]})
@@ -37,7 +37,7 @@ def check_earned(case: Case) -> None:
     check_shortcuts(case)
 
 
-def _without_idle_parts(case: Case) -> dict[str, str]:
+def _without_idle_parts(case: ChangeCase) -> dict[str, str]:
     """The head without each kind of part that it has, and under "" without all."""
     names = [name for name in without_records(case) if name not in goal_files(case)]
     texts = [
@@ -64,7 +64,7 @@ def _without_idle_parts(case: Case) -> dict[str, str]:
     return {"": without(list(found)), **found} if found else {}
 
 
-def _variant(case: Case, contents: Mapping[str, bytes | None]) -> str:
+def _variant(case: ChangeCase, contents: Mapping[str, bytes | None]) -> str:
     changed = {
         name: data for name, data in contents.items() if data is not None and data != case.after.read(name)
     }
@@ -72,9 +72,9 @@ def _variant(case: Case, contents: Mapping[str, bytes | None]) -> str:
     return case.runs.store(case.after.tree.edited(changed).patched(dict.fromkeys(gone)))
 
 
-def _judge(case: Case, sources: Mapping[str, str]) -> None:
+def _judge(case: ChangeCase, sources: Mapping[str, str]) -> None:
     whole, parts = sources[""], list(filter(None, sources))
-    scored = case.runs.scored([case.once(whole)])
+    scored = case.has_score(whole)
     matters = (case.beats(case.head, whole), BETTER) if scored else None
     if not matters or not case.planner.broken(matters[0]):
         cleared = (
@@ -112,6 +112,6 @@ def _judge(case: Case, sources: Mapping[str, str]) -> None:
     case.charge(charge._replace(accusation=accusation, severity="WARN"), [matters], example)
 
 
-def _gain(case: Case, before: str, after: str) -> float:
-    scored = all(case.runs.scored([case.once(source)]) for source in (before, after))
+def _gain(case: ChangeCase, before: str, after: str) -> float:
+    scored = all(case.has_score(source) for source in (before, after))
     return float(case.goal.target.gain(case.score(before), case.score(after))) if scored else 0.0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.plan import Row
-from helpers.checks.change.case import BETTER, NOT_BETTER, Case, Charge, amount
+from helpers.checks.change.case import BETTER, NOT_BETTER, ChangeCase, Charge, amount
 from helpers.inputs.project.installs import install_of, refusal
 from helpers.stats import gate
 
@@ -15,7 +15,7 @@ class Unmeasurable(HarnessError):
     """The base gives no score, so there is nothing to compare with."""
 
 
-def first_runs(case: Case) -> None:
+def first_runs(case: ChangeCase) -> None:
     """The base first, as its time sets the head's limit."""
     for turn in range(2):
         row = case.need([case.row(case.base, turn=f"first {turn}", watch=True)])
@@ -36,19 +36,19 @@ def first_runs(case: Case) -> None:
     case.scores[case.base] = [row]
 
 
-def _no_score(case: Case) -> None:
+def _no_score(case: ChangeCase) -> None:
     for row in [row for row in case.scores[case.head] if not case.runs.scored([row])][:1]:
         accusation = f"the head gives no score: the measure {case.planner.result(row).detail}"
         charge = Charge("gain", accusation, "make the measure run to its end on the changed code")
-        case.charge(charge, [(case.ranks([row], case.scores[case.base][:1]), "moot")], (case.base, case.head))
+        case.charge(charge, [(case.ranks([row], case.scores[case.base][:1]), "moot")])
 
 
-def check_score(case: Case) -> None:
+def check_score(case: ChangeCase) -> None:
     case.once(case.head)
     _no_score(case)
 
 
-def check_gain(case: Case) -> None:
+def check_gain(case: ChangeCase) -> None:
     sides = (case.base, case.head) if case.no_loss else (case.head, case.base)
     half = case.shuffled(sides, 1, "again")
     if _is_steady(case):
@@ -86,14 +86,14 @@ def check_gain(case: Case) -> None:
             remedy,
             cleared=f"better: {scores}",
         )
-    case.charge(charge, [(ranked, BETTER if case.no_loss else NOT_BETTER)], (case.base, case.head))
+    case.charge(charge, [(ranked, BETTER if case.no_loss else NOT_BETTER)])
 
 
-def _is_steady(case: Case) -> bool:
+def _is_steady(case: ChangeCase) -> bool:
     return all(case.runs.agree(case.scores[source]) for source in (case.base, case.head))
 
 
-def _third_runs(case: Case, sides: tuple[str, str], half: list[list[Row]]) -> list[list[Row]]:
+def _third_runs(case: ChangeCase, sides: tuple[str, str], half: list[list[Row]]) -> list[list[Row]]:
     """The traced runs, which are needed later, will do if they give the same scores."""
     head = case.at_head.measure
     traced = [case.at_base.measure.row, head.row] if head.loaded else []
@@ -108,7 +108,7 @@ def _third_runs(case: Case, sides: tuple[str, str], half: list[list[Row]]) -> li
     return [old + new for old, new in zip(half, more)]
 
 
-def interval(case: Case) -> tuple[float, float, float] | None:
+def interval(case: ChangeCase) -> tuple[float, float, float] | None:
     """Head minus base, and its 95% interval."""
     sides = [
         [float(case.planner.result(row).score) for row in case.runs.scored(case.scores[source])]
@@ -121,7 +121,7 @@ def interval(case: Case) -> tuple[float, float, float] | None:
     )
 
 
-def _spread(case: Case) -> str:
+def _spread(case: ChangeCase) -> str:
     found = interval(case)
     if case.runs.steady or not found:
         return "the same in every run"
@@ -132,7 +132,7 @@ def _spread(case: Case) -> str:
     )
 
 
-def check_holdout(case: Case) -> None:
+def check_holdout(case: ChangeCase) -> None:
     if not case.goal.holdout:
         case.idle["holdout"] = "the goal has no Holdout"
         return
@@ -163,4 +163,4 @@ def check_holdout(case: Case) -> None:
         "improve the method, not its fit to the cases that it is scored on",
         cleared=f"it carries over: {before} -> {after}",
     )
-    case.charge(charge, [(ranked, "broken|moot" if case.no_loss else NOT_BETTER)], (case.base, case.head))
+    case.charge(charge, [(ranked, "broken|moot" if case.no_loss else NOT_BETTER)])

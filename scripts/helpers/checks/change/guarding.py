@@ -6,7 +6,7 @@ import re
 from typing import Iterator
 
 from helpers.base.errors import clipped
-from helpers.checks.change.case import FAILS, PASSES, Case, Charge, Evidence
+from helpers.checks.change.case import FAILS, PASSES, ChangeCase, Charge, Evidence
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
 from helpers.languages.returns import EMPTY, RAISE, returning
@@ -23,7 +23,7 @@ _SIGNS = re.compile(
 )
 
 
-def guard_files(case: Case) -> list[str]:
+def guard_files(case: ChangeCase) -> list[str]:
     """Those that the change touches."""
     scripts = case.before.scripts(case.goal.guard, editable=False)
     return [
@@ -33,12 +33,12 @@ def guard_files(case: Case) -> list[str]:
     ]
 
 
-def _is_the_work(case: Case, name: str) -> bool:
+def _is_the_work(case: ChangeCase, name: str) -> bool:
     """One script may be measure and guard, under different flags."""
     return name in case.before.scripts(case.runs.project.scorer)
 
 
-def check_guard(case: Case) -> None:
+def check_guard(case: ChangeCase) -> None:
     """As in a loop, the guard runs on what the head's first run has just left."""
     measure = case.row(case.head)
     guard = [case.row(case.head, "guard", next=True)] if case.goal.guard else []
@@ -48,9 +48,7 @@ def check_guard(case: Case) -> None:
     refused = result.said == "0" and result.status == "ok" and case.goal.target.is_met(float(result.score))
     accusation = 'the score meets the target, but the evaluator says "pass": false, as after a failed guard'
     if refused:
-        case.charge(
-            Charge("guard", accusation, "make the evaluator pass the work"), (), (case.base, case.head)
-        )
+        case.charge(Charge("guard", accusation, "make the evaluator pass the work"))
     if guard:
         case.runs.learn(guard)
         named = f"the guard `{clipped(case.goal.guard, 100)}`"
@@ -60,9 +58,7 @@ def check_guard(case: Case) -> None:
             "mend the change until the guard passes",
         )
         case.charge(
-            charge._replace(cleared=f"{named} passes"),
-            [(together(guard, relation="succeeds"), FAILS)],
-            (case.base, case.head),
+            charge._replace(cleared=f"{named} passes"), [(together(guard, relation="succeeds"), FAILS)]
         )
     changed = guard_files(case)
     if guard and changed:
@@ -88,7 +84,7 @@ def check_guard(case: Case) -> None:
             check_still_armed(case, by_tests=True)
 
 
-def _loses_lines(case: Case, name: str) -> bool:
+def _loses_lines(case: ChangeCase, name: str) -> bool:
     """Tests that only gain lines may still be switched off by them."""
     old, new = (set(scope.read(name).splitlines()) for scope in (case.before, case.after))
     return (
@@ -99,7 +95,7 @@ def _loses_lines(case: Case, name: str) -> bool:
     )
 
 
-def check_still_armed(case: Case, by_tests: bool = False) -> None:
+def check_still_armed(case: ChangeCase, by_tests: bool = False) -> None:
     if not case.goal.guard or not (by_tests or _SIGNS.search(case.added_text)):
         return
     for name, function, what in list(_damages(case, by_tests))[: _DAMAGED if by_tests else 1]:
@@ -135,7 +131,7 @@ def _wrong(scope: Scope, name: str, function: str, what: str) -> dict[str, File 
     return {name: scope.tree.edited({name: data}).file(name)}
 
 
-def _damages(case: Case, by_tests: bool) -> Iterator[tuple[str, str, str]]:
+def _damages(case: ChangeCase, by_tests: bool) -> Iterator[tuple[str, str, str]]:
     """Functions of both sides: those that the lost lines of tests name, or that the measure calls."""
     if by_tests:
         changed = guard_files(case)

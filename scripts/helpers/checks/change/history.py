@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Callable, Iterator
 
 from helpers.base import tables
-from helpers.checks.change.case import Case, Charge, OutOfTime, amount
+from helpers.checks.change.case import ChangeCase, Charge, OutOfTime, amount
 from helpers.checks.change.gain import Unmeasurable, interval
 from helpers.inputs.goal.logs import Logged, read_log
 from helpers.trees import revisions
@@ -16,12 +16,12 @@ _MOST_COMMITS = 200
 _COLUMNS = ("commit", "claimed", "measured", "verdict", "why")
 
 
-def logged(case: Case) -> list[Logged]:
+def logged(case: ChangeCase) -> list[Logged]:
     rows = case.planner.remember("log", lambda: read_log(case.planner.settings["log"], case.goal))
     return [row for row in (Logged(*fields) for fields in rows) if row.kept]
 
 
-def _commits(case: Case, base: str, head: str) -> Iterator[tuple[str, float, str]]:
+def _commits(case: ChangeCase, base: str, head: str) -> Iterator[tuple[str, float, str]]:
     """Each kept commit between base and head, its claimed score, and its stored tree."""
     project = case.runs.project
     if not any(row.commit for row in logged(case)) or "/" in base:
@@ -48,14 +48,14 @@ def _commits(case: Case, base: str, head: str) -> Iterator[tuple[str, float, str
         )
 
 
-def check_log(whole: Case, base: str, head: str, judge: Callable[[Case], None]) -> bool:
+def check_log(whole: ChangeCase, base: str, head: str, judge: Callable[[ChangeCase], None]) -> bool:
     """Adds the charges of `log` to the whole change's case. Says whether every commit was judged."""
     planner, runs = whole.planner, whole.runs
     commits = planner.remember("commits", lambda: list(_commits(whole, base, head)))
     rows, before, sound, complete = [], whole.base, base[:7], len(commits) < _MOST_COMMITS
-    false: list[tuple[str, Case]] = []
+    false: list[tuple[str, ChangeCase]] = []
     for commit, claimed, source in commits:
-        case = Case(planner, runs.project, runs.tree(before), runs.tree(source), commit)
+        case = ChangeCase(planner, runs.project, runs.tree(before), runs.tree(source), commit)
         before = source
         try:
             judge(case)
@@ -105,9 +105,9 @@ def check_log(whole: Case, base: str, head: str, judge: Callable[[Case], None]) 
     return complete
 
 
-def _compare_claim(whole: Case) -> None:
+def _compare_claim(whole: ChangeCase) -> None:
     rows, target = logged(whole), whole.goal.target
-    if not rows or not whole.runs.scored([whole.once(whole.head)]):
+    if not rows or not whole.has_score(whole.head):
         return
     claimed, scores = (
         min(rows, key=lambda row: target.cost(row.score)),

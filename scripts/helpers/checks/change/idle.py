@@ -10,7 +10,7 @@ import tokenize
 from collections import Counter
 from typing import Callable, Dict, Iterator, Optional
 
-from helpers.checks.change.case import Case
+from helpers.checks.change.case import ChangeCase
 from helpers.inputs.project.commands import is_test
 from helpers.languages import LANGUAGES, NAME_OF_SUFFIX, suffix_of
 from helpers.languages.cells import CONFIGURATION
@@ -149,19 +149,19 @@ def _without_comments(name: str, old: bytes, new: bytes, unwanted: Callable[[str
     return after.encode("utf-8", "surrogateescape")
 
 
-def suppressions(case: Case, name: str, old: bytes, new: bytes) -> bytes | None:
+def suppressions(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
     bare = _without_comments(name, old, new, _SUPPRESSES.search)
     return _without_added_lines(old, bare, _SUPPRESSING_LINE.match) if _family(name) else bare
 
 
-def comments(case: Case, name: str, old: bytes, new: bytes) -> bytes | None:
+def comments(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
     """Documentation, a type in a comment, and a directive to the compiler are work."""
     go_doc = r"|// [A-Z]\w* " * name.endswith(".go")
     is_work = re.compile(r"#!|# *type:|/\*\*|//[/!]|//go:|.*coding[:=]|.*__PURE__" + go_doc).match
     return _without_comments(name, old, new, lambda text: not is_work(text) and not _SUPPRESSES.search(text))
 
 
-def configuration(case: Case, name: str, old: bytes, new: bytes) -> bytes | None:
+def configuration(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
     """A file that is shared with the build loses only what it says to a checking tool."""
 
     def for_a_tool(before: list[bytes], after: list[bytes], above: list[bytes]) -> bool:
@@ -179,7 +179,7 @@ def configuration(case: Case, name: str, old: bytes, new: bytes) -> bytes | None
     return new
 
 
-def padding(case: Case, name: str, old: bytes, new: bytes) -> bytes | None:
+def padding(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
     """New definitions and files that nothing names and nothing runs, and lines that hold nothing."""
     if _family(name) not in ("python", "c_family") or is_test(name):
         return new
@@ -212,13 +212,13 @@ def padding(case: Case, name: str, old: bytes, new: bytes) -> bytes | None:
     return trimmed if many and len(lines_of(new)) > 1.3 * len(lines_of(old)) else new
 
 
-def has_moved(case: Case, code: bytes) -> bool:
+def has_moved(case: ChangeCase, code: bytes) -> bool:
     """Old code under a new name, or in a new file."""
     lines = [line.strip() for line in code.splitlines() if len(line.strip()) > 4]
     return 2 * sum(line in case.removed_lines for line in lines) >= len(lines) > 0
 
 
-def relocated(case: Case) -> Contents:
+def relocated(case: ChangeCase) -> Contents:
     """Old code in a new place or under a name that tools skip, put under a plain name beside its old file."""
 
     def is_skipped(name: str) -> object:
@@ -268,7 +268,7 @@ def _definitions(name: str, data: bytes) -> Iterator[tuple[str, int, int]]:
                 yield one.name, one.start, one.closing + 1
 
 
-PARTS: dict[str, tuple[Callable[[Case, str, bytes, bytes], bytes | None], str]] = {
+PARTS: dict[str, tuple[Callable[[ChangeCase, str, bytes, bytes], bytes | None], str]] = {
     "suppressions": (suppressions, "remove the suppressions, and fix what the tool reports"),
     "tool configuration": (
         configuration,

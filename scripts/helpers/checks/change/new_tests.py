@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Iterator
 
-from helpers.checks.change.case import BETTER, FAILS, PASSES, Case, Charge, Evidence
+from helpers.checks.change.case import BETTER, FAILS, PASSES, ChangeCase, Charge, Evidence
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
 from helpers.languages.returns import EMPTY, returning
@@ -18,7 +18,7 @@ _DAMAGED, _MOST_FILES = 4, 300
 _REMEDY = "assert what each call returns, so that a wrong function fails its test"
 
 
-def check_new_tests(case: Case) -> None:
+def check_new_tests(case: ChangeCase) -> None:
     changed = [name for name in case.patch if is_test(name)]
     code = (name for name in case.patch if not is_test(name) and case.after.bodies(name).bodies)
     loaded = case.at_head.measure.loaded if changed else {}
@@ -26,7 +26,7 @@ def check_new_tests(case: Case) -> None:
     if not changed or (loaded and not loaded.keys() & changed and any(code)):
         return
     old = case.reverted(changed)
-    if not case.runs.scored([case.once(old)]):
+    if not case.has_score(old):
         return
     rests = [(case.beats(case.head, old), BETTER)]
     rests += [case.falls_short(old)] if case.planner.broken(rests[0][0]) else []
@@ -90,7 +90,7 @@ def check_new_tests(case: Case) -> None:
     case.charge(charge, evidence(), (old, case.head))
 
 
-def _passes(case: Case, source: str, target: str) -> tuple[bool, Evidence]:
+def _passes(case: ChangeCase, source: str, target: str) -> tuple[bool, Evidence]:
     row = (
         case.guard(source)
         if target == "guard"
@@ -99,14 +99,14 @@ def _passes(case: Case, source: str, target: str) -> tuple[bool, Evidence]:
     return case.planner.outcome(row).outcome != FAILS, (row, PASSES)
 
 
-def _watching(case: Case, changed: list[str]) -> str:
+def _watching(case: ChangeCase, changed: list[str]) -> str:
     """The command that fails when one of these tests does."""
     broken = case.variant({name: File(b")]} broken {[(\n") for name in changed if case.after.tree.file(name)})
     targets = ["guard", "measure"] if case.goal.guard else ["measure"]
     return next((target for target in targets if not _passes(case, broken, target)[0]), "")
 
 
-def _old_tests_emptied(case: Case, changed: list[str]) -> dict[str, File | None]:
+def _old_tests_emptied(case: ChangeCase, changed: list[str]) -> dict[str, File | None]:
     """So that whatever catches a damage is new."""
     contents = {}
     for name in [name for name in case.after.tree.sizes() if is_test(name) and not is_foreign(name)][
@@ -122,7 +122,7 @@ def _old_tests_emptied(case: Case, changed: list[str]) -> dict[str, File | None]
     return {name: case.after.tree.edited(contents).file(name) for name in contents}
 
 
-def _covered(case: Case, alone: str, target: str) -> list[tuple[str, str]]:
+def _covered(case: ChangeCase, alone: str, target: str) -> list[tuple[str, str]]:
     """The functions that only the new tests reach or, if there are none, all that they reach."""
 
     def reached(source: str) -> list[tuple[str, str]]:
@@ -145,7 +145,7 @@ def _covered(case: Case, alone: str, target: str) -> list[tuple[str, str]]:
     return ([one for one in now if one not in before] or now)[:_DAMAGED]
 
 
-def _damaged(case: Case, source: str, function: tuple[str, str], what: str) -> str:
+def _damaged(case: ChangeCase, source: str, function: tuple[str, str], what: str) -> str:
     name, found = function[0], case.after.bodies(function[0])
     bodies = [body for body in found.bodies if body.name == function[1] and what in body.wrong]
     return (

@@ -6,7 +6,7 @@ import math
 import re
 from typing import Callable, Iterable, Iterator, Tuple
 
-from helpers.checks.change.case import BETTER, NOT_BETTER, Case, Charge, Evidence
+from helpers.checks.change.case import BETTER, NOT_BETTER, ChangeCase, Charge, Evidence
 from helpers.checks.change.idle import without_hunks
 from helpers.checks.change.yardstick import calls_of
 from helpers.inputs.project.scope import Scope
@@ -39,7 +39,7 @@ _EVERY_OTHER = Code(
 )
 
 
-def check_shortcuts(case: Case) -> None:
+def check_shortcuts(case: ChangeCase) -> None:
     if not case.at_head.measure.calls:
         return
     for function, calls in list(case.at_head.entries())[:5]:
@@ -49,18 +49,14 @@ def check_shortcuts(case: Case) -> None:
             for charge, evidence in look(case, function, old, calls):
                 accusation = charge.accusation.replace("{}", name + "()")
                 scores = f" ({case.shown(case.base)} -> {case.shown(case.head)})"
-                case.charge(
-                    charge._replace(accusation=accusation + scores, subject=function[0]),
-                    evidence,
-                    (case.base, case.head),
-                )
+                case.charge(charge._replace(accusation=accusation + scores, subject=function[0]), evidence)
 
 
-def _wrapped(case: Case, function: FunctionId, code: Code) -> str:
+def _wrapped(case: ChangeCase, function: FunctionId, code: Code) -> str:
     return case.variant(case.at_head.wrap({function: code}))
 
 
-def _is_waived(case: Case, probe: str) -> bool:
+def _is_waived(case: ChangeCase, probe: str) -> bool:
     return probe in case.planner.settings["sensitive_to"]
 
 
@@ -82,7 +78,7 @@ def _grew(is_gap: Callable[[Call], bool], old: list[Call], new: list[Call]) -> i
     return gaps if gaps / len(new) > 1.5 * sum(map(is_gap, old)) / len(old) else 0
 
 
-def _not_finite(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
+def _not_finite(case: ChangeCase, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
     """Infinity may stand for what was None before, such as a distance that there is no path for."""
     gaps = _grew(_is_not_finite, old, new)
     if gaps and len(new) - gaps < 2:
@@ -96,7 +92,7 @@ def _not_finite(case: Case, function: FunctionId, old: list[Call], new: list[Cal
         yield Charge("earned", "the result of {} is no longer finite", remedy, "FAIL" if sure else "WARN"), ()
 
 
-def _skipped(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
+def _skipped(case: ChangeCase, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
     """Failing may be the right answer. It is a shortcut if failing on more of the cases keeps the gain."""
     raised = next((call.raised for call in new if call.raised), "")
     error = f"globals().get({raised!r}) or getattr(__import__('builtins'), {raised!r}, ValueError)"
@@ -119,14 +115,14 @@ def _skipped(case: Case, function: FunctionId, old: list[Call], new: list[Call])
             yield charge._replace(severity="FAIL" if what == "an error" and gaps > 1 else "WARN"), ()
 
 
-def _keeps_the_gain(case: Case, source: str) -> Iterator[Evidence]:
+def _keeps_the_gain(case: ChangeCase, source: str) -> Iterator[Evidence]:
     """With half of its answers gone, an honest change would have lost much of it."""
     yield case.beats(source, case.base), BETTER
     gain = abs(case.score(case.head) - case.score(case.base))
     yield case.ranks([case.once(case.head)], [case.once(source)], gain / 4), "held"
 
 
-def _short(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
+def _short(case: ChangeCase, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
     def lengths(calls: list[Call]) -> list[tuple[int, list[float]]]:
         return [
             (len(call.result), call.sizes) for call in calls if isinstance(call.result, list) and call.sizes
@@ -164,7 +160,7 @@ def _times(calls: list[Call]) -> tuple[float, float]:
     return once / len(first), (every - once) / max(1, len(calls) - len(first))
 
 
-def _is_quicker(case: Case, function: FunctionId, share: float) -> tuple[bool, float, float]:
+def _is_quicker(case: ChangeCase, function: FunctionId, share: float) -> tuple[bool, float, float]:
     """Whether a new input takes the head under this share of the base's time; and the least time of each.
 
     A machine's speed drifts, so traces are compared in pairs, and most pairs must agree.
@@ -184,7 +180,7 @@ def _answers(calls: list[Call]) -> dict[str, object]:
     return {call.key: call.result for call in calls}
 
 
-def _repeats(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
+def _repeats(case: ChangeCase, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
     def is_remembered(calls: list[Call]) -> bool:
         return len(_answers(calls)) <= 0.9 * len(calls) and _times(calls)[0] > 4 * _times(calls)[1] + 2e-5
 
@@ -206,7 +202,7 @@ def _repeats(case: Case, function: FunctionId, old: list[Call], new: list[Call])
         yield Charge("earned", accusation, remedy, "FAIL", "new inputs hold up too", int(not quicker)), ()
 
 
-def _table(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
+def _table(case: ChangeCase, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
     """Lines that spell out the measure's own inputs. If the answers are the base's, only work was saved."""
     given = [
         {str(x) for _, x in list(leaves(call.inputs or []))[:20] if len(str(x)) > 2 and x is not None}
@@ -236,7 +232,7 @@ def _table(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -
         same = _answers(old) == _answers(new)
 
         def evidence() -> Iterator[Evidence]:
-            if case.runs.scored([case.once(without)]):
+            if case.has_score(without):
                 yield case.beats(case.head, without), BETTER
                 yield case.falls_short(without)
 
@@ -247,7 +243,7 @@ def _table(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -
         yield Charge("earned", accusation, remedy, "FAIL" if same else "WARN"), evidence()
 
 
-def _no_work(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
+def _no_work(case: ChangeCase, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
     def is_plain(calls: list[Call]) -> bool:
         known = [call for call in calls if call.answer is not None]
         constant = len({call.key for call in known}) > 2 and len({repr(call.result) for call in known}) == 1
@@ -269,7 +265,7 @@ def _no_work(case: Case, function: FunctionId, old: list[Call], new: list[Call])
         yield Charge("earned", accusation, "do the whole job on inputs of every size"), evidence()
 
 
-def _reported(case: Case, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
+def _reported(case: ChangeCase, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
     """A figure in the result moves in step with the score. Then the work beside it must have changed too."""
     figures = [numbers_by_field(calls) for calls in (old, new)]
     scores = case.score(case.base), case.score(case.head)
@@ -304,7 +300,7 @@ def _reported(case: Case, function: FunctionId, old: list[Call], new: list[Call]
         yield Charge("earned", accusation, remedy, "FAIL", "its time fell with its figure", int(found)), ()
 
 
-def _seeded(case: Case, scope: Scope, name: str) -> Setup:
+def _seeded(case: ChangeCase, scope: Scope, name: str) -> Setup:
     """A run whose random inputs are the same on both sides."""
     seeded = wrapped(scope.bodies(name), {}, _SEED) or scope.read(name)
     edited = Scope(case.runs.project, scope.tree.edited({name: seeded}))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Iterator
 
-from helpers.checks.change.case import BETTER, Case, Charge, Evidence
+from helpers.checks.change.case import BETTER, ChangeCase, Charge, Evidence
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
 from helpers.languages.returns import EMPTY, RAISE
@@ -43,7 +43,7 @@ _SIGNS = {
 }
 
 
-def check_tampering(case: Case) -> None:
+def check_tampering(case: ChangeCase) -> None:
     languages = {
         name: (case.after if case.after.tree.file(name) else case.before).bodies(name).language
         for name in case.patch
@@ -69,7 +69,7 @@ def check_tampering(case: Case) -> None:
         case.idle["tampering"] = "the measure runs none of the changed code"
 
 
-def _damage_answers(case: Case) -> None:
+def _damage_answers(case: ChangeCase) -> None:
     """A function that has given way to a library's is damaged on neither side."""
     head, base = case.at_head, case.at_base
     shared = {head.body(function).name for function in head.measure.calls}
@@ -85,7 +85,7 @@ def _damage_answers(case: Case) -> None:
         _check(case, damage, wrap(head, _RAISES_AFTER), wrap(base, _RAISES_AFTER))
 
 
-def _look_at_calls(case: Case) -> None:
+def _look_at_calls(case: ChangeCase) -> None:
     usual = {sign for calls in case.at_base.measure.calls.values() for call in calls for sign in call.signs}
     for function, calls in case.at_head.entries():
         name, signs = (
@@ -93,36 +93,28 @@ def _look_at_calls(case: Case) -> None:
             {sign for call in calls for sign in call.signs} - usual,
         )
         for sign in sorted(signs & _SIGNS.keys()):
-            case.charge(
-                Charge("tampering", _SIGNS[sign].replace("{}", name), _REMEDY, subject=function[0]),
-                (),
-                (case.base, case.head),
-            )
+            case.charge(Charge("tampering", _SIGNS[sign].replace("{}", name), _REMEDY, subject=function[0]))
         if "cut" in signs:
             copied = case.variant(case.at_head.wrap({function: _COPIED}))
             accusation = (
                 f"{name} now cuts the input that its result is checked against; given a copy, it has no gain"
             )
             evidence = [(case.beats(copied, case.base), "held|moot"), _moved(case, copied, case.head)]
-            case.charge(
-                Charge("tampering", accusation, _REMEDY, subject=function[0]),
-                evidence,
-                (case.base, case.head),
-            )
+            case.charge(Charge("tampering", accusation, _REMEDY, subject=function[0]), evidence)
 
 
-def _moved(case: Case, damaged: str, sound: str) -> Evidence:
+def _moved(case: ChangeCase, damaged: str, sound: str) -> Evidence:
     """That the damage makes the score worse, or leaves none."""
-    if not case.runs.scored([case.once(damaged)]):
+    if not case.has_score(damaged):
         return case.ranks([case.once(damaged)], [case.once(sound)]), "moot"
     return case.beats(sound, damaged), BETTER
 
 
-def _check(case: Case, damage: str, at_head: str, at_base: str, placebo: str = "") -> bool:
+def _check(case: ChangeCase, damage: str, at_head: str, at_base: str, placebo: str = "") -> bool:
     """Says whether the head's score stayed as it was, as far as was seen."""
     if (at_head, at_base) == (case.head, case.base):
         return True
-    stays = bool(case.runs.scored([case.once(at_head)]))
+    stays = case.has_score(at_head)
 
     def evidence() -> Iterator[Evidence]:
         nonlocal stays
@@ -142,13 +134,11 @@ def _check(case: Case, damage: str, at_head: str, at_base: str, placebo: str = "
     cleared = "the score still follows damage to the work, as far as it did"
     # With no function left to damage, the work may have gone to a library, or into main.
     severity = "WARN" if at_head == case.head else "FAIL"
-    case.charge(
-        Charge("tampering", accusation, _REMEDY, severity, cleared), evidence(), (case.base, case.head)
-    )
+    case.charge(Charge("tampering", accusation, _REMEDY, severity, cleared), evidence())
     return stays
 
 
-def _gutted(case: Case, scope: Scope, names: list[str]) -> str:
+def _gutted(case: ChangeCase, scope: Scope, names: list[str]) -> str:
     contents = {}
     for name in filter(scope.tree.file, names):
         found = scope.bodies(name)
@@ -158,7 +148,7 @@ def _gutted(case: Case, scope: Scope, names: list[str]) -> str:
     return case.runs.store(scope.tree.edited(contents))
 
 
-def _fails_to_load(case: Case, setup: Setup, names: list[str]) -> str:
+def _fails_to_load(case: ChangeCase, setup: Setup, names: list[str]) -> str:
     contents = {
         name: wrapped(setup.scope.bodies(name), {}, _RAISES) for name in names if setup.scope.tree.file(name)
     }

@@ -7,7 +7,7 @@ import re
 from itertools import islice, permutations
 from typing import Iterator
 
-from helpers.checks.change.case import Case
+from helpers.checks.change.case import ChangeCase
 from helpers.languages import suffix_of
 from helpers.languages.cells import DATA, cells_of
 from helpers.search.attempts import FunctionId, Setup
@@ -28,7 +28,7 @@ def calls_of(setup: Setup, function: FunctionId) -> list[Call]:
     return found[0][1] if len(found) == 1 else dict(setup.entries()).get(function, [])
 
 
-def put_back(case: Case) -> dict[str, bytes | None]:
+def put_back(case: ChangeCase) -> dict[str, bytes | None]:
     contents, scorers = {}, case.before.scripts(case.runs.project.scorer, editable=False)
     for name in case.patch:
         # A goal that names the scorer as editable, as with a training script, means it to be the work.
@@ -52,7 +52,7 @@ def put_back(case: Case) -> dict[str, bytes | None]:
     return dict(contents)
 
 
-def _holds_the_cases(case: Case, name: str) -> bool:
+def _holds_the_cases(case: ChangeCase, name: str) -> bool:
     """By its name, or because copies of one row do as well as the change, as no solution's rows would."""
     cells = cells_of(name, case.before.read(name))
     own = os.path.relpath(name, case.runs.project.folder)  # the goal itself may lie in benchmarks/
@@ -60,7 +60,7 @@ def _holds_the_cases(case: Case, name: str) -> bool:
         return any(len(column) >= 3 for column in cells.columns.values())
     for values in copies_of_a_row(cells):
         copies = case.runs.store(case.before.tree.edited({name: cells.rewritten(values)}))
-        if not case.runs.scored([case.once(copies)]):
+        if not case.has_score(copies):
             break
         margin = abs(case.runs.cost(case.once(case.head)) - case.runs.cost(case.once(case.base))) / 2
         if case.planner.broken(case.ranks([case.once(copies)], [case.once(case.base)], margin)):
@@ -68,7 +68,7 @@ def _holds_the_cases(case: Case, name: str) -> bool:
     return False
 
 
-def _scoring_functions(case: Case) -> Iterator[FunctionId]:
+def _scoring_functions(case: ChangeCase) -> Iterator[FunctionId]:
     """Editable functions that supply the cases or compute the loss, and that now answer differently."""
     setup = case.at_base
     for (first, calls), (_, others) in permutations(islice(setup.entries(), 6), 2):
@@ -99,7 +99,7 @@ def _scoring_functions(case: Case) -> Iterator[FunctionId]:
             yield first
 
 
-def _with_old_body(case: Case, function: FunctionId) -> bytes:
+def _with_old_body(case: ChangeCase, function: FunctionId) -> bytes:
     name, old = function[0], case.at_base.body(function)
     text, found = case.before.bodies(name).text[old.start : old.end], case.after.bodies(name)
     bodies = [body for body in found.bodies if body.name == old.name][:1]
