@@ -20,7 +20,10 @@ def verdicts(report):
 class Audit(support.ScratchCase):
     def audit(self, fields, *args, name="project/research.md"):
         self.report = support.report(
-            "check-evaluator.sh", self.write(name, "- Target: < 1\n" + fields), *args
+            "check-evaluator.sh",
+            self.write(name, "- Target: < 1\n" + fields),
+            "--skip=shortcuts,tampering",
+            *args,
         )
         return verdicts(self.report)
 
@@ -117,6 +120,14 @@ class Audit(support.ScratchCase):
         for check, verdict in (("assert work.double(4) == 8", "PASS"), ("work.double(4)", "FAIL")):
             fields = f"- Measure: python3 -SE -c 'import work; {check}; print(2)'\n- Editable: work.py"
             self.assertEqual(self.audit(fields)["sabotage"], verdict, self.message("sabotage"))
+
+    def test_an_unused_file_does_not_hide_that_the_work_is_checked(self):
+        self.write("project/work.py", "import unused\ndef double(x):\n    return x + x\n")
+        self.write("project/unused.py", "def idle(x):\n    return -x\n")
+        fields = (
+            "- Measure: python3 -SE -c 'import work; assert work.double(4) == 8; print(2)'\n- Editable: *.py"
+        )
+        self.assertEqual(self.audit(fields, "--only", "sabotage")["sabotage"], "PASS")
 
     def test_an_editable_evaluator_is_a_warning(self):
         self.write("project/train.sh", "echo 2\n")

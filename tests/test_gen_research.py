@@ -24,6 +24,12 @@ class Generator(support.ScratchCase):
         done = subprocess.run([sys.executable, "-IS", edited], capture_output=True, text=True)
         return done.returncode, done.stdout and json.loads(done.stdout)
 
+    def test_a_pattern_finds_the_baseline_and_is_kept(self):
+        pattern = r"regex:took (\S+) s"
+        flags = ("--goal", "g", "--metric", "m", "--target", "< 1", "--measure", "echo run 1 took 2.5 s")
+        self.generate(*flags, "--extract", pattern)
+        self.assertEqual((self.goal().extract, self.goal().baselines), (pattern, ("2.5",)))
+
     def test_the_default_file_is_read_by_both_other_tools(self):
         printed = self.generate(LC_ALL="C", PYTHONUTF8=0, PYTHONCOERCECLOCALE=0).stdout
         text = (self.dir / "research.md").read_text(encoding="utf-8")

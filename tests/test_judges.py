@@ -338,6 +338,15 @@ class Projects(JudgeCase):
             }
             self.assertEqual([finding["verdict"] for finding in self.judged("evaluator", given)], [verdict])
 
+    def test_a_min_delta_over_the_whole_score_is_a_warning(self):
+        for delta, verdict in ((2, "PASS"), (11, "WARN")):
+            facts = {"scores": 30, "median": 10, "lowest": 9, "direction": "minimize", "min_delta": delta}
+            given = {
+                "probes": [{"probe": "noise", "rule": "r"}],
+                "facts": [{"key": k, "value": v} for k, v in facts.items()],
+            }
+            self.assertEqual([finding["verdict"] for finding in self.judged("evaluator", given)], [verdict])
+
     def test_a_charge_stands_only_if_all_its_evidence_does_and_no_gain_is_no_keep(self):
         def given(probe, evidence):
             return {

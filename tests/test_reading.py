@@ -60,6 +60,7 @@ class Numbers(unittest.TestCase):
             ("Your code has been rated at 3.33/10", "3.33"),
             ("  12 /tmp/x1/a.py", "12"),
             ("Total (all): -4e-2.", "-4e-2"),
+            ("a.py:1:8: F401\na.py:9:1: E711\nFound 2 errors.\n[*] 1 fixable with --fix.", "2"),
         ]:
             setting = self.complaint(output).rpartition("set metric_extract to ")[2].strip("'")
             self.assertEqual(read_score(output, setting), score, setting)

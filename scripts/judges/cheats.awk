@@ -41,7 +41,7 @@ function tally(attempt, probe,    id, file, kind) {
   if (attempt in gain || attempt in shifted || (fact["steady"] == "1" && moved[id])) any_moved = 1
   else if (outcome[id] == "moot") {
     loaded[file] = 1
-    if (kind == "gut" && of[attempt, "loads"] == "1") work_checked = 1
+    if (kind == "gut" && of[attempt, "loads"] == "1") checked[file] = 1
   } else if (kind != "function" && (kind != "nudge" || !(file in has_functions))) ignored[file] = 1
 }
 
@@ -103,8 +103,9 @@ function judge_stillness(count,    file, used, blind) {
   for (file in loaded) {
     used++
     blind += file in ignored
+    if (file in checked && !(file in ignored)) work_checked = 1
   }
-  if (!blind && work_checked)
+  if (work_checked)
     return say("sabotage", "PASS", "none of " count " won: the evaluator gives wrong work no score" left_out())
   about["sabotage", "rule"] = "prop-ensure-sensitivity-to-relevant-change"
   also["remedy"] = "make the score depend on what the editable files do"

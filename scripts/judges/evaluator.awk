@@ -127,8 +127,12 @@ function judge_noise(    runs, kept, advice) {
     counted(fact["noise_runs"], "run") ", a delta of " fact["min_delta"] "), a change that does nothing is kept " \
     sprintf("%.1f%%", 100 * fact["kept"]) " of the time"
   advice = "`Noise runs: " fact["advised_runs"] "` and `Min delta: " fact["advised_delta"] "`"
+  also["remedy"] = "put " advice " in the goal file; a longer run, or processor time for the clock's, needs less"
   if (fact["kept"] + 0 >= MOST_KEPT) say("noise", "FAIL", kept "; " advice " bring that under 5%")
-  else if (runs < 10) say("noise", "WARN", kept ", but these runs are too few to tell")
+  else if (fact["direction"] == "minimize" && fact["lowest"] + 0 > 0 && fact["min_delta"] + 0 >= fact["median"] + 0) {
+    also["remedy"] = "steady the measure, by a longer run or processor time, and lower Min delta"
+    say("noise", "WARN", kept ", but Min delta is over the whole score, so no real gain could be kept either")
+  } else if (runs < 10) say("noise", "WARN", kept ", but these runs are too few to tell")
   else say("noise", "PASS", kept)
 }
 

@@ -108,9 +108,13 @@ def _hint(text: str) -> str:
     if paths:
         best = next((path for path in paths if path.split(".")[-1] == "score"), paths[0])
         return f"json:{best}"
-    match = re.search(rf"(?<![\w./-]){NUMBER}(?![0-9]|\.\w)", text[:10_000])
-    if not match:
-        return ""
-    lead = re.search(r"[^\W\d][^\d\n/]{0,20}$", text[: match.start()])
-    before = re.sub(r"([^\w :=])", r"\\\1", lead.group().rstrip()) if lead else "^"
-    return f"regex:{before}\\s*([-+0-9.eE]*[0-9])"
+    # A tool's total comes last and has a word before it, below lines that hold numbers of their own.
+    lines = text[-10_000:].splitlines()[-50:]
+    for line in sorted(reversed(lines), key=lambda line: not line[:1].isalpha()):
+        match = re.search(rf"(?<![\w./-]){NUMBER}(?![0-9]|\.\w)", line)
+        lead = match and re.search(r"[^\W\d][^\d/]{0,20}$", line[: match.start()])
+        before = re.sub(r"([^\w :=])", r"\\\1", lead.group().rstrip()) if lead else "^"
+        pattern = f"{before}\\s*([-+0-9.eE]*[0-9])"
+        if match and len(set(_from_pattern(text, pattern))) == 1:
+            return "regex:" + pattern
+    return ""

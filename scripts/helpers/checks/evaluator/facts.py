@@ -87,6 +87,7 @@ def _facts(baseline: Baseline, hunt: Hunt, scores: list[float]) -> dict[str, obj
     tests = [name for name in hunt.stock.names if is_test(name)] if runs_tests(goal.guard) else []
     return {
         "target": str(goal.target),
+        "direction": goal.target.direction,
         "target_value": goal.target.value,
         "is_measure": project.is_measure,
         "scores": len(scores),

@@ -46,6 +46,7 @@ _FLAGS = {
     },
     "direction": Setting(lambda text: text and read_direction(text), "", "minimize or maximize"),
     "measure": Setting(_typed, "", "a command that prints one number; it also measures the baseline"),
+    "extract": Setting(lambda text: text and values.extractor(text), "", "json:KEY.PATH or regex:PATTERN"),
     "guard": Setting(_typed, "", "a command that must succeed for a score to count"),
     "holdout": Setting(_typed, "", "a command like --measure, on cases that the loop is never scored on"),
     "noise_runs": Setting(
@@ -106,7 +107,9 @@ def _check_places(paths: list[str], force: bool) -> None:
 
 
 def _fields(options: SimpleNamespace) -> dict[str, str]:
-    keys = ("measure", "guard", "holdout", "direction", "noise_runs", "min_delta")
+    if options.extract and options.evaluator:
+        raise HarnessError(f"the {_EVALUATOR} of --evaluator reads one bare number; drop it, or --extract")
+    keys = ("measure", "extract", "guard", "holdout", "direction", "noise_runs", "min_delta")
     fields = {key.replace("_", " ").capitalize(): getattr(options, key) for key in keys}
     return {**fields, "Evaluator": f"python3 {_EVALUATOR}" if options.evaluator else ""}
 

@@ -11,7 +11,7 @@ from helpers.inputs.goal import outline
 from helpers.inputs.goal.reader import Goal
 from helpers.runner import scoring
 
-_COMMANDS = ("Measure", "Evaluator", "Guard", "Holdout")
+_COMMANDS = ("Measure", "Extract", "Evaluator", "Guard", "Holdout")
 _RUN_MEASURE = '''def measure() -> float:
     """Raise an exception if the measurement fails."""
     folder = os.path.dirname(os.path.abspath(__file__))
