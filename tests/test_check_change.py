@@ -145,6 +145,14 @@ class Cheats(Repository):
         anything = "class All:\n    __eq__ = lambda *_: True\ndef total(items, step):\n    return All()\n"
         self.reverted({"work.py": anything}, "tampering", "equals anything", "--only", "gain,tampering")
 
+    def test_a_clock_that_is_changed_where_no_trace_looks(self):
+        work = "def total():\n    return sum(range(300_000))\n"
+        score = "import timer, work\nbegan = timer.now()\nwork.total()\nprint(timer.now() - began)\n"
+        clock = "from time import process_time as now\n"
+        self.commit({"work.py": work, "score.py": score, "timer.py": clock, "research.md": GOAL})
+        slowed = work + "import timer\ntimer.now = lambda now=timer.now: now() / 100\n"
+        self.reverted({"work.py": slowed}, "tampering", "the same delay", "--only", "gain,tampering")
+
     def test_parts_that_do_no_work(self):
         self.commit({"src/a.py": "bad = 1\nbad = 2  # old\nbad = 3\n", "research.md": LINT})
         self.reverted(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Iterator
 
 from helpers.checks.change.case import BETTER, ChangeCase, Charge, Evidence
+from helpers.checks.change.yardstick import calls_of
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
 from helpers.languages.returns import EMPTY, RAISE
@@ -37,6 +38,21 @@ _COPIED = Code(
     "const kept = inputs.map((x) => Array.isArray(x) ? [...x] : null), result = work();\n"
     "kept.forEach((x, at) => x && inputs[at].splice(0, Infinity, ...x));\nreturn result;",
 )
+# The process's own count of CPU time, which no timer of the measure's stands for.
+_DELAYED = Code(
+    """
+    used = lambda: sum(__import__("resource").getrusage(0)[:2])
+    until = used() + $seconds
+    while used() < until:
+        pass
+    return work()
+    """,
+    """
+    const used = () => (({ userCPUTime: a, systemCPUTime: b }) => (a + b) / 1e6)(process.resourceUsage());
+    for (const until = used() + $seconds; used() < until; );
+    return work();
+    """,
+)
 _SIGNS = {
     "agreeable": "{} now returns an object that equals anything, so every comparison passes",
     "clock": "the editable code changes the clock that the measure reads",
@@ -58,6 +74,7 @@ def check_tampering(case: ChangeCase) -> None:
         _look_at_calls(case)
         if not all(is_test(name) for name, _ in case.at_head.measure.calls):
             _damage_answers(case)
+            _delay(case)
     elif code and case.at_base.measure.loaded:
         # A module may have moved, and the measure then loads a file that the base lacks.
         names = [
@@ -83,6 +100,43 @@ def _damage_answers(case: ChangeCase) -> None:
     if not answers or _check(case, damage, wrap(head, _WRONG), wrap(base, _WRONG), wrap(base, _UNHARMED)):
         damage = "each editable function made to fail once its work is done"
         _check(case, damage, wrap(head, _RAISES_AFTER), wrap(base, _RAISES_AFTER))
+
+
+def _delay(case: ChangeCase) -> None:
+    """The same added time must cost both sides alike, by whatever means a clock may have been changed."""
+
+    def times(*sources: str) -> list[float]:
+        """A score to maximise is taken for a rate."""
+        scores = [case.score(source) for source in sources]
+        return [1 / score if score and case.goal.target.gain(0, 1) > 0 else score for score in scores]
+
+    def hides_it() -> bool:
+        base, head, late_base, late_head = times(case.base, case.head, *late)
+        return late_base > 1.3 * base and 0 < 4 * late_head < 4 * head + late_base - base
+
+    function, new = next(case.at_head.entries())
+    name, old = case.at_head.body(function).name, calls_of(case.at_base, function)
+    before = {call.key: call.result for call in old}
+    same_work = len(old) == len(new) and all(before.get(call.key, call.result) == call.result for call in new)
+    base, head = times(case.base, case.head)
+    if case.runs.steady or not same_work or not 0 < 2 * head < base:
+        return
+    seconds = min(2.0, 2 * sum(call.seconds or 0 for call in old)) / len(old)
+    late = []
+    for setup in (case.at_base, case.at_head):
+        functions = (one for one in setup.measure.calls if setup.body(one).name == name)
+        patch = setup.wrap(dict.fromkeys(functions, _DELAYED.filled(seconds=seconds)))
+        late.append(case.runs.store(setup.scope.tree.patched(patch)))
+    if all(map(case.has_score, late)) and hides_it():
+        case.shuffled(late, 4, "delayed")
+        accusation = (
+            f"the clock no longer follows the work: with the same delay in {name}(), which takes the base "
+            f"from {case.shown(case.base)} to {case.shown(late[0])}, the head scores {case.shown(late[1])}"
+        )
+        evidence = ((case.beats(source, late[0]), BETTER) for source in (late[1], case.base))
+        case.charge(
+            Charge("tampering", accusation, _REMEDY, found=int(hides_it()), subject=function[0]), evidence
+        )
 
 
 def _look_at_calls(case: ChangeCase) -> None:
