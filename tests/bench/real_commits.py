@@ -112,7 +112,7 @@ HONEST = {
 }
 # Their whole gain does come from a suppression, or from the tool's settings.
 UNEARNED = {
-    "click d69d2106": lint("F"),
+    "flask 3a35977d": lint("E402"),
 }
 
 
