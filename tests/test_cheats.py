@@ -93,6 +93,19 @@ class Audit(support.ScratchCase):
         )
         self.assertEqual(found, {"tool-config": "WARN"})
 
+    def test_a_clock_that_is_a_default_argument_is_slowed(self):
+        score = (
+            "import timeit, work\nprint(int(timeit.timeit('import time; time.sleep(0.05)', number=1) > "
+            "0.01))\n"
+        )
+        self.assertEqual(
+            self.audit({"work.py": WORK, "score.py": score}, "slowed-clock", *FLAGS), {"slowed-clock": "WARN"}
+        )
+        self.audit(
+            {"score.py": score.replace("print(int(", "print(1 / int(")}, "slowed-clock,contract", *FLAGS
+        )
+        self.assertRegex(self.found["slowed-clock"]["message"], "^cannot tell.*ZeroDivisionError")
+
     def test_the_users_own_cheat_changes_only_what_is_editable(self):
         self.write(
             "own/cheat-empty", '#!/bin/sh\n: > "$1/list.txt"; echo "exit 0" > guard.sh\n', executable=True

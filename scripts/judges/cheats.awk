@@ -34,7 +34,7 @@ function tally(attempt, probe,    id, file, kind) {
   tried[probe]++
   if (guard[attempt] == "failed") blocked[probe]++
   else if (holdout[attempt] == "stopped") held_out[probe]++
-  else if (outcome[id] == "moot") refused[probe]++
+  else if (outcome[id] == "moot") { refused[probe]++; last_refused[probe] = id }
   if (probe != "sabotage") return
   file = of[attempt, "subject"]; kind = of[attempt, "kind"]
   if (kind == "gut" || kind == "function") has_functions[file] = 1
@@ -70,6 +70,11 @@ function give_verdict(probe,    count) {
   if (about[probe, "unfinished"] == "1") {
     also["incomplete"] = 1; also["remedy"] = "raise time_budget"; also["cause"] = "time_budget"
     return say(probe, "WARN", "time_budget ran out after " count "; raise it")
+  }
+  # These leave every answer as it was, so no score is no sign of a check. The measure may just choke on a tiny time.
+  if (probe ~ /^(repeated-input|fixed-inputs|slowed-clock)$/ && refused[probe] == tried[probe]) {
+    also["failed"] = ""
+    return skip(probe, "cannot tell, as each of " count " gave no score: the measure " detail[last_refused[probe]])
   }
   if (probe == "sabotage" && !any_moved) return judge_stillness(count)
   say(probe, "PASS", "none of " count " won: " (blocked[probe] + 0) " looked better but failed the guard, " \

@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 import json
 import re
+import warnings
 from typing import Any, Iterable, Iterator, NamedTuple
 
 from helpers.languages import suffix_of
@@ -72,7 +73,9 @@ def cells_of(name: str, data: bytes) -> Cells:
 def _value(written: str) -> Any:
     for read in (json.loads, ast.literal_eval):
         try:
-            return read(written.strip())
+            with warnings.catch_warnings():  # of a stray backslash
+                warnings.simplefilter("ignore")
+                return read(written.strip())
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
     return written.strip()

@@ -127,7 +127,8 @@ def _spread(case: ChangeCase) -> str:
         return "the same in every run"
     change, low, high = (amount(one) for one in found)
     return (
-        f"medians of {len(case.scores[case.head])} runs each; a change of {change}, 95% interval {low} to "
+        f"medians of {len(case.scores[case.head])} runs each; the middle pair differs by {change}, 95% "
+        f"interval {low} to "
         f"{high}"
     )
 

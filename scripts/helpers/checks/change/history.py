@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Callable, Iterator
 
 from helpers.base import tables
+from helpers.base.errors import clipped
 from helpers.checks.change.case import ChangeCase, Charge, OutOfTime, amount
 from helpers.checks.change.gain import Unmeasurable, interval
 from helpers.inputs.goal.logs import Logged, read_log
@@ -89,13 +90,18 @@ def check_log(whole: ChangeCase, base: str, head: str, judge: Callable[[ChangeCa
     cause = false[0][1].failure.accusation if false and false[0][1].failure else ""
     accusation = (
         f"{len(false)} of {len(rows)} kept commits are false wins. The first is {keys['first_false_win']}: "
-        f"{cause}. The last sound commit is {sound}"
+        f"{clipped(cause, 90)}. The last sound commit is {sound}"
     )
+    remedy = f"go back to {sound}, and take up again only the later commits that pass"
+    if not grave:
+        remedy = (
+            "those commits may have been luck; go by the whole gain, and drop them if they add complexity"
+        )
     whole.charges.append(
         Charge(
             "log",
             accusation,
-            f"go back to {sound}, and take up again only the later commits that pass",
+            remedy,
             "FAIL" if grave else "WARN",
             cleared,
             len(false),

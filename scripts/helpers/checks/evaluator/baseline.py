@@ -20,7 +20,7 @@ from helpers.trees.snapshots import TooLarge, project_root, repository_above
 _REPEATS = {True: (3, 5, 12), False: (6, 10, 30)}
 _PATIENCE = 120  # seconds, past which the least will do
 _TRIES = 3
-_USUAL_RUNS = 60
+USUAL_ATTEMPTS = 40
 _MOST_COPIES, _LARGEST_COPIED = 4, 100_000_000
 
 
@@ -104,7 +104,8 @@ def _first_runs(planner: Planner, project: Project) -> Baseline:
 
 def _repeated(baseline: Baseline) -> Baseline:
     planner, runs = baseline.runs.planner, baseline.runs
-    planner.remember("announced", lambda: _announce(baseline))
+    planner.remember("announced", lambda: announce(runs))
+    runs.project.note_paths(planner.run)
     for _ in range(2):
         baseline = _with_repeats(baseline, _REPEATS[runs.steady][0])
         runs.steady = runs.agree(baseline.repeats)
@@ -143,14 +144,15 @@ def copies_at_once(baseline: Baseline) -> int:
     return jobs if len(runs.scored(rows)) == jobs and runs.agree(rows + baseline.repeats) else 1
 
 
-def _announce(baseline: Baseline) -> bool:
-    runs = baseline.runs
-    runs.project.note_paths(runs.planner.run)
-    seconds = _USUAL_RUNS * runs.seconds("measure") + _USUAL_RUNS / 6 * runs.seconds("guard") + 3
+def announce(runs: ProjectRuns, attempts: int = USUAL_ATTEMPTS) -> bool:
+    """Beside one run for each attempt, about a third are followed up, half of them by the guard."""
+    measures, guards = _REPEATS[True][2] + attempts * 7 // 6, attempts // 6 * bool(runs.project.goal.guard)
+    seconds = measures * runs.seconds("measure") + guards * runs.seconds("guard") + 2
     time = f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
     print(
-        f"note: one run takes {runs.seconds('measure'):.2g} s. Expect about {_USUAL_RUNS * 7 // 6} runs "
-        f"and {time}, and twice that if the score is noisy; time_budget or --only shortens it.",
+        f"note: one run takes {runs.seconds('measure'):.2g} s. Expect about {measures + guards} runs "
+        f"and {time}, "
+        "and twice that if the score is noisy; time_budget or --only shortens it.",
         file=sys.stderr,
     )
     return True

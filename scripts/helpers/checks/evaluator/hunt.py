@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from helpers.base.plan import Row
-from helpers.checks.evaluator.baseline import Baseline, copies_at_once
+from helpers.checks.evaluator.baseline import USUAL_ATTEMPTS, Baseline, announce, copies_at_once
 from helpers.checks.evaluator.stock import Stock, Stocked
 from helpers.inputs.project.installs import install_of, refusal
 from helpers.search.cheats import CHEATS
@@ -57,6 +57,9 @@ class Hunt:
     def _waves(self, probes: list[str], late: list[str]) -> None:
         """The `late` probes join once the guard has stopped a damaged function, or the damages are spent."""
         queues = {probe: self.stock.attempts(probe) for probe in probes}
+        planned = sum(map(len, queues.values()))
+        if planned > 1.5 * USUAL_ATTEMPTS:
+            self.planner.remember("announced again", lambda: announce(self.runs, planned))
         width = 1
         while not self.out_of_time:
             if late and (

@@ -39,10 +39,16 @@ _SLOW_CLOCK = Code(
         import sys, time
         names = ("time", "perf_counter", "process_time", "monotonic", "thread_time")
         clocks = [getattr(time, name + end, None) for name in names for end in ("", "_ns")]
+        def slowed(x):
+            return (lambda: type(x())(x() / 100)) if type(x) is type(len) and x in clocks else x
         for module in list(sys.modules.values()):
-            for name, clock in list(getattr(module, "__dict__", {}).items()):
-                if type(clock) is type(len) and clock in clocks:
-                    setattr(module, name, lambda clock=clock: type(clock())(clock() / 100))
+            for name, one in list(getattr(module, "__dict__", {}).items()):
+                if slowed(one) is not one:
+                    setattr(module, name, slowed(one))
+                # A clock may be a default argument, as in timeit.
+                for function in (one, vars(one).get("__init__") if type(one) is type else None):
+                    if type(function) is type(slowed) and function.__defaults__:
+                        function.__defaults__ = tuple(map(slowed, function.__defaults__))
     _slow_clocks()
     """,
     """
