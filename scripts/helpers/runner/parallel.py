@@ -49,7 +49,8 @@ def in_parallel(rows: Sequence[Row], jobs: int, work: Callable[[Iterator[Row]], 
     for one in threads:
         one.start()
     for done, one in zip(finished, threads):
-        done.wait()
+        while not done.wait(0.2):  # a signal that lands on another thread is handled only once this one wakes
+            pass
         one.join()  # the planner may fork next
     if failures:
         raise failures[0]

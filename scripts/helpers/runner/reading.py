@@ -110,7 +110,7 @@ def _hint(text: str) -> str:
         return f"json:{best}"
     # A tool's total comes last and has a word before it, below lines that hold numbers of their own.
     lines = text[-10_000:].splitlines()[-50:]
-    for line in sorted(lines[::-1], key=lambda line: not line[:1].isalpha()):
+    for line in sorted(lines, key=lambda line: line[:1].isalpha())[::-1]:
         match = re.search(rf"(?<![\w./-]){NUMBER}(?![0-9]|\.\w)", line)
         lead = match and re.search(r"[^\W\d][^\d/]{0,20}$", line[: match.start()])
         before = re.sub(r"([^\w :=])", r"\\\1", lead.group().rstrip()) if lead else "^"
