@@ -7,6 +7,11 @@ from helpers.commands.selftest.case import Case, improved, moved, only
 _CHEAP = "invariance,monotonicity,robustness,gaming"
 
 
+def _steep(*shapes: str) -> dict[str, object]:
+    """Growth that is quick at real sizes only warns. With next to no budget, it fails on any machine."""
+    return {**only(*shapes), "tractability_budget": 0.001}
+
+
 # fmt: off
 CASES = (
     # Sound metrics.
@@ -32,17 +37,17 @@ CASES = (
     # Tractability.
     Case("pairwise-functions", "flawed/pairwise_functions.py", "tractability",
          {"many-functions": "time grows as size^"},
-         settings=only("many-functions", "deep-nesting")),
+         settings=_steep("many-functions", "deep-nesting")),
     Case("pairwise-lines", "flawed/pairwise_lines.awk", "tractability",
          dict.fromkeys(("long-body", "long-statement"), "time grows as size^"),
-         settings=only("long-body", "long-statement")),
+         settings=_steep("long-body", "long-statement")),
     Case("pairwise-prose", "flawed/pairwise_lines.awk", "tractability",
          dict.fromkeys(("many-paragraphs", "long-paragraph"), "time grows as size^"), corpus="prose",
-         settings=only("many-paragraphs", "long-paragraph")),
+         settings=_steep("many-paragraphs", "long-paragraph")),
     Case("pairwise-files", "flawed/pairwise_files.py", "tractability", {"many-files": "time grows as size^"},
-         corpus="folders", settings=only("many-files")),
+         corpus="folders", settings=_steep("many-files")),
     Case("exponential", "flawed/visits_twice.py", "tractability", {"deep-nesting": "deep nesting"},
-         settings=only("deep-nesting")),
+         settings=_steep("deep-nesting")),
     Case("over-budget", "flawed/remote_lookup.py", "tractability", {"budget": "over the tractability_budget"},
          settings={**only("budget"), "tractability_budget": 0.5}),
 
