@@ -26,8 +26,6 @@ from helpers.trees.walking import is_foreign, remove
 
 _BUILT_IN_MTIME = 1_700_000_000
 _OWN_FOLDER = stat.S_IFDIR | 0o700
-# Set inside a git hook, these would lead git from the copy back to the original.
-_GIT_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 
 
 def circumstances_of(row: Row) -> Mapping[str, Any]:
@@ -200,6 +198,8 @@ class ProjectCopy(FolderCopy):
 
     def adapted(self, command: str, env: Mapping[str, str]) -> tuple[str, Mapping[str, str]]:
         """Paths in the command, and Python's imports, lead to the copy wherever it has that file."""
+        from helpers.runner.redirecting import redirected
+
         root = self._project["root"]
 
         def there(path: re.Match[str]) -> str:
@@ -207,15 +207,8 @@ class ProjectCopy(FolderCopy):
             return copied if os.path.exists(copied) and self.path == shell_quoted(self.path) else path[0]
 
         site = self._run.path("copies", slot_of(self._row) + ".site")
-        if not os.path.isdir(site):
-            os.makedirs(site)
-            with open(os.path.join(site, "sitecustomize.py"), "wb") as out:
-                out.write(read_bytes(os.path.join(os.path.dirname(__file__), "import_redirect.py")))
-        redirect = {"HARNESS_ORIGINAL": root, "HARNESS_COPY": self.path, "HARNESS_SCRATCH": self._run.folder}
-        redirect["PYTHONPATH"] = os.pathsep.join(filter(None, (site, env.get("PYTHONPATH"))))
-        kept = {name: value for name, value in env.items() if name not in _GIT_PLACES}
         moved = re.sub(rf"(?<![\w./-]){re.escape(root)}((?:/[\w.+@-]*)*)(?![\w.+@-])", there, command)
-        return moved, {**kept, **redirect}
+        return moved, redirected(env, root, self.path, self._run.folder, site)
 
     def modified(self) -> bool:
         """A project's tools do rewrite their own reports and lock files."""

@@ -10,8 +10,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
-import shutil
 from typing import Sequence
 
 from helpers.base.errors import clipped
@@ -23,14 +21,13 @@ from helpers.base.textfiles import read_bytes
 from helpers.inputs.project.snapshot import Project, project_at
 from helpers.runner import process, scoring
 from helpers.runner.copies import circumstances_of, slot_of
+from helpers.runner.redirecting import redirected
 from helpers.stats import decimals
 from helpers.trees.copying import changes_in, write_tree
 from helpers.trees.patches import decode
 
 # These would lead a command back to the original, or to bytecode of another variant.
-_DROPPED = re.compile(
-    "(?:OLD)?PWD|_|PYTHONPYCACHEPREFIX|GIT_(?:DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_.*)"
-)
+_DROPPED = ("PWD", "OLDPWD", "_", "PYTHONPYCACHEPREFIX")
 
 
 def measure_project(run: Run, row: Row, timeout: float) -> Measured:
@@ -76,21 +73,10 @@ def _environment(project: Project, place: str, scratch: str) -> dict[str, str]:
         if name in ("HOME", "TMPDIR")
         else project.relocation.moved_text(value, place, project.snapshot)
         for name, value in os.environ.items()
-        if not _DROPPED.fullmatch(name)
+        if name not in _DROPPED
     }
     site = os.path.join(os.path.dirname(place), ".site")
-    if not os.path.exists(site):
-        os.makedirs(site)
-        shutil.copyfile(
-            os.path.join(os.path.dirname(__file__), "import_redirect.py"), f"{site}/sitecustomize.py"
-        )
-    env["PYTHONPATH"] = os.pathsep.join(filter(None, (site, env.get("PYTHONPATH"))))
-    return {
-        **env,
-        "HARNESS_ORIGINAL": project.relocation.original,
-        "HARNESS_COPY": place,
-        "HARNESS_SCRATCH": scratch,
-    }
+    return redirected(env, project.relocation.original, place, scratch, site)
 
 
 def _read(project: Project, target: str, done: process.Finished, codes: Sequence[int]) -> Measured:

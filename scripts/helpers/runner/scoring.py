@@ -15,7 +15,6 @@ from helpers.runner import process
 from helpers.runner.reading import NotANumber, documents, read_score
 from helpers.stats import decimals
 
-DEFAULT_TIMEOUT = 900
 # Holds the goal whose command is running, so that a goal which calls evaluate.py on itself is caught.
 EVALUATING = "HARNESS_EVALUATING"
 

@@ -16,35 +16,13 @@ CLEAN_PAIRS, MOST_PAIRS, MOST_LOSSES = 8, 14, 20
 _DRAWS = 2000
 
 
-def are_equal(a: float, b: float, tolerance: float | str = 0) -> bool:
-    """Equal but for the last digits, or within a metric_tolerance such as 0.01 or "1%"."""
-    if isinstance(tolerance, str):
-        return math.isclose(a, b, rel_tol=max(1e-12, float(tolerance[:-1]) / 100))
-    return math.isclose(a, b, rel_tol=1e-12, abs_tol=tolerance)
+def are_equal(a: float, b: float) -> bool:
+    """Equal but for the last digits."""
+    return math.isclose(a, b, rel_tol=1e-12)
 
 
 def is_steady(scores: Sequence[float]) -> bool:
     return not scores or are_equal(min(scores), max(scores))
-
-
-def side_of(cost: float, controls: Sequence[float]) -> int:
-    """-1 or 1 if one run falls below or above the middle three fifths of the controls, and else 0."""
-    ranked = sorted(controls)
-    fifth = len(ranked) // 5
-    return (cost > ranked[-1 - fifth]) - (cost < ranked[fifth])
-
-
-def losses(lower: Sequence[float], higher: Sequence[float]) -> float:
-    """Of all pairs, how many go against the claim that `lower` is lower. A tie counts half.
-
-    >>> losses([1, 2, 5], [2, 3, 4])
-    3.5
-    """
-    return sum((low > high) + (low == high) / 2 for low in lower for high in higher)
-
-
-def is_beyond_chance(lost: float, pairs: int) -> bool:
-    return (pairs == CLEAN_PAIRS and not lost) or (pairs == MOST_PAIRS and lost <= MOST_LOSSES)
 
 
 def medians(scores: Sequence[float], runs: int) -> list[float]:

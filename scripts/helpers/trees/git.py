@@ -9,7 +9,7 @@ from typing import Iterator, NamedTuple, Sequence
 from helpers.base.errors import HarnessError, clipped
 
 # Set inside a git hook, these would point every command at another repository.
-_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+GIT_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 _BLOBS_AT_ONCE = 200
 _CAREFUL_COMMITS = 20  # a clone that lacks files in more commits than this is not searched for the rest
 
@@ -33,7 +33,7 @@ class Repository:
         if not os.path.isdir(folder):
             raise HarnessError(f"no such folder: {folder}; name a clone on this machine")
         self.folder = folder
-        self.env = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
+        self.env = {name: value for name, value in os.environ.items() if name not in GIT_PLACES}
         # A partial clone would otherwise download what it lacks, into the repository.
         self.env.update(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="none", LC_ALL="C")
         self.git_dir = self.text("rev-parse", "--absolute-git-dir")
