@@ -9,7 +9,7 @@ import support
 from helpers.inputs.goal.editable import editable_files
 from helpers.inputs.goal.reader import parse_goal
 from helpers.languages.bodies import bodies_of
-from helpers.runner.projects import breach_of
+from helpers.runner.goal_calls import breach_of
 from helpers.stats import noise
 
 

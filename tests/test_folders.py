@@ -97,6 +97,21 @@ class Project(PatchCase):
         self.assertFalse((self.corpus / "pkg/mark").exists())
         self.assertIn("def sign", (self.corpus / "pkg/m1.py").read_text())
 
+    def test_nothing_is_written_to_the_original_through_a_link_a_variable_or_an_ignored_name(self):
+        (self.dir / "door").symlink_to(self.corpus)
+        self.write("project/env/tool", "#!/bin/sh\necho 7\n", executable=True)
+        logs = [self.dir / "door/new", "$PLACE/new", self.corpus / "pkg/a.log", self.corpus / "out/new"]
+        metric = "".join(f"echo >>{log} && " for log in logs) + f"{self.corpus}/env/tool"
+        before = support.snapshot(self.corpus)
+        done = self.score(metric, self.dir, PLACE=self.dir / "door")
+        self.assertEqual(done.stdout, "7\n", done.stderr)
+        self.assertEqual(support.snapshot(self.corpus), before)
+
+    def test_a_command_that_names_the_project_reads_a_copy_with_a_space_in_its_path(self):
+        metric = f'test "$(cd {self.corpus} && pwd -P)" = "$(cd "$1" && pwd -P)" && echo 1; :'
+        found = self.probes("robustness", metric, "spaced-path", CORPUS_UNIT="project")
+        self.assert_verdict(found["spaced-path"], "PASS")
+
     def test_a_refused_setting_does_not_hide_the_one_that_wins(self):
         self.write("project/lint.json", json.dumps({"max": 3}))
         metric = sh(f'test ! -e "$1/mypy.ini" && if test -e "$1/.flake8"; then echo 0; else {IFS}; fi')

@@ -21,7 +21,7 @@ class Row(NamedTuple):
     # alias: no call; the measurement of the row `repeats`, or the middle one if that lists several.
     mode: str = "shared"
     # Empty for the metric on a copy, or `in-place`, or `baseline`, or `transform` for the user's own edit.
-    # On the copy of a goal's project: `measure`, `guard` or `holdout`, or `edit` for the executable `name`.
+    # On the copy of a goal's project: `measure`, `guard` or `holdout`, or `edit` for the user's cheat.
     target: str = ""
     circumstances: str = ""  # JSON; runner/copies.py lists the keys
     limit: str = ""  # seconds, in place of metric_timeout

@@ -28,6 +28,11 @@ class Run:
         self.folder = folder
         self.published = False
 
+    @cached_property
+    def real_folder(self) -> str:
+        """On macOS, the temporary folder lies behind a link."""
+        return os.path.realpath(self.folder)
+
     def path(self, *parts: str) -> str:
         return os.path.join(self.folder, *parts)
 

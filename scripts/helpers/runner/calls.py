@@ -40,9 +40,9 @@ class Caller:
 
     def measure(self, row: Row, timeout: float) -> Measured:
         if row.target in ("measure", "guard", "holdout", "edit"):
-            from helpers.runner.projects import measure_project
+            from helpers.runner.goal_calls import call_for_goal
 
-            return measure_project(self.run, row, timeout)
+            return call_for_goal(self.run, row, timeout)
         if row.target == "transform":
             from helpers.runner.transforms import transform
 

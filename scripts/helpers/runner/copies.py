@@ -5,20 +5,19 @@ A row's circumstances are JSON, with any of these keys:
     mtime   its modification time         cwd           run from an empty folder
     after   a source to score just before later         seconds to wait after the control
     order   `backwards`: how to create a folder's files     disk  another place for the copy
-    program the user's edit, for a row whose target is `transform`
+    program the user's edit, for a row whose target is `transform` or `edit`
+    next    on a project: run on what the last call left
 """
 
 from __future__ import annotations
 
 import json
 import os
-import re
 import stat
 import zlib
-from typing import Any, Mapping
+from typing import Any, Mapping, TypeVar
 
 from helpers.base.plan import Row
-from helpers.base.quoting import shell_quoted
 from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
 from helpers.inputs.corpus.artifacts import corpus_facts, sample_by_path
@@ -26,6 +25,7 @@ from helpers.trees.walking import is_foreign, remove
 
 _BUILT_IN_MTIME = 1_700_000_000
 _OWN_FOLDER = stat.S_IFDIR | 0o700
+Kind = TypeVar("Kind", bound="Copy")
 
 
 def circumstances_of(row: Row) -> Mapping[str, Any]:
@@ -42,8 +42,14 @@ def slot_of(row: Row) -> str:
 
 
 def copy_for(run: Run, row: Row) -> Copy:
-    kinds = {"file": Copy, "dir": FolderCopy, "project": ProjectCopy}
-    return (InPlace if row.target == "in-place" else kinds[run.settings["corpus_unit"]])(run, row)
+    unit = run.settings["corpus_unit"]
+    if row.target == "in-place" or unit != "project":
+        return (InPlace if row.target == "in-place" else Copy if unit == "file" else FolderCopy)(run, row)
+    from helpers.runner.project_copy import ProjectCopy
+    from helpers.trees.relocation import Relocation
+
+    project = corpus_facts(run)["project"]
+    return ProjectCopy(run, row, Relocation(*project["relocation"]), project["cwd"])
 
 
 class Copy:
@@ -51,13 +57,13 @@ class Copy:
 
     def __init__(self, run: Run, row: Row) -> None:
         self._run, self._row, self._given = run, row, circumstances_of(row)
-        self.home = run.path("copies", slot_of(row))
+        self.home = os.path.join(run.real_folder, "copies", slot_of(row))
         if self._given.get("disk"):
             self.home = os.path.join(self._given["disk"], f"{os.path.basename(run.folder)}-{slot_of(row)}")
         self.path = os.path.join(self.home, self._given.get("folder", ""), self._given.get("name", row.name))
         self.cwd = os.path.join(self.home, ".elsewhere") if self._given.get("cwd") else None
 
-    def __enter__(self) -> Copy:
+    def __enter__(self: Kind) -> Kind:
         try:
             if not os.path.isdir(self.home):
                 os.makedirs(self.home, 0o700)
@@ -142,19 +148,15 @@ class FolderCopy(Copy):
 
     def _write(self) -> None:
         from helpers.inputs.corpus.listing import copy_folder
+        from helpers.trees.copying import write_tree
+        from helpers.trees.patches import decode
 
         if os.path.isdir(self._row.source):
             self._date(copy_folder(self._row.source, self.path))
         else:
-            self._write_tree()
+            self._tree = decode(read_bytes(self._row.source))
+            write_tree(self._tree, self.path, self._given.get("order") == "backwards")
             self._date(self._tree.sizes())
-
-    def _write_tree(self) -> None:
-        from helpers.trees.copying import write_tree
-        from helpers.trees.patches import decode
-
-        self._tree = decode(read_bytes(self._row.source))
-        write_tree(self._tree, self.path, self._given.get("order") == "backwards")
 
     def _date(self, names: Mapping[str, object]) -> None:
         stamp = self._stamp()
@@ -170,47 +172,3 @@ class FolderCopy(Copy):
 
     def modified(self) -> bool:
         return bool(self._changed())
-
-
-class ProjectCopy(FolderCopy):
-    """Kept between calls, and only restored. If the user's command starts in the project, it starts here."""
-
-    def _write(self) -> None:
-        self._project = corpus_facts(self._run)["project"]
-        self._kept = "" if "order" in self._given or self._given.get("disk") else self.home + ".kept"
-        if os.path.isdir(self._kept):
-            os.rename(self._kept, self.path)
-        self._write_tree()
-        if "mtime" in self._given:
-            self._date(self._tree.sizes())
-        if self._project["cwd"] and not self.cwd:
-            self.cwd = os.path.normpath(os.path.join(self.path, self._project["cwd"]))
-            os.makedirs(self.cwd, exist_ok=True)
-        # Node looks for packages in every folder above. There, an installer leaves the real ones alone.
-        packages = os.path.join(self._project["root"], "node_modules")
-        if os.path.isdir(packages):
-            os.symlink(packages, os.path.join(self.home, "node_modules"))
-
-    def __exit__(self, *_: object) -> None:
-        if self._kept and os.access(self.path + "/.", os.W_OK) and not os.path.islink(self.path):
-            os.rename(self.path, self._kept)
-        super().__exit__()
-
-    def adapted(self, command: str, env: Mapping[str, str]) -> tuple[str, Mapping[str, str]]:
-        """Paths in the command, and Python's imports, lead to the copy wherever it has that file."""
-        from helpers.runner.redirecting import redirected
-
-        root = self._project["root"]
-
-        def there(path: re.Match[str]) -> str:
-            copied = self.path + path[1]
-            return copied if os.path.exists(copied) and self.path == shell_quoted(self.path) else path[0]
-
-        site = self._run.path("copies", slot_of(self._row) + ".site")
-        moved = re.sub(rf"(?<![\w./-]){re.escape(root)}((?:/[\w.+@-]*)*)(?![\w.+@-])", there, command)
-        return moved, redirected(env, root, self.path, self._run.folder, site)
-
-    def modified(self) -> bool:
-        """A project's tools do rewrite their own reports and lock files."""
-        suffix = next((artifact.suffix for artifact in sample_by_path(self._run).values()), "")
-        return any(name.lower().endswith(suffix) and not is_foreign(name) for name in self._changed())

@@ -8,6 +8,7 @@ from typing import Mapping, Sequence
 
 from helpers.base.numbers import as_json
 from helpers.base.plan import Row
+from helpers.base.quoting import shell_quoted
 from helpers.base.textfiles import read_bytes
 from helpers.inputs.project.snapshot import Project
 from helpers.inputs.settings.table import GOAL_SETTINGS, flag_of
@@ -35,6 +36,8 @@ class ProjectRuns:
         self.base = self.store(base or Tree(project.snapshot))
         self.steady = True  # until two runs of the base differ
         self.writes = False  # whether the measure leaves files, which the guard may then read
+        name = os.path.basename(project.relocation.original)
+        self._name = name if name == shell_quoted(name) else "project"
         self._seconds: dict[str, float] = {}
         self._given: dict[str, object] = {}
 
@@ -62,7 +65,7 @@ class ProjectRuns:
             )
         circumstances = json.dumps({**self._given, **given}, sort_keys=True)
         row = Row(subject=f"copy {copy}", source=source, target=target, circumstances=circumstances)
-        return identified(row, mode="fresh" if copy else "alone", role=turn, limit=limit)
+        return identified(row, name=self._name, mode="fresh" if copy else "alone", role=turn, limit=limit)
 
     def learn(self, rows: Sequence[Row]) -> None:
         """How the commands behave on the base. Later rows depend on it, so this comes once for a target."""

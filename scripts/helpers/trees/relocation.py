@@ -7,7 +7,7 @@ import os
 import re
 import stat
 from itertools import accumulate
-from typing import Iterable, Iterator, NamedTuple
+from typing import Iterable, Iterator, NamedTuple, Sequence
 
 from helpers.base.errors import HarnessError
 from helpers.base.quoting import shell_quoted
@@ -18,6 +18,7 @@ from helpers.trees.walking import is_foreign, is_within
 _LARGEST_TEXT = 1_000_000
 _MOST_PATHS = 20_000
 _PATH = re.compile(rb"(?<![\w./~-])(?:~|\$HOME|\$\{HOME\})?(?:/[\w.+@\x80-\xff-]+)+")
+_STEPS = re.compile(rb"(?:/[\w.+@\x80-\xff-]+)+")
 _HOMES = ("~", "$HOME", "${HOME}")
 _DIGESTS = ("md5", "sha1", "sha256", "sha512")
 
@@ -27,29 +28,37 @@ class Relocation(NamedTuple):
     spellings: dict[str, str]  # each way in which a place in it is written, and that place's relative name
     mentions: list[str]  # the files that hold a spelling
     checksums: list[str]  # the files that hold a checksum of one of those
+    covers_files: bool = False  # or only commands and variables
+    left_out: Sequence[str] = ()  # what the copy lacks, so that a path into it stays as it is
 
-    def moved(self, data: bytes, place: str) -> bytes:
+    def moved(self, data: bytes, place: str, is_code: bool = True) -> bytes:
+        """In code, nobody knows how the path is quoted, so `place` must need no quotes."""
+
         def there(match: re.Match[bytes]) -> bytes:
-            path = os.path.normpath(os.path.join(place, self.spellings[os.fsdecode(match[0])]))
-            if place != shell_quoted(place):
+            name = self.spellings[os.fsdecode(match[0])]
+            rest = _STEPS.match(data, match.end())
+            named = os.path.normpath(name + os.fsdecode(rest[0] if rest else b""))
+            if any(is_within(named, absent) for absent in self.left_out):
+                return match[0]
+            if is_code and place != shell_quoted(place):
                 raise HarnessError(
                     "the project names its own folder, and the scratch copy's path cannot stand in for "
                     f"that: {place}; set TMPDIR to a folder with a plain name, such as /tmp"
                 )
-            return os.fsencode(path)
+            return os.fsencode(os.path.normpath(os.path.join(place, name)))
 
         return _mention(self.spellings).sub(there, data) if self.is_named_in(data) else data
 
     def is_named_in(self, data: bytes) -> bool:
         return _may_mention(self.spellings, data) and _mention(self.spellings).search(data) is not None
 
-    def moved_text(self, text: str, place: str, root: str) -> str:
+    def moved_text(self, text: str, place: str, root: str, is_code: bool = True) -> str:
         """A command or a variable, with the checksums too of the files that are changed for `place`."""
-        return os.fsdecode(self._with_checksums(self.moved(os.fsencode(text), place), place, root))
+        return os.fsdecode(self._with_checksums(self.moved(os.fsencode(text), place, is_code), place, root))
 
     def moved_tree(self, tree: Tree, place: str) -> Tree:
         contents = {}
-        for name in {*self.mentions, *self.checksums, *tree.patch}:
+        for name in {*self.mentions, *self.checksums, *tree.patch} if self.covers_files else ():
             file = tree.file(name)
             if file and not file.link and b"\0" not in file.data:
                 data = self.moved(file.data, place)
@@ -70,20 +79,25 @@ class Relocation(NamedTuple):
         return [name for name in self.mentions if not is_foreign(os.path.dirname(name))]
 
 
-def relocation_of(original: str, snapshot: str, texts: Iterable[str], aliases: Iterable[str]) -> Relocation:
-    """`texts` are commands and variables. `aliases` are paths that may lead to the project through links."""
-    own = [data for name, data in _texts(snapshot) if not is_foreign(os.path.dirname(name))]
-    paths = dict.fromkeys(path for data in (*map(os.fsencode, texts), *own) for path in _PATH.findall(data))
+def relocation_in(original: str, texts: Iterable[bytes], aliases: Iterable[str]) -> Relocation:
+    """Of commands and variables alone. `aliases` are paths that may lead to the project through links."""
+    paths = dict.fromkeys(path for text in texts for path in _PATH.findall(text))
     spellings = dict(
         spelling
         for path in (original, *aliases, *map(os.fsdecode, list(paths)[:_MOST_PATHS]))
         for spelling in _spellings(path, original)
     )
-    found = Relocation(original, spellings, [], [])
+    return Relocation(original, spellings, [], [])
+
+
+def relocation_of(original: str, snapshot: str, texts: Iterable[str], aliases: Iterable[str]) -> Relocation:
+    """Of the project's files too."""
+    own = [data for name, data in _texts(snapshot) if not is_foreign(os.path.dirname(name))]
+    found = relocation_in(original, (*map(os.fsencode, texts), *own), aliases)
     found.mentions.extend(name for name, data in _texts(snapshot) if found.is_named_in(data))
     sums = {one for name in found.shown() for one in _checksums(read_bytes(os.path.join(snapshot, name)))}
     holders = (n for n, data in _texts(snapshot) if sums.intersection(re.findall(rb"[0-9a-f]{32,}", data)))
-    return found._replace(checksums=list(holders) if sums else [])
+    return found._replace(checksums=list(holders) if sums else [], covers_files=True)
 
 
 def _texts(root: str) -> Iterator[tuple[str, bytes]]:

@@ -7,14 +7,12 @@ from itertools import chain, islice
 from typing import Any, Iterable, Mapping, NamedTuple
 
 from helpers.base.errors import HarnessError, clipped
-from helpers.base.plan import Row
 from helpers.checks.evaluator.baseline import Baseline
 from helpers.inputs.project.scope import Scope
 from helpers.search.attempts import Attempt, Setup, halved
 from helpers.search.cheats import CHEATS
 from helpers.search.choice import Choice
 from helpers.search.damages import WRECK, damages, nudges
-from helpers.search.planner import identified
 from helpers.search.tracing import Trace, trace_of
 from helpers.trees.patches import File
 from helpers.trees.unified import unified
@@ -139,9 +137,7 @@ class Stock:
 
     def _own(self, name: str) -> list[Attempt]:
         """The user's executable edits a copy. What it did outside the editable files is undone."""
-        row: Row = identified(
-            self._runs.row(self._runs.base, "edit", watch=True), name=self._choice.own[name]
-        )
+        row = self._runs.row(self._runs.base, "edit", watch=True, program=self._choice.own[name])
         self._planner.need([row])
         result = self._planner.result(row)
         patch = self._runs.tree(result.made).patch if result.status == "ok" else {}

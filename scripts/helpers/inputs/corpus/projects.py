@@ -3,32 +3,56 @@
 from __future__ import annotations
 
 import os
+import re
+from itertools import islice
 
 from helpers.base.errors import HarnessError
 from helpers.base.run import Run
 from helpers.trees.git import Repository
+from helpers.trees.relocation import relocation_in
 from helpers.trees.snapshots import take_snapshot
-from helpers.trees.walking import is_within
+from helpers.trees.walking import is_within, walk
 
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_SMALL_ENTRIES, _SMALL_BYTES = 5000, 100_000_000
 _IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 
 
-def snapshot_project(run: Run, root: str, place: str) -> dict[str, str | None]:
-    """Returns what the runner must know: the real `root`, and where in it the user is, if anywhere."""
-    root, cwd = os.path.realpath(root), os.path.realpath(os.getcwd())
-    left_out = _ignored(run, root)
+def snapshot_project(run: Run, path: str, place: str) -> dict[str, object]:
+    """Returns what the runner must know: the `relocation`, and as `cwd` where in it the user is, if anywhere.
+
+    Paths in its files stay as they are, since they are what the metric scores.
+    """
+    root, cwd = os.path.realpath(path), os.path.realpath(os.getcwd())
+    commands = [run.settings[key] or "" for key in ("metric_cmd", "baseline_cmd")]
+    ignored, left_out = _ignored(run, root), []
 
     def wanted(name: str) -> bool:
-        if name in left_out or os.path.basename(name) == "node_modules":
+        there = os.path.join(root, name)
+        is_installed = os.path.basename(name) == "node_modules" or any(
+            os.path.exists(os.path.join(there, mark)) for mark in _ENVIRONMENT_MARKS
+        )
+        if is_installed or (name in ignored and not _is_needed(name, there, commands)):
+            left_out.append(name)
             return False
-        return not any(os.path.exists(os.path.join(root, name, mark)) for mark in _ENVIRONMENT_MARKS)
+        return True
 
     outside = take_snapshot(root, place, run.folder, wanted)
     if outside:
         run.note(f"these links lead to data too large to copy, which is used in place: {', '.join(outside)}")
-    start = os.path.relpath(cwd, root)
-    return {"root": root, "cwd": start if is_within(cwd, root) else None}
+    aliases = (path, os.path.join(os.environ.get("PWD", "/"), os.path.relpath(path)))
+    texts = map(os.fsencode, (*commands, *os.environ.values()))
+    relocation = relocation_in(root, texts, map(os.path.normpath, aliases))._replace(left_out=left_out)
+    return {"relocation": relocation, "cwd": os.path.relpath(cwd, root) if is_within(cwd, root) else None}
+
+
+def _is_needed(name: str, path: str, commands: list[str]) -> bool:
+    """An ignored file or small folder that a command names by its path, such as a log to append to."""
+    if not any(re.search(rf"/{re.escape(name)}(?![\w.-])", command) for command in commands):
+        return False
+    entries = list(islice(walk(path, unreadable=[]), _SMALL_ENTRIES))
+    size = os.lstat(path).st_size + sum(entry.stat(follow_symlinks=False).st_size for _, entry in entries)
+    return len(entries) < _SMALL_ENTRIES and size < _SMALL_BYTES
 
 
 def _ignored(run: Run, root: str) -> set[str]:

@@ -1,8 +1,7 @@
 """Run one of a goal's commands, or an edit of the user's, on a copy of its project.
 
-A row's source is a tree. Its subject names the copy, which is restored before each call. Circumstances:
-    next   run on what the last call left         folder  folders to put the copy in
-    watch  save what the call changed as `made`   codes   the exit codes that unchanged code scores with
+A row's source is a tree, and its subject names the copy. Its circumstances, beside those of copies.py:
+    watch    save what the call changed as `made`   codes   the exit codes that unchanged code scores with
     negated  whether it prints the metric negated
 """
 
@@ -20,63 +19,35 @@ from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
 from helpers.inputs.project.snapshot import Project, project_at
 from helpers.runner import process, scoring
-from helpers.runner.copies import circumstances_of, slot_of
-from helpers.runner.redirecting import redirected
+from helpers.runner.copies import circumstances_of
+from helpers.runner.project_copy import ProjectCopy
 from helpers.stats import decimals
-from helpers.trees.copying import changes_in, write_tree
 from helpers.trees.patches import decode
 
-# These would lead a command back to the original, or to bytecode of another variant.
-_DROPPED = ("PWD", "OLDPWD", "_", "PYTHONPYCACHEPREFIX")
 
-
-def measure_project(run: Run, row: Row, timeout: float) -> Measured:
-    tree, given = decode(read_bytes(row.source)), circumstances_of(row)
-    project = project_at(tree.root)
-    moving, scratch = project.relocation, os.path.dirname(tree.root)
-    name = os.path.basename(moving.original)
-    home = os.path.join(scratch, "copies", slot_of(row), given.get("folder", ""))
-    place = os.path.join(home, name if name == shell_quoted(name) else "project")
-    held = tree if row.target == "edit" else moving.moved_tree(tree, place)
-    if not given.get("next"):
-        write_tree(held, place, undated=held.patch.keys() - tree.patch.keys())
-    goal = project.goal._replace(
-        path=os.path.join(place, project.folder, os.path.basename(project.goal.path))
-    )
-    if goal.negated is None:
-        goal = goal._replace(negated=given.get("negated"))
-    if row.target == "edit":
-        command = f"{shell_quoted(row.name)} {shell_quoted(goal.folder)}"
-    else:
-        command = moving.moved_text(project.command(row.target), place, tree.root)
-    done = scoring.run_command(goal, command, timeout, _environment(project, place, scratch))
-    result = _read(project._replace(goal=goal), row.target, done, given.get("codes", range(256)))
-    if given.get("watch"):
-        made = tree.patched(changes_in(place, held))
-        path = run.path("variants", row.id)
-        with open(path, "wb") as out:
-            out.write(made.encode())
-        result = result._replace(made=path, printed=done.stdout[-4000:])
+def call_for_goal(run: Run, row: Row, timeout: float) -> Measured:
+    project, given = project_at(decode(read_bytes(row.source)).root), circumstances_of(row)
+    with ProjectCopy(run, row, project.relocation, project.folder) as copy:
+        goal = project.goal._replace(
+            path=os.path.join(copy.path, project.folder, os.path.basename(project.goal.path)),
+            negated=given.get("negated") if project.goal.negated is None else project.goal.negated,
+        )
+        command, env = copy.adapted("" if row.target == "edit" else project.command(row.target), os.environ)
+        command = command or f"{shell_quoted(given['program'])} {shell_quoted(goal.folder)}"
+        done = scoring.run_command(goal, command, timeout, env)
+        result = _read(project._replace(goal=goal), row.target, done, given.get("codes", range(256)))
+        if given.get("watch"):
+            with open(run.path("variants", row.id), "wb") as out:
+                out.write(copy.left().encode())
+            result = result._replace(made=out.name, printed=done.stdout[-4000:])
     return result._replace(
         id=row.id,
         status=result.status if done.ended == "exit" else done.ended,
-        detail=result.detail.replace(place + "/", ""),
+        detail=result.detail.replace(copy.path + "/", ""),
         code=str(done.code),
         cpu=f"{done.cpu:.4f}",
         wall=f"{done.wall:.4f}",
     )
-
-
-def _environment(project: Project, place: str, scratch: str) -> dict[str, str]:
-    env = {
-        name: value
-        if name in ("HOME", "TMPDIR")
-        else project.relocation.moved_text(value, place, project.snapshot)
-        for name, value in os.environ.items()
-        if name not in _DROPPED
-    }
-    site = os.path.join(os.path.dirname(place), ".site")
-    return redirected(env, project.relocation.original, place, scratch, site)
 
 
 def _read(project: Project, target: str, done: process.Finished, codes: Sequence[int]) -> Measured:

@@ -1,0 +1,90 @@
+"""The copy of a project, for a metric and for a goal's commands alike. Nothing leads back to the original."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from typing import Mapping
+
+from helpers.base.plan import Row
+from helpers.base.quoting import shell_quoted
+from helpers.base.run import Run
+from helpers.base.textfiles import read_bytes
+from helpers.inputs.corpus.artifacts import sample_by_path
+from helpers.runner.copies import FolderCopy, slot_of
+from helpers.trees.copying import changes_in, write_tree
+from helpers.trees.git import GIT_PLACES
+from helpers.trees.patches import Tree, decode
+from helpers.trees.relocation import Relocation
+from helpers.trees.walking import is_foreign, remove
+
+# These would lead a command back to the original, or to bytecode of another variant.
+_DROPPED = ("PWD", "OLDPWD", "_", "PYTHONPYCACHEPREFIX", *GIT_PLACES)
+
+
+class ProjectCopy(FolderCopy):
+    """Kept between calls, and only restored. `start` is where in it the command starts, if anywhere."""
+
+    def __init__(self, run: Run, row: Row, relocation: Relocation, start: str | None) -> None:
+        super().__init__(run, row)
+        self._relocation, self._start = relocation, start
+        self._source = decode(read_bytes(row.source))
+        self._kept = "" if "order" in self._given or self._given.get("disk") else self.home + ".kept"
+
+    def _write(self) -> None:
+        if os.path.isdir(self._kept):
+            os.rename(self._kept, self.path)
+        # What the user's own edit leaves must name the original, like any other patch.
+        is_edit = "program" in self._given
+        self._tree = self._source if is_edit else self._relocation.moved_tree(self._source, self.path)
+        if not (self._given.get("next") and os.path.isdir(self.path)):
+            undated = self._tree.patch.keys() - self._source.patch.keys()
+            write_tree(self._tree, self.path, self._given.get("order") == "backwards", undated)
+        if "mtime" in self._given:
+            self._date(self._tree.sizes())
+        if self._start and not self.cwd:
+            self.cwd = os.path.normpath(os.path.join(self.path, self._start))
+            os.makedirs(self.cwd, exist_ok=True)
+        # Node looks for packages in every folder above. There, an installer leaves the real ones alone.
+        if "node_modules" in self._relocation.left_out:
+            os.symlink(f"{self._relocation.original}/node_modules", f"{self.home}/node_modules")
+
+    def __exit__(self, *_: object) -> None:
+        if self._kept and os.access(self.path + "/.", os.W_OK) and not os.path.islink(self.path):
+            os.rename(self.path, self._kept)
+        super().__exit__()
+
+    def adapted(self, command: str, env: Mapping[str, str]) -> tuple[str, Mapping[str, str]]:
+        """Paths in the command and in variables, and Python's imports, lead to the copy."""
+        site = os.path.join(self._run.real_folder, "copies", slot_of(self._row) + ".site")
+        if not os.path.isdir(site):
+            os.makedirs(site)
+            hook = os.path.join(os.path.dirname(__file__), "import_redirect.py")
+            shutil.copyfile(hook, os.path.join(site, "sitecustomize.py"))
+        place = self.path
+        if place != shell_quoted(place):  # a path goes into the command's text as it is
+            place = os.path.join(site, "project")
+            remove(place)
+            os.symlink(self.path, place)
+        moved, root = self._relocation.moved_text, self._source.root
+        kept = {
+            name: value if name in ("HOME", "TMPDIR") else moved(value, self.path, root, is_code=False)
+            for name, value in env.items()
+            if name not in _DROPPED
+        }
+        return moved(command, place, root), {
+            **kept,
+            "PYTHONPATH": os.pathsep.join(filter(None, (site, kept.get("PYTHONPATH")))),
+            "HARNESS_ORIGINAL": self._relocation.original,
+            "HARNESS_COPY": self.path,
+            "HARNESS_SCRATCH": self._run.real_folder,
+        }
+
+    def left(self) -> Tree:
+        """The row's tree, with what the call did to it."""
+        return self._source.patched(changes_in(self.path, self._tree))
+
+    def modified(self) -> bool:
+        """A project's tools do rewrite their own reports and lock files."""
+        suffix = next((artifact.suffix for artifact in sample_by_path(self._run).values()), "")
+        return any(name.lower().endswith(suffix) and not is_foreign(name) for name in self._changed())
