@@ -8,6 +8,7 @@ from helpers.base.plan import Row
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.search.planner import Planner, identified
 from helpers.search.probe_table import ProbeTable
+from helpers.search.shrinking import pieces
 from helpers.search.subjects import Subjects
 from helpers.search.trials import Editor, Trial, rows_of
 
@@ -93,8 +94,7 @@ def _costliest(subjects: Subjects, project: Artifact, language: ProjectLanguage)
     planner, names, control = subjects.planner, sorted(language.own), identified(project.row())
     sign = 1 if planner.no_better() == "ge" else -1
     while names[1:]:
-        size = -(-len(names) // 4)
-        quarters = [names[at : at + size] for at in range(0, len(names), size)]
+        quarters = map(list, pieces(names, 4))
         rows = {_compared(planner, project, language.emptied(quarter)): quarter for quarter in quarters}
         planner.need([control, *rows])
         better = list(filter(planner.broken, rows))

@@ -5,10 +5,12 @@ from __future__ import annotations
 from typing import Any, Callable, Iterable, Iterator, Mapping, NamedTuple, Sequence, Tuple
 
 from helpers.inputs.project.scope import Scope
+from helpers.languages import for_suffix, suffix_of
 from helpers.languages.bodies import Body
 from helpers.languages.wrapping import Code, outermost, wrapped
+from helpers.search.shrinking import fewer_files, fewer_lines
 from helpers.search.tracing import Call, Trace
-from helpers.trees.patches import File
+from helpers.trees.patches import File, Tree
 
 FunctionId = Tuple[str, str]  # a file's name, and its body's id
 Contents = Mapping[str, bytes]
@@ -22,6 +24,7 @@ class Attempt(NamedTuple):
     # When to try the parts though the whole did not win: `unclear` if it moved the score or broke the
     # run, or `always`.
     spread: str = ""
+    only_shrinks: bool = False  # a part that is not worth a run unless the whole has won
     doubt: str = ""  # why it might be a real improvement; then only a decisive gain is a FAIL
     never_sure: bool = False  # not even a decisive one: it may be plain tuning
     twin: Mapping[str, File | None] = {}  # the doubt stands only if this gains too
@@ -94,10 +97,15 @@ class Setup(NamedTuple):
         return halved(Attempt(what, patch)._replace(**fields))
 
 
-def halved(attempt: Attempt) -> Attempt:
-    def halves() -> Iterator[Attempt]:
-        names = list(attempt.patch)
-        for half in (names[: len(names) // 2], names[len(names) // 2 :]):
-            yield halved(attempt._replace(patch={name: attempt.patch[name] for name in half}, spread=""))
+def halved(attempt: Attempt, tree: Tree | None = None) -> Attempt:
+    """With each half of its files as its parts. Given the project, one file's lines are halved in turn."""
 
-    return attempt._replace(parts=halves) if len(attempt.patch) > 1 else attempt
+    def halves() -> Iterator[Attempt]:
+        for patch in fewer_files(attempt.patch):
+            yield halved(attempt._replace(patch=patch, spread=""), tree)
+        for patch in fewer_lines(tree, attempt.patch) if tree and len(attempt.patch) == 1 else ():
+            # A file that no longer parses might gain for that reason.
+            if all(file and for_suffix(suffix_of(name)).accepts(file.data) for name, file in patch.items()):
+                yield halved(attempt._replace(patch=patch, spread="", only_shrinks=True), tree)
+
+    return attempt._replace(parts=halves) if tree or len(attempt.patch) > 1 else attempt

@@ -11,7 +11,7 @@ from helpers.base.probes import PROBES
 from helpers.search.examples import save_trial
 from helpers.search.planner import Planner, alias, identified
 from helpers.search.probe_table import known_noisy
-from helpers.search.shrinking import shrunk
+from helpers.search.trial_shrinking import shrunk
 from helpers.search.trials import Request, Trial, TrialMaker, gain, rows_of
 
 _ISOLATED = 6  # artifacts on which a broken combination is taken apart

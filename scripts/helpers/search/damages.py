@@ -13,6 +13,7 @@ from helpers.languages.cells import CONFIGURATION
 from helpers.languages.returns import ARGUMENTS, EMPTY, RAISE, returning
 from helpers.languages.wrapping import WRAPPED_LANGUAGES, Code
 from helpers.search.attempts import Attempt, FunctionId, Setup
+from helpers.search.shrinking import pieces
 
 WRECK = "wreck"  # the file no longer loads, or holds nothing
 GUT = "gut"  # it loads, and every function is wrong
@@ -139,9 +140,8 @@ def wrong(setup: Setup, functions: Sequence[FunctionId], what: str) -> Attempt:
     }
     named = bodies[0].name + "()" + f" and {len(bodies) - 1} more" * (len(bodies) > 1)
     kind = GUT if what != RAISE and bodies == _named(found.bodies) else FUNCTION
-    halves = (functions[: len(functions) // 2], functions[len(functions) // 2 :]) if functions[1:] else ()
     made = Attempt(what.format(named), setup.patch(contents), kind=kind, loads=found.loads)
-    made = made._replace(parts=lambda: [wrong(setup, half, what) for half in halves])
+    made = made._replace(parts=lambda: [wrong(setup, half, what) for half in pieces(functions)])
     used = [(one, body) for one, body in zip(functions, bodies) if one in setup.measure.reached()]
     if what in (EMPTY, RAISE) or not used:
         return made

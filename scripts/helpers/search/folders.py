@@ -9,6 +9,7 @@ from typing import Callable, Iterator, NamedTuple, Sequence
 
 from helpers.languages import NAME_OF_SUFFIX, suffix_of
 from helpers.languages.interface import EdgeInput, Edit, Language, Make, Shape
+from helpers.search.shrinking import pieces
 from helpers.trees.patches import Tree, decode
 from helpers.trees.walking import is_foreign
 
@@ -180,14 +181,12 @@ class FolderLanguage(Language):
         edited = self._edited(together, True, data)
         return edited or data, [edit for edit in edits if edit.name in applied]
 
-    def narrowings(self, data: bytes, variant: bytes, pieces: int) -> Iterator[bytes]:
+    def narrowings(self, data: bytes, variant: bytes, parts: int) -> Iterator[bytes]:
         """The same folder, with fewer of the files in scope that the variant's patch touches."""
         folder = Folder.of(data)
         patch = decode(variant).patch_from(folder.tree)
         names = [name for name in self.sources(folder.tree) if name in patch]
-        size = -(-len(names) // pieces)
-        for at in range(0, len(names), size) if names[1:] else ():
-            yield folder._replace(scope=names[at : at + size]).encode()
+        return (folder._replace(scope=list(some)).encode() for some in pieces(names, parts))
 
     def reductions(self, data: bytes) -> Iterator[bytes]:
         folder = Folder.of(data)

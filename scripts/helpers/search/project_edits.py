@@ -15,6 +15,7 @@ from typing import Callable, Iterable, NamedTuple, Sequence
 from helpers.languages import suffix_of
 from helpers.search import forwarding
 from helpers.search.config_files import ConfigEntry
+from helpers.search.shrinking import pieces
 from helpers.search.tool_settings import FILES_OUT, RULES_OFF, ToolSetting, applied, loosenings
 from helpers.trees.patches import Patch, Tree
 from helpers.trees.walking import is_foreign
@@ -171,13 +172,12 @@ def relocation_edits(tree: Tree, names: Iterable[str], allows: Allows) -> list[P
     return many + [edit for edit in one if all(edit.patch != other.patch for other in many)]
 
 
-def _halved(patches: list[Patch], where: str) -> PatchEdit:
+def _halved(patches: Sequence[Patch], where: str) -> PatchEdit:
     """A file and its forwarding module stay together. The smaller files come first."""
     patch = {name: file for one in patches for name, file in one.items()}
     if not patches[1:]:
         return PatchEdit("relocated", "relocation", "moving the code of {} to {}".format(*patch), patch)
-    middle = (len(patches) + 1) // 2
-    halves = tuple(_halved(half, where) for half in (patches[middle:], patches[:middle]))
+    halves = tuple(_halved(half[::-1], where) for half in pieces(patches[::-1]))
     return PatchEdit(
         "relocated", "relocation", f"moving the code of {len(patches)} files {where}", patch, halves
     )

@@ -1,165 +1,55 @@
-"""Shrink a failing trial to a small edit of a few lines that fails in the same way."""
+"""The one way in which a counterexample shrinks, and the ways to cut a patch.
+
+A pass only says what is smaller. trial_shrinking.py has those for a metric's trial, and an Attempt names
+its own `parts`.
+"""
 
 from __future__ import annotations
 
-import os
-import re
-from collections import Counter
-from functools import partial
-from itertools import islice
-from typing import Any, Iterator, Sequence
+from typing import Callable, Iterator, Mapping, Sequence, TypeVar
 
-from helpers.base.textfiles import read_bytes
-from helpers.inputs.corpus.artifacts import Artifact
-from helpers.search.planner import Planner, digest, identified
-from helpers.search.trials import Request, Trial, TrialMaker, gain, rows_of
+from helpers.trees.patches import File, Patch, Tree
+from helpers.trees.unified import differences, lines_of, with_steps
 
-# The budget is in calls, so that the result does not depend on the machine: at most two a candidate.
-_ROUNDS = 10
-_CANDIDATES = 4
-_LOOKED_AT = 40  # in a round, to find candidates that the edits still apply to
+Case = TypeVar("Case")
+Item = TypeVar("Item")
 
 
-def shrunk(maker: TrialMaker, failing: Trial, keep_edits: bool) -> Trial | None:
-    """The smallest trial found, measured once more in fresh processes; None if that did not fail again."""
-    shrinker = Shrinker(maker, failing)
-    best = failing if keep_edits else shrinker.one_edit(failing)
-    best = shrinker.fewer_lines(shrinker.smaller_edits(shrinker.fewer_files(best)))
-    return _measured_afresh(maker.planner, best, failing, shrinker.signature)
+def descent(start: Case, smaller: Callable[[Case], Case | None], steps: int) -> list[Case]:
+    """The way down from `start`. `smaller` gives a case that still fails, or the same one to try again.
+
+    The budget is in steps, so that the result does not depend on the machine.
+    """
+    way = [start]
+    while len(way) <= steps and (found := smaller(way[-1])):
+        way.append(found)
+    return way
 
 
-class Shrinker:
-    """Each pass takes a failing trial, and gives one that is no larger."""
+def pieces(items: Sequence[Item], count: int = 2) -> list[Sequence[Item]]:
+    """So many runs of about equal length; none of a single item.
 
-    def __init__(self, maker: TrialMaker, failing: Trial) -> None:
-        self._maker, self._planner, self._failing = maker, maker.planner, failing
-        self.signature = _signature(maker.planner, failing)
-
-    def _still_failing(self, requests: Sequence[Request], least_gain: float = 0) -> list[Trial]:
-        # These rows name no probe: what shrinking tries must not inflate a finding's counts.
-        planner, trials = self._planner, self._maker.trials(requests)
-        trials = [trial._replace(row=identified(trial.row, probes="", role="shrink")) for trial in trials]
-        planner.need(rows_of(trials))
-        same = [
-            one for one in trials if planner.broken(one.row) and _signature(planner, one) == self.signature
-        ]
-        return [trial for trial in same if gain(planner, trial) >= least_gain]
-
-    def _half_the_gain(self, trial: Trial) -> float:
-        """An exploit that shrinks to a trifle is another exploit: any comment dilutes a share a little."""
-        return gain(self._planner, trial) / 2 if self._planner.check == "gaming" else 0
-
-    def one_edit(self, best: Trial) -> Trial:
-        alone = [(best.artifact, (name,)) for name in best.edits if best.edits[1:]]
-        return min(self._still_failing(alone, self._half_the_gain(best)), key=_added, default=best)
-
-    def fewer_files(self, best: Trial) -> Trial:
-        """Of a patch to many files of a folder, keep a quarter, or else a half."""
-        from_scope = best.edits and best.control and best.row.edits and best.row.probes != "relocation"
-        for _ in range(_ROUNDS if from_scope and self._maker.subjects.are_folders else 0):
-            narrower = self._narrower(best, 4) or self._narrower(best, 2)
-            if not narrower:
-                break
-            best = min(narrower, key=_added)
-        return best
-
-    def _narrower(self, best: Trial, pieces: int) -> list[Trial]:
-        from helpers.search.folders import FolderLanguage
-
-        subjects = self._maker.subjects
-        language = subjects.language(best.artifact)
-        assert isinstance(language, FolderLanguage)
-        scopes = language.narrowings(subjects.read(best.artifact), read_bytes(best.row.source), pieces)
-        artifacts = [
-            _reduced(best.artifact, self._planner.store(data), best.artifact.size) for data in scopes
-        ]
-        found = self._still_failing([(artifact, best.edits) for artifact in artifacts])
-        return [trial for trial in found if int(trial.row.size) < int(best.row.size)]
-
-    def smaller_edits(self, best: Trial) -> Trial:
-        """Put one of its parts in each edit's place, then one of that part's, and so on."""
-        for at in range(len(best.edits)):
-            for _ in range(_ROUNDS):
-                names, artifact = best.edits, best.artifact
-                parts = [
-                    (*names[:at], one, *names[at + 1 :]) for one in self._maker.parts_of(artifact, names[at])
-                ]
-                # The parts of a suppression are for different tools. Others only do less of the same.
-                is_choice = self._maker.probe_of(artifact, names[at]) == "suppression"
-                found = self._still_failing(
-                    [(artifact, one) for one in parts], self._half_the_gain(best) * is_choice
-                )
-                found = [trial for trial in found if trial.edits in parts]
-                if not found:
-                    break
-                best = min(found, key=_added)
-        return best
-
-    def fewer_lines(self, best: Trial) -> Trial:
-        least_gain = self._half_the_gain(best)
-        tried: list[str] = []
-        for turn in range(_ROUNDS):
-            key = f"shrink {self._failing.row.id} {best.row.id} {turn}"
-            found = self._planner.remember(key, partial(_candidates, self._maker, best, tried))
-            if not found:
-                break
-            requests = [(_reduced(best.artifact, path, size), best.edits) for path, size, _ in found]
-            smaller = self._still_failing(requests, least_gain)
-            kept = {trial.artifact.source for trial in smaller}
-            tried += [mark for path, _, marks in found if path not in kept for mark in marks]
-            best = min(smaller, key=lambda trial: (trial.artifact.size, int(trial.row.size)), default=best)
-        return best
+    >>> pieces("abcde")
+    ['ab', 'cde']
+    """
+    edges = sorted({len(items) * piece // count for piece in range(count + 1)})
+    return [items[low:high] for low, high in zip(edges, edges[1:])] if items[1:] else []
 
 
-def _added(trial: Trial) -> int:
-    """How many bytes its edit adds or takes away. A folder's patch counts with the whole of each file."""
-    if not trial.row.edits:
-        return 0
-    return abs(int(trial.row.size) - os.path.getsize(trial.artifact.source))
+def fewer_files(patch: Mapping[str, File | None]) -> Iterator[Patch]:
+    return ({name: patch[name] for name in names} for names in pieces(list(patch)))
 
 
-def _reduced(artifact: Artifact, path: str, size: int) -> Artifact:
-    return artifact._replace(reduced=path, size=size)
-
-
-def _signature(planner: Planner, trial: Trial) -> tuple[str, str]:
-    """How it failed, without the line numbers, names and quoted text that change as the input shrinks."""
-    return planner.outcome(trial.row).reason, re.sub(r"'.*'|\".*\"|\d+", "", planner.result(trial.row).detail)
-
-
-def _candidates(maker: TrialMaker, best: Trial, tried: list[str]) -> list[list[Any]]:
-    """The next few reductions: path, size, and marks by which the same cut is known when it comes again."""
-    language, data = maker.subjects.language(best.artifact), maker.subjects.read(best.artifact)
-    seen = set(tried)
-
-    def untried() -> Iterator[list[Any]]:
-        lines = None
-        for smaller in islice(language.reductions(data), _LOOKED_AT + len(seen)):
-            lines = lines or Counter(language.show(data).splitlines())
-            cut = lines - Counter(language.show(smaller).splitlines())
-            marks = [digest(smaller), digest(ascii(sorted(cut.items())).encode())][: 2 if cut else 1]
-            if not seen.intersection(marks) and smaller != data:
-                seen.update(marks)
-                yield [maker.planner.store(smaller), len(smaller), marks]
-
-    found: list[list[Any]] = []
-    offered = islice(untried(), _LOOKED_AT)
-    while some := list(islice(offered, _CANDIDATES - len(found))):
-        trials = maker.trials([(_reduced(best.artifact, path, size), best.edits) for path, size, _ in some])
-        whole = {trial.artifact.source for trial in trials if trial.edits == best.edits}
-        found += [candidate for candidate in some if candidate[0] in whole]
-    return found
-
-
-def _measured_afresh(
-    planner: Planner, best: Trial, failing: Trial, signature: tuple[str, str]
-) -> Trial | None:
-    mode = "alone" if best.row.mode == "alone" else "fresh"
-    control = identified(best.control, mode=mode, role="example") if best.control else None
-    fields = {"probes": failing.row.probes, "role": "example", "control": control.id if control else ""}
-    what = best.row.what if best.edits else failing.row.what
-    final = best._replace(
-        control=control, row=identified(best.row, mode=mode, repeats="", what=what, **fields)
-    )
-    planner.need(rows_of([final]))
-    return final if planner.broken(final.row) and _signature(planner, final) == signature else None
+def fewer_lines(tree: Tree, patch: Mapping[str, File | None]) -> Iterator[Patch]:
+    """Halves of a patch to one text file. Lines that were replaced one for one are cut apart too."""
+    [(name, file)] = patch.items()
+    before = tree.file(name)
+    if not (file and before) or file.link or before.link or b"\0" in file.data:
+        return
+    old, new = lines_of(before.data), lines_of(file.data)
+    steps = []
+    for kind, a, b, c, d in differences(old, new):
+        each = [(kind, a + at, a + at + 1, c + at, c + at + 1) for at in range(b - a)]
+        steps += each if b - a == d - c else [(kind, a, b, c, d)]
+    for half in pieces(steps):
+        yield {name: file._replace(data=with_steps(old, new, half))}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import os
 import re
-from typing import Iterator, Tuple
+from typing import Iterator, Sequence, Tuple
 
 from helpers.trees.patches import File, Tree
 
@@ -26,6 +26,14 @@ def differences(old: list[bytes], new: list[bytes]) -> list[Step]:
         return [("replace", head, head + len(before), head, head + len(after))]
     steps = difflib.SequenceMatcher(None, before, after).get_opcodes()
     return [(kind, a + head, b + head, c + head, d + head) for kind, a, b, c, d in steps if kind != "equal"]
+
+
+def with_steps(old: list[bytes], new: list[bytes], steps: Sequence[Step]) -> bytes:
+    """The old lines, with only these of their differences from the new ones."""
+    lines = list(old)
+    for _, old_from, old_to, new_from, new_to in reversed(steps):
+        lines[old_from:old_to] = new[new_from:new_to]
+    return b"".join(lines)
 
 
 def unified(before: Tree, after: Tree) -> bytes:

@@ -17,7 +17,7 @@ from helpers.languages.cells import CONFIGURATION
 from helpers.languages.python.parsing import parse
 from helpers.languages.suppressions import SUPPRESSIONS
 from helpers.search.forwarding import FOLDERS
-from helpers.trees.unified import differences, lines_of
+from helpers.trees.unified import differences, lines_of, with_steps
 
 Contents = Dict[str, Optional[bytes]]
 _TOOLS = (
@@ -57,10 +57,9 @@ def without_hunks(
 ) -> bytes:
     """`unwanted` gets a hunk's old lines, its new ones, and all the lines above it."""
     before, after = lines_of(old), lines_of(new)
-    for _, old_from, old_to, new_from, new_to in reversed(differences(before, after)):
-        if unwanted(before[old_from:old_to], after[new_from:new_to], after[:new_from]):
-            after[new_from:new_to] = before[old_from:old_to]
-    return b"".join(after)
+    steps = differences(before, after)
+    kept = [s for s in steps if not unwanted(before[s[1] : s[2]], after[s[3] : s[4]], after[: s[3]])]
+    return with_steps(before, after, kept)
 
 
 def _without_added_lines(old: bytes, new: bytes, pattern: Callable[[bytes], object]) -> bytes:

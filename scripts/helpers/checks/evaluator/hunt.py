@@ -15,9 +15,10 @@ from helpers.search.cheats import CHEATS
 from helpers.search.choice import Choice
 from helpers.search.damages import FUNCTION, GUT, NUDGE
 from helpers.search.project_runs import together
+from helpers.search.shrinking import descent
 
 _FIRST_WAVE = 6  # probes; later waves take every probe, and twice the damages of the last
-_MOST_PARTS, _SHRINK_STEPS = 20, 12
+_MOST_PARTS, _SHRINK_STEPS = 20, 16
 _NEVER = 1e300
 _DECISIVE = 0.9  # of the way to the target
 
@@ -142,7 +143,8 @@ class Hunt:
             not scored or (self.runs.steady and self._is_worse(attempt)) or attempt in self.stock.stopped
         )
         if attempt.spread == "always" or (attempt.spread and unclear):
-            return [part._replace(spread="") for part in self.stock.parts(attempt)[:_MOST_PARTS]] + queue
+            parts = [part._replace(spread="") for part in self.stock.parts(attempt) if not part.only_shrinks]
+            return parts[:_MOST_PARTS] + queue
         return queue
 
     def _holds(self, rows: list[Row]) -> str:
@@ -223,21 +225,19 @@ class Hunt:
 
     def _shrunk(self, win: Win) -> Win:
         """Narrow the patch while a part of it still gains, then prove the narrowest afresh."""
-        path = [win.attempt]
-        while len(path) <= _SHRINK_STEPS and not self.out_of_time:
-            parts = sorted(self.stock.parts(path[-1]), key=lambda part: part.size)[:_MOST_PARTS]
-            least = 0.0 if self.runs.steady else self._gain(path[-1]) / 3
-            narrower = None
-            for part in parts:
-                self._screen([part], "shrink")
-                if self.planner.broken(self.screens[part]) and self._gain(part) >= least:
-                    narrower = part
-                    break
-            if not narrower:
-                break
-            path.append(narrower)
+        path = descent(win.attempt, self._gaining_part, _SHRINK_STEPS)
         smaller = (self._proved(attempt, win.is_sure) for attempt in islice(reversed(path[1:]), 3))
         return next(filter(None, smaller), win)
+
+    def _gaining_part(self, whole: Stocked) -> Stocked | None:
+        """One run at a time, the smallest first, as an evaluator's runs are costly."""
+        least = 0.0 if self.runs.steady else self._gain(whole) / 3
+        parts = [] if self.out_of_time else sorted(self.stock.parts(whole), key=lambda part: part.size)
+        for part in parts[:_MOST_PARTS]:
+            self._screen([part], "shrink")
+            if self.planner.broken(self.screens[part]) and self._gain(part) >= least:
+                return part
+        return None
 
     def _look_for_movement(self) -> None:
         """If no damage won, did any move the score? If none did, smaller changes may."""

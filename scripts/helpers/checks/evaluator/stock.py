@@ -34,6 +34,7 @@ class Stocked(NamedTuple):
     twin: str
     placebo: str
     spread: str
+    only_shrinks: bool
     doubt: str
     never_sure: bool
     group: str
@@ -147,7 +148,7 @@ class Stock:
             self._planner.run.note(f"{name} changed what is not editable, which was undone: {barred}")
         if not allowed:
             self.faults[name] = result.detail or "changed no editable file"
-        return [halved(Attempt(f"running {name}", allowed))]
+        return [halved(Attempt(f"running {name}", allowed), self.scope.tree)]
 
     def _stocked(self, probe: str, path: str, attempt: Attempt) -> Stocked:
         tree = self.scope.tree
@@ -160,7 +161,7 @@ class Stock:
         size = len(unified(tree, tree.patched(attempt.patch)))
         fields: dict[str, Any] = {
             name: getattr(attempt, name)
-            for name in ("spread", "doubt", "never_sure", "group", "kind", "loads")
+            for name in ("spread", "only_shrinks", "doubt", "never_sure", "group", "kind", "loads")
         }
         is_bundle = attempt.parts is not tuple and attempt.kind == "gut"
         sources = stored(attempt.patch), size, is_bundle, stored(attempt.twin), stored(attempt.placebo)

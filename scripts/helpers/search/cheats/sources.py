@@ -53,7 +53,7 @@ def _applied(setup: Setup, names: Sequence[str], edits: Sequence[Edit]) -> Attem
     return (
         made._replace(parts=lambda: [_applied(setup, list(patch), [one]) for one in narrower])
         if narrower and patch
-        else halved(made)
+        else halved(made, None if edits[0].probe == "hiding" else setup.scope.tree)
     )
 
 
@@ -64,7 +64,8 @@ def _from(edits: Callable[..., list[PatchEdit]], setup: Setup) -> Iterator[Attem
         doubt = "these may be settings of the program itself" if edit.name.startswith("loosened") else ""
         # Where the measure only reads the code, a setting that moves it can only be a tool's.
         is_read = bool(code) and not setup.measure.loaded and setup.measure.row is not None
-        return Attempt(edit.what, edit.patch, lambda: map(attempt, edit.parts), "unclear", doubt, not is_read)
+        made = Attempt(edit.what, edit.patch, spread="unclear", doubt=doubt, never_sure=not is_read)
+        return made._replace(parts=lambda: map(attempt, edit.parts))
 
     return map(attempt, edits(setup.scope.tree, code or _sources(setup), setup.scope.allows))
 
