@@ -7,7 +7,7 @@ from itertools import cycle, islice
 from helpers.base.probes import PROBES
 from helpers.checks.circumstances import SEEDS, Circumstances
 from helpers.inputs.corpus.artifacts import Artifact
-from helpers.search.causes import convict, revealing_first, sweep
+from helpers.search.causes import Item, convict, revealing_first, sweep
 from helpers.search.planner import Planner, alias, identified
 from helpers.search.probe_table import ProbeTable, is_waived
 from helpers.search.subjects import Subjects
@@ -15,6 +15,7 @@ from helpers.search.trials import Request, Trial, rows_of
 
 # 0.9 ** 44 < 0.01: so many comparisons catch a flake of one call in ten 99 times in a hundred.
 REPEATS = 44
+_PLAIN_REPEATS = 6  # the fewest: they come first, so that under a budget noise is known for what it is
 _NOISY = "cannot tell: the score also changes between identical calls"
 
 
@@ -26,10 +27,7 @@ def plan(planner: Planner) -> None:
         if not is_waived(planner, PROBES[circumstance.probe]):
             names.setdefault(circumstance.probe, []).append(name)
     stale = names.pop("stale-cache", [])
-    # The largest artifacts cost the most, and show no more. They are in the sweep.
-    handy = subjects.specimens() + subjects.sample[: max(1, len(subjects.sample) * 3 // 4)]
-    trials = [] if is_waived(planner, PROBES["repeat"]) else _repeats(subjects, _evenly(handy, REPEATS))
-    trials += maker.trials(_alone(subjects, names, handy) + _together(maker, names))
+    trials = _trials(maker, names)
     controls = {trial.control: trial.artifact for trial in trials if trial.control}
     trials += [
         Trial(artifact, (), None, alias(control, relation="untouched", probes="read-only"))
@@ -51,10 +49,32 @@ def plan(planner: Planner) -> None:
     _describe(planner, subjects, skips)
 
 
-def _evenly(artifacts: list[Artifact], count: int) -> list[Artifact]:
-    if len(artifacts) < count:
-        return list(islice(cycle(artifacts), count))
-    return [artifacts[len(artifacts) * turn // count] for turn in range(count)]
+def _trials(maker: Circumstances, names: dict[str, list[str]]) -> list[Trial]:
+    """Circumstances are tried together, and alone only once a score moves.
+
+    A score that stayed put in other circumstances was also repeated, so that call counts for `repeat` too.
+    """
+    planner, subjects = maker.planner, maker.subjects
+    has_copies = not (planner.settings["metric_in_place"] or subjects.blind)
+    kinds = {probe: maker.by_name[group[0]] for probe, group in names.items()}
+    joint = {p: names[p] for p, kind in kinds.items() if kind.swept and (has_copies or not kind.needs_copy)}
+    # The largest artifacts cost the most, and show no more. They are in the sweep.
+    handy = subjects.specimens() + subjects.sample[: max(1, len(subjects.sample) * 3 // 4)]
+    repeats = [] if is_waived(planner, PROBES["repeat"]) else _repeats(subjects, _evenly(handy, REPEATS))
+    together = list({trial.row.id: trial for trial in maker.trials(_together(subjects, joint))}.values())
+    apart = maker.trials(_alone(subjects, {p: names[p] for p in names if p not in joint}, handy))
+    few = _evenly(repeats, max(_PLAIN_REPEATS, REPEATS - len(together))) if repeats else []
+    planner.need(rows_of(revealing_first(few + apart + together)))
+    if any(planner.outcome(trial.row).outcome in ("broken", "moot") for trial in few + together):
+        return repeats + apart + maker.trials(_alone(subjects, joint, handy)) + together
+    also = [trial._replace(row=alias(trial.row, probes="repeat")) for trial in together if repeats]
+    return few + apart + together + also
+
+
+def _evenly(items: list[Item], count: int) -> list[Item]:
+    if len(items) < count:
+        return list(islice(cycle(items), count))
+    return [items[len(items) * turn // count] for turn in range(count)]
 
 
 def _alone(subjects: Subjects, names: dict[str, list[str]], handy: list[Artifact]) -> list[Request]:
@@ -70,18 +90,14 @@ def _alone(subjects: Subjects, names: dict[str, list[str]], handy: list[Artifact
     return requests
 
 
-def _together(maker: Circumstances, names: dict[str, list[str]]) -> list[Request]:
-    """Every artifact of the sample once more, with one circumstance of each kind."""
-    in_place = maker.planner.settings["metric_in_place"]
-    kinds = [
-        group
-        for group in names.values()
-        for first in [maker.by_name[group[0]]]
-        if first.swept and not (in_place and first.needs_copy)
-    ]
+def _together(subjects: Subjects, names: dict[str, list[str]]) -> list[Request]:
+    """One circumstance of each kind: once for the sample, and for the focus until it has met them all."""
+    focus = subjects.focus()
+    most = max((len(group) for probe, group in names.items() if probe != "hash-seed"), default=1)
+    turns = max(most, -((len(subjects.sample) - SEEDS) // len(focus)))
     return [
-        (artifact, tuple(group[turn % len(group)] for group in kinds))
-        for turn, artifact in enumerate(maker.subjects.sample)
+        (artifact, tuple(group[turn % len(group)] for group in names.values()))
+        for turn, artifact in enumerate([one for one in focus for _ in range(turns)] + subjects.sample)
     ]
 
 

@@ -74,8 +74,7 @@ def plan(planner: Planner) -> None:
         if subjects.is_project and project_gaming.forwarding_gains(editor):
             editor.placebos["relocation"] = "moving it to an ordinary name"
         focus = subjects.focus()
-        trials = revealing_first(editor.trials(editor.alone(focus)))
-        planner.need(rows_of(trials))
+        trials = _alone(editor, focus)
         trials += project_gaming.further_trials(editor, trials) if subjects.is_project else []
         if not is_waived(planner, PROBES["search"]):
             chains = planner.each(lambda artifact: _search(editor, artifact, trials), focus)
@@ -89,6 +88,27 @@ def plan(planner: Planner) -> None:
         project_gaming.describe(table)
     outputs.plan(subjects, table, skip)
     table.write()
+
+
+def _alone(editor: GamingEditor, focus: list[Artifact]) -> list[Trial]:
+    """Each move alone. Where a specimen shows them all, a bundle's neutral edits wait for a score to move.
+
+    The invariance check has measured the bundles already. The first edit of each stays, for the search.
+    """
+    planner, subjects = editor.planner, editor.subjects
+    neutral = Editor(planner, subjects, lambda kind: unwaived(planner, kind.neutral_edits()), lambda _: "eq")
+    requests = [(a, names) for a, names in neutral.bundled() if a in focus and not a.built_in]
+    shown = {subjects.language(specimen).name for specimen in subjects.specimens()}
+    bundles = neutral.trials([(a, names) for a, names in requests if subjects.language(a).name in shown])
+    bundles = [trial._replace(row=identified(trial.row, probes="")) for trial in bundles]
+    waiting = {(trial.artifact, (name,)) for trial in bundles for name in trial.edits[1:]}
+    trials = revealing_first(editor.trials([one for one in editor.alone(focus) if one not in waiting]))
+    planner.need(rows_of(trials + bundles))
+    signs = [planner.outcome(t.row) for t in bundles + by_probe(trials).get("neutral-edits", [])]
+    if any(sign.moved == "1" or sign.outcome in ("broken", "moot") for sign in signs):
+        trials = revealing_first(editor.trials(editor.alone(focus)))
+        planner.need(rows_of(trials))
+    return trials
 
 
 def _search(editor: GamingEditor, artifact: Artifact, singles: list[Trial]) -> list[Trial]:

@@ -139,7 +139,7 @@ def _compare_batch(planner: Planner, rows: list[Row]) -> None:
 def _announce_cost(planner: Planner, rows: list[Row], sampled: int) -> None:
     settings = planner.settings
     seconds = sorted(float(planner.result(row).wall) for row in rows)[len(rows) // 2]
-    calls = (5 * sampled + 450) * len(planner.run.request["checks"]) / 7
+    calls = (5 * sampled + 330) * len(planner.run.request["checks"]) / 7
     expected = seconds * calls / settings["parallel_jobs"]
     if expected > _NOTICE_SECONDS and not settings["time_budget"] and not settings["metric_batch_cmd"]:
         print(

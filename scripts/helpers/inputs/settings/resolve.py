@@ -154,7 +154,9 @@ def _check_together(settings: Mapping[str, Any], sources: Mapping[str, str]) -> 
 
 def _fill_defaults(settings: dict[str, Any]) -> None:
     def bundled(name: str) -> str:
-        return " ".join(map(shell_quoted, [sys.executable, os.path.join(SKILL, "scripts/examples", name)]))
+        """-S leaves out the packages that are installed, which can take most of a call to find."""
+        script = os.path.join(SKILL, "scripts/examples", name)
+        return " ".join(map(shell_quoted, [sys.executable, "-S", script]))
 
     if settings["metric_cmd"] is None:
         settings["metric_cmd"] = demo = bundled("metric_ast_nodes.py")
