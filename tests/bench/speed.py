@@ -1,6 +1,6 @@
 """`make bench`: the harness's speed, as ratios measured in one run. See references/performance.md.
 
-usage: speed.py [ROW...]    rows: default demo overhead own huge corpus validity batch selftest
+usage: speed.py [ROW...]    rows: default calls demo overhead own huge corpus validity batch selftest
 """
 
 import importlib.util
@@ -82,8 +82,7 @@ class Bench:
         modules = random.Random(0).sample(sorted(Path(os.__file__).parent.glob("*.py")), 100)
         self.corpus = self.folder("library", {path.name: path for path in modules})
         self.files = sorted(self.corpus.iterdir())
-        self.unit = xargs(self.files, 9 * len(self.files))
-        print(f"Python {sys.version.split()[0]}, {CORES} cores; the unit is {self.unit}")
+        print(f"Python {sys.version.split()[0]}, {CORES} cores")
         print("| Measure | Target | Wall | CPU | Run |\n|---|---|---|---|---|")
 
     def folder(self, name, files):
@@ -92,29 +91,33 @@ class Bench:
             (os.link if self.home in source.parents else shutil.copyfile)(source, self.home / name / file)
         return self.home / name
 
+    def in_units(self, title, target, work, per_call=False):
+        """Half of the unit is timed before the work and half after it, as a machine's speed drifts."""
+        half = 9 * len(self.files) // 2
+        before, (seconds, calls), after = xargs(self.files, half), work(), xargs(self.files, half)
+        unit = Time(*map(sum, zip(before, after)))
+        share = calls / (2 * half) if per_call else 1
+        detail = f"{seconds}, {calls} calls; unit {unit}" if calls else f"{seconds}; unit {unit}"
+        show(title, seconds / unit / Time(share, share), target, detail)
+
     def default(self):
-        rows = (("100 files, in units", {}, 1.5), ("100 files, one process a call, in units", PER_CALL, 1.25))
-        for title, env, target in rows:
-            seconds, calls = verify(CORPUS_DIR=self.corpus, **env)
-            show(title, seconds / self.unit, target, f"{seconds}, {calls} calls")
+        self.in_units("100 files, in units", 1.5, lambda: verify(CORPUS_DIR=self.corpus))
+
+    def per_call(self):
+        title = "100 files, one process a call, in units"
+        self.in_units(title, 1.25, lambda: verify(CORPUS_DIR=self.corpus, **PER_CALL))
 
     def demo(self):
-        seconds, calls = verify()
-        show("the demo, in units", seconds / self.unit, 0.4, f"{seconds}, {calls} calls")
+        self.in_units("the demo, in units", 0.4, verify)
 
     def overhead(self):
-        seconds, calls = verify("--skip=tractability", CORPUS_DIR=self.corpus, **PER_CALL)
-        ratio = seconds / xargs(self.files, calls)
-        show(
-            "all but tractability, against as many calls by xargs",
-            ratio,
-            1.25,
-            f"{seconds}, {calls} calls",
-        )
+        title = "all but tractability, against as many calls by xargs"
+        env = {"CORPUS_DIR": self.corpus, **PER_CALL}
+        self.in_units(title, 1.25, lambda: verify("--skip=tractability", **env), per_call=True)
 
     def own_time(self):
-        seconds, calls = verify(CORPUS_DIR=self.corpus, METRIC_CMD="wc -c <", METRIC_DIRECTION="minimize")
-        show("`wc -c <` on 100 files, in units", seconds / self.unit, 0.25, f"{seconds}, {calls} calls")
+        env = {"CORPUS_DIR": self.corpus, "METRIC_CMD": "wc -c <", "METRIC_DIRECTION": "minimize"}
+        self.in_units("`wc -c <` on 100 files, in units", 0.25, lambda: verify(**env))
 
     def huge_file(self):
         """Among ordinary files, and alone. A count of lines must FAIL, however little time there is."""
@@ -173,12 +176,12 @@ class Bench:
         show("pylint's invariance check, speed-up from batch mode", plain / batched, 3, detail, at_least=True)
 
     def selftest(self):
-        seconds, done = timed(support.command("selftest.sh"))
-        show("make selftest, in units", seconds / self.unit, 5, f"{seconds}, exit {done.returncode}")
+        self.in_units("make selftest, in units", 5, lambda: (timed(support.command("selftest.sh"))[0], 0))
 
 
 ROWS = {
     "default": Bench.default,
+    "calls": Bench.per_call,
     "demo": Bench.demo,
     "overhead": Bench.overhead,
     "own": Bench.own_time,
