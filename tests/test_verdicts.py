@@ -84,6 +84,19 @@ class Blame(CorpusCase):
         found = self.probes("determinism", metric, "repeat", "time", "mtime")
         self.assertEqual([found[probe]["verdict"] for probe in ("repeat", "time")], ["FAIL", "SKIP"])
 
+    def test_a_steady_score_is_repeated_enough_by_the_calls_that_try_other_circumstances(self):
+        logged = sh(f'echo "$PYTHONHASHSEED" >>{self.dir}/seeds; wc -c <"$1"')
+        report = self.check("determinism", logged)
+        self.assert_verdict(support.findings(report)["repeat"], "PASS")
+        self.assertGreaterEqual(len(set((self.dir / "seeds").read_text().split())), 16)
+        self.assertIn(report["metric_calls"], range(44, 2 * 44))
+
+    def test_a_flake_during_other_circumstances_is_blamed_on_repeat_alone(self):
+        calls = self.dir / "calls"
+        metric = sh(f"echo >>{calls}; echo $(($(wc -l <{calls}) % 25 == 0))")
+        found = self.probes("determinism", metric, PARALLEL_JOBS=1)
+        self.assertEqual([probe for probe in found if found[probe]["verdict"] == "FAIL"], ["repeat"])
+
     def test_a_command_that_cannot_start_elsewhere_skips_that_probe(self):
         self.write("count.sh", 'cat "$1"')
         for metric in ("f() { sh count.sh $1 >/dev/null && echo 1; }; f", sh('sh count.sh "$1" | wc -c')):
