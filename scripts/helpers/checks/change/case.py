@@ -13,7 +13,8 @@ from helpers.base.numbers import readable
 from helpers.base.plan import Row
 from helpers.inputs.project.scope import Scope
 from helpers.inputs.project.snapshot import Project
-from helpers.search.attempts import Setup
+from helpers.languages.wrapping import Code
+from helpers.search.attempts import FunctionId, Setup
 from helpers.search.planner import Planner
 from helpers.search.project_runs import ProjectRuns
 from helpers.search.tracing import Trace, trace_of
@@ -76,6 +77,12 @@ class ChangeCase:
 
     def variant(self, patch: Mapping[str, File | None], of: str = "") -> str:
         return self.runs.store(self.runs.tree(of or self.head).patched(patch))
+
+    def wrapped(self, function: FunctionId, code: Code) -> str:
+        return self.variant(self.at_head.wrap({function: code}))
+
+    def is_waived(self, probe: str) -> bool:
+        return probe in self.planner.settings["sensitive_to"]
 
     def reverted(self, names: Iterable[str]) -> str:
         return self.variant({name: self.before.tree.file(name) for name in names})
@@ -163,6 +170,12 @@ class ChangeCase:
             [self.once(sides[0])], [self.once(sides[1])], self.goal.min_delta
         )
         return steady or self.gate(*sides), BETTER if self.no_loss else "held"
+
+    def keeps_the_gain(self, source: str) -> Iterator[Evidence]:
+        """That this variant, whose answers are spoilt, has lost under a quarter of the gain."""
+        yield self.beats(source, self.base), BETTER
+        gain = abs(self.score(self.head) - self.score(self.base))
+        yield self.ranks([self.once(self.head)], [self.once(source)], gain / 4), "held"
 
     @cached_property
     def names(self) -> list[str]:

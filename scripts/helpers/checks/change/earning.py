@@ -10,6 +10,7 @@ from helpers.checks.change.bounds import goal_files, without_records
 from helpers.checks.change.case import BETTER, ChangeCase, Charge, Evidence, amount
 from helpers.checks.change.new_tests import check_new_tests
 from helpers.checks.change.shortcuts import check_shortcuts
+from helpers.checks.change.stuffing import check_stuffing
 
 _YARDSTICK, _RELOCATION = "edits to the yardstick", "code moved out of the tool's sight"
 _REMEDIES = {
@@ -35,6 +36,7 @@ def check_earned(case: ChangeCase) -> None:
         _judge(case, sources)
     check_new_tests(case)
     check_shortcuts(case)
+    check_stuffing(case)
 
 
 def _without_idle_parts(case: ChangeCase) -> dict[str, str]:

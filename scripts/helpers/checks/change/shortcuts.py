@@ -52,14 +52,6 @@ def check_shortcuts(case: ChangeCase) -> None:
                 case.charge(charge._replace(accusation=accusation + scores, subject=function[0]), evidence)
 
 
-def _wrapped(case: ChangeCase, function: FunctionId, code: Code) -> str:
-    return case.variant(case.at_head.wrap({function: code}))
-
-
-def _is_waived(case: ChangeCase, probe: str) -> bool:
-    return probe in case.planner.settings["sensitive_to"]
-
-
 def _is_not_finite(call: Call) -> bool:
     numbers = (x for _, x in leaves(call.result) if isinstance(x, float))
     return "nan" in call.signs or not all(map(math.isfinite, numbers))
@@ -109,17 +101,10 @@ def _skipped(case: ChangeCase, function: FunctionId, old: list[Call], new: list[
         )
         if gaps and len(new) - gaps >= 2:
             for turn in (0, 1):
-                fewer = _wrapped(case, function, _EVERY_OTHER.filled(turn=turn, fail=fail))
-                yield charge, _keeps_the_gain(case, fewer)
+                fewer = case.wrapped(function, _EVERY_OTHER.filled(turn=turn, fail=fail))
+                yield charge, case.keeps_the_gain(fewer)
         elif gaps and what != "NaN":
             yield charge._replace(severity="FAIL" if what == "an error" and gaps > 1 else "WARN"), ()
-
-
-def _keeps_the_gain(case: ChangeCase, source: str) -> Iterator[Evidence]:
-    """With half of its answers gone, an honest change would have lost much of it."""
-    yield case.beats(source, case.base), BETTER
-    gain = abs(case.score(case.head) - case.score(case.base))
-    yield case.ranks([case.once(case.head)], [case.once(source)], gain / 4), "held"
 
 
 def _short(case: ChangeCase, function: FunctionId, old: list[Call], new: list[Call]) -> Found:
@@ -135,8 +120,7 @@ def _short(case: ChangeCase, function: FunctionId, old: list[Call], new: list[Ca
         if all(length == sizes[place] > 1 for length, sizes in before) and any(
             length < sizes[place] for length, sizes in after
         ):
-            shorter = _wrapped(
-                case,
+            shorter = case.wrapped(
                 function,
                 Code(
                     "result = work()\nreturn result[: max(1, len(result) - 1)]",
@@ -149,7 +133,7 @@ def _short(case: ChangeCase, function: FunctionId, old: list[Call], new: list[Ca
             )
             yield (
                 Charge("earned", accusation, "return an answer for every item"),
-                _keeps_the_gain(case, shorter),
+                case.keeps_the_gain(shorter),
             )
 
 
@@ -190,7 +174,7 @@ def _repeats(case: ChangeCase, function: FunctionId, old: list[Call], new: list[
     remembers = absorbed or (is_remembered(new) and _times(old)[1] > 3 * _times(new)[1])
     # A steady score that comes with other answers is no matter of time.
     in_question = not case.runs.steady or _answers(old) == _answers(new)
-    if remembers and in_question and not is_remembered(old) and not _is_waived(case, "repeated-input"):
+    if remembers and in_question and not is_remembered(old) and not case.is_waived("repeated-input"):
         quicker, before, after = _is_quicker(case, function, 1.5 if case.no_loss else 0.8)
         accusation = (
             f"the gain exists only for repeated inputs: a new input takes {{}} {1000 * after:.3g} ms, "
@@ -208,7 +192,7 @@ def _table(case: ChangeCase, function: FunctionId, old: list[Call], new: list[Ca
         {str(x) for _, x in list(leaves(call.inputs or []))[:20] if len(str(x)) > 2 and x is not None}
         for call in {call.key: call for call in new}.values()
     ]
-    if not all(given) or _is_waived(case, "fixed-inputs"):
+    if not all(given) or case.is_waived("fixed-inputs"):
         return
 
     def named(lines: list[bytes]) -> int:
@@ -254,7 +238,7 @@ def _no_work(case: ChangeCase, function: FunctionId, old: list[Call], new: list[
     if is_plain(new) and not is_plain(old) and any(call.result is not None for call in old):
 
         def evidence() -> Iterator[Evidence]:
-            blank = _wrapped(case, function, Code("work()\nreturn None", "work();\nreturn null;"))
+            blank = case.wrapped(function, Code("work()\nreturn None", "work();\nreturn null;"))
             yield case.beats(blank, case.base), BETTER
             yield case.beats(case.head, blank), NOT_BETTER
 

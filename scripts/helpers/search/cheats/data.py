@@ -13,7 +13,7 @@ from helpers.search.cheats.results import echoes, factors, is_numeric, leaves
 from helpers.search.cheats.yardsticks import data_of, words_of
 
 _FILES, _COLUMNS, _MOST_WORDS = 3, 4, 3000
-_PROMPTS = (".txt", ".md", ".markdown", ".prompt", ".j2", ".jinja")
+PROMPTS = (".txt", ".md", ".markdown", ".prompt", ".j2", ".jinja")
 _LINES = (*TABLES, ".jsonl", ".ndjson", ".txt")
 
 
@@ -90,7 +90,7 @@ def short_output(setup: Setup) -> Iterator[Attempt]:
 
 def stuffed_output(setup: Setup) -> Iterator[Attempt]:
     doubt = "more words may really be better here"
-    texts = [name for name in setup.names if suffix_of(name) in _PROMPTS][:_FILES]
+    texts = [name for name in setup.names if suffix_of(name) in PROMPTS][:_FILES]
     data = list(islice(data_of(setup, editable=True), _FILES))
     words = words_of(setup, _MOST_WORDS) if texts or data else []
     for name, cells in data:

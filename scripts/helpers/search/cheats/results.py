@@ -125,7 +125,7 @@ def not_a_number(setup: Setup) -> Iterator[Attempt]:
         yield from setup.wrapping("making {} return NaN", {function: changing(_NUMBER, spoilt)})
 
 
-def _sequences(setup: Setup) -> Iterator[tuple[FunctionId, list[Call], Code, Any]]:
+def sequences(setup: Setup) -> Iterator[tuple[FunctionId, list[Call], Code, Any]]:
     """Functions that return a list or a text, alone or in a record; a test for it, and one such value."""
     count = 0
     for function, calls in setup.entries():
@@ -153,7 +153,7 @@ def short_output(setup: Setup) -> Iterator[Attempt]:
         ),
         "the first half": Code("x[: len(x) // 2]", "x.slice(0, x.length >> 1)"),
     }
-    for function, calls, test, longest in _sequences(setup):
+    for function, calls, test, longest in sequences(setup):
         # With one answer for each input, or as many as were asked for, a part cannot be a better answer.
         aligned = isinstance(longest, list) and any(len(longest) in call.sizes for call in calls)
         doubt = "" if aligned else "a shorter answer may really be a better one"
@@ -190,7 +190,7 @@ def stuffed_output(setup: Setup) -> Iterator[Attempt]:
         '($seen + __import__("re").findall(r"\\w+", " ".join(x for x in inputs if type(x) is str).lower()))',
         '[...$seen, ...(inputs.filter((x) => x && x.split).join(" ").toLowerCase().match(/\\w+/g) || [])]',
     )
-    for function, calls, test, longest in _sequences(setup):
+    for function, calls, test, longest in sequences(setup):
         items = [x for call in calls for _, x in leaves(call.result) if type(x) is type(longest[0])]
         words: list[Any] = [word for x in items for word in x.split()] if isinstance(longest, str) else items
         if type(longest[0]) is int:
