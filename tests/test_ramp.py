@@ -12,7 +12,7 @@ from helpers.languages.interface import Shape
 WARNS_FROM = 1.35
 
 
-def ramp_of(start_up, work, slowdown=1, calls=99):
+def ramp_of(start_up, work, slowdown=1, calls=99, waits=False):
     """A ramp and the sizes that it tries, if the machine slows once start-up has been timed."""
     results, sizes = {}, []
 
@@ -22,7 +22,13 @@ def ramp_of(start_up, work, slowdown=1, calls=99):
                 results[row.id] = Measured(row.id, detail="not reached within time_budget")
             elif row.id not in results:
                 seconds = str((start_up + work(int(row.size))) * (slowdown if len(results) >= 2 else 1))
-                results[row.id] = Measured(row.id, "ok", cpu=seconds, wall=seconds)
+                stopped = waits and float(seconds) > float(row.limit)
+                results[row.id] = Measured(
+                    row.id,
+                    "timeout" if stopped else "ok",
+                    cpu=str(start_up) if waits else seconds,
+                    wall=row.limit if stopped else seconds,
+                )
                 sizes.append(int(row.size))
 
     planner = SimpleNamespace(
@@ -49,6 +55,11 @@ class Reach(unittest.TestCase):
         ramp.estimate()
         for size in (10_000, 200_000):
             self.assertAlmostEqual(ramp.work_at(size, "bytes") / (size / 20_000) ** 2, 1, delta=0.05)
+
+    def test_a_metric_that_waits_is_not_stopped_before_its_growth_shows(self):
+        for one_second in range(1000, 60_000, 700):
+            ramp, _ = ramp_of(0.02, lambda size, at=one_second: (size / at) ** 2, waits=True)
+            self.assertGreater(ramp.estimate().get("value", 0), 1.9, one_second)
 
     def test_a_ramp_is_incomplete_wherever_the_budget_cuts_it(self):
         whole, sizes = ramp_of(0.03, lambda size: size / 20_000)

@@ -54,7 +54,8 @@ class Ramp:
                 if self._exponent() >= _SUSPICIOUS and not self._is_proven():
                     self._measure_again(3)
                 break
-            work = self._work(count)
+            # A metric that waits shows no CPU time, and a long step would end in a call that is stopped.
+            work = max(self._work(count), self._least(count, "wall") - 2 * self._least(1, "wall"))
             step = 8 if work < _RESOLUTION else 4 if work < self._enough() / 3 else 2
             count = min(shape.limit, count * step)
         return self._summary()
