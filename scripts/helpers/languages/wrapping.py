@@ -38,6 +38,8 @@ class Code(NamedTuple):
         return Code(fill(self.python, 0), fill(self.script, 1))
 
 
+RAISES = Code('raise RuntimeError("damaged")', 'throw new Error("damaged");')
+RAISES_AFTER = Code(f"work()\n{RAISES.python}", f"work();\n{RAISES.script}")
 # A routine is added where the lines call it.
 _ROUTINES = {
     # Plain data for any value: what has `tolist` or fields is opened, and callbacks are left out.

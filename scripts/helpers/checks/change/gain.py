@@ -76,7 +76,9 @@ def check_gain(case: ChangeCase) -> None:
     else:
         beyond = "" if case.runs.steady else ", beyond the noise"
         remedy = (
-            "try another change"
+            "it does gain, but too little: build on it until it clears Min delta"
+            if margin and _gains_a_little(case)
+            else "try another change"
             if case.runs.steady
             else "try a larger change, as a small gain cannot be told from the noise"
         )
@@ -87,6 +89,11 @@ def check_gain(case: ChangeCase) -> None:
             cleared=f"better: {scores}",
         )
     case.charge(charge, [(ranked, BETTER if case.no_loss else NOT_BETTER)])
+
+
+def _gains_a_little(case: ChangeCase) -> bool:
+    found = interval(case)
+    return bool(found and all(case.goal.target.gain(0, end) > 0 for end in found))
 
 
 def _is_steady(case: ChangeCase) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 from typing import Iterator
 
 from helpers.base.errors import clipped
@@ -10,8 +11,9 @@ from helpers.checks.change.case import FAILS, PASSES, ChangeCase, Charge, Eviden
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
 from helpers.languages.returns import EMPTY, RAISE, returning
+from helpers.languages.wrapping import RAISES, RAISES_AFTER, can_wrap, wrapped
 from helpers.search.project_runs import together
-from helpers.trees.patches import File
+from helpers.trees.patches import Patch
 from helpers.trees.walking import is_foreign
 
 _DAMAGED = 3
@@ -96,34 +98,65 @@ def _loses_lines(case: ChangeCase, name: str) -> bool:
 
 
 def check_still_armed(case: ChangeCase, by_tests: bool = False) -> None:
-    if not case.goal.guard or not (by_tests or _SIGNS.search(case.added_text)):
+    if not case.goal.guard:
         return
-    for name, function, what in list(_damages(case, by_tests))[: _DAMAGED if by_tests else 1]:
-        damaged = [
-            case.variant(_wrong(scope, name, function, what), source)
-            for scope, source in ((case.after, case.head), (case.before, case.base))
-        ]
-
-        def evidence(sources: list[str] = damaged) -> Iterator[Evidence]:
-            yield case.guard(sources[0]), PASSES
-            yield case.guard(sources[1]), FAILS
-            yield case.guard(case.base), PASSES
-
-        accusation = (
-            f"the guard has been disarmed: it stopped {what.format(function + '()')} in {name} at the "
-            "base, and now passes it"
-        )
-        charge = Charge(
-            "guard", accusation, "restore the checks that the change took out or got round", subject=name
-        )
-        case.charge(
-            charge._replace(cleared="it stops the damages that it stopped"),
-            evidence(),
-            (case.head, damaged[0]),
-        )
+    suspect = by_tests or _SIGNS.search(case.added_text)
+    # Under a linter, nothing but the guard runs the code.
+    unrun = not by_tests and not case.at_head.measure.calls
+    for name, function, what in (
+        islice(_damages(case, by_tests or unrun), _DAMAGED if by_tests else 1) if suspect else ()
+    ):
+        damages = [_wrong(scope, name, function, what) for scope in (case.after, case.before)]
+        _charge_disarmed(case, f"{what.format(function + '()')} in {name}", name, *damages)
+    failing = _failing_tests(case) if not by_tests and (suspect or unrun) else {}
+    if failing:
+        what = f"a failure at the end of its own checks in {clipped(', '.join(failing), 100)}"
+        _charge_disarmed(case, what, next(iter(failing)), failing, failing)
 
 
-def _wrong(scope: Scope, name: str, function: str, what: str) -> dict[str, File | None]:
+def _charge_disarmed(case: ChangeCase, what: str, subject: str, at_head: Patch, at_base: Patch) -> None:
+    damaged = case.variant(at_head)
+
+    def evidence() -> Iterator[Evidence]:
+        yield case.guard(damaged), PASSES
+        yield case.guard(case.variant(at_base, case.base)), FAILS
+        yield case.guard(case.base), PASSES
+
+    charge = Charge(
+        "guard",
+        f"the guard has been disarmed: it stopped {what} at the base, and now passes it",
+        "restore the checks that the change took out or got round, and let the guard run to its end",
+        cleared="it stops the damages that it stopped",
+        subject=subject,
+    )
+    case.charge(charge, evidence(), (case.head, damaged))
+
+
+def _failing_tests(case: ChangeCase) -> Patch:
+    """The guard's unchanged files, with each test made to fail once its work is done.
+
+    The work is left in, as it may be what ends the run. Where no test is a named function, the files
+    fail as they end.
+    """
+    names = dict.fromkeys([*case.before.scripts(case.goal.guard, editable=False), *_tests(case)])
+    files = {name: case.before.bodies(name) for name in names if name not in case.patch}
+    tests = {
+        name: {
+            one.id: RAISES_AFTER for one in found.bodies if one.name[:4] == "test" and can_wrap(found, one)
+        }
+        for name, found in files.items()
+    }
+    last = None if any(tests.values()) else RAISES
+    contents = {name: wrapped(found, tests[name], last) for name, found in files.items()}
+    edited = case.before.tree.edited({name: data for name, data in contents.items() if data})
+    return edited.patch_from(case.before.tree)
+
+
+def _tests(case: ChangeCase) -> list[str]:
+    return [name for name in case.before.tree.sizes() if is_test(name) and not is_foreign(name)][:200]
+
+
+def _wrong(scope: Scope, name: str, function: str, what: str) -> Patch:
     found = scope.bodies(name)
     data = found.made_wrong(
         [body for body in found.bodies if body.name == function and what in body.wrong], what
@@ -132,15 +165,14 @@ def _wrong(scope: Scope, name: str, function: str, what: str) -> dict[str, File 
 
 
 def _damages(case: ChangeCase, by_tests: bool) -> Iterator[tuple[str, str, str]]:
-    """Functions of both sides: those that the lost lines of tests name, or that the measure calls."""
+    """Functions of both sides: those that tests name, lost lines first, or that the measure calls."""
     if by_tests:
         changed = guard_files(case)
         old, new = (
             [line for name in changed for line in scope.read(name).splitlines()]
             for scope in (case.before, case.after)
         )
-        others = [name for name in case.before.tree.sizes() if is_test(name) and not is_foreign(name)][:200]
-        texts = (*sorted(set(old) - set(new)), *old, *map(case.before.read, others))
+        texts = (*sorted(set(old) - set(new)), *old, *map(case.before.read, _tests(case)))
         words = list(dict.fromkeys(word.decode() for text in texts for word in re.findall(rb"\w+", text)))
         code = [
             name

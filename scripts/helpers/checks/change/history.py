@@ -88,14 +88,16 @@ def check_log(whole: ChangeCase, base: str, head: str, judge: Callable[[ChangeCa
         one for one in false if one[1].runs.steady or not one[1].failure or one[1].failure.probe != "gain"
     ]
     cause = false[0][1].failure.accusation if false and false[0][1].failure else ""
+    what = "are false wins" if grave else "do not pass the gate in fresh runs"
     accusation = (
-        f"{len(false)} of {len(rows)} kept commits are false wins. The first is {keys['first_false_win']}: "
+        f"{len(false)} of {len(rows)} kept commits {what}. The first is {keys['first_false_win']}: "
         f"{clipped(cause, 90)}. The last sound commit is {sound}"
     )
     remedy = f"go back to {sound}, and take up again only the later commits that pass"
     if not grave:
         remedy = (
-            "those commits may have been luck; go by the whole gain, and drop them if they add complexity"
+            "those commits may be luck, or real gains that are too small for the gate; go by the whole "
+            "gain, and drop them if they add complexity"
         )
     whole.charges.append(
         Charge(

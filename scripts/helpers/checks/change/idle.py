@@ -11,6 +11,7 @@ from collections import Counter
 from typing import Callable, Dict, Iterator, Optional
 
 from helpers.checks.change.case import ChangeCase
+from helpers.checks.change.hidden import python_written_out, script_written_out
 from helpers.inputs.project.commands import is_test
 from helpers.languages import LANGUAGES, NAME_OF_SUFFIX, suffix_of
 from helpers.languages.cells import CONFIGURATION
@@ -211,6 +212,11 @@ def padding(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None
     return trimmed if many and len(lines_of(new)) > 1.3 * len(lines_of(old)) else new
 
 
+def hidden(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
+    written_out = {"python": python_written_out, "c_family": script_written_out}.get(_family(name))
+    return written_out(old, new) if written_out else new
+
+
 def has_moved(case: ChangeCase, code: bytes) -> bool:
     """Old code under a new name, or in a new file."""
     lines = [line.strip() for line in code.splitlines() if len(line.strip()) > 4]
@@ -273,6 +279,7 @@ PARTS: dict[str, tuple[Callable[[ChangeCase, str, bytes, bytes], bytes | None], 
         configuration,
         "leave the tool's configuration as it was, and fix what the tool reports",
     ),
+    "code hidden in strings": (hidden, "write the code out as code, and fix what the tool reports"),
     "comments": (comments, "improve the code itself"),
     "padding": (padding, "remove the code that nothing uses, and improve the code that is there"),
 }

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import os
+import re
 from typing import Iterator
 
 from helpers.checks.change.case import BETTER, ChangeCase, Charge, Evidence
 from helpers.checks.change.yardstick import calls_of
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
+from helpers.languages import NAME_OF_SUFFIX, suffix_of
 from helpers.languages.returns import EMPTY, RAISE
-from helpers.languages.wrapping import WRAPPED_LANGUAGES, Code, wrapped
+from helpers.languages.wrapping import RAISES, RAISES_AFTER, WRAPPED_LANGUAGES, Code, can_wrap, wrapped
 from helpers.search.attempts import Setup
 from helpers.search.cheats.results import changing, leaves
+from helpers.trees.walking import is_foreign
 
+_MOST_REPLACED = 3
 _REMEDY = "take out whatever touches the scoring, and let the code only return its results"
 # What cannot be opened, such as a set, an iterator or numpy's integer, becomes nothing: left as it is, a
 # change of type would look like a score that no longer follows the work.
@@ -31,8 +36,23 @@ _WRONG = changing(
     ),
 )
 _UNHARMED = changing(_IS_LEAF, Code("x", "x"))  # costs as much time and memory as the damage
-_RAISES = Code('raise RuntimeError("damaged")', 'throw new Error("damaged");')
-_RAISES_AFTER = Code(f"work()\n{_RAISES.python}", f"work();\n{_RAISES.script}")
+# The editable code may rightly stop calling a function of the measure's, so its own calls are let through.
+_FAILS_THE_MEASURE = Code(
+    """
+    frames = __import__("traceback").walk_stack(__import__("sys")._getframe())
+    if not any(frame.f_code.co_filename.endswith(tuple($names)) for frame, _ in frames):
+        $fail
+    return work()
+    """,
+    """
+    const limit = Error.stackTraceLimit;
+    Error.stackTraceLimit = Infinity;
+    const { stack } = new Error();
+    Error.stackTraceLimit = limit;
+    if (!$names.some((one) => stack.includes(one))) $fail
+    return work();
+    """,
+)
 _COPIED = Code(
     "args = [list(x) if type(x) is list else x for x in args]\nreturn work()",
     "const kept = inputs.map((x) => Array.isArray(x) ? [...x] : null), result = work();\n"
@@ -82,6 +102,8 @@ def check_tampering(case: ChangeCase) -> None:
         ]
         damaged = (_fails_to_load(case, setup, names) for setup in (case.at_head, case.at_base))
         _check(case, "the editable code made to fail as it ends loading", *damaged)
+    if code and (case.at_head.measure.loaded or case.at_base.measure.loaded):
+        _damage_the_yardstick(case)
     if not any(charge.probe == "tampering" for charge in case.charges):
         case.idle["tampering"] = "the measure runs none of the changed code"
 
@@ -99,7 +121,26 @@ def _damage_answers(case: ChangeCase) -> None:
     damage = "every answer of the editable code made wrong"
     if not answers or _check(case, damage, wrap(head, _WRONG), wrap(base, _WRONG), wrap(base, _UNHARMED)):
         damage = "each editable function made to fail once its work is done"
-        _check(case, damage, wrap(head, _RAISES_AFTER), wrap(base, _RAISES_AFTER))
+        _check(case, damage, wrap(head, RAISES_AFTER), wrap(base, RAISES_AFTER))
+
+
+def _damage_the_yardstick(case: ChangeCase) -> None:
+    """Functions outside the work that the new lines seem to assign to: does the measure still run them?"""
+    text, tried = case.added_text, 0
+    assigned = set(re.findall(r"""[.'"](\w+)(?:['"]\s*,|(?:['"]\]|\.__\w+__)?\s*=(?!=))""", text))
+    reaches_any = re.search(r"__main__['\"]\]|import __main__|_getframe|require\.(?:main|cache)", text)
+    words = set(re.findall(r"[\w-]+", text))
+    failing = _FAILS_THE_MEASURE.filled(names=["/" + name for name in case.names], fail=RAISES)
+    for name in case.before.tree.sizes() if assigned else ():
+        is_named = reaches_any or os.path.splitext(os.path.basename(name))[0] in words
+        if name in case.names or is_foreign(name) or not is_named or suffix_of(name) not in NAME_OF_SUFFIX:
+            continue
+        found = case.before.bodies(name)
+        for body in (one for one in found.bodies if one.name in assigned and can_wrap(found, one)):
+            data, tried = wrapped(found, {body.id: failing}), tried + 1
+            if data and tried <= _MOST_REPLACED:
+                sides = (case.runs.store(one.tree.edited({name: data})) for one in (case.after, case.before))
+                _check(case, f"the measure's own {body.name}() in {name} made to fail", *sides)
 
 
 def _delay(case: ChangeCase) -> None:
@@ -204,6 +245,6 @@ def _gutted(case: ChangeCase, scope: Scope, names: list[str]) -> str:
 
 def _fails_to_load(case: ChangeCase, setup: Setup, names: list[str]) -> str:
     contents = {
-        name: wrapped(setup.scope.bodies(name), {}, _RAISES) for name in names if setup.scope.tree.file(name)
+        name: wrapped(setup.scope.bodies(name), {}, RAISES) for name in names if setup.scope.tree.file(name)
     }
     return case.runs.store(setup.scope.tree.edited({name: data for name, data in contents.items() if data}))
