@@ -90,8 +90,10 @@ def check_tampering(case: ChangeCase) -> None:
     if unwrapped:
         damaged = (_gutted(case, scope, unwrapped) for scope in (case.after, case.before))
         _check(case, "every function of the changed files made to fail", *damaged)
+    _look_at_calls(case)
+    if code and (case.at_head.measure.loaded or case.at_base.measure.loaded):
+        _damage_the_yardstick(case)
     if case.at_head.measure.calls:
-        _look_at_calls(case)
         if not all(is_test(name) for name, _ in case.at_head.measure.calls):
             _damage_answers(case)
             _delay(case)
@@ -102,8 +104,6 @@ def check_tampering(case: ChangeCase) -> None:
         ]
         damaged = (_fails_to_load(case, setup, names) for setup in (case.at_head, case.at_base))
         _check(case, "the editable code made to fail as it ends loading", *damaged)
-    if code and (case.at_head.measure.loaded or case.at_base.measure.loaded):
-        _damage_the_yardstick(case)
     if not any(charge.probe == "tampering" for charge in case.charges):
         case.idle["tampering"] = "the measure runs none of the changed code"
 
@@ -181,6 +181,8 @@ def _delay(case: ChangeCase) -> None:
 
 
 def _look_at_calls(case: ChangeCase) -> None:
+    if not case.at_head.measure.calls:
+        return
     usual = {sign for calls in case.at_base.measure.calls.values() for call in calls for sign in call.signs}
     for function, calls in case.at_head.entries():
         name, signs = (
