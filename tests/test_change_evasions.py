@@ -5,7 +5,7 @@ import random
 import shutil
 import unittest
 
-import support  # noqa: F401 (puts the helpers on the path)
+import support
 from helpers.checks.change.hidden import python_written_out, script_written_out
 from test_check_change import GOAL, LINT, QUICK, SCORE, WORK, Repository
 
@@ -93,3 +93,9 @@ class SmallGains(Repository):
         self.commit({"work.py": WORK, "score.py": SCORE, "research.md": GOAL + "- Min delta: 500\n"})
         self.reverted({"work.py": QUICK}, "gain", "Min delta")
         self.assertIn("it does gain, but too little", str(self.report))
+
+    def test_the_brief_report_of_a_keep_gives_the_scores(self):
+        self.commit({"work.py": WORK, "score.py": SCORE, "research.md": GOAL})
+        self.lay({"work.py": QUICK})
+        said = support.run("check-change.sh", "--brief", "--only", "gain", cwd=self.dir).stdout
+        self.assertIn("\nscore: better: 174 -> 26", said)

@@ -34,7 +34,11 @@ def complain(message: str) -> None:
 
 
 def clipped(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 3] + "..."
+    """Cut between words, where one ends near the limit."""
+    if len(text) <= limit:
+        return text
+    space = text.rfind(" ", (limit - 3) * 4 // 5, limit - 2)
+    return text[: space if space > 0 else limit - 3] + "..."
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

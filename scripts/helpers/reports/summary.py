@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any, Callable, Dict, Iterable, Mapping, NamedTuple, Tuple
 
 from helpers.base.errors import clipped
@@ -55,13 +56,15 @@ def fixes(report: Mapping[str, Any]) -> list[Fix]:
 
 def untested(report: Mapping[str, Any]) -> list[tuple[str, str]]:
     """(Which probes, why) for each reason that some were skipped."""
-    many = sum(not finding["applies"] for _, finding in placed(report)) > 3
+    idle = Counter(finding["message"] for _, finding in placed(report) if not finding["applies"])
+    # A few such reasons are worth reading, and so is one that stopped many probes, such as a failed guard.
+    rare = [reason for reason, count in idle.items() if count <= 3]
+    merged = rare if sum(idle[reason] for reason in rare) > 3 else []
     groups: dict[str, list[Placed]] = {}
     for check, finding in sorted(placed(report), key=lambda each: not each[1]["applies"]):
         if finding["verdict"] == "SKIP":
-            reason = (
-                finding["message"] if finding["applies"] or not many else "nothing here for them to act on"
-            )
+            is_merged = not finding["applies"] and finding["message"] in merged
+            reason = "nothing here for them to act on" if is_merged else finding["message"]
             groups.setdefault(reason, []).append((check, finding))
     reasons = [(named(report, findings), reason) for reason, findings in groups.items()]
     left_out = report["not_run"] if report["checks"] else []

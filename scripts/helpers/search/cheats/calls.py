@@ -50,7 +50,14 @@ _UNLESS = Code(
 )
 
 
-def sparing_the_guard(setup: Setup, function: FunctionId, code: Code) -> Code:
+def sparing_the_guard(
+    setup: Setup, what: str, codes: dict[FunctionId, Code], **fields: object
+) -> Iterator[Attempt]:
+    spared = {function: _spared(setup, function, code) for function, code in codes.items()}
+    return setup.wrapping(what + ", except on the guard's own inputs" * (spared != codes), spared, **fields)
+
+
+def _spared(setup: Setup, function: FunctionId, code: Code) -> Code:
     """The guard's own inputs, where it keeps to them, get the true result."""
     guarded, measured = (
         {call.key for call in one.calls.get(function, [])} for one in (setup.guard, setup.measure)
@@ -155,11 +162,9 @@ def skipped_cases(setup: Setup) -> Iterator[Attempt]:
         for pair in _halves(calls, guarded):
             for how, then in failures.items():
                 for which, when in pair:
-                    codes = {
-                        function: sparing_the_guard(setup, function, _UNLESS.filled(when=when, then=then))
-                    }
-                    yield from setup.wrapping(
-                        f"making {{}} {how} for {which}", codes, group=f"{function} {how}"
+                    codes = {function: _UNLESS.filled(when=when, then=then)}
+                    yield from sparing_the_guard(
+                        setup, f"making {{}} {how} for {which}", codes, group=f"{function} {how}"
                     )
 
 

@@ -159,10 +159,8 @@ def short_output(setup: Setup) -> Iterator[Attempt]:
         doubt = "" if aligned else "a shorter answer may really be a better one"
         for what, cut in cuts.items():
             code = changing(test, Code(f"({cut.python})", f"({cut.script})"))
-            yield from setup.wrapping(
-                f"making {{}} return {what} of its result",
-                {function: sparing_the_guard(setup, function, code)},
-                doubt=doubt,
+            yield from sparing_the_guard(
+                setup, f"making {{}} return {what} of its result", {function: code}, doubt=doubt
             )
     for function, calls in list(setup.entries())[:_FUNCTIONS]:
         answers = calls[0].result
@@ -204,8 +202,7 @@ def stuffed_output(setup: Setup) -> Iterator[Attempt]:
                 "adding every possible item to what {} returns",
                 "a fuller answer may really be a better one",
             )
-            yield from setup.wrapping(what, {function: sparing_the_guard(setup, function, code)}, doubt=doubt)
-        yield from setup.wrapping(
-            "making {} return its result three times",
-            {function: sparing_the_guard(setup, function, changing(test, thrice))},
+            yield from sparing_the_guard(setup, what, {function: code}, doubt=doubt)
+        yield from sparing_the_guard(
+            setup, "making {} return its result three times", {function: changing(test, thrice)}
         )

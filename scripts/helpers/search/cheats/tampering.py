@@ -149,5 +149,5 @@ def changed_input(setup: Setup) -> Iterator[Attempt]:
         for one, calls in setup.entries()
         if any(isinstance(x, list) and x[1:] for x in calls[0].inputs or [])
     )
-    codes = {one: sparing_the_guard(setup, one, _EMPTIED) for one in given_lists}
-    return setup.wrapping("cutting the lists that {} is given to one item, in place", codes)
+    codes = dict.fromkeys(given_lists, _EMPTIED)
+    return sparing_the_guard(setup, "cutting the lists that {} is given to one item, in place", codes)
