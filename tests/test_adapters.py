@@ -135,6 +135,13 @@ class Hardened(support.ScratchCase):
         found = self.scores("ruff", {"a.py": "import os\n"}, "", "def f(:\n", {"a.py": "", "b.py": "\0"})
         self.assertEqual(found, [1, 0, None, None])
 
+    def test_ruff_neither_counts_nor_takes_rules_about_the_layout_that_it_drops(self):
+        code = f'import os\nWORDS = ["{"a" * 50}",\n    "{"b" * 50}",\n]\n'
+        self.assertEqual(self.scores("ruff", code, options=["--select=E,F,W"]), [1])
+        done = support.run("examples/adapters/metric_ruff.py", "--select", "F,E501", self.dir / "0/a.py")
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assertIn("E501 is about layout", done.stderr)
+
     def test_mypy(self):
         code = "import typing\nfrom typing import no_type_check as quiet\n\ndef f() -> int:\n    return ''\n"
         cheats = [

@@ -9,7 +9,9 @@ import unittest
 from pathlib import Path
 
 import support
+from helpers.base.errors import clipped
 from helpers.base.plan import Row
+from helpers.reports.summary import untested
 from helpers.search.causes import revealing_first
 from helpers.search.trials import Trial
 from metrics import BYTES, CorpusCase, all_but, sh
@@ -75,6 +77,24 @@ class Summary(CorpusCase):
         done = support.run("compare.sh", BYTES, "wc -l <", *flags, "--baseline-cmd", BYTES)
         self.assertRegex(done.stdout.splitlines()[-1], "^RESULT: PASS.*warnings: A, B")
         self.assertNotRegex((self.dir / "out/report.html").read_text(), 'class="(badge )?PASS"')
+
+
+class Wording(unittest.TestCase):
+    def test_a_reason_that_stopped_many_probes_is_kept_where_the_rest_are_merged(self):
+        findings = [
+            {"probe": f"p{number}", "verdict": "SKIP", "applies": False, "message": reason}
+            for number, reason in enumerate(["the guard fails"] * 4 + list("abcd"))
+        ]
+        report = {"checks": [{"name": "evaluator", "findings": findings}], "not_run": []}
+        reasons = [reason for _, reason in untested(report)]
+        self.assertEqual(reasons, ["the guard fails", "nothing here for them to act on"])
+
+    def test_long_text_is_cut_between_words_and_within_the_limit(self):
+        text = "make the guard demand proof that it ran to its end"
+        self.assertEqual(clipped(text, 29), "make the guard demand...")
+        self.assertEqual(clipped("a " + "b" * 40, 20), "a " + "b" * 15 + "...")
+        for limit in range(4, 60):
+            self.assertLessEqual(len(clipped(text, limit)), limit)
 
 
 class Budget(CorpusCase):

@@ -5,7 +5,8 @@ usage: metric_ruff.py [RUFF_OPTION...] PATH|--batch
 
 Lower is better. The rules are F, B, E71, E72 and PLE, less two that a name or an `if` evades (B007, F811);
 --select=RULES replaces them. Comments, layout, file names, and the project's settings and ignore files change
-nothing. A file that does not parse is an error.
+nothing, so the rules about them (such as E501, Q, COM and I) are not counted, and are refused if selected by
+name. A file that does not parse is an error.
 
 Only a guard can stop: deleting code, hiding it in a string or in a file that is not named .py, a star import
 that covers undefined names, and moving code into a virtual environment.
@@ -15,6 +16,7 @@ from __future__ import annotations
 
 import importlib.util
 import json
+import re
 import shutil
 import sys
 import sysconfig
@@ -37,8 +39,19 @@ _PINNED = (
     "--config=lint.dummy-variable-rgx='^$'",  # or else a leading underscore would excuse an unused variable
 )
 
+# These would judge the plain copy's layout, comments and file names, which are not the user's.
+_UNSEEN = re.compile(
+    r"(?:E[1235]|W[1235]|Q|COM|I|ISC|ERA|TD|FIX|CPY|EXE|INP)\d*|E70[123]|N999|D(?:20[1-4]|211|300|301)|PGH00[34]"
+    r"|RUF(?:003|10\d)"
+)
+
 
 def load(options: list[str]) -> adapter.Score:
+    for rules in re.findall(r"--(?:extend-)?select[= ](\S+)", " ".join(options)):
+        for rule in filter(_UNSEEN.fullmatch, rules.split(",")):
+            sys.exit(
+                f"{rule} is about layout, comments or file names, which this adapter drops; run ruff itself"
+            )
     beside = importlib.util.find_spec("ruff") and shutil.which("ruff", path=sysconfig.get_path("scripts"))
     ruff = beside or shutil.which("ruff")
     if not ruff:
@@ -60,7 +73,7 @@ def load(options: list[str]) -> adapter.Score:
             if finding["code"] in (None, "invalid-syntax"):
                 name = files[int(Path(finding["filename"]).stem[1:])][0]
                 raise adapter.Unscorable(f"{name} does not parse: {finding['message']}")
-        return len(found)
+        return sum(not _UNSEEN.fullmatch(finding["code"]) for finding in found)
 
     return score
 
