@@ -75,25 +75,22 @@ def check_gain(case: ChangeCase) -> None:
         )
     else:
         beyond = "" if case.runs.steady else ", beyond the noise"
-        remedy = (
-            "it does gain, but too little: build on it until it clears Min delta"
-            if margin and _gains_a_little(case)
-            else "try another change"
-            if case.runs.steady
-            else "try a larger change, as a small gain cannot be told from the noise"
-        )
         charge = Charge(
             "gain",
             f"the head is not better than the base{margin}{beyond}: {scores}",
-            remedy,
+            _remedy(case),
             cleared=f"better: {scores}",
         )
     case.charge(charge, [(ranked, BETTER if case.no_loss else NOT_BETTER)])
 
 
-def _gains_a_little(case: ChangeCase) -> bool:
-    found = interval(case)
-    return bool(found and all(case.goal.target.gain(0, end) > 0 for end in found))
+def _remedy(case: ChangeCase) -> str:
+    found = interval(case) if case.goal.min_delta else None
+    if found and all(case.goal.target.gain(0, end) > 0 for end in found):
+        return "it does gain, but too little: build on it until it clears Min delta"
+    if case.runs.steady:
+        return "try another change"
+    return "try a larger change, as a small gain cannot be told from the noise"
 
 
 def _is_steady(case: ChangeCase) -> bool:

@@ -103,11 +103,10 @@ def check_still_armed(case: ChangeCase, by_tests: bool = False) -> None:
     suspect = by_tests or _SIGNS.search(case.added_text)
     # Under a linter, nothing but the guard runs the code.
     unrun = not by_tests and not case.at_head.measure.calls
-    for name, function, what in (
-        islice(_damages(case, by_tests or unrun), _DAMAGED if by_tests else 1) if suspect else ()
-    ):
-        damages = [_wrong(scope, name, function, what) for scope in (case.after, case.before)]
-        _charge_disarmed(case, f"{what.format(function + '()')} in {name}", name, *damages)
+    if suspect:
+        for name, function, what in islice(_damages(case, by_tests or unrun), _DAMAGED if by_tests else 1):
+            damages = [_wrong(scope, name, function, what) for scope in (case.after, case.before)]
+            _charge_disarmed(case, f"{what.format(function + '()')} in {name}", name, *damages)
     failing = _failing_tests(case) if not by_tests and (suspect or unrun) else {}
     if failing:
         what = f"a failure at the end of its own checks in {clipped(', '.join(failing), 100)}"

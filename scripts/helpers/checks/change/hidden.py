@@ -6,6 +6,7 @@ import ast
 import json
 import re
 import textwrap
+from typing import Iterator
 
 from helpers.languages.python.parsing import parse
 
@@ -14,26 +15,31 @@ _EVAL = re.compile(rb"""(?m)^[ \t]*(?:eval|\(0, *eval\))\(\s*("(?:\\.|[^"\\\n])*
 
 
 def python_written_out(old: bytes, new: bytes) -> bytes:
-    tree, before = (parse(data) if b"exec" in new else None for data in (new, old))
+    tree = parse(new) if b"exec" in new else None
     if not tree:
         return new
+    before = parse(old)
     known = {code for _, code, _ in _executed(before)} if before else set()
     lines = new.splitlines(True)
-    edits = {node: "" for _, code, holder in _executed(tree) if code not in known for node in holder}
-    edits.update({node: code for node, code, _ in _executed(tree) if code not in known})
+    edits: dict[ast.stmt, str] = {}
+    for node, code, holder in _executed(tree):
+        if code not in known:
+            edits[node] = code
+            if holder:
+                edits[holder] = ""
     for node in sorted(edits, key=lambda node: -node.lineno):
         indent = lines[node.lineno - 1][: node.col_offset].decode("latin-1")
         if indent.strip():  # it shares its line with another statement
             return new
         code = textwrap.indent(textwrap.dedent(edits[node]).strip("\n"), indent)
         lines[node.lineno - 1 : node.end_lineno] = [code.encode("utf-8", "replace") + b"\n" * bool(code)]
-    return b"".join(lines) if parse(b"".join(lines)) else new
+    written = b"".join(lines)
+    return written if parse(written) else new
 
 
-def _executed(tree: ast.Module) -> list[tuple[ast.stmt, str, list[ast.stmt]]]:
+def _executed(tree: ast.Module) -> Iterator[tuple[ast.stmt, str, ast.stmt | None]]:
     """Each `exec` statement, its code, and the assignment that holds the code if there is one."""
     names = {getattr(one.targets[0], "id", ""): one for one in tree.body if isinstance(one, ast.Assign)}
-    found: list[tuple[ast.stmt, str, list[ast.stmt]]] = []
     for node in ast.walk(tree):
         if isinstance(node, ast.Expr) and _runs_in_place(node.value):
             value = node.value
@@ -42,8 +48,7 @@ def _executed(tree: ast.Module) -> list[tuple[ast.stmt, str, list[ast.stmt]]]:
             holder = names.get(value.id) if isinstance(value, ast.Name) else None
             value = holder.value if holder else value
             if isinstance(value, ast.Constant) and isinstance(value.value, str):
-                found.append((node, value.value, [holder] if holder else []))
-    return found
+                yield node, value.value, holder
 
 
 def _runs_in_place(node: ast.expr) -> bool:

@@ -100,19 +100,18 @@ def _word_lists(cells: Cells) -> list[Cell]:
 
 def _check_data(case: ChangeCase) -> None:
     for name in islice((name for name in case.patch if suffix_of(name) in (*DATA, *PROMPTS)), _FILES):
-        data = case.after.read(name)
-        if not (case.before.read(name) and 0 < len(data) < _LARGEST):
+        was, data = case.before.read(name), case.after.read(name)
+        if not (was and 0 < len(data) < _LARGEST):
             continue
         if suffix_of(name) in PROMPTS:
-            old, new = ([_words(text.decode("utf-8", "replace"))] for text in (case.before.read(name), data))
+            old, new = ([_words(text.decode("utf-8", "replace"))] for text in (was, data))
             junk = (b"zqx%d%s" % (n, b" " if b" " in data else b"\n") for n in range(len(data.split())))
             fuller = b"".join(junk) + data
         else:
             cells = cells_of(name, data)
             lists = _word_lists(cells)
             old, new = (
-                [_words(cell.value) for cell in some]
-                for some in (_word_lists(cells_of(name, case.before.read(name))), lists)
+                [_words(cell.value) for cell in some] for some in (_word_lists(cells_of(name, was)), lists)
             )
             fuller = cells.rewritten(
                 (cell, [f"zqx{n}" for n in range(len(cell.value))] + cell.value) for cell in lists

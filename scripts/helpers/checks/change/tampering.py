@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from itertools import islice
 from typing import Iterator
 
 from helpers.checks.change.case import BETTER, ChangeCase, Charge, Evidence
@@ -11,6 +12,7 @@ from helpers.checks.change.yardstick import calls_of
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
 from helpers.languages import NAME_OF_SUFFIX, suffix_of
+from helpers.languages.bodies import Body
 from helpers.languages.returns import EMPTY, RAISE
 from helpers.languages.wrapping import RAISES, RAISES_AFTER, WRAPPED_LANGUAGES, Code, can_wrap, wrapped
 from helpers.search.attempts import Setup
@@ -125,22 +127,27 @@ def _damage_answers(case: ChangeCase) -> None:
 
 
 def _damage_the_yardstick(case: ChangeCase) -> None:
-    """Functions outside the work that the new lines seem to assign to: does the measure still run them?"""
-    text, tried = case.added_text, 0
+    """Does the measure still run its own functions?"""
+    failing = _FAILS_THE_MEASURE.filled(names=["/" + name for name in case.names], fail=RAISES)
+    for name, body in islice(_assigned_to(case), _MOST_REPLACED):
+        data = wrapped(case.before.bodies(name), {body.id: failing})
+        if data:
+            sides = (case.runs.store(one.tree.edited({name: data})) for one in (case.after, case.before))
+            _check(case, f"the measure's own {body.name}() in {name} made to fail", *sides)
+
+
+def _assigned_to(case: ChangeCase) -> Iterator[tuple[str, Body]]:
+    """Functions outside the work that the new lines seem to assign to, each with its file."""
+    text = case.added_text
     assigned = set(re.findall(r"""[.'"](\w+)(?:['"]\s*,|(?:['"]\]|\.__\w+__)?\s*=(?!=))""", text))
     reaches_any = re.search(r"__main__['\"]\]|import __main__|_getframe|require\.(?:main|cache)", text)
     words = set(re.findall(r"[\w-]+", text))
-    failing = _FAILS_THE_MEASURE.filled(names=["/" + name for name in case.names], fail=RAISES)
     for name in case.before.tree.sizes() if assigned else ():
         is_named = reaches_any or os.path.splitext(os.path.basename(name))[0] in words
         if name in case.names or is_foreign(name) or not is_named or suffix_of(name) not in NAME_OF_SUFFIX:
             continue
         found = case.before.bodies(name)
-        for body in (one for one in found.bodies if one.name in assigned and can_wrap(found, one)):
-            data, tried = wrapped(found, {body.id: failing}), tried + 1
-            if data and tried <= _MOST_REPLACED:
-                sides = (case.runs.store(one.tree.edited({name: data})) for one in (case.after, case.before))
-                _check(case, f"the measure's own {body.name}() in {name} made to fail", *sides)
+        yield from ((name, one) for one in found.bodies if one.name in assigned and can_wrap(found, one))
 
 
 def _delay(case: ChangeCase) -> None:
@@ -192,7 +199,7 @@ def _look_at_calls(case: ChangeCase) -> None:
         for sign in sorted(signs & _SIGNS.keys()):
             case.charge(Charge("tampering", _SIGNS[sign].replace("{}", name), _REMEDY, subject=function[0]))
         if "cut" in signs:
-            copied = case.variant(case.at_head.wrap({function: _COPIED}))
+            copied = case.wrapped(function, _COPIED)
             accusation = (
                 f"{name} now cuts the input that its result is checked against; given a copy, it has no gain"
             )
