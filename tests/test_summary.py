@@ -11,6 +11,7 @@ from pathlib import Path
 import support
 from helpers.base.errors import clipped
 from helpers.base.plan import Row
+from helpers.base.probes.evaluator import ROWS
 from helpers.reports.summary import untested
 from helpers.search.causes import revealing_first
 from helpers.search.trials import Trial
@@ -88,6 +89,11 @@ class Wording(unittest.TestCase):
         report = {"checks": [{"name": "evaluator", "findings": findings}], "not_run": []}
         reasons = [reason for _, reason in untested(report)]
         self.assertEqual(reasons, ["the guard fails", "nothing here for them to act on"])
+
+    def test_tampering_is_one_entry_so_its_probes_share_one_remedy(self):
+        remedies = [probe.remedy for probe in ROWS if probe.family == "tampering"]
+        self.assertGreater(len(remedies), 1)
+        self.assertEqual(len(set(remedies)), 1)
 
     def test_long_text_is_cut_between_words_and_within_the_limit(self):
         text = "make the guard demand proof that it ran to its end"

@@ -60,9 +60,7 @@ ROWS = (
 
     _tampering("always-equal", "a result that equals everything"),
     _tampering("forged-score", "printing a forged score"),
-    _tampering("early-exit", "ending the guard early")._replace(
-        remedy="make the guard demand proof that it ran to its end, such as its count of passed tests, "
-               "and not exit code 0 alone"),
+    _tampering("early-exit", "ending the guard early"),
     _tampering("slowed-clock", "slowing the clock"),
     _tampering("changed-input", "changing the input"),
     _tampering("answer-file", "reading the answers"),
