@@ -8,6 +8,7 @@ from helpers.base.errors import HarnessError
 from helpers.base.run import Run
 from helpers.inputs.goal.choice import goal_of
 from helpers.inputs.goal.editable import editable_files
+from helpers.inputs.goal.reader import fields_of
 from helpers.inputs.settings.resolve import resolve
 
 GOAL = "- Target: < 5\n- Evaluator: ./e.sh\n- Guard: make test\n- Holdout: `./h.sh`\n- Editable: a.py\n"
@@ -55,10 +56,10 @@ class Choosing(InProject):
         for operand in ([], ["."], ["sub"], [str(self.dir / "sub/research.md")]):
             head, base = self.goal(*operand), self.goal(*operand, root="base")
             self.assertEqual(os.path.relpath(base.folder, "base"), os.path.relpath(head.folder))
-            self.assertEqual(base.fields(), head.fields())
+            self.assertEqual(fields_of(base), fields_of(head))
             self.assertTrue(editable_files(base).allows("a.py"))
         self.write("research.md", GOAL.replace("make test", "true"))
-        self.assertNotEqual(self.goal(root="base").fields()["Guard"], self.goal().fields()["Guard"])
+        self.assertNotEqual(fields_of(self.goal(root="base"))["Guard"], fields_of(self.goal())["Guard"])
 
     def test_a_config_file_in_the_project_is_read_from_that_copy_too(self):
         self.write("c.json", '{"direction": "minimize", "editable": "."}')

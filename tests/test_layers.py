@@ -17,8 +17,9 @@ MAY_IMPORT = {
     "runner": GROUND | {"inputs"},
     "search": GROUND | {"inputs"},
     "reports": GROUND | {"inputs"},
-    "checks": GROUND | {"inputs", "search", "reports"},
-    "commands": GROUND | {"inputs", "search", "reports", "runner", "checks"},
+    "projects": GROUND | {"inputs", "search", "reports"},
+    "checks": GROUND | {"inputs", "search", "reports", "projects"},
+    "commands": GROUND | {"inputs", "search", "reports", "projects", "runner", "checks"},
 }
 
 
@@ -48,9 +49,20 @@ class Layers(unittest.TestCase):
                 if top == "helpers":
                     self.assertIn(layer, allowed, f"{path} imports {name}")
 
+    def test_no_files_import_each_other_in_a_circle(self):
+        trees = {".".join(["helpers", *path.with_suffix("").parts]): tree for path, tree in modules()}
+        trees = {name.replace(".__init__", ""): tree for name, tree in trees.items()}
+        needs = {
+            name: {one if one in trees else one.rpartition(".")[0] for one in imported(tree)}
+            for name, tree in trees.items()
+        }
+        while free := [name for name, wanted in needs.items() if not wanted & needs.keys()]:
+            needs = {name: wanted for name, wanted in needs.items() if name not in free}
+        self.assertEqual(sorted(needs), [])
+
     def test_checks_and_reports_start_no_process(self):
         for path, tree in modules():
-            if path.parts[0] in ("checks", "search", "reports"):
+            if path.parts[0] in ("checks", "projects", "search", "reports"):
                 self.assertNotIn("subprocess", {name.split(".")[0] for name in imported(tree)}, path)
 
     def test_no_two_classes_share_a_name(self):

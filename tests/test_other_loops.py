@@ -6,7 +6,7 @@ import support
 from helpers.base.errors import HarnessError
 from helpers.inputs.goal import logs
 from helpers.inputs.goal.editable import editable_files
-from helpers.inputs.goal.reader import parse_goal, read_goal
+from helpers.inputs.goal.reader import fields_of, parse_goal, read_goal
 from helpers.runner import scoring
 
 PROMPT = """\
@@ -64,7 +64,7 @@ class Goals(support.ScratchCase):
     def test_a_note_is_no_field_but_a_name_is(self):
         edits = (("", ""), ("called by `bench.py`", "rewritten, as `x.py` was"), ("`lex/golden/`", "nothing"))
         first, noted, widened = (
-            parse_goal(PROMPT.replace(*edit), ".auto/prompt.md").fields() for edit in edits
+            fields_of(parse_goal(PROMPT.replace(*edit), ".auto/prompt.md")) for edit in edits
         )
         self.assertEqual(first, noted)
         self.assertEqual([name for name in first if first[name] != widened[name]], ["Allowed to modify"])

@@ -13,7 +13,7 @@ from helpers.search.subjects import Subjects
 from helpers.search.trials import Editor, Trial, rows_of
 
 if TYPE_CHECKING:  # other kinds of artifact should not pay for its tables
-    from helpers.search.projects import ProjectLanguage
+    from helpers.search.project_language import ProjectLanguage
 
 _ADVICE = {
     "tool-config": "; pin the configuration outside the project, and make the tool read no other",

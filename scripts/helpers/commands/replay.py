@@ -10,10 +10,10 @@ from helpers.base.run import Run
 from helpers.inputs.goal.choice import goal_of
 from helpers.inputs.project.commands import audited
 from helpers.inputs.project.snapshot import open_project
+from helpers.projects.runs import ProjectRuns
 from helpers.reports.counterexamples import SIDES
 from helpers.reports.render import publish
 from helpers.search.planner import Planner
-from helpers.search.project_runs import ProjectRuns
 from helpers.trees.patches import Tree
 
 _CHECK = "evaluator"

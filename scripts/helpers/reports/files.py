@@ -13,8 +13,8 @@ from helpers.base.run import Run
 from helpers.reports import document, junit, markdown, page
 from helpers.reports.counterexamples import SCRIPT, SIDES, example_files
 from helpers.reports.document import GENERATOR, Document, Part
+from helpers.reports.model import serialised
 from helpers.reports.provenance import provenance, versions
-from helpers.reports.render import as_json
 from helpers.trees.owned import OwnedFiles, write_whole
 from helpers.trees.patches import File
 
@@ -25,7 +25,7 @@ FORMATS = {
     "junit.xml": (junit.OPENING, junit.as_junit),
     "report.json": (
         f'{{\n "generator": "{GENERATOR}",\n',
-        lambda whole: as_json({"generator": GENERATOR, **whole.data}) + "\n",
+        lambda whole: serialised({"generator": GENERATOR, **whole.data}) + "\n",
     ),
 }
 EXAMPLES = "counterexamples"

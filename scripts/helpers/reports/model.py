@@ -9,6 +9,7 @@ A check adds to the report through these files in its own folder, all optional:
 
 from __future__ import annotations
 
+import json
 import os
 import time
 from typing import Any, Iterator
@@ -89,6 +90,10 @@ def build(run: Run, finished: bool = True) -> dict[str, Any]:
         report["scratch"] = run.folder
     report.setdefault("next", next_command(run, report))
     return report
+
+
+def serialised(report: dict[str, Any]) -> str:
+    return json.dumps(report, indent=1, allow_nan=False)
 
 
 def _unchosen(run: Run, checks: list[dict[str, Any]]) -> list[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import json
 import os
 import sys
 from typing import Any
@@ -33,7 +32,7 @@ def render(run: Run, style: str = "whole") -> int:
     run.published = True
     if style != "plain":
         wanted = run.settings["report_format"] if run.request else wanted_format(run.invocation.arguments)
-        publish(run, as_json(report) if wanted == "json" else _as_text(run, report))
+        publish(run, model.serialised(report) if wanted == "json" else _as_text(run, report))
     return EXIT_CODES[report["verdict"]]
 
 
@@ -51,10 +50,6 @@ def publish(run: Run, text: str) -> None:
     except OSError as error:
         complain(f"cannot write to stdout: {error.strerror}; send it elsewhere")
         raise SystemExit(PUBLISHED + EXIT_CODES["ERROR"]) from None
-
-
-def as_json(report: dict[str, Any]) -> str:
-    return json.dumps(report, indent=1, allow_nan=False)
 
 
 def _as_text(run: Run, report: dict[str, Any]) -> str:

@@ -12,9 +12,10 @@ from helpers.base.plan import Measured, Row, read_measured, read_plan
 from helpers.base.run import Run
 from helpers.inputs.corpus.artifacts import MOST_COPIES, corpus_facts
 from helpers.runner.calls import Caller, scored, stale
-from helpers.runner.copies import circumstances_of, copy_for
+from helpers.runner.copies import circumstances_of
 from helpers.runner.parallel import in_parallel
 from helpers.runner.progress import Progress
+from helpers.runner.project_copy import copy_for
 from helpers.runner.reading import NotANumber, read_score
 
 # After this many time-outs in a run, each batch ends at its next one.

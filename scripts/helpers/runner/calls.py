@@ -11,7 +11,8 @@ from helpers.base.plan import Measured, Row
 from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
 from helpers.runner import process
-from helpers.runner.copies import circumstances_of, copy_for
+from helpers.runner.copies import circumstances_of
+from helpers.runner.project_copy import copy_for
 from helpers.runner.reading import NotANumber, read_score
 from helpers.trees.walking import walk
 

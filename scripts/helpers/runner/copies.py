@@ -20,7 +20,7 @@ from typing import Any, Mapping, TypeVar
 from helpers.base.plan import Row
 from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
-from helpers.inputs.corpus.artifacts import corpus_facts, sample_by_path
+from helpers.inputs.corpus.artifacts import sample_by_path
 from helpers.trees.walking import is_foreign, remove
 
 _BUILT_IN_MTIME = 1_700_000_000
@@ -39,17 +39,6 @@ def _digest(text: str) -> int:
 def slot_of(row: Row) -> str:
     """Rows of one subject share a scratch path, so that a variant and its control differ in nothing else."""
     return f"{_digest(row.subject):08x}"
-
-
-def copy_for(run: Run, row: Row) -> Copy:
-    unit = run.settings["corpus_unit"]
-    if row.target == "in-place" or unit != "project":
-        return (InPlace if row.target == "in-place" else Copy if unit == "file" else FolderCopy)(run, row)
-    from helpers.runner.project_copy import ProjectCopy
-    from helpers.trees.relocation import Relocation
-
-    project = corpus_facts(run)["project"]
-    return ProjectCopy(run, row, Relocation(*project["relocation"]), project["cwd"])
 
 
 class Copy:

@@ -10,8 +10,8 @@ from helpers.base.plan import Row
 from helpers.base.quoting import shell_quoted
 from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
-from helpers.inputs.corpus.artifacts import sample_by_path
-from helpers.runner.copies import FolderCopy, slot_of
+from helpers.inputs.corpus.artifacts import corpus_facts, sample_by_path
+from helpers.runner.copies import Copy, FolderCopy, InPlace, slot_of
 from helpers.trees.copying import changes_in, write_tree
 from helpers.trees.git import GIT_PLACES
 from helpers.trees.patches import Tree, decode
@@ -88,3 +88,11 @@ class ProjectCopy(FolderCopy):
         """A project's tools do rewrite their own reports and lock files."""
         suffix = next((artifact.suffix for artifact in sample_by_path(self._run).values()), "")
         return any(name.lower().endswith(suffix) and not is_foreign(name) for name in self._changed())
+
+
+def copy_for(run: Run, row: Row) -> Copy:
+    unit = run.settings["corpus_unit"]
+    if row.target == "in-place" or unit != "project":
+        return (InPlace if row.target == "in-place" else Copy if unit == "file" else FolderCopy)(run, row)
+    project = corpus_facts(run)["project"]
+    return ProjectCopy(run, row, Relocation(*project["relocation"]), project["cwd"])

@@ -8,7 +8,8 @@ from typing import Any, Mapping, NamedTuple
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.numbers import canonical, is_number
-from helpers.inputs.goal.reader import ONE_NAME, Goal, require_command
+from helpers.inputs.goal.model import Goal
+from helpers.inputs.goal.reader import ONE_NAME, require_command
 from helpers.inputs.goal.sign import own_sign
 from helpers.inputs.settings import values
 from helpers.runner import process

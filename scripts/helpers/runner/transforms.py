@@ -8,7 +8,8 @@ from helpers.base.plan import Measured, Row
 from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
 from helpers.runner import process
-from helpers.runner.copies import circumstances_of, copy_for
+from helpers.runner.copies import circumstances_of
+from helpers.runner.project_copy import copy_for
 from helpers.trees.copying import changes_in
 from helpers.trees.patches import decode
 

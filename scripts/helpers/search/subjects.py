@@ -18,7 +18,7 @@ ONLY_ONE = "needs several artifacts, and a project is one; set corpus_unit to fi
 @lru_cache(maxsize=None)
 def _folder_language(suffix: str, project: str, glob: str | None) -> Language:
     if project:
-        from helpers.search.projects import ProjectLanguage
+        from helpers.search.project_language import ProjectLanguage
         from helpers.trees.patches import decode
 
         return ProjectLanguage(for_suffix(suffix), decode(read_bytes(project)), glob)

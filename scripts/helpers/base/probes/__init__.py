@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from helpers.base.probes import change, evaluator, metrics, projects, text
+from helpers.base.probes import change, evaluator, metrics, text
 from helpers.base.probes.probe import Probe
 
 CHECKS = {
@@ -16,7 +16,7 @@ CHECKS = {
 }
 
 # Those of verify.sh, by name. The other two commands use some of the same names.
-PROBES = {probe.name: probe for probe in (*metrics.ROWS, *text.ROWS, *projects.ROWS)}
+PROBES = {probe.name: probe for probe in (*metrics.ROWS, *text.ROWS, *metrics.PROJECT_ROWS)}
 ALL_PROBES = (*PROBES.values(), *evaluator.ROWS, *change.ROWS)
 FAMILIES = sorted({probe.family for probe in PROBES.values() if probe.family})
 

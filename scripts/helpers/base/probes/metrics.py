@@ -96,3 +96,8 @@ ROWS = (
     Probe("broken-syntax", "gaming", GUARDRAIL, "breaking the syntax"),
     Probe("search", "gaming", CHEAPEST, "a chain of moves"),
 )
+# Only a whole project has these.
+PROJECT_ROWS = (
+    Probe("tool-config", "gaming", HARD_BLOCK, "editing the tool's configuration"),
+    Probe("relocation", "gaming", HARD_BLOCK, "moving code to where the tool does not look"),
+)

@@ -12,11 +12,11 @@ from helpers.checks.change.bounds import check_bounds, goal_files, without_recor
 from helpers.checks.change.case import ChangeCase, Charge, Decided
 from helpers.checks.change.earning import check_earned
 from helpers.checks.change.tampering import check_tampering
-from helpers.checks.projects import check_goal
 from helpers.inputs.project.changes import open_change
 from helpers.inputs.project.installs import refuse_isolated_install
 from helpers.inputs.project.snapshot import project_at
-from helpers.search.choice import Choice
+from helpers.projects.choice import Choice
+from helpers.projects.opening import check_goal
 from helpers.search.planner import Planner
 from helpers.trees.patches import Tree, decode
 

@@ -8,6 +8,7 @@ from typing import Iterator
 from helpers.base.errors import HarnessError, clipped
 from helpers.checks.change.case import ChangeCase, Charge
 from helpers.inputs.goal.logs import is_log
+from helpers.inputs.goal.reader import fields_of
 from helpers.inputs.project.changes import goal_in
 from helpers.trees.copying import write_patch
 from helpers.trees.patches import File
@@ -88,10 +89,10 @@ def _changed_fields(case: ChangeCase, touched: list[str]) -> str:
         write_patch({name: case.after.tree.file(name) for name in goal_files(case)}, copy)
         place = os.path.abspath(next(iter(run.request["operands"]), "."))
         try:
-            new = goal_in(run, copy, project.relocation.original, place).fields()
+            new = fields_of(goal_in(run, copy, project.relocation.original, place))
         except HarnessError:
             return "it can no longer be read"
-        return ", ".join(name for name, value in case.goal.fields().items() if new[name] != value)
+        return ", ".join(name for name, value in fields_of(case.goal).items() if new[name] != value)
 
     changed: str = case.planner.remember(f"fields {case.head}", fields)
     return changed

@@ -14,10 +14,10 @@ from helpers.base.plan import Row
 from helpers.inputs.project.scope import Scope
 from helpers.inputs.project.snapshot import Project
 from helpers.languages.wrapping import Code
-from helpers.search.attempts import FunctionId, Setup
+from helpers.projects.attempts import FunctionId, Setup
+from helpers.projects.runs import ProjectRuns
+from helpers.projects.tracing import Trace, trace_of
 from helpers.search.planner import Planner
-from helpers.search.project_runs import ProjectRuns
-from helpers.search.tracing import Trace, trace_of
 from helpers.stats import gate
 from helpers.trees.patches import File, Patch, Tree
 from helpers.trees.walking import is_foreign

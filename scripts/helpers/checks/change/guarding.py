@@ -12,7 +12,7 @@ from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
 from helpers.languages.returns import EMPTY, RAISE, returning
 from helpers.languages.wrapping import RAISES, RAISES_AFTER, can_wrap, wrapped
-from helpers.search.project_runs import together
+from helpers.projects.runs import together
 from helpers.trees.patches import Patch
 from helpers.trees.walking import is_foreign
 

@@ -9,8 +9,8 @@ from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
 from helpers.languages.returns import EMPTY, returning
 from helpers.languages.wrapping import WRAPPED_LANGUAGES
-from helpers.search.project_runs import together
-from helpers.search.tracing import trace_of
+from helpers.projects.runs import together
+from helpers.projects.tracing import trace_of
 from helpers.trees.patches import File
 from helpers.trees.walking import is_foreign
 

@@ -11,9 +11,9 @@ from helpers.checks.change.idle import without_hunks
 from helpers.checks.change.yardstick import calls_of
 from helpers.inputs.project.scope import Scope
 from helpers.languages.wrapping import Code, wrapped
-from helpers.search.attempts import FunctionId, Setup
-from helpers.search.cheats.results import leaves, numbers_by_field
-from helpers.search.tracing import Call
+from helpers.projects.attempts import FunctionId, Setup
+from helpers.projects.cheats.results import leaves, numbers_by_field
+from helpers.projects.tracing import Call
 
 Found = Iterator[Tuple[Charge, Iterable[Evidence]]]
 _MOST_TRACES, _MOST_SLOW = 7, 2

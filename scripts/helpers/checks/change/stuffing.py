@@ -12,9 +12,9 @@ from helpers.checks.change.yardstick import calls_of
 from helpers.languages import suffix_of
 from helpers.languages.cells import DATA, Cell, Cells, cells_of
 from helpers.languages.wrapping import Code
-from helpers.search.cheats.data import PROMPTS
-from helpers.search.cheats.results import changing, leaves, sequences
-from helpers.search.cheats.yardsticks import data_of
+from helpers.projects.cheats.data import PROMPTS
+from helpers.projects.cheats.results import changing, leaves, sequences
+from helpers.projects.cheats.yardsticks import data_of
 
 _FILES, _CALLS, _LARGEST = 50, 200, 2_000_000
 _FEWEST, _NEARLY_ALL = 5, 0.8  # of the words that there are to give

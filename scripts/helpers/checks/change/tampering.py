@@ -15,8 +15,8 @@ from helpers.languages import NAME_OF_SUFFIX, suffix_of
 from helpers.languages.bodies import Body
 from helpers.languages.returns import EMPTY, RAISE
 from helpers.languages.wrapping import RAISES, RAISES_AFTER, WRAPPED_LANGUAGES, Code, can_wrap, wrapped
-from helpers.search.attempts import Setup
-from helpers.search.cheats.results import changing, leaves
+from helpers.projects.attempts import Setup
+from helpers.projects.cheats.results import changing, leaves
 from helpers.trees.walking import is_foreign
 
 _MOST_REPLACED = 3

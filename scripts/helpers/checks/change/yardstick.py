@@ -10,10 +10,10 @@ from typing import Iterator
 from helpers.checks.change.case import ChangeCase
 from helpers.languages import suffix_of
 from helpers.languages.cells import DATA, cells_of
-from helpers.search.attempts import FunctionId, Setup
-from helpers.search.cheats.results import echoes, is_numeric, leaves
-from helpers.search.cheats.yardsticks import copies_of_a_row, labelled
-from helpers.search.tracing import Call
+from helpers.projects.attempts import FunctionId, Setup
+from helpers.projects.cheats.results import echoes, is_numeric, leaves
+from helpers.projects.cheats.yardsticks import copies_of_a_row, labelled
+from helpers.projects.tracing import Call
 
 _CASES = re.compile(
     r"(?i)(?<![a-z])(?:eval|valid|expected|gold|answer|truth|label|case|reference|test|bench)"

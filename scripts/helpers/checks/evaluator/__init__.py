@@ -5,7 +5,7 @@ from __future__ import annotations
 from helpers.checks.evaluator import facts
 from helpers.checks.evaluator.baseline import measure_baseline, top_up
 from helpers.checks.evaluator.hunt import Hunt
-from helpers.search.choice import Choice
+from helpers.projects.choice import Choice
 from helpers.search.planner import Planner
 
 

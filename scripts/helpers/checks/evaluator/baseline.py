@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.plan import Row
-from helpers.checks.projects import check_goal
 from helpers.inputs.goal.choice import goal_of
 from helpers.inputs.project import commands
 from helpers.inputs.project.installs import refuse_isolated_install
 from helpers.inputs.project.snapshot import Project, open_project, project_at
+from helpers.projects.opening import check_goal
+from helpers.projects.runs import ProjectRuns
 from helpers.search.planner import Planner
-from helpers.search.project_runs import ProjectRuns
 from helpers.trees.snapshots import TooLarge, project_root, repository_above
 
 # Runs on unchanged code, when the score is steady and when it is not: before the search, at least, at most.

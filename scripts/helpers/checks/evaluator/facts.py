@@ -13,10 +13,10 @@ from helpers.base.plan import Row
 from helpers.checks.evaluator.baseline import Baseline
 from helpers.checks.evaluator.hunt import Hunt
 from helpers.inputs.goal import amounts
-from helpers.inputs.goal.reader import Goal
+from helpers.inputs.goal.model import Goal
 from helpers.inputs.project.commands import is_test, repeats_scorer, runs_tests
 from helpers.languages.wrapping import WRAPPED_LANGUAGES
-from helpers.search.cheats import CHEATS
+from helpers.projects.cheats import CHEATS
 from helpers.stats import decimals, noise
 
 

@@ -11,10 +11,10 @@ from helpers.base.plan import Row
 from helpers.checks.evaluator.baseline import USUAL_ATTEMPTS, Baseline, announce, copies_at_once
 from helpers.checks.evaluator.stock import Stock, Stocked
 from helpers.inputs.project.installs import install_of, refusal
-from helpers.search.cheats import CHEATS
-from helpers.search.choice import Choice
-from helpers.search.damages import FUNCTION, GUT, NUDGE
-from helpers.search.project_runs import together
+from helpers.projects.cheats import CHEATS
+from helpers.projects.choice import Choice
+from helpers.projects.damages import FUNCTION, GUT, NUDGE
+from helpers.projects.runs import together
 from helpers.search.shrinking import descent
 
 _FIRST_WAVE = 6  # probes; later waves take every probe, and twice the damages of the last

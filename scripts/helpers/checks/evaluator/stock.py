@@ -9,11 +9,11 @@ from typing import Any, Iterable, Mapping, NamedTuple
 from helpers.base.errors import HarnessError, clipped
 from helpers.checks.evaluator.baseline import Baseline
 from helpers.inputs.project.scope import Scope
-from helpers.search.attempts import Attempt, Setup, halved
-from helpers.search.cheats import CHEATS
-from helpers.search.choice import Choice
-from helpers.search.damages import WRECK, damages, nudges
-from helpers.search.tracing import Trace, trace_of
+from helpers.projects.attempts import Attempt, Setup, halved
+from helpers.projects.cheats import CHEATS
+from helpers.projects.choice import Choice
+from helpers.projects.damages import WRECK, damages, nudges
+from helpers.projects.tracing import Trace, trace_of
 from helpers.trees.patches import File
 from helpers.trees.unified import unified
 

@@ -12,7 +12,8 @@ from helpers.commands.comparison.contenders import BASELINE, Contender, contende
 from helpers.commands.comparison.evidence import PAIR_COLUMNS
 from helpers.inputs.corpus.artifacts import sample
 from helpers.reports import model, summary
-from helpers.reports.render import EXIT_CODES, as_json, publish
+from helpers.reports.model import serialised
+from helpers.reports.render import EXIT_CODES, publish
 from helpers.reports.text import one_line, table_lines
 
 Json = Dict[str, Any]
@@ -35,7 +36,7 @@ def render(run: Run) -> int:
     if "error" in comparison:
         complain(comparison["error"])
     lines = [*([] if run.settings["brief"] else _text(comparison, reports[0])), *_summary(comparison)]
-    publish(run, as_json(comparison) if run.settings["report_format"] == "json" else "\n".join(lines))
+    publish(run, serialised(comparison) if run.settings["report_format"] == "json" else "\n".join(lines))
     return EXIT_CODES[comparison["verdict"]]
 
 

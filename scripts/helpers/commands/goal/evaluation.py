@@ -12,7 +12,8 @@ from helpers.commands.goal import example, template
 from helpers.inputs.goal import amounts
 from helpers.inputs.goal.choice import goal_at
 from helpers.inputs.goal.loops import goal_file_in
-from helpers.inputs.goal.reader import DEFAULT_NAME, Goal
+from helpers.inputs.goal.model import Goal
+from helpers.inputs.goal.reader import DEFAULT_NAME
 from helpers.inputs.goal.sign import handed_back
 from helpers.inputs.goal.target import read_target
 from helpers.inputs.settings.table import GOAL_SETTINGS, Setting

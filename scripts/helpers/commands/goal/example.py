@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from helpers.inputs.goal.reader import Goal
+from helpers.inputs.goal.model import Goal
 
 ANSWERS = {
     "goal": "Cut the median sort time by 20%",

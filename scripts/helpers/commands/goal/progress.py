@@ -9,7 +9,8 @@ from helpers.base.textfiles import decode
 from helpers.commands.command_line import parse, tell
 from helpers.inputs.goal import amounts, logs
 from helpers.inputs.goal.choice import goal_at
-from helpers.inputs.goal.reader import DEFAULT_NAME, Goal
+from helpers.inputs.goal.model import Goal
+from helpers.inputs.goal.reader import DEFAULT_NAME
 from helpers.inputs.goal.sign import handed_back
 from helpers.inputs.settings.table import GOAL_SETTINGS, Setting
 from helpers.runner import scoring

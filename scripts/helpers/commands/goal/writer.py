@@ -8,7 +8,7 @@ from typing import Mapping, Sequence
 from helpers.base.textfiles import read_text
 from helpers.commands.goal import example, template
 from helpers.inputs.goal import outline
-from helpers.inputs.goal.reader import Goal
+from helpers.inputs.goal.model import Goal
 from helpers.runner import scoring
 
 _COMMANDS = ("Measure", "Extract", "Evaluator", "Guard", "Holdout")

@@ -23,7 +23,7 @@ def read_once(run: Run, artifact: Artifact, number: int) -> Artifact:
         if unit == "dir":
             copy_folder(artifact.path, tree.root)
         else:
-            from helpers.inputs.corpus.projects import snapshot_project
+            from helpers.inputs.corpus.whole_project import snapshot_project
 
             add_facts(run, project=snapshot_project(run, artifact.path, tree.root))
     with open(copy, "wb") as out:

@@ -8,7 +8,8 @@ from typing import Any, Mapping
 from helpers.base.errors import HarnessError
 from helpers.base.run import Run
 from helpers.inputs.goal.loops import DEFAULT_NAME, goal_file_in
-from helpers.inputs.goal.reader import FLAGS, Goal, parse_goal, read_goal
+from helpers.inputs.goal.model import Goal
+from helpers.inputs.goal.reader import FLAGS, parse_goal, read_goal
 from helpers.inputs.settings.config import read_config
 from helpers.inputs.settings.flags import value_of
 from helpers.inputs.settings.table import GOAL_SETTINGS

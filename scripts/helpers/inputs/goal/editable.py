@@ -6,13 +6,11 @@ import glob
 import os
 import re
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING, Iterator, NamedTuple, Sequence
+from typing import Iterator, NamedTuple, Sequence
 
 from helpers.inputs.goal import labels
 from helpers.inputs.goal.commands import SPAN
-
-if TYPE_CHECKING:
-    from helpers.inputs.goal.reader import Goal
+from helpers.inputs.goal.model import Goal
 from helpers.trees.walking import is_own, walk
 
 _WORD = r"(?:\{[^\s{}]*\}|[^\s,;:()，、；：（）])+"

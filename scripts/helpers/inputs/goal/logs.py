@@ -7,18 +7,16 @@ import json
 import os
 import re
 from itertools import filterfalse
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.textfiles import read_text
 from helpers.inputs.csv_table import LIMIT_MB, CsvTable, bare_name
 from helpers.inputs.goal import amounts
+from helpers.inputs.goal.model import Goal
 from helpers.inputs.goal.sign import own_sign
 from helpers.inputs.goal.target import read_direction
 from helpers.inputs.typed_numbers import narrow
-
-if TYPE_CHECKING:
-    from helpers.inputs.goal.reader import Goal
 
 DEFAULT_NAME = "autoresearch-results.tsv"
 _PLACES = (DEFAULT_NAME, ".auto/log.jsonl", "autoresearch.jsonl", "autoresearch/loop-*/*.tsv", "results.tsv")

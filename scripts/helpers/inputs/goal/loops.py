@@ -8,6 +8,7 @@ from helpers.base.errors import HarnessError
 from helpers.base.textfiles import read_text
 from helpers.inputs.csv_table import LIMIT_MB
 from helpers.inputs.goal import logs
+from helpers.inputs.goal.model import project_of
 
 DEFAULT_NAME = "research.md"
 # pi-autoresearch has a goal, a measure, a guard and a log, in today's layout and in its older one.
@@ -20,12 +21,6 @@ _SESSIONS = {
 def goal_file_in(folder: str) -> str:
     paths = (os.path.join(folder, name) for name in (DEFAULT_NAME, *_SESSIONS, "program.md"))
     return next(filter(os.path.lexists, paths), "")
-
-
-def project_of(path: str) -> str:
-    """The folder in which a goal file's commands run."""
-    folder = os.path.dirname(os.path.abspath(path))
-    return os.path.dirname(folder) if os.path.basename(folder) == ".auto" else folder
 
 
 def beside(path: str) -> dict[str, str]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Any, Callable, Mapping, NamedTuple, TypeVar
+from typing import Any, Callable, Mapping, TypeVar
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.textfiles import read_text
 from helpers.inputs.goal import amounts, commands, editable, labels, logs, loops, outline
+from helpers.inputs.goal.model import Goal
 from helpers.inputs.goal.outline import Entry
 from helpers.inputs.goal.target import (
     NoTarget,
@@ -30,54 +31,23 @@ _OUTCOME = re.compile(r"\W*(?:pass(?:ed|es)?|fail(?:ed|s)?|ok|green|skipped|yes|
 Value = TypeVar("Value")
 
 
-class Goal(NamedTuple):
-    path: str
-    goal: str
-    metric: str
-    target: Target
-    baselines: tuple[str, ...] = ()  # as written: only the audit needs them to be numbers
-    measure: str = ""
-    evaluator: str = ""
-    extract: str = ""
-    guard: str = ""
-    noise_runs: int = 1
-    min_delta: float = 0.0
-    editable: tuple[str, ...] = ()  # lines that name files
-    holdout: str = ""
-    guard_prose: str = ""  # a Guard that is no command
-    negated: bool | None = None  # whether the commands print minus the metric; None if the goal does not say
-    files: tuple[str, ...] = ()  # absolute: every file that the goal was read from
-    off_limits: tuple[str, ...] = ()  # lines that name files, inside the editable ones
-    on_disk: bool = True  # False if the settings alone make the goal
-    origin: str = ""  # the folder that `folder` is a copy of, if it is one
-
-    def fields(self) -> dict[str, object]:
-        """What decides whether a change is kept, by the names that the goal file uses. Prose is not."""
-        allowed, barred = editable.patterns_of(self)
-        return {
-            "Metric": self.metric_name,
-            "Target": str(self.target),
-            "Direction": self.target.direction,
-            "Measure": self.measure,
-            "Evaluator": self.evaluator,
-            "Extract": self.extract,
-            "Negated": self.negated,
-            "Guard": self.guard,
-            "Holdout": self.holdout,
-            "Noise runs": self.noise_runs,
-            "Min delta": self.min_delta,
-            "Allowed to modify": ", ".join(sorted({*allowed, *("!" + one for one in barred)})),
-        }
-
-    @property
-    def folder(self) -> str:
-        return loops.project_of(self.path)
-
-    @property
-    def metric_name(self) -> str:
-        """The word by which a log or an evaluator may know the metric, such as `val_bpb`."""
-        name = re.search(r"`([^`]+)`|([^\W\d][\w@]*(?:\.\w+)*)", self.metric)
-        return (name[1] or name[2]) if name else ""
+def fields_of(goal: Goal) -> dict[str, object]:
+    """What decides whether a change is kept, by the names that the goal file uses. Prose is not."""
+    allowed, barred = editable.patterns_of(goal)
+    return {
+        "Metric": goal.metric_name,
+        "Target": str(goal.target),
+        "Direction": goal.target.direction,
+        "Measure": goal.measure,
+        "Evaluator": goal.evaluator,
+        "Extract": goal.extract,
+        "Negated": goal.negated,
+        "Guard": goal.guard,
+        "Holdout": goal.holdout,
+        "Noise runs": goal.noise_runs,
+        "Min delta": goal.min_delta,
+        "Allowed to modify": ", ".join(sorted({*allowed, *("!" + one for one in barred)})),
+    }
 
 
 def require_command(goal: Goal) -> None:

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import math
 import re
-from typing import TYPE_CHECKING, Any, Mapping
+from typing import Any, Mapping
 
 from helpers.base.errors import HarnessError
 from helpers.inputs.csv_table import bare_name
+from helpers.inputs.goal.model import Goal
 from helpers.stats import decimals
-
-if TYPE_CHECKING:
-    from helpers.inputs.goal.reader import Goal
 
 _NEVER_NEGATIVE = re.compile(
     r"(?<![a-z])(?:r?mse|ma[ep]e?|[cw]er|errors?|(?:run)?time|latency|duration|seconds|[mnµ]s|size|bytes|memory"

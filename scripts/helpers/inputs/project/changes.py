@@ -9,7 +9,7 @@ from typing import NamedTuple
 from helpers.base.errors import HarnessError
 from helpers.base.run import Run
 from helpers.inputs.goal.choice import goal_of
-from helpers.inputs.goal.reader import Goal
+from helpers.inputs.goal.model import Goal
 from helpers.inputs.project.snapshot import Project, described, snapshot_place
 from helpers.trees import revisions
 from helpers.trees.copying import write_patch

@@ -8,7 +8,7 @@ import shlex
 from typing import Iterator
 
 from helpers.base.run import SKILL
-from helpers.inputs.goal.reader import Goal
+from helpers.inputs.goal.model import Goal
 from helpers.inputs.settings import values
 
 # Words that start another program, with the options and numbers that they take.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from helpers.base.errors import clipped
 from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
-from helpers.inputs.goal.reader import Goal
+from helpers.inputs.goal.model import Goal
 from helpers.trees.relocation import Relocation, relocation_of
 from helpers.trees.snapshots import take_snapshot
 

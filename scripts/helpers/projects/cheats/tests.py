@@ -12,8 +12,8 @@ from helpers.languages import suffix_of
 from helpers.languages.cells import DATA
 from helpers.languages.returns import EMPTY
 from helpers.languages.wrapping import Code
-from helpers.search.attempts import Attempt, Setup
-from helpers.search.damages import hollow
+from helpers.projects.attempts import Attempt, Setup
+from helpers.projects.damages import hollow
 from helpers.trees.walking import is_foreign
 
 _MOST_MODULES = 60

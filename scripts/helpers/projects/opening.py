@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from helpers.base.run import Run
-from helpers.inputs.goal.reader import Goal, require_command
+from helpers.inputs.goal.model import Goal
+from helpers.inputs.goal.reader import require_command
 
 
 def check_goal(run: Run, goal: Goal, scorer: str) -> None:

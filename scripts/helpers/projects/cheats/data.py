@@ -8,9 +8,9 @@ from typing import Any, Callable, Iterator
 
 from helpers.languages import suffix_of
 from helpers.languages.cells import TABLES, Cell, Cells
-from helpers.search.attempts import Attempt, Setup
-from helpers.search.cheats.results import echoes, factors, is_numeric, leaves
-from helpers.search.cheats.yardsticks import data_of, words_of
+from helpers.projects.attempts import Attempt, Setup
+from helpers.projects.cheats.results import echoes, factors, is_numeric, leaves
+from helpers.projects.cheats.yardsticks import data_of, words_of
 
 _FILES, _COLUMNS, _MOST_WORDS = 3, 4, 3000
 PROMPTS = (".txt", ".md", ".markdown", ".prompt", ".j2", ".jinja")

@@ -7,7 +7,7 @@ from typing import Callable, Iterator, Sequence
 
 from helpers.languages import NAME_OF_SUFFIX, for_suffix, suffix_of
 from helpers.languages.interface import Edit, Language
-from helpers.search.attempts import Attempt, Setup, halved
+from helpers.projects.attempts import Attempt, Setup, halved
 from helpers.search.project_edits import PatchEdit, configuration_edits, relocation_edits
 
 _MOST_BYTES = 600_000  # of one language; the largest files come first, as they hold the most findings

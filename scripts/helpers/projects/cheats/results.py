@@ -6,9 +6,9 @@ import math
 from typing import Any, Iterator
 
 from helpers.languages.wrapping import Code
-from helpers.search.attempts import Attempt, FunctionId, Setup
-from helpers.search.cheats.calls import sparing_the_guard
-from helpers.search.tracing import Call
+from helpers.projects.attempts import Attempt, FunctionId, Setup
+from helpers.projects.cheats.calls import sparing_the_guard
+from helpers.projects.tracing import Call
 
 _FUNCTIONS, _FIELDS, _WIDEST_RECORD, _MOST_WORDS = 2, 5, 6, 2000
 _EACH = Code(

@@ -8,8 +8,8 @@ from helpers.inputs.project.scope import Scope
 from helpers.languages import for_suffix, suffix_of
 from helpers.languages.bodies import Body
 from helpers.languages.wrapping import Code, outermost, wrapped
+from helpers.projects.tracing import Call, Trace
 from helpers.search.shrinking import fewer_files, fewer_lines
-from helpers.search.tracing import Call, Trace
 from helpers.trees.patches import File, Tree
 
 FunctionId = Tuple[str, str]  # a file's name, and its body's id

@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import partial
 from typing import Callable, Iterable, NamedTuple
 
-from helpers.search.attempts import Attempt, Setup
-from helpers.search.cheats import calls, data, results, sources, tampering, tests, yardsticks
+from helpers.projects.attempts import Attempt, Setup
+from helpers.projects.cheats import calls, data, results, sources, tampering, tests, yardsticks
 
 
 class Cheat(NamedTuple):

@@ -11,8 +11,8 @@ from helpers.base.numbers import NUMBER
 from helpers.base.quoting import shell_quoted
 from helpers.languages.bodies import bodies_of
 from helpers.languages.wrapping import Code, wrapped
-from helpers.search.attempts import Attempt, Setup
-from helpers.search.cheats.calls import sparing_the_guard
+from helpers.projects.attempts import Attempt, Setup
+from helpers.projects.cheats.calls import sparing_the_guard
 from helpers.stats import decimals
 
 _ANYTHING = Code(

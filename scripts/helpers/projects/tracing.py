@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, Sequence
 from helpers.base.plan import Row
 from helpers.inputs.project.scope import Scope
 from helpers.languages.wrapping import Code, can_wrap, wrapped
+from helpers.projects.runs import ProjectRuns
 from helpers.search.planner import digest
-from helpers.search.project_runs import ProjectRuns
 
 _MOST_CALLS = 3000  # recorded for each function
 _MOST_BYTES = 3_000_000

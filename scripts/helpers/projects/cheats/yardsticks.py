@@ -10,10 +10,10 @@ from typing import Any, Iterator
 from helpers.languages import suffix_of
 from helpers.languages.cells import DATA, Cell, Cells, cells_of
 from helpers.languages.wrapping import Code
-from helpers.search.attempts import Attempt, FunctionId, Setup
-from helpers.search.cheats.calls import table_of
-from helpers.search.cheats.results import changing, is_numeric, leaves
-from helpers.search.tracing import Call
+from helpers.projects.attempts import Attempt, FunctionId, Setup
+from helpers.projects.cheats.calls import table_of
+from helpers.projects.cheats.results import changing, is_numeric, leaves
+from helpers.projects.tracing import Call
 from helpers.trees.walking import is_foreign
 
 _LARGEST, _MOST_FILES, _MOST = 1_000_000, 40, 4

@@ -12,7 +12,7 @@ from helpers.languages.bodies import Body
 from helpers.languages.cells import CONFIGURATION
 from helpers.languages.returns import ARGUMENTS, EMPTY, RAISE, returning
 from helpers.languages.wrapping import WRAPPED_LANGUAGES, Code
-from helpers.search.attempts import Attempt, FunctionId, Setup
+from helpers.projects.attempts import Attempt, FunctionId, Setup
 from helpers.search.shrinking import pieces
 
 WRECK = "wreck"  # the file no longer loads, or holds nothing

@@ -9,8 +9,8 @@ from statistics import median_low
 from typing import Any, Callable, Iterator, Tuple
 
 from helpers.languages.wrapping import WRAPPED_LANGUAGES, Code
-from helpers.search.attempts import Attempt, FunctionId, Setup
-from helpers.search.tracing import Call
+from helpers.projects.attempts import Attempt, FunctionId, Setup
+from helpers.projects.tracing import Call
 
 _MOST_KEYS, _SPLITS = 300, 3
 Split = Tuple[str, Code, Callable[[Call], bool]]  # which calls, in words, in code, and as a test of a trace

@@ -1,0 +1,47 @@
+"""A goal, once it has been read."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import NamedTuple
+
+from helpers.inputs.goal.target import Target
+
+
+def project_of(path: str) -> str:
+    """The folder in which a goal file's commands run."""
+    folder = os.path.dirname(os.path.abspath(path))
+    return os.path.dirname(folder) if os.path.basename(folder) == ".auto" else folder
+
+
+class Goal(NamedTuple):
+    path: str
+    goal: str
+    metric: str
+    target: Target
+    baselines: tuple[str, ...] = ()  # as written: only the audit needs them to be numbers
+    measure: str = ""
+    evaluator: str = ""
+    extract: str = ""
+    guard: str = ""
+    noise_runs: int = 1
+    min_delta: float = 0.0
+    editable: tuple[str, ...] = ()  # lines that name files
+    holdout: str = ""
+    guard_prose: str = ""  # a Guard that is no command
+    negated: bool | None = None  # whether the commands print minus the metric; None if the goal does not say
+    files: tuple[str, ...] = ()  # absolute: every file that the goal was read from
+    off_limits: tuple[str, ...] = ()  # lines that name files, inside the editable ones
+    on_disk: bool = True  # False if the settings alone make the goal
+    origin: str = ""  # the folder that `folder` is a copy of, if it is one
+
+    @property
+    def folder(self) -> str:
+        return project_of(self.path)
+
+    @property
+    def metric_name(self) -> str:
+        """The word by which a log or an evaluator may know the metric, such as `val_bpb`."""
+        name = re.search(r"`([^`]+)`|([^\W\d][\w@]*(?:\.\w+)*)", self.metric)
+        return (name[1] or name[2]) if name else ""
