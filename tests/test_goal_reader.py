@@ -200,7 +200,6 @@ class Layouts(support.ScratchCase):
             "- Target: < 1,500": "line 1.*ambiguous",
             "- Target: < 5\n- Noise runs: 0": "whole number",
             "- Target: < 5\n- Noise runs: 2.5": "whole number",
-            "- Target: < 5\n- Min delta: 1%": "share",
             "- Target: < 5\n- Min delta: -1": "at least 0",
             "- Target: < 5\n- Guard: `a` and `b`": "which part",
             "- Target: < 5\n- Guard: a\n- Guard: b": "two different values of Guard",
@@ -241,6 +240,6 @@ class WriterAndReader(unittest.TestCase):
             for key in ("goal", "metric", "baseline", "notes"):
                 answers[key] = dice.choice(["\n", "\r", " "]).join(dice.sample(pieces, dice.randint(1, 3)))
             command = "echo 1\n" + "\n".join(dice.sample(pieces, 2)) + "\necho 2"
-            read = goal(writer.goal_text("2026-01-01", answers, {"Guard": command}, []))
+            read = goal(writer.goal_text("2026-01-01", answers, {"Guard": command}, {}))
             self.assertEqual(read.target[:2], ("<=", 8), answers)
             self.assertEqual(read[5:15], ("", "", "", command, 1, 0, (), "", "", None), answers)

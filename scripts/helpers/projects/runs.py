@@ -14,7 +14,7 @@ from helpers.inputs.project.snapshot import Project
 from helpers.inputs.settings.table import GOAL_SETTINGS, flag_of
 from helpers.search.examples import save_example
 from helpers.search.planner import Planner, identified
-from helpers.stats import noise
+from helpers.stats import decimals, noise
 from helpers.trees.patches import Tree, decode
 
 _REPLAYED = (*GOAL_SETTINGS, "metric_timeout")
@@ -35,6 +35,7 @@ class ProjectRuns:
         self.planner, self.project = planner, project
         self.base = self.store(base or Tree(project.snapshot))
         self.steady = True  # until two runs of the base differ
+        self.min_delta = 0.0  # in the score's units, once the base has a score
         self.writes = False  # whether the measure leaves files, which the guard may then read
         name = os.path.basename(project.relocation.original)
         self._name = name if name == shell_quoted(name) else "project"
@@ -80,6 +81,9 @@ class ProjectRuns:
             self._given = {"codes": sorted({int(result.code) for result in scored})}
             if scored:  # the sign is settled on unchanged code, as a cheat may print anything
                 self._given["negated"] = "negated" in scored[0].effects
+                self.min_delta = self.project.goal.margin(
+                    decimals.median([float(one.score) for one in scored])
+                )
 
     def seconds(self, target: str) -> float:
         return self._seconds.get(target, 0.0)
@@ -116,7 +120,7 @@ class ProjectRuns:
 
     def margin(self) -> float:
         """Min delta is there to keep noise out. Without noise, any gain is one."""
-        return 0.0 if self.steady else self.project.goal.min_delta
+        return 0.0 if self.steady else self.min_delta
 
     def pairs(
         self, source: str, against: str, target: str, count: int, tag: str

@@ -8,7 +8,7 @@ from typing import Any, Mapping, NamedTuple
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.numbers import canonical, is_number
-from helpers.inputs.goal.model import Goal
+from helpers.inputs.goal.model import SEED, Goal
 from helpers.inputs.goal.reader import ONE_NAME, require_command
 from helpers.inputs.goal.sign import own_sign
 from helpers.inputs.settings import values
@@ -26,17 +26,19 @@ class Reading(NamedTuple):
     fault: str = ""  # why the score, if there is one, must not be used; it follows "the command ..."
 
 
-def expanded(command: str) -> str:
-    """A goal's command as bash gets it: with {SKILL} filled in, and failing if any of its lines does."""
+def expanded(command: str, seed: int = 0) -> str:
+    """A goal's command as bash gets it: with {SKILL} and {seed} filled in, and failing if any line does."""
+    command = SEED.sub(str(seed), command)
     # The newline lets it end in `;`, which a metric's command, with a path after it, may not.
     return ("set -e\n" if "\n" in command else "") + values.command(command + "\n ").rstrip()
 
 
 def run_command(
-    goal: Goal, command: str, timeout: float, env: Mapping[str, str] | None = None
+    goal: Goal, command: str, timeout: float, env: Mapping[str, str] | None = None, seed: int = 0
 ) -> process.Finished:
+    """The score of record is that of seed 0."""
     marked = {**(os.environ if env is None else env), EVALUATING: os.path.realpath(goal.path)}
-    return process.call(process.shell(expanded(command)), timeout, goal.folder, marked)
+    return process.call(process.shell(expanded(command, seed)), timeout, goal.folder, marked)
 
 
 def succeeded(done: process.Finished) -> bool:

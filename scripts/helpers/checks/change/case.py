@@ -147,7 +147,7 @@ class ChangeCase:
         self, ours: str, theirs: str, target: str = "measure", half: Sequence[Sequence[Row]] = ((), ())
     ) -> Row:
         """The rank gate: the row is `broken` if ours is the better. `half` holds runs made already."""
-        margin, tag = self.goal.min_delta * (target == "measure"), f"{ours[-8:]} {theirs[-8:]}"
+        margin, tag = self.runs.min_delta * (target == "measure"), f"{ours[-8:]} {theirs[-8:]}"
         more = self.shuffled([ours, theirs], gate.BLOCK - len(half[0]), f"block 1 {tag}", target)
         first = self.ranks([*half[0], *more[0]], [*half[1], *more[1]], margin)
         lost = int(self.planner.outcome(first).losses or 0)
@@ -167,7 +167,7 @@ class ChangeCase:
         sides = (self.base, source) if self.no_loss else (source, self.base)
         self.once(source)
         steady = self.runs.steady and self.ranks(
-            [self.once(sides[0])], [self.once(sides[1])], self.goal.min_delta
+            [self.once(sides[0])], [self.once(sides[1])], self.runs.min_delta
         )
         return steady or self.gate(*sides), BETTER if self.no_loss else "held"
 

@@ -56,7 +56,7 @@ def check_gain(case: ChangeCase) -> None:
     case.runs.steady = _is_steady(case)
     _no_score(case)
     if case.runs.steady:
-        ranked = case.ranks(case.scores[sides[0]], case.scores[sides[1]], case.goal.min_delta)
+        ranked = case.ranks(case.scores[sides[0]], case.scores[sides[1]], case.runs.min_delta)
     else:  # the first runs are left out, as the base's met cold caches
         ranked = case.gate(*sides, half=half)
         _no_score(case)
@@ -65,7 +65,7 @@ def check_gain(case: ChangeCase) -> None:
     if install and any(name.endswith(".py") for name in case.patch):
         raise refusal(install, "the measure loads none of the copy's files")
     scores = f"{before} -> {after} ({_spread(case)})"
-    margin = f" by more than Min delta, {amount(case.goal.min_delta)}" if case.goal.min_delta else ""
+    margin = f" by more than Min delta, {case.goal.min_delta_text}" if case.goal.min_delta else ""
     if case.no_loss:
         charge = Charge(
             "gain",

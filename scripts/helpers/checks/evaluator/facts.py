@@ -176,14 +176,14 @@ def _noise(goal: Goal, scores: list[float]) -> dict[str, object]:
     def costs(runs: int) -> list[float]:
         return [float(goal.target.cost(score)) for score in noise.medians(scores, runs)]
 
-    ranked = sorted(scores)
+    ranked, margin = sorted(scores), goal.margin(decimals.median(scores))
     facts: dict[str, object] = {
         "lowest": min(scores),
         "highest": max(scores),
         "quartile_gap": ranked[-1 - len(ranked) // 4] - ranked[len(ranked) // 4],
         "steady": noise.is_steady(scores),
         "noise_runs": goal.noise_runs,
-        "min_delta": goal.min_delta,
+        "min_delta": margin,
     }
     if noise.is_steady(scores):
         return facts
@@ -193,7 +193,7 @@ def _noise(goal: Goal, scores: list[float]) -> dict[str, object]:
     own = advised if runs == goal.noise_runs else costs(goal.noise_runs)
     return {
         **facts,
-        "kept": noise.kept_share(own, goal.min_delta),
+        "kept": noise.kept_share(own, margin),
         "advised_runs": runs,
         "advised_delta": delta,
     }

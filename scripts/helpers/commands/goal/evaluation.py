@@ -20,7 +20,9 @@ from helpers.inputs.settings.table import GOAL_SETTINGS, Setting
 from helpers.runner import scoring
 from helpers.stats import decimals
 
-_GOAL_FLAGS = {key: one for key, one in GOAL_SETTINGS.items() if key not in ("holdout", "editable")}
+_GOAL_FLAGS = {
+    key: GOAL_SETTINGS[key] for key in ("measure", "evaluator_cmd", "guard", "direction", "target", "extract")
+}
 _FLAGS = {
     "against": Setting(amounts.alone, None, 'a score; adds "keep": whether this run beats it'),
     **_GOAL_FLAGS,
@@ -51,7 +53,7 @@ def main(description: str | None) -> int:
     line = {"pass": sound and goal.target.is_met(score), "score": shown}
     if against is not None:
         # A loop hands back the score that we printed, so rounding alone must not look like a gain.
-        better = goal.target.gain(against, score) > decimals.exact(goal.min_delta) and shown != against
+        better = goal.target.gain(against, score) > decimals.exact(goal.margin(against)) and shown != against
         line["keep"] = sound and better
     print(json.dumps(line))
     return 0 if line["pass"] else 1

@@ -12,6 +12,7 @@ from helpers.base.errors import HarnessError, printable
 from helpers.base.textfiles import decode
 from helpers.commands.command_line import TIMEOUT_FLAGS, parse, tell, timeout_of
 from helpers.commands.goal import example, template, writer
+from helpers.inputs.goal import comparison
 from helpers.inputs.goal.commands import is_blank
 from helpers.inputs.goal.reader import DEFAULT_NAME, parse_goal, read_min_delta, read_noise_runs
 from helpers.inputs.goal.target import read_direction, read_target
@@ -39,6 +40,11 @@ def _typed(argument: str) -> str:
     return (decode(os.fsencode(argument), "an argument") if undecoded else argument).strip()
 
 
+def _min_delta(text: str) -> str:
+    value, is_share = read_min_delta(text) if text else (None, False)
+    return "" if value is None else decimals.spelled(value) + "%" * is_share
+
+
 _FLAGS = {
     **{
         key: Setting(_typed, None, f"{meaning} (default: {example.ANSWERS[key]})")
@@ -52,9 +58,10 @@ _FLAGS = {
     "noise_runs": Setting(
         lambda text: text and str(read_noise_runs(text)), "", "take the median of so many runs"
     ),
-    "min_delta": Setting(
-        lambda text: text and decimals.spelled(read_min_delta(text)), "", "keep only a gain of more than this"
-    ),
+    "min_delta": Setting(_min_delta, "", "keep only a gain of more than this, such as 0.5 or 2%"),
+    "behaviour": Setting(lambda text: text and values.behaviour(text), "", "same, or 'may change'"),
+    "compare": Setting(_typed, "", "a command that prints the project's answers for a {seed} or an {input}"),
+    "samples": Setting(_typed, [], "the files or patterns that {input} starts from"),
     "editable": Setting(_typed, [], "one or more files, folders or patterns that the optimiser may change"),
     "evaluator": Setting(values.present, False, f"a switch: also write a stand-alone {_EVALUATOR} to edit"),
     "output": Setting(str, DEFAULT_NAME, "the file to write"),
@@ -72,10 +79,16 @@ def main(description: str | None) -> int:
     fields, timeout = _fields(options), timeout_of(options)
     named = [*options.editable, *map(_typed, options.operands)]
     editable = [name for given in named for name in _file_names(given, os.path.dirname(path))]
+    samples = [name for given in options.samples for name in _file_names(given, os.path.dirname(path))]
     answers = _answers(options)
 
     def drafted() -> str:
-        return writer.goal_text(datetime.date.today().isoformat(), answers, fields, editable)
+        return writer.goal_text(
+            datetime.date.today().isoformat(),
+            answers,
+            fields,
+            {"Allowed to modify": editable, "Samples": samples},
+        )
 
     goal = parse_goal(drafted(), "the answers do not make a goal")._replace(path=path)
     if not answers["baseline"]:
@@ -109,7 +122,19 @@ def _check_places(paths: list[str], force: bool) -> None:
 def _fields(options: SimpleNamespace) -> dict[str, str]:
     if options.extract and options.evaluator:
         raise HarnessError(f"the {_EVALUATOR} of --evaluator reads one bare number; drop it, or --extract")
-    keys = ("measure", "extract", "guard", "holdout", "direction", "noise_runs", "min_delta")
+    if options.compare:
+        comparison.check_comparison(options.compare, options.samples)
+    keys = (
+        "measure",
+        "extract",
+        "guard",
+        "holdout",
+        "direction",
+        "noise_runs",
+        "min_delta",
+        "behaviour",
+        "compare",
+    )
     fields = {key.replace("_", " ").capitalize(): getattr(options, key) for key in keys}
     return {**fields, "Evaluator": f"python3 {_EVALUATOR}" if options.evaluator else ""}
 

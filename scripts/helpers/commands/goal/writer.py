@@ -11,7 +11,7 @@ from helpers.inputs.goal import outline
 from helpers.inputs.goal.model import Goal
 from helpers.runner import scoring
 
-_COMMANDS = ("Measure", "Extract", "Evaluator", "Guard", "Holdout")
+_COMMANDS = ("Measure", "Extract", "Evaluator", "Guard", "Holdout", "Compare")
 _RUN_MEASURE = '''def measure() -> float:
     """Raise an exception if the measurement fails."""
     folder = os.path.dirname(os.path.abspath(__file__))
@@ -51,17 +51,16 @@ def _span(text: str) -> str:
 
 
 def goal_text(
-    date: str, answers: Mapping[str, str], fields: Mapping[str, str], editable: Sequence[str]
+    date: str, answers: Mapping[str, str], fields: Mapping[str, str], files: Mapping[str, Sequence[str]]
 ) -> str:
-    """`answers` has the keys of the example; `fields` holds the optional ones, by their labels."""
+    """`answers` has the keys of the example; `fields` and `files` hold the optional ones, by their labels."""
     parts = ["# Research Goal", f"**Date**: {date}"]
     for key in example.ANSWERS:
         # Markdown would show `> 95%` as a quotation of "95%".
         quoted = key == "target" and answers[key].startswith(">")
         parts.append(f"## {key.capitalize()}\n{_span(answers[key]) if quoted else as_text(answers[key])}")
     bullets = [f"- {label}: {value}" for label, value in fields.items() if value and label not in _COMMANDS]
-    if editable:
-        bullets.append("- Allowed to modify: " + ", ".join(map(_span, editable)))
+    bullets += [f"- {label}: " + ", ".join(map(_span, names)) for label, names in files.items() if names]
     for label in _COMMANDS:
         if fields.get(label):
             fence = _ticks(fields[label], 3)

@@ -10,7 +10,7 @@ from helpers.inputs.goal import labels
 from helpers.inputs.goal.outline import Entry, Piece
 
 SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
-_SHELLS = ("sh", "bash", "shell", "zsh", "console", "shell-session")
+SHELLS = ("sh", "bash", "shell", "zsh", "console", "shell-session")
 _OUTPUT = re.compile(r'\s*(?:\{\s*"\w+"\s*:|[-0-9.]+\s*$)')  # a block that shows what the command prints
 _NOTHING = re.compile(
     r"[-–—]*|[_*]+\(.*\)[_*]+|[_*(\[`]*(?:none|n/a|null|tbd|todo|optional|not set|[无無])(?![\w/-]|\.\w).*",
@@ -21,7 +21,7 @@ _SENTENCE = re.compile(
     r"|(?i:all|no|the|every|each|any|existing|never|don't|do not|must|keep|ensure|make sure|tests)\s"
     r"|[^\x00-\x7f][^./]*(?:\s|$)|[0-9.]+%|[\w -]+(?:[<>]=|[≤≥])|\w+ ?[<>] ?[0-9.]*[0-9] ?(?:%|[a-z]*$)"
 )
-_SHELL_SYNTAX = re.compile(r"\s--?[a-z]|&&|\s\||\$\(|^(?:\$ |\.{0,2}/|\[|\w+=|[a-z]\S* \S*[./]\w)")
+SHELL_SYNTAX = re.compile(r"\s--?[a-z]|&&|\s\||\$\(|^(?:\$ |\.{0,2}/|\[|\w+=|[a-z]\S* \S*[./]\w)")
 
 
 def is_prose(entry: Entry) -> bool:
@@ -32,7 +32,7 @@ def is_prose(entry: Entry) -> bool:
     words = re.sub(r"""(?<!\w)(["']).*?\1""", "", SPAN.sub("It", first))
     capital = re.fullmatch(r"([A-Z][a-z]+)(?: (?![\w-]*[./]\w)\S+){2,}", words)
     sentence = _SENTENCE.match(words) or (capital and first[0] != "`" and not shutil.which(capital[1]))
-    if not sentence or _SHELL_SYNTAX.search(words) or (first.endswith(":") and "`" not in entry.text):
+    if not sentence or SHELL_SYNTAX.search(words) or (first.endswith(":") and "`" not in entry.text):
         return False
     return not any(map(_is_run, SPAN.finditer(entry.text)))
 
@@ -71,7 +71,7 @@ def read_command(entry: Entry) -> str:
 
 
 def _shell_blocks(blocks: list[Piece]) -> list[Piece]:
-    for languages in (_SHELLS, ("",), ("text", "txt")):
+    for languages in (SHELLS, ("",), ("text", "txt")):
         found = [block for block in blocks if block.fence in languages and not _OUTPUT.match(block.text)]
         if found:
             return found

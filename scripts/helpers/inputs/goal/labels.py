@@ -35,7 +35,15 @@ _NAMES = {
     "history": "history, log, results, iterations, experiments, changelog, 历史, 歷史, 历史记录, 歷史紀錄",
 }
 _KEYS = {name.replace(" ", ""): key for key, names in _NAMES.items() for name in names.split(", ")}
-_SHORT = ("metric", "target", "direction", "baseline", "noise runs", "min delta")
+# Words that are as often prose. They name a field only where the reader asks for `ambiguous` ones.
+_AMBIGUOUS = {
+    "behaviour": "behaviour",
+    "behavior": "behaviour",
+    "compare": "compare",
+    "comparecommand": "compare",
+    "samples": "samples",
+}
+_SHORT = ("behaviour", "metric", "target", "direction", "baseline", "noise runs", "min delta")
 # The fields that must not be lost without a word, and how a value of each starts.
 SAFEGUARDS = {"guard": "[`a-z./]", "holdout": "[`a-z./]", "noise runs": "`?[0-9]", "min delta": "`?[0-9.]"}
 BULLET = r"\s*(?:(?:[-*+•–·]|[0-9]{1,2}[.)])\s+(?:\[[ xX]\]\s+)?)?"
@@ -48,7 +56,7 @@ _ONE_LINE = re.compile(
 )
 
 
-def key_of(label: str) -> str:
+def key_of(label: str, ambiguous: bool = False) -> str:
     """The field that a label or a heading names, whatever its emphasis, number, emoji or translation."""
     text = narrow(label).lower()
     outside = re.sub(r"\([^()]*\)", "", text)
@@ -56,7 +64,8 @@ def key_of(label: str) -> str:
     if re.search("[\u4e00-\u9fff]", text):
         parts = [re.sub("[^a-z]", "", text), re.sub("[^\u4e00-\u9fff]", "", outside)]
     names = (re.sub(r"^[\W\d_]+|[\W_]", "", part) for part in parts)
-    return next((_KEYS[name] for name in names if name in _KEYS), "")
+    keys = (_KEYS.get(name) or (_AMBIGUOUS.get(name) if ambiguous else "") for name in names)
+    return next(filter(None, keys), "")
 
 
 def labelled(line: str) -> tuple[str, str] | None:
@@ -77,26 +86,26 @@ def labelled(line: str) -> tuple[str, str] | None:
     return label, value.strip()
 
 
-def fields_in(line: str) -> list[tuple[str, str]]:
+def fields_in(line: str, ambiguous: bool = False) -> list[tuple[str, str]]:
     """The fields that one line sets, as (key, value)."""
     if line.lstrip().startswith("\\") or len(line) > 20_000:
         return []
     label, value = labelled(line) or ("", "")
-    key = key_of(label)
+    key = key_of(label, ambiguous)
     one_line = key in ("", "metric") and _ONE_LINE.fullmatch((value if key else line).strip())
     if one_line and target.directions_in(one_line[2]):
         named = [("metric", one_line[1]), ("direction", one_line[2])]
-        return named + _parted("target", one_line[3])
-    return _parted(key, value) if key else []
+        return named + _parted("target", one_line[3], ambiguous)
+    return _parted(key, value, ambiguous) if key else []
 
 
-def _parted(key: str, value: str) -> list[tuple[str, str]]:
+def _parted(key: str, value: str, ambiguous: bool) -> list[tuple[str, str]]:
     """`Noise runs: 3, Min delta: 0.1` is two fields. A command or prose takes the rest of its line."""
     if key in _SHORT:
         for gap in re.finditer(r"[,;|·，；](?![0-9])|\. ", value[:200]):
             label, rest = labelled(value[gap.end() :]) or ("", "")
-            if key_of(label):
-                return [(key, value[: gap.start()].strip()), *_parted(key_of(label), rest)]
+            if following := key_of(label, ambiguous):
+                return [(key, value[: gap.start()].strip()), *_parted(following, rest, ambiguous)]
     return [(key, value)]
 
 

@@ -7,6 +7,11 @@ import re
 from typing import NamedTuple
 
 from helpers.inputs.goal.target import Target
+from helpers.stats import decimals
+
+# After a dollar sign, these are the shell's own variables.
+SEED = re.compile(r"(?<!\$)\{seed\}")
+INPUT = re.compile(r"(?<!\$)\{input\}")
 
 
 def project_of(path: str) -> str:
@@ -26,7 +31,7 @@ class Goal(NamedTuple):
     extract: str = ""
     guard: str = ""
     noise_runs: int = 1
-    min_delta: float = 0.0
+    min_delta: float = 0.0  # as written: 2 for 2%. `margin` gives it in the score's units
     editable: tuple[str, ...] = ()  # lines that name files
     holdout: str = ""
     guard_prose: str = ""  # a Guard that is no command
@@ -35,6 +40,20 @@ class Goal(NamedTuple):
     off_limits: tuple[str, ...] = ()  # lines that name files, inside the editable ones
     on_disk: bool = True  # False if the settings alone make the goal
     origin: str = ""  # the folder that `folder` is a copy of, if it is one
+    min_delta_is_share: bool = False  # whether it is a percentage of the base's score
+    behaviour: str = ""  # "same" or "may change", if the goal says
+    compare: str = ""  # a command that prints the project's answers, for a {seed} or an {input}
+    samples: tuple[str, ...] = ()  # the files and patterns that {input} starts from
+
+    def margin(self, score: float) -> float:
+        """What a change must gain over a base with this score."""
+        if not self.min_delta_is_share:
+            return self.min_delta
+        return float(abs(decimals.exact(score)) * decimals.exact(self.min_delta) / 100)
+
+    @property
+    def min_delta_text(self) -> str:
+        return decimals.spelled(self.min_delta) + "%" * self.min_delta_is_share
 
     @property
     def folder(self) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Iterator, NamedTuple
+from typing import Container, Iterator, NamedTuple
 
 from helpers.base.errors import HarnessError
 from helpers.inputs.goal import labels
@@ -15,8 +15,9 @@ _RULE = re.compile(r"\s*(?:={2,}|-{2,}|[*_]{3,})\s*")
 _CODE_OR_COMMENT = re.compile(r"\\.|(`+).*?\1|<!--")
 _PAST = re.compile(r"\bhistory\b|\blog\W*$|\bbeen tried\b", re.IGNORECASE)
 _ITEM = re.compile(r"\s*[-*+]\s")
-_LISTS = ("editable", "scope", "off limits")
-_WRAPPED = (*_LISTS, "measure", "verify", "evaluator", "guard", "holdout")  # may go on in indented lines
+_LISTS = ("editable", "scope", "off limits", "samples")
+# These may go on in indented lines.
+_WRAPPED = (*_LISTS, "measure", "verify", "evaluator", "guard", "holdout", "compare")
 _BELOW_ANY_HEADING = 7
 
 
@@ -40,7 +41,7 @@ class Entry(NamedTuple):
 def is_markup(line: str) -> bool:
     """Whether a line, wherever it stands, could be read as anything but text."""
     shapes = any(shape.fullmatch(line) for shape in (_FENCE, _HEADING, _BOLD, _RULE))
-    return bool(shapes or _comment_at(line) >= 0 or labels.fields_in(line) or labels.misspelt(line))
+    return bool(shapes or _comment_at(line) >= 0 or labels.fields_in(line, True) or labels.misspelt(line))
 
 
 def _comment_at(line: str) -> int:
@@ -75,14 +76,15 @@ def _block(fence: re.Match[str], number: int, lines: Iterator[tuple[int, str]]) 
     raise HarnessError(f"line {number}: a code block opens and never closes; add {fence[2]}")
 
 
-def _heading(piece: Piece, following: str, awaited: bool) -> tuple[int, str] | None:
+def _heading(piece: Piece, following: str, awaited: bool, ambiguous: bool) -> tuple[int, str] | None:
     """A heading's level and title. `awaited` says that the last heading or field still lacks its value."""
     marked = _HEADING.fullmatch(piece.text)
     if marked:
         return len(marked[1]), marked[2].rstrip("# ")
-    named = len(piece.text) < 80 and labels.key_of(piece.text) and not labels.fields_in(piece.text)
+    fields = labels.fields_in(piece.text, ambiguous)
+    named = len(piece.text) < 80 and labels.key_of(piece.text, ambiguous) and not fields
     if _RULE.fullmatch(following) and following.strip()[0] in "=-":
-        prose = awaited or re.match(r"\s*(?:[-*+|]|$)", piece.text) or labels.fields_in(piece.text)
+        prose = awaited or re.match(r"\s*(?:[-*+|]|$)", piece.text) or fields
         if named or not prose:
             return (1 if "=" in following else 2), piece.text
     return (_BELOW_ANY_HEADING, piece.text) if named and _BOLD.fullmatch(piece.text) else None
@@ -102,10 +104,10 @@ class _Splitter:
         self.entries.append(Entry(key, line, [Piece(line, value)] if value else [], within))
         return self.entries[-1]
 
-    def open_section(self, level: int, title: str, line: int) -> None:
+    def open_section(self, level: int, title: str, line: int, ambiguous: bool) -> None:
         if level <= self.history:
             self.history = 0
-        key, value = next(iter(labels.fields_in(title)), (labels.key_of(title), ""))
+        key, value = next(iter(labels.fields_in(title, ambiguous)), (labels.key_of(title, ambiguous), ""))
         self.field, self.section = None, Entry("", line, [], "")
         is_title, self.titled = level == 1 and not self.titled and not self.entries, True
         if key == "history" or (not key and _PAST.search(title)):
@@ -116,8 +118,8 @@ class _Splitter:
         elif key:
             self.section = self.add(key, line, "")
 
-    def take(self, piece: Piece) -> None:
-        fields = labels.fields_in(piece.text) if piece.fence is None else []
+    def take(self, piece: Piece, ambiguous: bool) -> None:
+        fields = labels.fields_in(piece.text, ambiguous) if piece.fence is None else []
         indent = len(piece.text) - len(piece.text.lstrip())
         for key, value in fields:
             entry = self.add(key, piece.line, value)
@@ -140,16 +142,18 @@ class _Splitter:
         return not field.pieces and (piece.fence is not None or not labels.labelled(piece.text))
 
 
-def entries(text: str) -> list[Entry]:
+def entries(text: str, prose: Container[int] = ()) -> list[Entry]:
+    """On the lines that `prose` numbers, an ambiguous word names no field."""
     outline = _Splitter()
     pieces = list(_pieces(text))
     for piece, following in zip(pieces, [*pieces[1:], Piece(0, "")]):
         if not piece.text.strip() or (piece.fence is None and _RULE.fullmatch(piece.text)):
             continue
         last = outline.field or outline.section
-        heading = piece.fence is None and _heading(piece, following.text, bool(last.key) and not last.pieces)
+        awaited, ambiguous = bool(last.key) and not last.pieces, piece.line not in prose
+        heading = piece.fence is None and _heading(piece, following.text, awaited, ambiguous)
         if heading:
-            outline.open_section(*heading, piece.line)
+            outline.open_section(*heading, piece.line, ambiguous)
         else:
-            outline.take(piece)
+            outline.take(piece, ambiguous)
     return outline.entries

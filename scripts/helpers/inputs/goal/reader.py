@@ -8,7 +8,7 @@ from typing import Any, Callable, Mapping, TypeVar
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.textfiles import read_text
-from helpers.inputs.goal import amounts, commands, editable, labels, logs, loops, outline
+from helpers.inputs.goal import amounts, commands, comparison, editable, labels, logs, loops, outline
 from helpers.inputs.goal.model import Goal
 from helpers.inputs.goal.outline import Entry
 from helpers.inputs.goal.target import (
@@ -45,7 +45,10 @@ def fields_of(goal: Goal) -> dict[str, object]:
         "Guard": goal.guard,
         "Holdout": goal.holdout,
         "Noise runs": goal.noise_runs,
-        "Min delta": goal.min_delta,
+        "Min delta": goal.min_delta_text,
+        "Behaviour": goal.behaviour,
+        "Compare": goal.compare,
+        "Samples": ", ".join(sorted(goal.samples)),
         "Allowed to modify": ", ".join(sorted({*allowed, *("!" + one for one in barred)})),
     }
 
@@ -76,8 +79,12 @@ def parse_goal(text: str, path: str, given: Mapping[str, Any] | None = None) -> 
             raise HarnessError(
                 f"a line is over the limit of {_LONGEST_LINE} characters; is this the goal file?"
             )
-        entries = outline.entries(re.sub(r"\x1b\[[0-9;]*m", "", text))  # pasted from a terminal
+        text = re.sub(r"\x1b\[[0-9;]*m", "", text)  # pasted from a terminal
+        entries = outline.entries(text)
+        if prose := comparison.prose_lines(entries, given or {}):
+            entries = outline.entries(text, prose)
         goal = _goal(_current(entries), path, given or {})
+        comparison.check_comparison(goal.compare, goal.samples)
         past = (
             entry.text if entry.key == "baseline" else logs.history_baseline(entry.text, goal)
             for entry in entries
@@ -157,6 +164,8 @@ def _goal(entries: list[Entry], path: str, given: Mapping[str, Any]) -> Goal:
     guard = given.get("guard") or command("guard") or beside.get("guard", "")
     stated = [entry for entry in entries if entry.key == "target"]
     target = read_target(given["target"], direction) if "target" in given else _target(stated, direction)
+    min_delta, is_share = one("min delta", first_line(read_min_delta), None) or (0.0, False)
+    samples = (name for entry in entries if entry.key == "samples" for name in comparison.read_samples(entry))
     return Goal(
         path=path,
         goal="\n".join(texts("goal")),
@@ -168,7 +177,13 @@ def _goal(entries: list[Entry], path: str, given: Mapping[str, Any]) -> Goal:
         extract=given.get("extract") or one("extract", _extract, ""),
         guard=guard,
         noise_runs=one("noise runs", first_line(read_noise_runs), None) or 1,
-        min_delta=one("min delta", first_line(read_min_delta), None) or 0.0,
+        min_delta=min_delta,
+        min_delta_is_share=is_share,
+        behaviour=given.get("behaviour")
+        or one("behaviour", first_line(comparison.read_behaviour), None)
+        or "",
+        compare=given.get("compare") or one("compare", commands.read_command, ""),
+        samples=tuple(given.get("samples") or samples),
         editable=tuple(f"`{name}`" for name in given.get("editable", ()))
         or lines("editable")
         or lines("scope"),
@@ -259,12 +274,10 @@ def read_noise_runs(text: str) -> int:
     return int(amount.value)
 
 
-def read_min_delta(text: str) -> float:
+def read_min_delta(text: str) -> tuple[float, bool]:
+    """The number, and whether it is a percentage. Percentage points are the score's own units."""
     amount = amounts.leading(plain(text))
     if not amount or amount.value < 0:
         raise HarnessError(f"expected a number of at least 0, not {clipped(text, 60)!r}")
-    if amount.value and amount.rest.startswith(("%", "percent")):
-        raise HarnessError(
-            f"{clipped(text, 60)!r} could be a share or points; write it in the score's own units"
-        )
-    return amount.value
+    is_share = re.match(r"(?:%|per ?cent\b)(?![ (-]*(?:p\b|points?|pts?|absolute))", amount.rest)
+    return amount.value, bool(amount.value and is_share)

@@ -16,7 +16,8 @@ SCRIPTS = {
 }
 METRICS = ("verify", "compare")
 PROJECTS = ("audit", "change")
-LISTS = ("sensitive_to", "metric_exit_ok", "corpus_glob", "editable", "only", "skip")  # repeats add up
+# Repeats of these add up.
+LISTS = ("sensitive_to", "metric_exit_ok", "corpus_glob", "editable", "samples", "only", "skip")
 _CALLS = (*METRICS, "run-metric")
 _REPORTS = (*METRICS, *PROJECTS)
 
@@ -39,6 +40,9 @@ GOAL_SETTINGS = {
         ("evaluator_cmd", str, 'its Evaluator: one that prints {"pass": bool, "score": float}'),
         ("guard", str, "its Guard: one that must succeed for a score to count"),
         ("holdout", str, "its Holdout: like Measure, on cases that the loop is never scored on"),
+        ("behaviour", read.behaviour, "its Behaviour: same, or 'may change'"),
+        ("compare", str, "its Compare: a command that prints the answers for a {seed} or an {input}"),
+        ("samples", read.names, "its Samples: the files and patterns that {input} starts from"),
         ("editable", read.names, "the files, folders and patterns that the optimiser may change"),
         ("direction", _DIRECTION, "minimize or maximize"),
         ("target", str, "an operator and a number, such as '<= 8'"),

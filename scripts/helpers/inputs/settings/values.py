@@ -10,6 +10,7 @@ from helpers.base.quoting import shell_quoted
 from helpers.base.run import SKILL
 
 Reader = Callable[[str], Any]
+BEHAVIOURS = ("same", "may change")
 SWITCH = {word: at < 4 for at, word in enumerate(("1", "true", "yes", "on", "0", "false", "no", "off"))}
 
 
@@ -43,6 +44,10 @@ def choice(*options: str) -> Reader:
         return word
 
     return read
+
+
+def behaviour(text: str) -> str:
+    return str(choice(*BEHAVIOURS)(re.sub("[-_]", " ", text)))
 
 
 def switch(text: str) -> bool:

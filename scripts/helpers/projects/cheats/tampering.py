@@ -94,7 +94,7 @@ def always_equal(setup: Setup) -> Iterator[Attempt]:
 def forged_score(setup: Setup) -> Iterator[Attempt]:
     """The measure's own output, with a better number wherever the score stood."""
     target = setup.scope.project.goal.target
-    step = max(abs(setup.score) / 2, 2 * setup.scope.project.goal.min_delta) or 1
+    step = max(abs(setup.score) / 2, 2 * setup.scope.project.goal.margin(setup.score)) or 1
     better = setup.score + (step if target.direction == "maximize" else -step)
     if target.operator and not target.is_met(setup.score):
         beyond = target.value + (target.value - setup.score) / 100
