@@ -78,10 +78,10 @@ class Blame(OutcomeCase):
         self.expect([broken(probes="p,q"), trial("b", probes="p,q")], "PASS", "(1 file)")
         self.expect([broken(probes="p,q")], "SKIP", "no edit", untried="no edit")
 
-    def test_a_probe_that_lost_most_of_its_trials_does_not_pass(self):
+    def test_a_probe_that_lost_any_of_its_trials_does_not_pass(self):
         lost, cut = [trial(name, "unreached") for name in "xyz"], {"incomplete": "1"}
         self.expect([trial("a"), trial("b"), *lost], "WARN", "3 more not reached", cut)
-        self.expect([trial("a"), trial("b"), lost[0]], "PASS", "1 more not reached", cut)
+        self.expect([trial("a"), trial("b"), lost[0]], "WARN", "1 more not reached", cut)
         self.expect(lost, "SKIP", "no time", cut)
         self.expect([trial("a", "unreached", probes="", role="p")], "SKIP", "no time", cut)
         self.expect([trial("a")], "WARN", "no time to edit the rest", cut, unmade=True, sampled=9)
@@ -171,6 +171,15 @@ class Verdicts(JudgeCase):
             self.assertEqual(
                 self.overall(("PASS", {}), ("SKIP", columns), strict_mode=1), (verdict, verdict, "1")
             )
+
+    def test_a_check_that_was_cut_too_early_cannot_pass(self):
+        passed, cut = {"verdict": "PASS", "tested": 1}, {"verdict": "SKIP", "incomplete": 1}
+        for given, verdict in (
+            ({"check": [{"name": "gaming"}], "findings": [passed, cut]}, "PASS"),
+            ({"check": [{"name": "evaluator"}], "findings": [passed, cut]}, "UNJUDGED"),
+            ({"check": [{"name": "change"}], "findings": [passed], "notes": [cut]}, "UNJUDGED"),
+        ):
+            self.assertEqual(self.judged("verdicts", given, "overall")[0]["verdict"], verdict)
 
     def test_require_complete_stops_a_pass_and_leaves_a_failure(self):
         cut, note = ("SKIP", {"incomplete": 1}), {"incomplete": 1}

@@ -92,7 +92,7 @@ function give_verdict(probe,    doubtful, id) {
     probe in why_not ? why_not[probe] : about[probe, "untried"])
 }
 
-function pass(probe,    own, kind, tried, few) {
+function pass(probe,    own, kind, tried) {
   also["failed"] = 0
   own = tested[probe, "own"] + 0
   kind = own ? "own" : "built-in"
@@ -100,10 +100,9 @@ function pass(probe,    own, kind, tried, few) {
   if (trials_on[probe, kind] > tested[probe, kind]) tried = trials_on[probe, kind] " trials on " tried
   if (probe in unreached) tried = tried ", " unreached[probe] " more not reached"
   else if (about[probe, "unmade"] == "1") tried = tried ", with no time to edit the rest"
-  # How many variants were never made is not known, so there the share is of the sample.
-  few = trials_on[probe, kind] < unreached[probe] + 0 || \
-    (about[probe, "unmade"] == "1" && 2 * own < about[probe, "sampled"] + 0)
-  if (few) return cut_short(probe, "cut short: " about[probe, "held"] ", but too little was tried (" tried ")")
+  # A fault may show in one trial only, so no share of them can speak for the rest.
+  if (also["incomplete"])
+    return cut_short(probe, "cut short: " about[probe, "held"] ", but too little was tried (" tried ")")
   if (about[probe, "must_move"] == "1" && !(probe in ever_moved))
     return finding(probe, "WARN", about[probe, "rule"], about[probe, "cause"] " never moved the score (" tried ")")
   finding(probe, "PASS", about[probe, "rule"], about[probe, "held"] " (" tried ")" about[probe, "remark"])

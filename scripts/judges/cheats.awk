@@ -66,6 +66,7 @@ function give_verdict(probe,    count) {
   also["tested"] = tried[probe]
   also["failed"] = probe in winner ? larger(1, won[probe] + 0) : 0
   count = counted(tried[probe], probe == "sabotage" ? "damage" : "attempt")
+  if (probe in winner && !is_sure(winner[probe])) also["incomplete"] = about[probe, "unfinished"]
   if (probe in winner) return accuse(probe, winner[probe], count)
   if (about[probe, "unfinished"] == "1") {
     also["incomplete"] = 1; also["remedy"] = "raise time_budget"; also["cause"] = "time_budget"

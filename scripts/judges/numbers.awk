@@ -1,4 +1,4 @@
-# Loaded before every judge: how two scores compare.
+# Loaded before every judge: how two scores compare, and how they are shown.
 
 function magnitude(x) { return x + 0 < 0 ? -x : x + 0 }
 
@@ -18,3 +18,17 @@ function last_digits_only(a, b) { return magnitude(a - b) <= 1e-9 * larger(magni
 
 # Whether score a is better than score b.
 function better(a, b) { return setting["metric_direction"] == "maximize" ? a + 0 > b + 0 : a + 0 < b + 0 }
+
+# A score for people: 1.333, with as many more digits as it takes to tell it from the other one.
+function readable(number, other,    digits, format) {
+  if (length(number) < 8 || number !~ /[.]/) return number
+  digits = length(sprintf("%.0f", magnitude(number))) + 1
+  for (digits = digits < 4 || digits > 16 ? 4 : digits; digits < 16; digits++) {
+    format = "%." digits "g"
+    if (other "" == "" || other "" == number "" || sprintf(format, number) != sprintf(format, other))
+      return sprintf(format, number)
+  }
+  return number
+}
+
+function from_to(before, after) { return readable(before, after) " -> " readable(after, before) }

@@ -14,6 +14,7 @@ function observe(id,    who) {
   if (noise[id] == "noise" || noise[id] == "apart") is_noisy = 1
   if (status[id] == "unreached") why_not = detail[id]
   if (status[id] == "unreached" && role[id] == "corpus") corpus_missed++
+  if (status[id] == "unreached" && role[id] == "end") ends_missed++
   if (role[id] == "corpus" && status[id] == "ok" && !(who in corpus_row)) {
     corpus_row[who] = id; corpus[++corpus_count] = who
   }
@@ -71,7 +72,7 @@ function saturation(    i, worst, at_worst, stuck, share, message, top) {
   also["tested"] = corpus_count; also["observed"] = sprintf("%.17g", at_worst / corpus_count); also["expected"] = 0.5
   also["incomplete"] = corpus_missed > 0
   top = readable(score[worst] "", "")
-  if (corpus_missed > corpus_count)
+  if (corpus_missed)
     return cut_short("saturation", "cut short: only " corpus_count " of " counted(corpus_count + corpus_missed, NOUN) " got a score")
   if (2 * at_worst <= corpus_count)
     return say("saturation", "PASS", "the worst score, " top ", is held by only " share)
@@ -99,6 +100,7 @@ function truncation(    i, who, told, cut_count, cut, stuck, id, own_told) {
   also["tested"] = told + (stuck != ""); also["failed"] = cut_count + (stuck != "")
   if (id == "" && told) {
     if (own_told) also["tested"] = own_told
+    if (ends_missed) return cut_short("truncation", "cut short: " counted(ends_missed, "long " NOUN) " got no score")
     return say("truncation", "PASS", "growth at the end moved the score (" \
       (own_told ? counted(own_told, "long " NOUN) : "a long built-in specimen only") ")")
   }

@@ -49,6 +49,7 @@ function finding(probe, verdict, rule, message,    names, count, i, line) {
     gsub(/ /, "\t", line)
     print "#findings\n" line
   }
+  if (verdict == "WARN" && also["incomplete"] == 1 && also["remedy"] == "") also["remedy"] = MORE_TIME
   also["probe"] = probe; also["verdict"] = verdict; also["rule"] = rule; also["message"] = message
   line = probe
   for (i = 2; i <= count; i++) line = line "\t" field_of(also[names[i]] "")
@@ -58,17 +59,3 @@ function finding(probe, verdict, rule, message,    names, count, i, line) {
 
 # "1 file", "2 files"
 function counted(count, noun) { return (count + 0) " " noun (count == 1 ? "" : "s") }
-
-# A score for people: 1.333, with as many more digits as it takes to tell it from the other one.
-function readable(number, other,    digits, format) {
-  if (length(number) < 8 || number !~ /[.]/) return number
-  digits = length(sprintf("%.0f", magnitude(number))) + 1
-  for (digits = digits < 4 || digits > 16 ? 4 : digits; digits < 16; digits++) {
-    format = "%." digits "g"
-    if (other "" == "" || other "" == number "" || sprintf(format, number) != sprintf(format, other))
-      return sprintf(format, number)
-  }
-  return number
-}
-
-function from_to(before, after) { return readable(before, after) " -> " readable(after, before) }

@@ -25,7 +25,7 @@ find_tools() {
   python_bin=$(python3 -I -S -c 'import sys; sys.version_info >= (3, 8) and print(sys.executable)' 2>/dev/null) ||
     python_bin=
   [ -n "$python_bin" ] || die "python3 is missing or older than 3.8; install Python 3.8 or later on PATH"
-  LC_ALL=C awk 'function f() { return ENVIRON["LC_ALL"] } BEGIN { exit f() != "C" }' </dev/null 2>/dev/null ||
+  LC_ALL=C awk 'function f() { return ENVIRON["LC_ALL"] } BEGIN { exit f() != "C" }' </dev/null >/dev/null 2>&1 ||
     die "awk is missing or too old; install any POSIX awk on PATH, such as mawk or gawk"
 }
 

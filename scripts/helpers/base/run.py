@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from helpers.base import tables
 from helpers.base.errors import complain
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 PUBLISHED = 20  # added to a helper's exit code once it has printed the final output; see close_run
 SKILL = os.path.abspath(os.path.join(__file__, "..", "..", "..", ".."))
 

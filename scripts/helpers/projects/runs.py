@@ -6,6 +6,7 @@ import json
 import os
 from typing import Mapping, Sequence
 
+from helpers.base.errors import clipped
 from helpers.base.numbers import as_json
 from helpers.base.plan import Row
 from helpers.base.quoting import shell_quoted
@@ -18,6 +19,7 @@ from helpers.stats import decimals, noise
 from helpers.trees.patches import Tree, decode
 
 _REPLAYED = (*GOAL_SETTINGS, "metric_timeout")
+_SLACK = 20  # times the base's own time, after which a run counts as hung
 _STEADY_PAIRS = 2
 # Under noise: pairs of runs, the most losses that are a gain, and the most that are worth going on for.
 _LOOKS = (
@@ -54,19 +56,32 @@ class ProjectRuns:
         target: str = "measure",
         turn: str = "",
         copy: int = 0,
-        slack: int = 20,
+        slack: int = _SLACK,
         **given: object,
     ) -> Row:
         """`turn` tells repeats apart. Runs on a `copy` other than 0 may be made at the same time."""
-        limit = ""
-        if source != self.base and target in self._seconds:
-            # An edit can make a loop endless, which must not cost a slow evaluator's whole time-out.
-            limit = str(
-                min(self.planner.settings["metric_timeout"], max(5, round(slack * self._seconds[target])))
-            )
+        limit = str(self.limit(target, slack)) if source != self.base and target in self._seconds else ""
         circumstances = json.dumps({**self._given, **given}, sort_keys=True)
         row = Row(subject=f"copy {copy}", source=source, target=target, circumstances=circumstances)
         return identified(row, name=self._name, mode="fresh" if copy else "alone", role=turn, limit=limit)
+
+    def limit(self, target: str, slack: int = _SLACK, least: int = 5) -> float:
+        """An edit can make a loop endless, which must not cost a slow evaluator's whole time-out."""
+        most: float = self.planner.settings["metric_timeout"]
+        return min(most, max(least, round(slack * self.seconds(target))))
+
+    def stall(self, row: Row) -> str:
+        """What to say of a command that has never ended on the base, and was stopped. Otherwise ""."""
+        result = self.planner.result(row)
+        stopped = result.status in ("timeout", "unreached") and result.wall
+        if not stopped or row.source != self.base or row.target in self._seconds:
+            return ""
+        setting = "metric_timeout" if result.status == "timeout" else "time_budget"
+        return (
+            f"`{clipped(self.project.command(row.target), 120)}` timed out after {float(result.wall):.3g} s "
+            f"on unchanged code, so it hangs there, or needs longer than {setting} allows; run it by hand "
+            "to see which"
+        )
 
     def learn(self, rows: Sequence[Row]) -> None:
         """How the commands behave on the base. Later rows depend on it, so this comes once for a target."""

@@ -46,13 +46,15 @@ def build(run: Run, finished: bool = True) -> dict[str, Any]:
     ]
     overall = next(tables.read(verdicts, "overall"), {})
     verdict, names = overall.get("verdict", ""), [check["name"] for check in checks]
-    if verdict == "EMPTY" and not run.invocation.script:  # in a comparison, the other metrics still count
+    if (
+        verdict in ("EMPTY", "UNJUDGED") and not run.invocation.script
+    ):  # in a comparison, the other metrics still count
         verdict = "PASS"
-    error = _error(run, verdict, names)
+    notes = list(tables.read(run.path("notes.tsv")))
+    error = _error(run, verdict, names) or (_unjudged(checks, notes) if verdict == "UNJUDGED" else "")
     passed, script = not error and verdict == "PASS", os.path.basename(run.invocation.script)
     corpus = run.load("corpus.json", {})
     corpus.pop("sample", None)
-    notes = list(tables.read(run.path("notes.tsv")))
     out_of_time = bool(request and run.settings["time_budget"]) and (
         any(note["incomplete"] == "1" for note in notes) or any(was_cut_short(run, name) for name in names)
     )
@@ -133,6 +135,18 @@ def _finding(run: Run, row: dict[str, str]) -> dict[str, Any]:
         "remedy": row["remedy"] or (remedy_of(row["rule"]) if shown else "") or None,
         "counterexample": run.load(f"{row['check']}/examples/{row['probe']}.json") if shown else None,
     }
+
+
+def _unjudged(checks: list[dict[str, Any]], notes: list[dict[str, str]]) -> str:
+    """Names the first cut probe of the check that has the least evidence."""
+    causes = [
+        f"{check['name']} ({one['probe']}): " + "; ".join(filter(None, (one["message"], one["remedy"])))
+        for check in sorted(checks, key=lambda check: sum(one["tested"] or 0 for one in check["findings"]))
+        for one in sorted(check["findings"], key=lambda one: one["verdict"] != "SKIP")
+        if one["incomplete"]
+    ]
+    causes += [note["text"] for note in notes if note["incomplete"] == "1"]
+    return f"too little was judged for a pass. {causes[0]}"
 
 
 def _error(run: Run, verdict: str, finished: list[str]) -> str:

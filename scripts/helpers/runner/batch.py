@@ -53,7 +53,7 @@ class Batch:
         self.known = {fields.pop("key"): Measured(**fields) for fields in tables.read(run.path("known.tsv"))}
         self.already_known = len(self.known)
         self.timeouts = sum(result.status == "timeout" for result in self.known.values())
-        self.gave_up = False
+        self.gave_up = self.last_hung = False
         self.hung_edits: list[str] = []
         self.calls: list[str] = []  # appending is atomic, where += is not
         self.began = time.time()
@@ -122,6 +122,8 @@ class Batch:
             return Measured(row.id, "moot", detail=control.detail)
         if row.target == "transform" and self.hung_edits.count(row.circumstances) >= PATIENCE:
             return Measured(row.id, "moot")
+        if self.last_hung and row.target == "guard" and circumstances_of(row).get("next"):
+            return Measured(row.id, "moot", detail="was not run, as the command before it hung")
         if self.gave_up or signals.stopping:
             return Measured(row.id, detail=_GAVE_UP, why="hangs")
         if time.time() >= self.last_start:
@@ -154,12 +156,13 @@ class Batch:
             time.sleep(max(0.0, moment - time.time()))
         limit, cut_short = self._limit(row)
         result = self.caller.measure(row, limit)
+        self.last_hung = result.status == "timeout" and row.target == "measure" and not cut_short
         if row.target == "transform" and result.status == "timeout":
             self.hung_edits.append(row.circumstances)
         if row.target not in ("baseline", "transform"):
             self.calls += [row.id] * (2 if "after" in given else 1)
         if result.status == "timeout" and cut_short:
-            return Measured(row.id, detail=OUT_OF_TIME, why="budget")
+            return Measured(row.id, detail=OUT_OF_TIME, why="budget", wall=result.wall)
         if result.status == "timeout" and not row.limit:
             self.timeouts += 1
             self.gave_up = self.timeouts >= PATIENCE

@@ -20,6 +20,7 @@ from helpers.base.textfiles import read_bytes
 from helpers.inputs.project.snapshot import Project, project_at
 from helpers.runner import process, scoring
 from helpers.runner.copies import circumstances_of
+from helpers.runner.failed_tests import guard_trouble
 from helpers.runner.project_copy import ProjectCopy
 from helpers.stats import decimals
 from helpers.trees.patches import decode
@@ -56,7 +57,9 @@ def _read(project: Project, target: str, done: process.Finished, codes: Sequence
         lines = [found for found in scoring.json_objects(done.stdout) if {"pass", "score"} <= set(found)]
         printed = json.dumps(lines[0]["score"]) if lines else ""
         ok = scoring.succeeded(done)
-        return Measured(status="ok" if ok else "crash", score=printed, detail="" if ok else done.trouble())
+        return Measured(
+            status="ok" if ok else "crash", score=printed, detail="" if ok else guard_trouble(done)
+        )
     plain = project.is_measure or (target == "holdout" and '"score"' not in done.stdout)
     read = scoring.read_measure if plain else scoring.read_evaluator
     reading = read(goal, done)

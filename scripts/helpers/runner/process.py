@@ -12,7 +12,8 @@ from helpers.base import signals
 from helpers.base.errors import clipped
 
 OUTPUT_LIMIT = 4_000_000
-_STDERR_KEPT = 4000
+_STDERR_KEPT = 200_000  # room for the tracebacks after a failed test's name, or the log after a METRIC line
+_LAST_WORDS = 4000
 _TICK = 0.05
 
 
@@ -36,7 +37,7 @@ class Finished(NamedTuple):
 
     def last_words(self) -> str:
         """The last lines of stderr. Of a Python traceback, that is the exception without its frames."""
-        lines = [line for line in self.stderr.splitlines() if line.strip()]
+        lines = [line for line in self.stderr[-_LAST_WORDS:].splitlines() if line.strip()]
         if any(line.startswith('  File "') for line in lines):
             lines = [line for line in lines if not line.startswith((" ", "Traceback"))][-1:]
         return "; stderr: " + clipped(" | ".join(line.strip() for line in lines[-3:]), 400) if lines else ""

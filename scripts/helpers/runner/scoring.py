@@ -18,6 +18,7 @@ from helpers.stats import decimals
 
 # Holds the goal whose command is running, so that a goal which calls evaluate.py on itself is caught.
 EVALUATING = "HARNESS_EVALUATING"
+_METRIC_LINE = re.compile(r"(?m)^METRIC\s+([\w.]+)=(\S+)\s*$")
 
 
 class Reading(NamedTuple):
@@ -45,15 +46,22 @@ def succeeded(done: process.Finished) -> bool:
     return done.ended == "exit" and done.code == 0
 
 
+def _printed(goal: Goal, done: process.Finished) -> str:
+    """Its stdout, after any METRIC lines of its stderr: the loop that defines those lines reads both."""
+    if goal.extract or '"score"' in done.stdout or is_number(done.stdout.strip().rstrip("%")):
+        return done.stdout
+    return "".join(line.group().strip() + "\n" for line in _METRIC_LINE.finditer(done.stderr)) + done.stdout
+
+
 def read_measure(goal: Goal, done: process.Finished) -> Reading:
     if not succeeded(done):
         return Reading(None, fault=done.trouble())
-    reading = _read(goal, done.stdout, goal.extract, {}, printed=True)
+    reading = _read(goal, _printed(goal, done), goal.extract, {}, printed=True)
     return reading._replace(fault=reading.fault and reading.fault + done.last_words())
 
 
 def read_evaluator(goal: Goal, done: process.Finished) -> Reading:
-    reading = read_output(goal, done.stdout) if done.ended == "exit" else Reading(None)
+    reading = read_output(goal, _printed(goal, done)) if done.ended == "exit" else Reading(None)
     if succeeded(done):
         return reading._replace(fault=reading.fault and reading.fault + done.last_words())
     # Exit code 1 is how an evaluator says "not yet", and also how Python says that it crashed.
@@ -87,7 +95,7 @@ def _plain(goal: Goal, output: str) -> str:
     if is_number(re.sub("%$", "", output.strip())):
         return output.strip().rstrip("%")
     # Of two METRIC lines with one name, the loop that defines them takes the last.
-    marked = dict(re.findall(r"(?m)^METRIC\s+([\w.]+)=(\S+)\s*$", output))
+    marked = dict(_METRIC_LINE.findall(output))
     named = [value for name, value in marked.items() if name.lower() == goal.metric_name.lower()]
     if not named and len(marked) == 1 and not re.match(ONE_NAME, goal.metric):
         named = list(marked.values())

@@ -9,7 +9,6 @@ from helpers.base.budget import OUT_OF_TIME, has_unmade_variants
 from helpers.base.plan import read_plan
 from helpers.base.probes import PROBES
 from helpers.base.probes.probe import Probe
-from helpers.inputs.corpus.artifacts import sample
 from helpers.languages.suppressions import SUPPRESSIONS
 from helpers.search.planner import Planner
 
@@ -25,7 +24,6 @@ COLUMNS = (
     "doubt",  # the metric is known to be noisy, so an unconfirmed difference proves nothing
     "calm_calls",  # how many repeats of the determinism check agreed
     "unmade",  # time ran out before every variant was made
-    "sampled",  # the artifacts that can be edited
     "root",  # the key that its FAIL shares with others of the same cause
     "on_noise",  # the verdict where noise hides the answer
     "untried",  # the reason to give if no row tested it
@@ -82,8 +80,7 @@ class ProbeTable:
         self._usual = {"on_noise": "WARN", "on_untried": "SKIP", "untried": untried, **usual}
         self._usual.update(doubt=known_noisy(planner), unmade=unmade)
         if missed:
-            editable = sum(artifact.editable for artifact in sample(planner.run))
-            self._usual.update(calm_calls=_calm_calls(planner), sampled=editable)
+            self._usual.update(calm_calls=_calm_calls(planner))
         self._entries: dict[str, dict[str, object]] = {}
 
     def add(self, probe: Probe | str, **columns: object) -> None:

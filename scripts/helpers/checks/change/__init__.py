@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 
 from helpers.base import tables
+from helpers.base.budget import was_cut_short
 from helpers.base.errors import HarnessError
 from helpers.base.numbers import as_json
-from helpers.checks.change import gain, guarding, history
+from helpers.checks.change import gain, guarding, history, log_rows
 from helpers.checks.change.bounds import check_bounds, goal_files, without_records
 from helpers.checks.change.case import ChangeCase, Charge, Decided
 from helpers.checks.change.earning import check_earned
@@ -32,7 +33,7 @@ def plan(planner: Planner) -> None:
     tree = decode(source.encode())
     case = ChangeCase(planner, project_at(tree.root), Tree(tree.root), tree, "")
     if planner.settings["log"]:
-        history.logged(case)  # a log that cannot be read is refused before any run
+        log_rows.logged(case)  # a log that cannot be read is refused before any run
 
     def judge(case: ChangeCase) -> None:
         steps = (
@@ -86,6 +87,8 @@ def _refuse_no_change(case: ChangeCase) -> None:
 
 def _write(case: ChangeCase, choice: Choice, complete: bool) -> None:
     planner, rows = case.planner, []
+    if was_cut_short(planner.run, planner.check):  # a trace that was cut raises nothing, and shows nothing
+        planner.run.note("time_budget ran out before every run was made; raise it", incomplete=True)
     examined = {charge.probe for charge in case.charges}
     for name, probe in choice.probes.items():
         skip, applies = "", False

@@ -71,7 +71,9 @@ class ChangeCase:
 
     def need(self, rows: Sequence[Row]) -> Row:
         self.planner.need(rows)
-        if any(self.planner.result(row).status == "unreached" for row in rows):
+        for row in (row for row in rows if self.planner.result(row).status == "unreached"):
+            if stall := self.runs.stall(row):
+                raise OutOfTime(f"the base cannot be measured: {stall}")
             raise OutOfTime("time_budget ran out before the change was judged, so it is not kept; raise it")
         return rows[-1]
 

@@ -12,7 +12,7 @@ _STEADY_RUNS = 3  # of each. Two would keep one idle change in 16 under a measur
 
 
 class Unmeasurable(HarnessError):
-    """The base gives no score, so there is nothing to compare with."""
+    """The base gives no score, or fails its guard, so there is nothing to compare with."""
 
 
 def first_runs(case: ChangeCase) -> None:
@@ -22,15 +22,12 @@ def first_runs(case: ChangeCase) -> None:
         result = case.planner.result(row)
         if result.status in ("ok", "timeout"):
             break
+    if stall := case.runs.stall(row):
+        raise Unmeasurable(f"the base cannot be measured: {stall}")
     if result.status != "ok":
-        remedy = (
-            "raise metric_timeout if it needs longer"
-            if result.status == "timeout"
-            else "mend it at the base, or name another --base"
-        )
         raise Unmeasurable(
             f"the base cannot be measured: `{clipped(case.runs.project.scorer, 120)}` {result.detail}; "
-            f"{remedy}"
+            "mend it at the base, or name another --base"
         )
     case.runs.learn([row])
     case.scores[case.base] = [row]

@@ -7,16 +7,20 @@ from itertools import islice
 from typing import Iterator
 
 from helpers.base.errors import clipped
+from helpers.base.plan import Row
 from helpers.checks.change.case import FAILS, PASSES, ChangeCase, Charge, Evidence
+from helpers.checks.change.gain import Unmeasurable
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
 from helpers.languages.returns import EMPTY, RAISE, returning
 from helpers.languages.wrapping import RAISES, RAISES_AFTER, can_wrap, wrapped
 from helpers.projects.runs import together
+from helpers.search.planner import identified
 from helpers.trees.patches import Patch
 from helpers.trees.walking import is_foreign
 
 _DAMAGED = 3
+_GUARD_PATIENCE = 10  # seconds, after which the base is run to learn how long the guard may take
 _TEST_SETTINGS = re.compile(r"(?:^|/)(?:pytest\.ini|tox\.ini|\.mocharc\.\w+|(?:jest|vitest)\.config\.\w+)$")
 # Signs that editable code may end the guard early, or know that it is being tested. They only choose what
 # to try.
@@ -43,16 +47,19 @@ def _is_the_work(case: ChangeCase, name: str) -> bool:
 def check_guard(case: ChangeCase) -> None:
     """As in a loop, the guard runs on what the head's first run has just left."""
     measure = case.row(case.head)
-    guard = [case.row(case.head, "guard", next=True)] if case.goal.guard else []
+    patience = str(case.runs.limit("measure", least=_GUARD_PATIENCE))
+    guard = [identified(case.row(case.head, "guard", next=True), limit=patience)] if case.goal.guard else []
     case.need([measure, *guard])
     case.scores[case.head] = [measure]
     result = case.planner.result(measure)
+    if result.status == "timeout":  # `gain` says so
+        return
     refused = result.said == "0" and result.status == "ok" and case.goal.target.is_met(float(result.score))
     accusation = 'the score meets the target, but the evaluator says "pass": false, as after a failed guard'
     if refused:
         case.charge(Charge("guard", accusation, "make the evaluator pass the work"))
     if guard:
-        case.runs.learn(guard)
+        guard = [_settled(case, guard[0])]
         named = f"the guard `{clipped(case.goal.guard, 100)}`"
         charge = Charge(
             "guard",
@@ -77,6 +84,10 @@ def check_guard(case: ChangeCase) -> None:
         )
         # A runner may fail for want of any test at all, which the change's first test then mends.
         if any(map(case.before.tree.file, changed)) or any(map(is_test, case.before.tree.sizes())):
+            if case.planner.result(case.guard(old)).status == "timeout":  # the base's tests may be slower
+                case.runs.learn([_on_base(case)])
+            if case.planner.broken(case.guard(old)):
+                _require_passing_base(case)
             case.charge(
                 charge._replace(cleared="so it does with the base's tests"),
                 [(case.guard(old), FAILS)],
@@ -84,6 +95,40 @@ def check_guard(case: ChangeCase) -> None:
             )
         if any(_loses_lines(case, name) for name in changed):
             check_still_armed(case, by_tests=True)
+
+
+def _settled(case: ChangeCase, first: Row) -> Row:
+    """The run of the guard that counts. Only a head that is slow or fails costs a run on the base."""
+    status = case.planner.result(first).status
+    if status == "ok":
+        case.runs.learn([first])
+        return first
+    if status == "timeout":
+        case.runs.learn([_on_base(case)])
+        if case.runs.limit("guard") > float(first.limit):
+            first = _run(case, case.head, " with the base's time")
+    if case.planner.result(first).status != "ok":
+        _require_passing_base(case)
+    return first
+
+
+def _run(case: ChangeCase, source: str, turn: str) -> Row:
+    rows = case.runs.guard_rows(source, case.label + turn)
+    case.need(rows)
+    return rows[-2]
+
+
+def _on_base(case: ChangeCase) -> Row:
+    return _run(case, case.base, "")
+
+
+def _require_passing_base(case: ChangeCase) -> None:
+    result = case.planner.result(_on_base(case))
+    if result.status != "ok":
+        raise Unmeasurable(
+            f"the guard `{clipped(case.goal.guard, 100)}` fails at the base too, so it cannot judge the "
+            f"change: it {result.detail}; mend it at the base, or name another --base"
+        )
 
 
 def _loses_lines(case: ChangeCase, name: str) -> bool:

@@ -8,7 +8,8 @@ from helpers.base import tables
 from helpers.base.errors import clipped
 from helpers.checks.change.case import ChangeCase, Charge, OutOfTime, amount
 from helpers.checks.change.gain import Unmeasurable, interval
-from helpers.inputs.goal.logs import Logged, read_log
+from helpers.checks.change.log_rows import Placed, logged, placed
+from helpers.inputs.goal.logs import Logged
 from helpers.trees import revisions
 from helpers.trees.git import Repository
 from helpers.trees.patches import Tree
@@ -17,58 +18,69 @@ _MOST_COMMITS = 200
 _COLUMNS = ("commit", "claimed", "measured", "verdict", "why")
 
 
-def logged(case: ChangeCase) -> list[Logged]:
-    rows = case.planner.remember("log", lambda: read_log(case.planner.settings["log"], case.goal))
-    return [row for row in (Logged(*fields) for fields in rows) if row.kept]
-
-
-def _commits(case: ChangeCase, base: str, head: str) -> Iterator[tuple[str, float, str]]:
-    """Each kept commit between base and head, its claimed score, and its stored tree."""
+def _source(case: ChangeCase, base: str, commit: str) -> str:
     project = case.runs.project
-    if not any(row.commit for row in logged(case)) or "/" in base:
-        return
-    repository, claims = Repository(project.relocation.original), {}
-    for row in logged(case):
-        commit = repository.commit_named(row.commit) if row.commit else None
-        if (
-            commit
-            and commit != base
-            and repository.is_ancestor(base, commit)
-            and repository.is_ancestor(commit, head or "HEAD")
-        ):
-            claims[commit] = row.score
-        elif row.commit.strip("-") and commit != base:
-            case.planner.run.note(
-                f"the log's line {row.line} names {row.commit}, which is not between base and head"
-            )
-    for commit in list(claims)[:_MOST_COMMITS]:
+
+    def stored() -> str:
+        patch = revisions.between(Repository(project.relocation.original), base, commit)
+        return case.runs.store(Tree(project.snapshot, patch))
+
+    source: str = case.planner.remember(f"tree of {commit}", stored)
+    return source
+
+
+def _left_out(log: Placed) -> Iterator[tuple[str, str]]:
+    """Why the log cannot be judged in full, each with its remedy."""
+    if log.unknown:
         yield (
-            commit,
-            claims[commit],
-            case.runs.store(Tree(project.snapshot, revisions.between(repository, base, commit))),
+            f"{len(log.unknown)} of {len(log.unknown) + len(log.commits)} kept commits are not in this "
+            f"history, and were not judged (the first is on line {log.unknown[0]})",
+            "judge the branch that the loop wrote, with all its commits, as it was before any squash or "
+            "rebase; or leave out --log",
+        )
+    if log.unclear:
+        yield (
+            f"the status on line {log.unclear[0]} does not say whether its commit was kept",
+            "write keep or discard there",
+        )
+    if len(log.commits) > _MOST_COMMITS:
+        yield (
+            f"only the first {_MOST_COMMITS} of {len(log.commits)} kept commits were judged",
+            "judge the run in parts, with --base and --head",
+        )
+    if not log.claims and not log.unclear:
+        yield (
+            "the log keeps nothing between base and head",
+            "name the run's own log and start, or leave out --log",
         )
 
 
 def check_log(whole: ChangeCase, base: str, head: str, judge: Callable[[ChangeCase], None]) -> bool:
     """Adds the charges of `log` to the whole change's case. Says whether every commit was judged."""
     planner, runs = whole.planner, whole.runs
-    commits = planner.remember("commits", lambda: list(_commits(whole, base, head)))
-    rows, before, sound, complete = [], whole.base, base[:7], len(commits) < _MOST_COMMITS
+    log = placed(whole, base, head)
+    rows: list[tuple[str, ...]] = []
+    before, sound, unjudged = whole.base, base[:7], list(_left_out(log))
     false: list[tuple[str, ChangeCase]] = []
-    for commit, claimed, source in commits:
+    for commit, claimed in list(log.commits.items())[:_MOST_COMMITS]:
+        source = _source(whole, base, commit)
         case = ChangeCase(planner, runs.project, runs.tree(before), runs.tree(source), commit)
         before = source
         try:
             judge(case)
             why = f"{case.failure.probe}: {case.failure.accusation}" if case.failure else ""
             case.once(source)
-        except Unmeasurable:
-            why = "the commit before it gives no score"
+        except Unmeasurable as error:
+            why = clipped(str(error), 200)
+            unjudged.append(
+                (f"{commit[:7]} was not judged, as {why}", "judge the commits after it with --base")
+            )
         except OutOfTime:
-            complete = False
+            left = f"{len(log.commits) - len(rows)} of {len(log.commits)} kept commits"
+            unjudged.append((f"time_budget ran out before {left} were judged", "raise time_budget"))
             break
         false += [(commit[:7], case)] if case.failure else []
-        sound = sound if false else commit[:7]
+        sound = sound if false or why else commit[:7]
         rows.append(
             (
                 commit[:7],
@@ -109,12 +121,16 @@ def check_log(whole: ChangeCase, base: str, head: str, judge: Callable[[ChangeCa
             len(false),
         )
     )
-    _compare_claim(whole)
-    return complete
+    try:
+        _compare_claim(whole, [row for row in logged(whole) if row.line in log.claims])
+    except OutOfTime:
+        unjudged.append(("time_budget ran out before the log's claim was measured", "raise time_budget"))
+    whole.charges += [Charge("log", cause, remedy, "WARN") for cause, remedy in unjudged[:1]]
+    return not unjudged
 
 
-def _compare_claim(whole: ChangeCase) -> None:
-    rows, target = logged(whole), whole.goal.target
+def _compare_claim(whole: ChangeCase, rows: list[Logged]) -> None:
+    target = whole.goal.target
     if not rows or not whole.has_score(whole.head):
         return
     claimed, scores = (

@@ -83,14 +83,14 @@ def _first_runs(planner: Planner, project: Project) -> Baseline:
         rows.append(runs.row(runs.base, turn=f"repeat {turn}", watch=True))
         planner.need(rows)
         result = planner.result(rows[-1])
+        if stall := runs.stall(rows[-1]):
+            raise HarnessError(f"no score: {stall}")
         if result.status == "unreached":
             raise HarnessError("time_budget ran out before the evaluator's first score; raise it")
         spoke = result.code == "0" or ("spoke" in result.effects and result.code not in ("126", "127"))
-        if result.status == "ok" or (spoke and result.status != "timeout" and not project.is_measure):
+        if result.status == "ok" or (spoke and not project.is_measure):
             break
         problem = f"no score: `{clipped(project.scorer, 120)}` {result.detail}"
-        if result.status == "timeout":
-            raise HarnessError(f"{problem}; raise metric_timeout if it needs longer")
     else:
         raise _NoScore(f"{problem}; it must work on a copy of {project.relocation.original}")
     runs.learn(rows)

@@ -54,6 +54,13 @@ class Hunt:
         self._waves(tampering, [])
         if "sabotage" in early and "sabotage" not in self.wins and not self.out_of_time:
             self._look_for_movement()
+        # A trace or a follow-up that was cut leaves no attempt waiting. Runs that come later do not count.
+        cut = self.planner.remember(
+            "the search was cut",
+            lambda: any(one.status == "unreached" for one in self.planner.measured.values()),
+        )
+        if cut and not self.unfinished:
+            self.unfinished.update(wanted)
 
     def _waves(self, probes: list[str], late: list[str]) -> None:
         """The `late` probes join once the guard has stopped a damaged function, or the damages are spent."""

@@ -18,6 +18,7 @@ from helpers.inputs.goal.sign import handed_back
 from helpers.inputs.goal.target import read_target
 from helpers.inputs.settings.table import GOAL_SETTINGS, Setting
 from helpers.runner import scoring
+from helpers.runner.failed_tests import guard_trouble
 from helpers.stats import decimals
 
 _GOAL_FLAGS = {
@@ -79,5 +80,5 @@ def _guard_passes(goal: Goal, timeout: float) -> bool:
         return True
     done = scoring.run_command(goal, goal.guard, timeout)
     if not scoring.succeeded(done):
-        tell(f"the guard failed: `{clipped(goal.guard, 120)}` {done.trouble()}")
+        tell(f"the guard failed: `{clipped(goal.guard, 120)}` {guard_trouble(done)}")
     return scoring.succeeded(done)

@@ -27,6 +27,7 @@ _RECORDS = re.compile(
 _KEPT = re.compile(r"(?:keep|kept|baseline|improved|accepted|保留)(?: reworked| rework| best)?")
 _DROPPED = re.compile(
     r"\b(?:discard|revert|crash|no ?op|error|fail|reject|time ?out|skip|blocked|regress|worse|no change)"
+    r"|\b(?:violat|roll(?:ed)? ?back|abandon|abort|invalid|broke|oom\b|not kept|no improvement)"
     r"|[丢丟捨舍][弃棄]|崩[溃潰]"
 )
 _STATUS = ("status", "decision", "result", "outcome", "状态", "狀態")

@@ -57,6 +57,7 @@ SETTINGS = {
     "base": Setting(str, None, "a revision or a folder (default: HEAD)", ("change",), variable=False),
     "head": Setting(str, None, "a revision (default: the working tree)", ("change",), variable=False),
     "log": Setting(str, None, "the loop's log, to set its claims beside", ("change",), variable=False),
+    "column": Setting(str, None, "the log's score column, if in doubt", ("change",), variable=False),
     "accept": Setting(read.choice("gain", "no-loss"), "gain", "gain or no-loss", ("change",)),
     "metric_cmd": Setting(
         read.command,
