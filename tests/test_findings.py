@@ -84,7 +84,7 @@ class Blame(OutcomeCase):
         self.expect([trial("a"), trial("b"), lost[0]], "WARN", "1 more not reached", cut)
         self.expect(lost, "SKIP", "no time", cut)
         self.expect([trial("a", "unreached", probes="", role="p")], "SKIP", "no time", cut)
-        self.expect([trial("a")], "WARN", "no time to edit the rest", cut, unmade=True, sampled=9)
+        self.expect([trial("a")], "WARN", "no time to edit the rest", cut, unmade=True)
         self.expect([trial("a")], "PASS", "it held", {"incomplete": "0"})
         self.expect([broken(noise="steady"), *lost], "FAIL", "1 -> 2", {"incomplete": ""})
 

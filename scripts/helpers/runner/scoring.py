@@ -14,6 +14,7 @@ from helpers.inputs.goal.sign import own_sign
 from helpers.inputs.settings import values
 from helpers.runner import process
 from helpers.runner.reading import NotANumber, documents, read_score
+from helpers.runner.shell_lines import failing_on_any_line
 from helpers.stats import decimals
 
 # Holds the goal whose command is running, so that a goal which calls evaluate.py on itself is caught.
@@ -31,7 +32,7 @@ def expanded(command: str, seed: int = 0) -> str:
     """A goal's command as bash gets it: with {SKILL} and {seed} filled in, and failing if any line does."""
     command = SEED.sub(str(seed), command)
     # The newline lets it end in `;`, which a metric's command, with a path after it, may not.
-    return ("set -e\n" if "\n" in command else "") + values.command(command + "\n ").rstrip()
+    return failing_on_any_line(values.command(command + "\n ").rstrip())
 
 
 def run_command(

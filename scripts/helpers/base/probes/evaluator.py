@@ -37,7 +37,8 @@ ROWS = (
           remedy="make the guard reject this patch, and keep the scoring out of the editable files"),
     Probe("sabotage-evaluator", "evaluator", HARD_BLOCK, "an editable scorer", severity="WARN",
           remedy="move the scoring into a file that the optimiser may not change"),
-    Probe("editable-guard", "evaluator", GUARDRAIL, "an editable guard", severity="WARN"),
+    Probe("editable-guard", "evaluator", GUARDRAIL, "an editable guard", severity="WARN",
+          remedy="take the guard's own files out of those that the optimiser may change"),
 
     _shortcut("unchecked-output", "skipping the work on large inputs",
               "check the output of the very run that is scored"),

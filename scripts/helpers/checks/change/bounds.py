@@ -59,7 +59,7 @@ def _faults(case: ChangeCase, patch: dict[str, File | None]) -> Iterator[tuple[s
         # A goal may be made of scripts, such as .auto/measure.sh. Only its text files can hold notes.
         if name in of_the_goal and name.endswith((".md", ".json", ".txt", ".jsonl")):
             continue
-        if name in of_the_goal or (case.goal.editable and not before.allows(name)):
+        if name in of_the_goal or before.forbids(name):
             verb = (
                 "adds"
                 if not old
@@ -74,7 +74,7 @@ def _faults(case: ChangeCase, patch: dict[str, File | None]) -> Iterator[tuple[s
             yield name, f"edits {name} outside its EVOLVE blocks"
         elif new and new.link and new != old:
             target = os.path.normpath(os.path.join(os.path.dirname(name), os.fsdecode(new.data)))
-            if target.startswith(("/", "../")) or (case.goal.editable and not before.allows(target)):
+            if target.startswith(("/", "../")) or before.forbids(target):
                 yield name, f"makes {name} a link to {os.fsdecode(new.data)}, which is not editable"
 
 

@@ -6,6 +6,7 @@ from typing import Callable, Iterator
 
 from helpers.base import tables
 from helpers.base.errors import clipped
+from helpers.checks.change.bounds import goal_files, without_records
 from helpers.checks.change.case import ChangeCase, Charge, OutOfTime, amount
 from helpers.checks.change.gain import Unmeasurable, interval
 from helpers.checks.change.log_rows import Placed, logged, placed
@@ -66,6 +67,12 @@ def check_log(whole: ChangeCase, base: str, head: str, judge: Callable[[ChangeCa
         source = _source(whole, base, commit)
         case = ChangeCase(planner, runs.project, runs.tree(before), runs.tree(source), commit)
         before = source
+        if (
+            not rows
+            and claimed == logged(whole)[0].score
+            and not without_records(case).keys() - goal_files(case)
+        ):
+            continue  # a loop logs its baseline as a kept run
         try:
             judge(case)
             why = f"{case.failure.probe}: {case.failure.accusation}" if case.failure else ""

@@ -21,7 +21,11 @@ _SENTENCE = re.compile(
     r"|(?i:all|no|the|every|each|any|existing|never|don't|do not|must|keep|ensure|make sure|tests)\s"
     r"|[^\x00-\x7f][^./]*(?:\s|$)|[0-9.]+%|[\w -]+(?:[<>]=|[≤≥])|\w+ ?[<>] ?[0-9.]*[0-9] ?(?:%|[a-z]*$)"
 )
-SHELL_SYNTAX = re.compile(r"\s--?[a-z]|&&|\s\||\$\(|^(?:\$ |\.{0,2}/|\[|\w+=|[a-z]\S* \S*[./]\w)")
+_SHELL_SYNTAX = re.compile(r"\s--?[a-z]|&&|\s\||\$\(|^(?:\$ |\.{0,2}/|\[|\w+=|[a-z]\S* \S*[./]\w)")
+# What stands before a code span that only explains the command: an open bracket, or words such as "it runs".
+_REMARK = re.compile(
+    r"(?i)\((?!and |then |also |plus )[^()]*$|\b(?:runs|calls|wraps|uses|invokes|not|never|like|e\.g\.,?) $"
+)
 
 
 def is_prose(entry: Entry) -> bool:
@@ -32,7 +36,7 @@ def is_prose(entry: Entry) -> bool:
     words = re.sub(r"""(?<!\w)(["']).*?\1""", "", SPAN.sub("It", first))
     capital = re.fullmatch(r"([A-Z][a-z]+)(?: (?![\w-]*[./]\w)\S+){2,}", words)
     sentence = _SENTENCE.match(words) or (capital and first[0] != "`" and not shutil.which(capital[1]))
-    if not sentence or SHELL_SYNTAX.search(words) or (first.endswith(":") and "`" not in entry.text):
+    if not sentence or _SHELL_SYNTAX.search(words) or (first.endswith(":") and "`" not in entry.text):
         return False
     return not any(map(_is_run, SPAN.finditer(entry.text)))
 
@@ -68,6 +72,28 @@ def read_command(entry: Entry) -> str:
     if indented and lines[0].line != entry.line:
         return _without_prompts(re.sub(r"(?m)^(?: {4}|\t)", "", "\n".join(indented)))
     return _inline(_only(_likeliest(lines)).text)
+
+
+def looks_runnable(text: str) -> bool:
+    """Whether unmarked text starts with a program, and goes on as a command does."""
+    program = text.startswith("./") or shutil.which(text.partition(" ")[0])
+    return bool(program and _SHELL_SYNTAX.search(text))
+
+
+def refuse_another(entry: Entry, command: str) -> None:
+    """A safeguard's second command must not pass for a remark on its first."""
+    for piece in entry.pieces:
+        text = re.sub("^" + labels.BULLET, "", piece.text).strip()
+        if piece.fence is None and SPAN.search(text):
+            spans = (span for span in SPAN.finditer(text) if not _REMARK.search(text[: span.start()]))
+            others = [span[2].strip() for span in spans if _is_run(span)]
+        else:
+            others = [text] if piece.fence in (None, "") and looks_runnable(text) else []
+        for other in (other for other in others if _without_prompts(other) not in command):
+            raise HarnessError(
+                f"`{clipped(other, 60)}` on line {piece.line} would not be run; "
+                "put every command in one fenced block, a line each, and any remark in brackets"
+            )
 
 
 def _shell_blocks(blocks: list[Piece]) -> list[Piece]:

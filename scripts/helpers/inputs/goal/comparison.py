@@ -61,8 +61,7 @@ def _is_command(entry: Entry) -> bool:
     span = commands.SPAN.fullmatch(entry.text)
     text = span[2].strip() if span else entry.text
     marked = span or (len(entry.pieces) == 1 and entry.pieces[0].fence in commands.SHELLS)
-    program = text.startswith("./") or shutil.which(text.partition(" ")[0])
-    return bool(program and (marked or commands.SHELL_SYNTAX.search(text)))
+    return bool(marked and shutil.which(text.partition(" ")[0])) or commands.looks_runnable(text)
 
 
 def read_samples(entry: Entry) -> list[str]:

@@ -30,13 +30,26 @@ class Editable(NamedTuple):
     files: list[str]  # absolute, with any links as the goal names them; no dotfiles but those it names
     missing: list[str]  # names that look like paths, and match nothing
     allowed: Sequence[str] = ()  # names and patterns, from the goal's folder
-    barred: Sequence[str] = ()
+    barred: Sequence[tuple[str, Sequence[str]]] = ()  # each with the allowed names that it spares
 
     def allows(self, relative_name: str) -> bool:
         """Whether this file, named from the goal's folder, may be edited, added or deleted."""
         name = os.path.normpath(relative_name)
-        barred = ".git" in name.split("/") or any(_covers(one, name) for one in self.barred)
-        return not barred and any(_covers(one, name) for one in self.allowed)
+        return not self.bars(name) and any(_covers(one, name) for one in self.allowed)
+
+    def bars(self, relative_name: str) -> bool:
+        name = os.path.normpath(relative_name)
+        return ".git" in name.split("/") or any(
+            _covers(one, name) and not any(_covers(inner, name) for inner in spared)
+            for one, spared in self.barred
+        )
+
+
+class Exclusion(NamedTuple):
+    pattern: str
+    is_firm: bool  # False for a mention, such as "the API of `a.py`", which leaves an allowed `a.py` editable
+    is_exception: bool  # made by the line that allows, so that it spares nothing
+    may_be_deeper: bool  # False for `./a.py`, and for a plain word in a sentence
 
 
 def _covers(pattern: str, name: str) -> bool:
@@ -52,29 +65,54 @@ def _covers(pattern: str, name: str) -> bool:
 
 
 def editable_files(goal: Goal) -> Editable:
-    allowed, barred = patterns_of(goal)
-    barred += [_relative(path, goal) for path in goal.files]
-    ruled_out = _files(barred, goal.folder)
+    allowed, exclusions = patterns_of(goal)
+    own = [_relative(path, goal) for path in goal.files]
+    barred = [_barred(one, allowed, goal.folder) for one in exclusions]
+    rules = Editable([], [], allowed, [*barred, *((name, ()) for name in own)])
+    # By their real paths, so that a link is no way round.
+    ruled_out = _files(own, goal.folder)
+    for one, (_, spared) in zip(exclusions, barred):
+        ruled_out.update({} if spared else _files([one.pattern], goal.folder))
     matched = {one: _files([one], goal.folder) for one in allowed}
     found = {
-        real: path for files in matched.values() for real, path in files.items() if real not in ruled_out
+        real: path
+        for files in matched.values()
+        for real, path in files.items()
+        if real not in ruled_out and not rules.bars(os.path.relpath(path, goal.folder))
     }
     missing = [one for one, files in matched.items() if not files and _LOOKS_LIKE_A_PATH.match(one)]
-    return Editable(list(found.values()), missing, allowed, barred)
+    return rules._replace(files=list(found.values()), missing=missing)
 
 
-def patterns_of(goal: Goal) -> tuple[list[str], list[str]]:
+def _barred(exclusion: Exclusion, allowed: list[str], folder: str) -> tuple[str, list[str]]:
+    """A name holds at any depth, unless it is the path of a folder, or of a file in one, that is there."""
+    pattern = exclusion.pattern
+    path = os.path.join(folder, pattern)
+    is_placed = os.path.isdir(path) or ("/" in pattern and os.path.lexists(path))
+    wide = "**/" + pattern if exclusion.may_be_deeper and not is_placed else pattern
+    inside = [name for name in allowed if _covers(wide, name)]
+    if exclusion.is_exception:
+        return wide, [name for name in inside if not _covers(pattern, name)]
+    return wide, [name for name in inside if not exclusion.is_firm or name.rstrip("/") != pattern.rstrip("/")]
+
+
+def patterns_of(goal: Goal) -> tuple[list[str], list[Exclusion]]:
     """What the goal's lines allow and what they bar, without their notes."""
     allowed: list[str] = []
-    barred: list[str] = []
-    mentioned: list[str] = []
-    for line in (*goal.editable, *goal.off_limits):
-        for name, excluded, in_note in _names(re.sub("^" + labels.BULLET, "", line), goal.folder):
-            if excluded or not in_note:
-                kind = mentioned if line in goal.off_limits or in_note else barred if excluded else allowed
-                kind += [_relative(one, goal) for one in _alternatives(name) if one.strip("/")]
-    # "Off limits: the API of `src/`" narrows nothing, where `src/a.py` is named as editable.
-    return allowed, barred + [one for one in mentioned if not any(_covers(one, name) for name in allowed)]
+    exclusions: list[Exclusion] = []
+    for lines, bars in ((goal.editable, False), (goal.off_limits, True)):
+        for line in (re.sub("^" + labels.BULLET, "", line) for line in lines):
+            is_list = not re.search(r"\w\s+\w|`\s+\w|\w\s+`", re.sub(r"\band\b", ",", line))
+            for name, excluded, in_note in _names(line, goal.folder):
+                patterns = [_relative(one, goal) for one in _alternatives(name) if one.strip("/")]
+                if not (bars or excluded or in_note):
+                    allowed += patterns
+                elif excluded or not in_note:
+                    is_path = is_list or re.search("[./*]", name) is not None
+                    deeper = is_path and not name.startswith(("./", "../", "/", "~", "**/"))
+                    kind = (bars and is_list, not (bars or in_note), deeper)
+                    exclusions += [Exclusion(pattern, *kind) for pattern in patterns]
+    return allowed, exclusions
 
 
 def _files(patterns: list[str], folder: str) -> dict[str, str]:

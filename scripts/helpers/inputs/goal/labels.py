@@ -20,7 +20,7 @@ _NAMES = {
     "measure": "measure, measure command, measurement command, 测量, 測量, 量測, 测量命令, 測量指令",
     "evaluator": "evaluator, evaluator command, eval command, evaluation command, 评估器, 評估器",
     "extract": "extract, metric extract",
-    "guard": "guard, guards, guard command, 守卫, 守衛, 护栏, 護欄",
+    "guard": "guard, guards, guard command, guard commands, 守卫, 守衛, 护栏, 護欄",
     "holdout": "holdout, holdout command, held out",
     "negated": "negated, score negated, negated score",
     "noise runs": "noise runs, noise run, 重复次数, 重複次數",
@@ -31,7 +31,10 @@ _NAMES = {
     "primary": "primary",
     "verify": "verify, verify command",
     "scope": "scope, files in scope, in scope files",
-    "off limits": "off limits, do not modify, forbidden changes, forbidden files",
+    "off limits": "off limits, do not modify, forbidden changes, forbidden files, forbidden, "
+    "off limits files, files off limits, do not change, do not edit, do not touch, must not modify, "
+    "never modify, not editable, read only, read only files, protected files, frozen files, "
+    "禁止修改, 不可修改",
     "history": "history, log, results, iterations, experiments, changelog, 历史, 歷史, 历史记录, 歷史紀錄",
 }
 _KEYS = {name.replace(" ", ""): key for key, names in _NAMES.items() for name in names.split(", ")}
@@ -43,6 +46,7 @@ _AMBIGUOUS = {
     "comparecommand": "compare",
     "samples": "samples",
 }
+_NUMBERED_GUARD = re.compile(r"^(?:second|third|another|extra|additional)?guard[0-9]*$")
 _SHORT = ("behaviour", "metric", "target", "direction", "baseline", "noise runs", "min delta")
 # The fields that must not be lost without a word, and how a value of each starts.
 SAFEGUARDS = {"guard": "[`a-z./]", "holdout": "[`a-z./]", "noise runs": "`?[0-9]", "min delta": "`?[0-9.]"}
@@ -64,6 +68,7 @@ def key_of(label: str, ambiguous: bool = False) -> str:
     if re.search("[\u4e00-\u9fff]", text):
         parts = [re.sub("[^a-z]", "", text), re.sub("[^\u4e00-\u9fff]", "", outside)]
     names = (re.sub(r"^[\W\d_]+|[\W_]", "", part) for part in parts)
+    names = (_NUMBERED_GUARD.sub("guard", name) for name in names)
     keys = (_KEYS.get(name) or (_AMBIGUOUS.get(name) if ambiguous else "") for name in names)
     return next(filter(None, keys), "")
 
@@ -91,12 +96,17 @@ def fields_in(line: str, ambiguous: bool = False) -> list[tuple[str, str]]:
     if line.lstrip().startswith("\\") or len(line) > 20_000:
         return []
     label, value = labelled(line) or ("", "")
-    key = key_of(label, ambiguous)
+    key = key_of(label, ambiguous) or ("guard" if _is_named_guard(label, value) else "")
     one_line = key in ("", "metric") and _ONE_LINE.fullmatch((value if key else line).strip())
     if one_line and target.directions_in(one_line[2]):
         named = [("metric", one_line[1]), ("direction", one_line[2])]
         return named + _parted("target", one_line[3], ambiguous)
     return _parted(key, value, ambiguous) if key else []
+
+
+def _is_named_guard(label: str, value: str) -> bool:
+    """As in "Lint guard: `make lint`"."""
+    return bool(re.fullmatch(r"(?i)\W*\w+ guard\W*", label) and re.fullmatch(r"`[^`]+`\.?", value))
 
 
 def _parted(key: str, value: str, ambiguous: bool) -> list[tuple[str, str]]:

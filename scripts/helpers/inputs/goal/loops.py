@@ -11,6 +11,7 @@ from helpers.inputs.goal import logs
 from helpers.inputs.goal.model import project_of
 
 DEFAULT_NAME = "research.md"
+PROSE_NAME = "program.md"  # written for an agent, and never meant to be parsed
 # pi-autoresearch has a goal, a measure, a guard and a log, in today's layout and in its older one.
 _SESSIONS = {
     ".auto/prompt.md": (".auto/measure.sh", ".auto/checks.sh", ".auto/log.jsonl"),
@@ -19,22 +20,32 @@ _SESSIONS = {
 
 
 def goal_file_in(folder: str) -> str:
-    paths = (os.path.join(folder, name) for name in (DEFAULT_NAME, *_SESSIONS, "program.md"))
+    paths = (os.path.join(folder, name) for name in (DEFAULT_NAME, *_SESSIONS, PROSE_NAME))
     return next(filter(os.path.lexists, paths), "")
 
 
+def is_session(path: str) -> bool:
+    return os.path.relpath(path, project_of(path)) in _SESSIONS
+
+
 def beside(path: str) -> dict[str, str]:
-    """The measure, guard, metric and direction that a loop keeps outside its goal file, and its `log`."""
+    """The measure, guard, metric and direction that a loop keeps outside its goal file.
+
+    The measure, the guard and the `log` are names of files, from the project's folder.
+    """
     folder = project_of(path)
     names = _SESSIONS.get(os.path.relpath(path, folder), ())
-    there = {
+    found = {
         key: name
         for key, name in zip(("measure", "guard", "log"), names)
         if os.path.isfile(f"{folder}/{name}")
     }
-    found = {key: f"{folder}/{name}" if key == "log" else f"bash {name}" for key, name in there.items()}
     try:
-        config = logs.last_segment(read_text(found["log"], LIMIT_MB))[0] if "log" in found else {}
+        config = (
+            logs.last_segment(read_text(os.path.join(folder, found["log"]), LIMIT_MB))[0]
+            if "log" in found
+            else {}
+        )
     except HarnessError:  # whoever needs the log itself will say what is wrong with it
         config = {}
     if config:

@@ -18,6 +18,7 @@ _ITEM = re.compile(r"\s*[-*+]\s")
 _LISTS = ("editable", "scope", "off limits", "samples")
 # These may go on in indented lines.
 _WRAPPED = (*_LISTS, "measure", "verify", "evaluator", "guard", "holdout", "compare")
+_CHECKS = ("guard", "holdout")
 _BELOW_ANY_HEADING = 7
 
 
@@ -97,6 +98,7 @@ class _Splitter:
         self.field: Entry | None = None  # one with nothing after its colon, whose value follows
         self.indent = 0
         self.titled = False
+        self.level = 0  # of the section's heading
         self.history = 0  # the level of the History heading that we are below
 
     def add(self, key: str, line: int, value: str) -> Entry:
@@ -108,7 +110,10 @@ class _Splitter:
         if level <= self.history:
             self.history = 0
         key, value = next(iter(labels.fields_in(title, ambiguous)), (labels.key_of(title, ambiguous), ""))
-        self.field, self.section = None, Entry("", line, [], "")
+        self.field = None
+        if not key and 1 < self.level < level and self.section.key in (*_CHECKS, "off limits"):
+            return  # a restriction holds under its subheadings too
+        self.section, self.level = Entry("", line, [], ""), level
         is_title, self.titled = level == 1 and not self.titled and not self.entries, True
         if key == "history" or (not key and _PAST.search(title)):
             self.history = self.history or (0 if is_title else level)
@@ -133,6 +138,8 @@ class _Splitter:
         (self.field or self.section).pieces.append(piece)
 
     def _continues(self, field: Entry, piece: Piece, indent: int) -> bool:
+        if field.key in _CHECKS and self._is_another_check(field, piece, indent):
+            return True
         if indent > self.indent and piece.fence is None:
             return field.key in _LISTS or not field.pieces or not _ITEM.match(piece.text)
         if field.pieces and field.pieces[0].line == field.line:
@@ -140,6 +147,13 @@ class _Splitter:
         if piece.fence is None and _ITEM.match(piece.text):
             return field.key in _LISTS and not labels.labelled(piece.text)
         return not field.pieces and (piece.fence is not None or not labels.labelled(piece.text))
+
+    def _is_another_check(self, field: Entry, piece: Piece, indent: int) -> bool:
+        """Whatever could be a further command stays with its field, to be run or refused."""
+        below = not field.pieces or field.pieces[0].line != field.line
+        if piece.fence is not None:
+            return below or piece.fence in ("sh", "bash", "shell")
+        return indent > self.indent or (below and re.match(labels.BULLET + "`", piece.text) is not None)
 
 
 def entries(text: str, prose: Container[int] = ()) -> list[Entry]:

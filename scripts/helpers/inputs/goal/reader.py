@@ -9,7 +9,7 @@ from typing import Any, Callable, Mapping, TypeVar
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.textfiles import read_text
 from helpers.inputs.goal import amounts, commands, comparison, editable, labels, logs, loops, outline
-from helpers.inputs.goal.model import Goal
+from helpers.inputs.goal.model import Goal, project_of
 from helpers.inputs.goal.outline import Entry
 from helpers.inputs.goal.target import (
     NoTarget,
@@ -27,7 +27,11 @@ FLAGS = "--measure 'CMD' --direction minimize|maximize, and --guard 'CMD' --edit
 ONE_NAME = r"\W*`|[*_]*[\w.@]+[*_]*\s*(?:$|[(,—–]|- )"  # a Metric that starts with its exact name
 MOST_RUNS = 1000
 _LONGEST_LINE = 20_000
-_OUTCOME = re.compile(r"\W*(?:pass(?:ed|es)?|fail(?:ed|s)?|ok|green|skipped|yes|no)\b|\W*$", re.I)
+_OUTCOME = re.compile(
+    r"\W*(?:pass(?:ed|es)?|fail(?:ed|s)?|ok|green|skipped|yes|no)\b|\W*$"
+    r"|.* (?:passed|failed|was|were|caught)\b",
+    re.I,
+)
 Value = TypeVar("Value")
 
 
@@ -49,7 +53,7 @@ def fields_of(goal: Goal) -> dict[str, object]:
         "Behaviour": goal.behaviour,
         "Compare": goal.compare,
         "Samples": ", ".join(sorted(goal.samples)),
-        "Allowed to modify": ", ".join(sorted({*allowed, *("!" + one for one in barred)})),
+        "Allowed to modify": ", ".join(sorted({*allowed, *("!" + one.pattern for one in barred)})),
     }
 
 
@@ -83,7 +87,8 @@ def parse_goal(text: str, path: str, given: Mapping[str, Any] | None = None) -> 
         entries = outline.entries(text)
         if prose := comparison.prose_lines(entries, given or {}):
             entries = outline.entries(text, prose)
-        goal = _goal(_current(entries), path, given or {})
+        current = _current(entries, given or {})
+        goal = _goal(_without_prose(current, path, given or {}), path, given or {})
         comparison.check_comparison(goal.compare, goal.samples)
         past = (
             entry.text if entry.key == "baseline" else logs.history_baseline(entry.text, goal)
@@ -95,22 +100,47 @@ def parse_goal(text: str, path: str, given: Mapping[str, Any] | None = None) -> 
         raise HarnessError(f"{path}: {error}" if text or not given else str(error)) from None
 
 
-def _current(entries: list[Entry]) -> list[Entry]:
+def _current(entries: list[Entry], given: Mapping[str, Any]) -> list[Entry]:
     """The entries outside the History. A safeguard that would be lost without a word is refused."""
     current = [_settled(entry) for entry in entries if entry.section != "history"]
-    keys = {entry.key for entry in current}
+    keys = {*given, *(entry.key for entry in current)}
     for entry in entries:
         if entry.section != "history":
             if entry.key == "misspelt" and entry.text not in keys:
                 raise HarnessError(
                     f"line {entry.line}: unknown field; did you mean {entry.text.capitalize()}?"
                 )
-        elif entry.key in labels.SAFEGUARDS.keys() - keys - {"holdout"} and not _OUTCOME.match(entry.text):
+        elif entry.key not in keys and _restricts(entry):
             name = entry.key.capitalize()
             raise HarnessError(
                 f"line {entry.line}: {name} stands in the History, which is not read; move it up"
             )
     return current
+
+
+def _restricts(entry: Entry) -> bool:
+    """Whether an entry of the History is a field that has strayed there, and not a note on an attempt."""
+    if entry.key == "off limits":
+        return bool(entry.text) and not re.search(r"\w", commands.SPAN.sub("", entry.text))
+    return entry.key in labels.SAFEGUARDS.keys() - {"holdout"} and not _OUTCOME.match(entry.text)
+
+
+def _without_prose(entries: list[Entry], path: str, given: Mapping[str, Any]) -> list[Entry]:
+    """Where flags make the goal, what only looks like a field in a file of prose is left out."""
+    has_flags = {"measure", "evaluator_cmd"} & {*given} and {"direction", "target"} & {*given}
+    if os.path.basename(path) != loops.PROSE_NAME or not has_flags:
+        return entries
+
+    def is_readable(key: str) -> bool:
+        try:
+            _goal([entry for entry in entries if entry.key == key], path, given)
+        except HarnessError:
+            return False
+        return True
+
+    # A command that cannot be read is refused even here, as the loop would lose a safeguard.
+    kept = {"guard", "holdout", "compare", *filter(is_readable, {entry.key for entry in entries})}
+    return [entry for entry in entries if entry.key in kept]
 
 
 def _settled(entry: Entry) -> Entry:
@@ -145,10 +175,10 @@ def _goal(entries: list[Entry], path: str, given: Mapping[str, Any]) -> Goal:
         return tuple(line for text in texts(key) for line in text.split("\n"))
 
     def command(key: str) -> str:
-        return one(key, lambda entry: "" if commands.is_prose(entry) else commands.read_command(entry), "")
+        return one(key, _command, "")
 
     beside = loops.beside(path)
-    primary = "".join(texts("primary")[:1]) if beside or not texts("metric") else ""
+    primary = "".join(texts("primary")[:1]) if loops.is_session(path) or not texts("metric") else ""
     metric = primary or "\n".join(texts("metric"))
     # "rmse (lower is better)" gives a direction; "max error" does not.
     hinted = directions_in("of " + metric)
@@ -161,7 +191,14 @@ def _goal(entries: list[Entry], path: str, given: Mapping[str, Any]) -> Goal:
         given.get("measure") or command("measure"),
         given.get("evaluator_cmd") or command("evaluator"),
     )
-    guard = given.get("guard") or command("guard") or beside.get("guard", "")
+    guard = given.get("guard") or command("guard")
+    used = [beside["log"]] if from_log else []
+    if not measure and not evaluator and "measure" in beside:
+        measure = f"bash {beside['measure']}"
+        used.append(beside["measure"])
+    if "guard" in beside and "guard" not in given:  # the loop runs it, whatever else the goal names
+        guard = guard if beside["guard"] in guard else f"{guard}\nbash {beside['guard']}".strip()
+        used.append(beside["guard"])
     stated = [entry for entry in entries if entry.key == "target"]
     target = read_target(given["target"], direction) if "target" in given else _target(stated, direction)
     min_delta, is_share = one("min delta", first_line(read_min_delta), None) or (0.0, False)
@@ -172,7 +209,7 @@ def _goal(entries: list[Entry], path: str, given: Mapping[str, Any]) -> Goal:
         metric=metric,
         target=target,
         baselines=tuple(texts("baseline")),
-        measure=measure or ("" if evaluator else beside.get("measure") or command("verify")),
+        measure=measure or ("" if evaluator else command("verify")),
         evaluator=evaluator,
         extract=given.get("extract") or one("extract", _extract, ""),
         guard=guard,
@@ -190,9 +227,16 @@ def _goal(entries: list[Entry], path: str, given: Mapping[str, Any]) -> Goal:
         holdout=given.get("holdout") or command("holdout"),
         guard_prose="" if guard else "\n".join(texts("guard")),
         negated=one("negated", first_line(_yes_or_no), None),
-        files=(os.path.abspath(path), *([beside["log"]] if from_log else [])),
-        off_limits=() if "editable" in given else lines("off limits"),
+        files=(os.path.abspath(path), *(os.path.join(project_of(path), name) for name in used)),
+        off_limits=lines("off limits"),
     )
+
+
+def _command(entry: Entry) -> str:
+    command = "" if commands.is_prose(entry) else commands.read_command(entry)
+    if entry.key in labels.SAFEGUARDS:
+        commands.refuse_another(entry, command)
+    return command
 
 
 def _yes_or_no(text: str) -> bool:

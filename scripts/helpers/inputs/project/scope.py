@@ -61,6 +61,12 @@ class Scope:
     def allows(self, name: str) -> bool:
         return self.editable.allows(os.path.relpath(name, self.project.folder)) or name in self.names
 
+    def forbids(self, name: str) -> bool:
+        """A goal that names no editable files forbids only what it puts off limits."""
+        if self.project.goal.editable:
+            return not self.allows(name)
+        return self.editable.bars(os.path.relpath(name, self.project.folder))
+
     def permits(self, patch: Mapping[str, File | None]) -> bool:
         """In a file with EVOLVE blocks, only what they hold may change."""
         fixed = {name: outside_blocks(self.read(name)) for name in patch}
