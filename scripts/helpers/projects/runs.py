@@ -76,11 +76,10 @@ class ProjectRuns:
         stopped = result.status in ("timeout", "unreached") and result.wall
         if not stopped or row.source != self.base or row.target in self._seconds:
             return ""
-        setting = "metric_timeout" if result.status == "timeout" else "time_budget"
+        remedy = "raise metric_timeout" if result.status == "timeout" else "allow a longer time_budget"
         return (
             f"`{clipped(self.project.command(row.target), 120)}` timed out after {float(result.wall):.3g} s "
-            f"on unchanged code, so it hangs there, or needs longer than {setting} allows; run it by hand "
-            "to see which"
+            f"on unchanged code, so it hangs there, or is slow; run it by hand, and {remedy} only if it ends"
         )
 
     def learn(self, rows: Sequence[Row]) -> None:
