@@ -176,6 +176,7 @@ class Verdicts(JudgeCase):
         passed, cut = {"verdict": "PASS", "tested": 1}, {"verdict": "SKIP", "incomplete": 1}
         for given, verdict in (
             ({"check": [{"name": "gaming"}], "findings": [passed, cut]}, "PASS"),
+            ({"check": [{"name": "gaming"}], "findings": [{**cut, "verdict": "WARN"}]}, "UNJUDGED"),
             ({"check": [{"name": "evaluator"}], "findings": [passed, cut]}, "UNJUDGED"),
             ({"check": [{"name": "change"}], "findings": [passed], "notes": [cut]}, "UNJUDGED"),
         ):

@@ -4,6 +4,7 @@ import json
 import unittest
 
 import support
+from helpers.base.probes import probes_of
 from helpers.runner.failed_tests import guard_trouble
 from helpers.runner.process import Finished
 from test_check_change import Repository
@@ -49,8 +50,8 @@ class Logs(Project):
     def test_hashes_of_another_history_are_not_a_pass(self):
         base = self.start()
         self.commit({"n": "5"})
-        log = self.log("abc1234 7 keep", "def5678 5 keep")
-        self.refused({}, "2 of 2 kept commits are not in this history.*rebase", "--base", base, *log)
+        log = self.log("abc1234 7 keep", "pending 6 keep", "def5678 5 keep")
+        self.refused({}, "3 of 3 kept commits are not in this history.*rebase", "--base", base, *log)
         self.assertIn("squash", support.findings(self.report)["log"]["remedy"])
 
     def test_rows_after_the_head_are_no_claims_and_the_column_can_be_named(self):
@@ -71,6 +72,11 @@ class Output(support.ScratchCase):
         self.write("research.md", "- Target: < 5")
         self.write("results.tsv", "metric\tstatus\n9\tbaseline\n1\tguard_violation\n")
         self.assertEqual(support.run("check_target.py", cwd=self.dir).returncode, 1)
+
+
+class Remedies(unittest.TestCase):
+    def test_no_probe_of_the_audit_borrows_one_that_was_written_for_metrics(self):
+        self.assertEqual([name for name, probe in probes_of("evaluator").items() if not probe.remedy], [])
 
 
 class FailedTests(unittest.TestCase):

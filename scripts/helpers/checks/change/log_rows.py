@@ -12,7 +12,7 @@ from helpers.trees.git import Repository
 class Placed(NamedTuple):
     commits: dict[str, float]  # the kept commits, oldest first, with their claimed scores
     claims: list[int]  # the lines whose scores the head must live up to
-    unknown: list[int]  # the lines that name a commit which is not in this history
+    unknown: list[int]  # the kept lines that name no commit of this history
     unclear: list[int]  # those whose commit is in it, with a status that does not say if it was kept
 
 
@@ -28,7 +28,12 @@ def placed(case: ChangeCase, base: str, head: str) -> Placed:
 
 def _place(case: ChangeCase, base: str, head: str, head_is_named: bool) -> Placed:
     rows = logged(case)
-    commits, places = {}, {row.line: "unknown" if row.commit else "" for row in rows}
+    # Among rows that name commits, only the first, which is the baseline, may do without one.
+    has_commits = any(row.commit for row in rows[1:])
+    places = {
+        row.line: "unknown" if row.commit or (at and has_commits) else "" for at, row in enumerate(rows)
+    }
+    commits = {}
     if "/" not in base:  # a folder has no commits
         repository = Repository(case.runs.project.relocation.original)
         for row in rows:

@@ -95,7 +95,7 @@ def goal_in(run: Run, copy: str, root: str, place: str) -> Goal:
     except HarnessError as error:
         cause = str(error).replace(copy + "/", "")
         raise HarnessError(
-            f"the goal is read from the base, so it must be committed, or be in that folder: {cause}"
+            f"{cause} (the goal is read from the base, so it must be committed, or be in that folder)"
         ) from None
     finally:
         os.chdir(before)
