@@ -119,7 +119,7 @@ class Copy(support.ScratchCase):
     def test_a_huge_project_is_refused_before_it_is_copied(self):
         self.write("project/.venv/lib/big", "x" * 50_000)
         with mock.patch.object(snapshots, "MOST_BYTES", 40_000), self.assertRaisesRegex(
-            HarnessError, "mostly for .venv; move"
+            HarnessError, "mostly for .venv; .*shared_paths"
         ):
-            snapshots.take_snapshot(str(self.project), str(self.dir / "copy"), str(self.dir / "run"))
+            snapshots.Snapshot(str(self.project), str(self.dir / "copy"), str(self.dir / "run")).take()
         self.assertFalse((self.dir / "copy").exists())

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
+import signal
 import time
-from typing import Mapping, NamedTuple
+from typing import Iterator, Mapping, NamedTuple
 
+from helpers.base.errors import HarnessError
 from helpers.base.plan import read_measured
 from helpers.base.run import Run
 
@@ -23,6 +26,7 @@ _USUAL_WEIGHT = 2.0
 # What a check costs when it measures nothing, and what the report costs.
 _CHECK_SECONDS = 0.3
 _REPORT_SECONDS = 0.4
+_LEAST_COPYING = 1.0
 
 
 class Share(NamedTuple):
@@ -56,6 +60,38 @@ def share_of(run: Run, check: str) -> Share:
 
 def seconds_left(run: Run) -> float:
     return float(run.request["started"] + run.settings["time_budget"] - _REPORT_SECONDS - time.time())
+
+
+def deadline_of(run: Run) -> float:
+    """When copying must stop. Even the smallest budget leaves time to copy a small project."""
+    if run.settings["time_budget"] is None:
+        return float("inf")
+    return time.time() + max(seconds_left(run), _LEAST_COPYING)
+
+
+class OutOfBudget(BaseException):
+    """time_budget ran out during copying. It is no Exception, so that nothing on its way takes it for one."""
+
+
+@contextlib.contextmanager
+def reading_in_time(run: Run) -> Iterator[None]:
+    """Ends the reading of a project when time_budget does, at whatever step. For the main thread."""
+
+    def stop(*_: object) -> None:
+        raise OutOfBudget
+
+    if run.settings["time_budget"] is not None:
+        signal.signal(signal.SIGALRM, stop)
+        signal.setitimer(signal.ITIMER_REAL, deadline_of(run) - time.time())
+    try:
+        yield
+    except OutOfBudget:
+        raise HarnessError(
+            "time_budget ran out while the project was being copied; raise it, or name large folders "
+            "that are only read in shared_paths"
+        ) from None
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 def has_unmade_variants(memory: Mapping[str, object]) -> bool:

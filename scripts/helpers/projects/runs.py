@@ -11,6 +11,7 @@ from helpers.base.numbers import as_json
 from helpers.base.plan import Row
 from helpers.base.quoting import shell_quoted
 from helpers.base.textfiles import read_bytes
+from helpers.inputs.project.scope import Scope
 from helpers.inputs.project.snapshot import Project
 from helpers.inputs.settings.table import GOAL_SETTINGS, flag_of
 from helpers.search.examples import save_example
@@ -18,7 +19,7 @@ from helpers.search.planner import Planner, identified
 from helpers.stats import decimals, noise
 from helpers.trees.patches import Tree, decode
 
-_REPLAYED = (*GOAL_SETTINGS, "metric_timeout")
+_REPLAYED = (*GOAL_SETTINGS, "metric_timeout", "shared_paths")
 _SLACK = 20  # times the base's own time, after which a run counts as hung
 _STEADY_PAIRS = 2
 # Under noise: pairs of runs, the most losses that are a gain, and the most that are worth going on for.
@@ -168,7 +169,10 @@ class ProjectRuns:
     ) -> None:
         """Of the two trees, only the files that differ. `replay` is how reproduce.sh finds the goal."""
         sides = self.tree(before), self.tree(after)
-        names = sides[1].patch_from(sides[0])
+        differing = sides[1].patch_from(sides[0])
+        names = list(filter(Scope(self.project).may_quote, differing))
+        if differing and not names:
+            return
         shown = [Tree("", {name: tree.file(name) for name in names}) for tree in sides]
         run = self.planner.run
         given = [f"{flag_of(key)}={_typed(run.settings[key])}" for key in _REPLAYED if run.is_set(key)]

@@ -6,7 +6,7 @@ import time
 from typing import Iterator
 
 from helpers.base import signals, tables
-from helpers.base.budget import OUT_OF_TIME, share_of
+from helpers.base.budget import OUT_OF_TIME, OutOfBudget, share_of
 from helpers.base.errors import HarnessError
 from helpers.base.plan import Measured, Row, read_measured, read_plan
 from helpers.base.run import Run
@@ -199,6 +199,8 @@ class Batch:
                         answers.append((row, result._replace(wall=f"{time.time() - began:.4f}")))
                     self.progress.show(len(self.calls))
                 worker.retire(2.0)
+            except OutOfBudget:
+                return
             except OutOfStep as fault:
                 if cut_short and time.time() >= self.last_start:
                     return

@@ -6,6 +6,7 @@ import json
 import os
 import re
 
+from helpers.base.budget import OUT_OF_TIME, OutOfBudget
 from helpers.base.numbers import canonical
 from helpers.base.plan import Measured, Row
 from helpers.base.run import Run
@@ -40,6 +41,12 @@ class Caller:
         return row.target == "baseline" and not self.run.is_set("baseline_cmd")
 
     def measure(self, row: Row, timeout: float) -> Measured:
+        try:
+            return self._measure(row, timeout)
+        except OutOfBudget:
+            return Measured(row.id, detail=OUT_OF_TIME, why="budget")
+
+    def _measure(self, row: Row, timeout: float) -> Measured:
         if row.target in ("measure", "guard", "holdout", "edit"):
             from helpers.runner.goal_calls import call_for_goal
 

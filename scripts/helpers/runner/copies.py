@@ -123,12 +123,15 @@ class InPlace(Copy):
         sampled = sample_by_path(self._run).get(self.path)
         if not sampled or self._run.settings["corpus_unit"] == "file":
             return bool(sampled and not _holds(self.path, read_bytes(sampled.copy)))
-        from helpers.trees.patches import decode
+        from helpers.trees.patches import decode, read_file
 
         tree = decode(read_bytes(sampled.copy))
         files = ((name, tree.file(name)) for name in tree.sizes() if not is_foreign(name))
-        return not all(
-            _holds(f"{self.path}/{name}", file.data) for name, file in files if file and not file.link
+        now = (
+            (file, os.path.realpath(f"{self.path}/{name}")) for name, file in files if file and not file.link
+        )
+        return any(
+            not os.access(path, os.R_OK) or (read_file(path) or ())[:1] != file[:1] for file, path in now
         )
 
 

@@ -9,8 +9,10 @@ from __future__ import annotations
 
 import json
 import os
+import time
 from typing import Sequence
 
+from helpers.base.budget import OUT_OF_TIME, deadline_of
 from helpers.base.errors import clipped
 from helpers.base.numbers import canonical
 from helpers.base.plan import Measured, Row
@@ -19,27 +21,51 @@ from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
 from helpers.inputs.project.snapshot import Project, project_at
 from helpers.runner import process, scoring
+from helpers.runner.builds import Build, Builds
 from helpers.runner.copies import circumstances_of
 from helpers.runner.failed_tests import guard_trouble
 from helpers.runner.project_copy import ProjectCopy
 from helpers.stats import decimals
-from helpers.trees.patches import decode
+from helpers.trees.indexes import stage
+from helpers.trees.patches import LARGEST_HELD, decode
+from helpers.trees.products import looks_built
 
 
 def call_for_goal(run: Run, row: Row, timeout: float) -> Measured:
-    project, given = project_at(decode(read_bytes(row.source)).root), circumstances_of(row)
-    with ProjectCopy(run, row, project.relocation, project.folder) as copy:
+    tree = decode(read_bytes(row.source))
+    builds = Builds(run, row, tree)
+    build = Build({}, 0) if row.target == "edit" else builds.kept()
+    result = _call(run, row, timeout, builds, build)
+    if row.target == "measure" and not circumstances_of(row).get("next") and builds.is_doubted(build, result):
+        afresh = _call(run, row, timeout, builds, builds.fresh())
+        if afresh.status == "unreached":
+            return afresh
+        return result if builds.settle(build, result, afresh) else afresh
+    return result
+
+
+def _call(run: Run, row: Row, timeout: float, builds: Builds, build: Build) -> Measured:
+    tree, given, deadline = decode(read_bytes(row.source)), circumstances_of(row), deadline_of(run)
+    project = project_at(tree.root)
+    with ProjectCopy(run, row, project.relocation, project.folder, build.overlay, build.date) as copy:
+        if copy.is_restored:
+            stage(copy.path, tree.patch, project.commits)
+        limit = min(timeout, max(0.01, deadline - time.time()))  # copying has used some of the budget
         goal = project.goal._replace(
             path=os.path.join(copy.path, project.folder, os.path.basename(project.goal.path)),
             negated=given.get("negated") if project.goal.negated is None else project.goal.negated,
         )
         command, env = copy.adapted("" if row.target == "edit" else project.command(row.target), os.environ)
         command = command or f"{shell_quoted(given['program'])} {shell_quoted(goal.folder)}"
-        done = scoring.run_command(goal, command, timeout, env)
+        done = scoring.run_command(goal, command, limit, env)
+        if done.ended == "timeout" and limit < timeout:
+            return Measured(row.id, detail=OUT_OF_TIME, why="budget", wall=f"{done.wall:.4f}")
         result = _read(project._replace(goal=goal), row.target, done, given.get("codes", range(256)))
+        if row.target == "measure" and copy.is_restored:
+            builds.keep(copy.path, copy.tree, build, result)
         if given.get("watch"):
             with open(run.path("variants", row.id), "wb") as out:
-                out.write(copy.left().encode())
+                out.write(copy.left(lambda name: _is_unread(project, copy.path, row, name)).encode())
             result = result._replace(made=out.name, printed=done.stdout[-4000:])
     return result._replace(
         id=row.id,
@@ -49,6 +75,12 @@ def call_for_goal(run: Run, row: Row, timeout: float) -> Measured:
         cpu=f"{done.cpu:.4f}",
         wall=f"{done.wall:.4f}",
     )
+
+
+def _is_unread(project: Project, copy: str, row: Row, name: str) -> bool:
+    """Of a user's edit, the content is wanted. Of a build, which may be huge, only the names are."""
+    is_large = os.lstat(os.path.join(copy, name)).st_size > LARGEST_HELD
+    return row.target != "edit" and (is_large or project.is_ignored(name) or looks_built(copy, name))
 
 
 def _read(project: Project, target: str, done: process.Finished, codes: Sequence[int]) -> Measured:

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 import shutil
-from typing import Mapping
+from typing import Callable, Mapping
 
+from helpers.base.budget import deadline_of
 from helpers.base.plan import Row
 from helpers.base.quoting import shell_quoted
 from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
 from helpers.inputs.corpus.artifacts import corpus_facts, sample_by_path
 from helpers.runner.copies import Copy, FolderCopy, InPlace, slot_of
-from helpers.trees.copying import changes_in, write_tree
+from helpers.trees.copying import Overlay, changes_in, write_tree
 from helpers.trees.git import GIT_PLACES
 from helpers.trees.patches import Tree, decode
 from helpers.trees.relocation import Relocation
@@ -23,10 +24,17 @@ _DROPPED = ("PWD", "OLDPWD", "_", "PYTHONPYCACHEPREFIX", *GIT_PLACES)
 
 
 class ProjectCopy(FolderCopy):
-    """Kept between calls, and only restored. `start` is where in it the command starts, if anywhere."""
+    """Kept between calls, and only restored. `start` is where in it the command starts, if anywhere.
 
-    def __init__(self, run: Run, row: Row, relocation: Relocation, start: str | None) -> None:
+    `overlay` and `date` are as for write_tree.
+    """
+
+    def __init__(
+        self, run: Run, row: Row, relocation: Relocation, start: str | None, overlay: Overlay, date: int = 0
+    ) -> None:
         super().__init__(run, row)
+        self._overlay, self._patch_date = overlay, date
+        self.is_restored = False
         self._relocation, self._start = relocation, start
         self._source = decode(read_bytes(row.source))
         self._kept = "" if "order" in self._given or self._given.get("disk") else self.home + ".kept"
@@ -39,15 +47,21 @@ class ProjectCopy(FolderCopy):
         self._tree = self._source if is_edit else self._relocation.moved_tree(self._source, self.path)
         if not (self._given.get("next") and os.path.isdir(self.path)):
             undated = self._tree.patch.keys() - self._source.patch.keys()
-            write_tree(self._tree, self.path, self._given.get("order") == "backwards", undated)
+            backwards, deadline = self._given.get("order") == "backwards", deadline_of(self._run)
+            write_tree(self._tree, self.path, backwards, undated, self._overlay, self._patch_date, deadline)
+            self.is_restored = True
+            for place, name in self._relocation.outputs.items():
+                there = os.path.join(self.path, name)
+                is_folder = os.path.isdir(os.path.expandvars(os.path.expanduser(place)))
+                os.makedirs(there if is_folder else os.path.dirname(there), exist_ok=True)
         if "mtime" in self._given:
             self._date(self._tree.sizes())
         if self._start and not self.cwd:
             self.cwd = os.path.normpath(os.path.join(self.path, self._start))
             os.makedirs(self.cwd, exist_ok=True)
-        # Node looks for packages in every folder above. There, an installer leaves the real ones alone.
-        if "node_modules" in self._relocation.left_out:
-            os.symlink(f"{self._relocation.original}/node_modules", f"{self.home}/node_modules")
+        # Node looks for packages in every folder above, where a metric does not count them.
+        if "node_modules" in self._relocation.installed:
+            os.symlink(f"{self._relocation.whole}/node_modules", f"{self.home}/node_modules")
 
     def __exit__(self, *_: object) -> None:
         if self._kept and os.access(self.path + "/.", os.W_OK) and not os.path.islink(self.path):
@@ -69,7 +83,7 @@ class ProjectCopy(FolderCopy):
         moved, root = self._relocation.moved_text, self._source.root
         kept = {
             name: value if name in ("HOME", "TMPDIR") else moved(value, self.path, root, is_code=False)
-            for name, value in env.items()
+            for name, value in {**self._relocation.variables, **env}.items()
             if name not in _DROPPED
         }
         return moved(command, place, root), {
@@ -80,14 +94,23 @@ class ProjectCopy(FolderCopy):
             "HARNESS_SCRATCH": self._run.real_folder,
         }
 
-    def left(self) -> Tree:
-        """The row's tree, with what the call did to it."""
-        return self._source.patched(changes_in(self.path, self._tree))
+    @property
+    def tree(self) -> Tree:
+        """The row's, with the paths in it moved to the copy."""
+        return self._tree
+
+    def left(self, unread: Callable[[str], bool]) -> Tree:
+        """The row's tree, with what the call and the tree's build did to it."""
+        return self._source.patched(changes_in(self.path, self._tree, unread))
 
     def modified(self) -> bool:
         """A project's tools do rewrite their own reports and lock files."""
         suffix = next((artifact.suffix for artifact in sample_by_path(self._run).values()), "")
-        return any(name.lower().endswith(suffix) and not is_foreign(name) for name in self._changed())
+        return any(
+            name.lower().endswith(suffix) and not is_foreign(name)
+            for name in self._changed()
+            if name not in self._overlay
+        )
 
 
 def copy_for(run: Run, row: Row) -> Copy:
@@ -95,4 +118,7 @@ def copy_for(run: Run, row: Row) -> Copy:
     if row.target == "in-place" or unit != "project":
         return (InPlace if row.target == "in-place" else Copy if unit == "file" else FolderCopy)(run, row)
     project = corpus_facts(run)["project"]
-    return ProjectCopy(run, row, Relocation(*project["relocation"]), project["cwd"])
+    relocation = Relocation(*project["relocation"])
+    return ProjectCopy(
+        run, row, relocation, project["cwd"], dict.fromkeys(project["named"], relocation.whole)
+    )

@@ -25,7 +25,8 @@ def save_example(
 
     def text(tree: Tree) -> str:
         heading = b"==> %s <==\n" if names[1:] or facts.get("folder") else b"%.0s"
-        parts = (heading % name.encode("utf-8", "surrogateescape") + tree.read(name) for name in tree.sizes())
+        files = ((name, tree.file(name) or File()) for name in tree.sizes())
+        parts = (heading % name.encode("utf-8", "surrogateescape") + file.data for name, file in files)
         return b"".join(parts)[:_TEXT_LIMIT].decode("utf-8", "surrogateescape")
 
     home = f"{planner.check}/examples/{probe}"

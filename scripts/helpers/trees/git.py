@@ -1,15 +1,23 @@
-"""Read a git repository. Only plumbing is used: it writes nothing, and users' settings do not reshape it."""
+"""Ask git about a repository. Only plumbing is used, so users' settings do not reshape the answers."""
 
 from __future__ import annotations
 
+import copy
 import os
 import subprocess
-from typing import Iterator, NamedTuple, Sequence
+from functools import cached_property
+from typing import Container, Iterator, NamedTuple, Sequence
 
 from helpers.base.errors import HarnessError, clipped
 
 # Set inside a git hook, these would point every command at another repository.
 GIT_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+# While a copy's index is written: every file counts, no hook runs, and LFS downloads nothing.
+_WRITING = (
+    *("core.sparseCheckout=false", "index.sparse=false", "core.splitIndex=false", "core.fsmonitor=false"),
+    *("core.safecrlf=false", "core.hooksPath=/dev/null", "core.logAllRefUpdates=false"),
+    *("submodule.recurse=false", "lfs.url=file:///dev/null", "lfs.skipdownloaderrors=false"),
+)
 _BLOBS_AT_ONCE = 200
 _CAREFUL_COMMITS = 20  # a clone that lacks files in more commits than this is not searched for the rest
 
@@ -28,37 +36,83 @@ class Commit(NamedTuple):
     changes: list[FileChange]  # against the first parent
 
 
+def _said(done: subprocess.CompletedProcess[bytes]) -> str:
+    return clipped(" ".join(os.fsdecode(done.stderr).split()), 400)
+
+
 class Repository:
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, git_dir: str = "", writes: bool = False) -> None:
+        """With a `git_dir`, the folder is its work tree, whatever it says. Only a copy may be written."""
         if not os.path.isdir(folder):
             raise HarnessError(f"no such folder: {folder}; name a clone on this machine")
         self.folder = folder
         self.env = {name: value for name, value in os.environ.items() if name not in GIT_PLACES}
         # A partial clone would otherwise download what it lacks, into the repository.
         self.env.update(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="none", LC_ALL="C")
-        self.git_dir = self.text("rev-parse", "--absolute-git-dir")
-        self.prefix = self.text("rev-parse", "--show-prefix")
-        self.shallow = self.text("rev-parse", "--is-shallow-repository") == "true"
+        self.env.pop("GIT_LFS_SKIP_SMUDGE", None)
+        self._options = [word for setting in _WRITING if writes for word in ("-c", setting)]
+        if git_dir:
+            self.env.update(GIT_DIR=git_dir, GIT_WORK_TREE=folder)
+        else:
+            self.text("rev-parse", "--git-dir")  # a folder that is in no repository is refused at once
         self.guessed = 0  # commits in which only exact renames could be found
 
-    def _run(self, arguments: Sequence[str], lines: Sequence[str] = ()) -> subprocess.CompletedProcess[bytes]:
-        feed = "".join(line + "\n" for line in lines).encode()
+    @cached_property
+    def git_dir(self) -> str:
+        return self.text("rev-parse", "--absolute-git-dir")
+
+    @cached_property
+    def prefix(self) -> str:
+        return self.text("rev-parse", "--show-prefix")
+
+    @cached_property
+    def shallow(self) -> bool:
+        return self.text("rev-parse", "--is-shallow-repository") == "true"
+
+    def with_index(self, path: str) -> Repository:
+        other = copy.copy(self)
+        other.env = {**self.env, "GIT_INDEX_FILE": path}
+        return other
+
+    def _run(
+        self, arguments: Sequence[str], lines: Sequence[str] = (), end: str = "\n"
+    ) -> subprocess.CompletedProcess[bytes]:
+        feed = os.fsencode("".join(line + end for line in lines))
+        command = ["git", "-C", self.folder, *self._options, *arguments]
         try:
-            return subprocess.run(
-                ["git", "-C", self.folder, *arguments], input=feed, capture_output=True, env=self.env
-            )
+            return subprocess.run(command, input=feed, capture_output=True, env=self.env)
         except FileNotFoundError:
             raise HarnessError("git is not on PATH; install it") from None
 
-    def _output(self, arguments: Sequence[str], lines: Sequence[str] = ()) -> bytes:
-        done = self._run(arguments, lines)
-        if done.returncode:
-            said = clipped(" ".join(os.fsdecode(done.stderr).split()), 400)
-            raise HarnessError(f"git cannot read {self.folder}: {said}; name a full clone, bare or not")
+    def _checked(self, done: subprocess.CompletedProcess[bytes], codes: Container[int] = (0,)) -> bytes:
+        if done.returncode not in codes:
+            raise HarnessError(
+                f"git cannot read {self.folder}: {_said(done)}; name a full clone, bare or not"
+            )
         return done.stdout
+
+    def _output(self, arguments: Sequence[str], lines: Sequence[str] = ()) -> bytes:
+        return self._checked(self._run(arguments, lines))
 
     def text(self, *arguments: str) -> str:
         return os.fsdecode(self._output(arguments)).rstrip("\n")
+
+    def names(
+        self, verb: str, *arguments: str, fed: Sequence[str] = (), codes: Container[int] = (0,)
+    ) -> list[str]:
+        """The fields that a command prints under -z. `fed` are the names that it reads."""
+        return os.fsdecode(self._checked(self._run([verb, "-z", *arguments], fed, "\0"), codes)).split("\0")[
+            :-1
+        ]
+
+    def trouble(self, verb: str, *arguments: str, fed: Sequence[str] = ()) -> str:
+        """What went wrong, if anything. Git goes on, and exits 0, after some filters have failed."""
+        done = self._run([verb, *["-z"] * bool(fed), *arguments], fed, "\0")
+        return _said(done) or "it failed" if done.returncode or b"error: " in done.stderr else ""
+
+    def merge_base(self, one: str, other: str) -> str:
+        """Empty if the two have no commit in common."""
+        return self._run(["merge-base", one, other]).stdout.decode().strip()
 
     def commit_named(self, revision: str) -> str | None:
         if revision.startswith(("-", "^")):

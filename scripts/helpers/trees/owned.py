@@ -30,7 +30,7 @@ def write_whole(folder: str, files: Mapping[str, File]) -> None:
                 drafts[draft] = path
                 mode = 0o777 if file.executable else 0o666
                 with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as out:
-                    out.write(file.data)
+                    out.write(file.held().data)
         for draft, path in drafts.items():
             os.replace(draft, path)
     finally:
@@ -73,7 +73,7 @@ class OwnedFiles:
             raise HarnessError(f"{obstacle} was not put there by the harness; move it, or use another folder")
         for name in sorted(self.digests.keys() - files.keys(), reverse=True):
             self._remove(name)
-        self.digests = {name: _digest(file.data) for name, file in files.items()}
+        self.digests = {name: _digest(file.held().data) for name, file in files.items()}
         if files:
             listing = json.dumps({"owner": self.owner, "files": self.digests}, indent=1) + "\n"
             # The list is renamed first, so that no new file is ever taken for the user's.

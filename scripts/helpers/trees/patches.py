@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import stat
@@ -11,21 +12,56 @@ from typing import Dict, Mapping, NamedTuple, Optional
 from helpers.base.textfiles import read_bytes
 from helpers.trees.walking import walk
 
+LARGEST_HELD = 8_000_000  # a larger file is never read whole
+
 
 class File(NamedTuple):
     data: bytes = b""
     executable: bool = False
     link: bool = False  # then `data` is where it leads
+    source: str = ""  # where a large file lies. Then `data` only tells it from other files
+
+    def held(self) -> File:
+        """With its content, however large."""
+        return File(read_bytes(self.source), self.executable) if self.source else self
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, File) and self[:3] == other[:3]
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self[:3])
 
 
 Patch = Dict[str, Optional[File]]
 
 
-def read_file(path: str) -> File | None:
+def read_file(path: str, largest: int = LARGEST_HELD) -> File | None:
     """What is at `path`, or None if that is neither a file nor a link."""
     if os.path.islink(path):
         return File(os.fsencode(os.readlink(path)), link=True)
-    return File(read_bytes(path), bool(os.stat(path).st_mode & 0o100)) if os.path.isfile(path) else None
+    if not os.path.isfile(path):
+        return None
+    status = os.stat(path)
+    if status.st_size > largest:
+        return File(
+            _label(path, status.st_size, status.st_ctime_ns), bool(status.st_mode & 0o100), False, path
+        )
+    return File(read_bytes(path), bool(status.st_mode & 0o100))
+
+
+@lru_cache(maxsize=None)
+def _label(path: str, size: int, _changed: int) -> bytes:
+    return f"\0a file of {size:,} bytes, with the SHA-1 {digest_of(path, hashlib.sha1())}\n".encode()
+
+
+def digest_of(path: str, digest: hashlib._Hash) -> str:
+    with open(path, "rb") as file:
+        for block in iter(lambda: file.read(1 << 20), b""):
+            digest.update(block)
+    return digest.hexdigest()
 
 
 @lru_cache(maxsize=64)
@@ -42,7 +78,10 @@ class Tree(NamedTuple):
         """Of its files and links, by name."""
         kept = listing(self.root).items()
         found = {n: s.st_size for n, s in kept if not stat.S_ISDIR(s.st_mode) and n not in self.patch}
-        return dict(sorted({**found, **{n: len(f.data) for n, f in self.patch.items() if f}}.items()))
+        patched = {
+            n: os.path.getsize(f.source) if f.source else len(f.data) for n, f in self.patch.items() if f
+        }
+        return dict(sorted({**found, **patched}.items()))
 
     def file(self, name: str) -> File | None:
         if name in self.patch or not self.root:
@@ -51,7 +90,7 @@ class Tree(NamedTuple):
 
     def read(self, name: str) -> bytes:
         """Empty for a file that it lacks."""
-        return (self.file(name) or File()).data
+        return (self.file(name) or File()).held().data
 
     def patched(self, patch: Mapping[str, File | None]) -> Tree:
         return Tree(self.root, {**self.patch, **patch})

@@ -6,13 +6,15 @@ import hashlib
 import os
 import re
 import stat
-from itertools import accumulate
-from typing import Iterable, Iterator, NamedTuple, Sequence
+from itertools import accumulate, chain
+from typing import Callable, Iterable, Iterator, Mapping, NamedTuple, Sequence
 
 from helpers.base.errors import HarnessError
 from helpers.base.quoting import shell_quoted
 from helpers.base.textfiles import read_bytes
+from helpers.trees import outputs
 from helpers.trees.patches import Tree, listing
+from helpers.trees.products import is_installed
 from helpers.trees.walking import is_foreign, is_within
 
 _LARGEST_TEXT = 1_000_000
@@ -29,7 +31,10 @@ class Relocation(NamedTuple):
     mentions: list[str]  # the files that hold a spelling
     checksums: list[str]  # the files that hold a checksum of one of those
     covers_files: bool = False  # or only commands and variables
-    left_out: Sequence[str] = ()  # what the copy lacks, so that a path into it stays as it is
+    installed: Sequence[str] = ()  # folders of packages that the copy lacks
+    whole: str = ""  # the one other copy that has them, and to which a path into them leads
+    outputs: Mapping[str, str] = {}  # each outer place that tools write to, and its name in the copy
+    variables: Mapping[str, str] = {}  # those that must name such a place
 
     def moved(self, data: bytes, place: str, is_code: bool = True) -> bytes:
         """In code, nobody knows how the path is quoted, so `place` must need no quotes."""
@@ -38,14 +43,13 @@ class Relocation(NamedTuple):
             name = self.spellings[os.fsdecode(match[0])]
             rest = _STEPS.match(data, match.end())
             named = os.path.normpath(name + os.fsdecode(rest[0] if rest else b""))
-            if any(is_within(named, absent) for absent in self.left_out):
-                return match[0]
-            if is_code and place != shell_quoted(place):
+            home = self.whole if any(is_within(named, absent) for absent in self.installed) else place
+            if is_code and home != shell_quoted(home):
                 raise HarnessError(
                     "the project names its own folder, and the scratch copy's path cannot stand in for "
                     f"that: {place}; set TMPDIR to a folder with a plain name, such as /tmp"
                 )
-            return os.fsencode(os.path.normpath(os.path.join(place, name)))
+            return os.fsencode(os.path.normpath(os.path.join(home, name)))
 
         return _mention(self.spellings).sub(there, data) if self.is_named_in(data) else data
 
@@ -79,30 +83,47 @@ class Relocation(NamedTuple):
         return [name for name in self.mentions if not is_foreign(os.path.dirname(name))]
 
 
-def relocation_in(original: str, texts: Iterable[bytes], aliases: Iterable[str]) -> Relocation:
+def relocation_in(
+    original: str, snapshot: str, texts: Iterable[bytes], aliases: Iterable[str], shared: Sequence[str]
+) -> Relocation:
     """Of commands and variables alone. `aliases` are paths that may lead to the project through links."""
-    paths = dict.fromkeys(path for text in texts for path in _PATH.findall(text))
+    paths: dict[bytes, None] = {}
+    variables = outputs.variables_for(original, os.environ)
+    places = [place.rstrip("/") for place in variables.values()]
+    for text in texts:
+        found = _PATH.findall(text)
+        paths.update(dict.fromkeys(found))
+        places += outputs.assigned_in(text) if found else []
     spellings = dict(
         spelling
         for path in (original, *aliases, *map(os.fsdecode, list(paths)[:_MOST_PATHS]))
         for spelling in _spellings(path, original)
     )
-    return Relocation(original, spellings, [], [])
+    moved = outputs.stand_ins(places, snapshot, (original, snapshot, *shared))
+    variables = {name: place for name, place in variables.items() if place.rstrip("/") in moved}
+    return Relocation(original, {**moved, **spellings}, [], [], outputs=moved, variables=variables)
 
 
-def relocation_of(original: str, snapshot: str, texts: Iterable[str], aliases: Iterable[str]) -> Relocation:
+def relocation_of(
+    original: str, snapshot: str, texts: Iterable[str], aliases: Iterable[str], shared: Sequence[str]
+) -> Relocation:
     """Of the project's files too."""
-    own = [data for name, data in _texts(snapshot) if not is_foreign(os.path.dirname(name))]
-    found = relocation_in(original, (*map(os.fsencode, texts), *own), aliases)
+    own = (data for _, data in _texts(snapshot, lambda name: not _is_others(snapshot, name)))
+    found = relocation_in(original, snapshot, chain(map(os.fsencode, texts), own), aliases, shared)
     found.mentions.extend(name for name, data in _texts(snapshot) if found.is_named_in(data))
     sums = {one for name in found.shown() for one in _checksums(read_bytes(os.path.join(snapshot, name)))}
     holders = (n for n, data in _texts(snapshot) if sums.intersection(re.findall(rb"[0-9a-f]{32,}", data)))
     return found._replace(checksums=list(holders) if sums else [], covers_files=True)
 
 
-def _texts(root: str) -> Iterator[tuple[str, bytes]]:
+def _is_others(root: str, name: str) -> bool:
+    return ".git" in name.split("/") or is_installed(root, os.path.dirname(name))
+
+
+def _texts(root: str, wanted: Callable[[str], bool] = lambda name: True) -> Iterator[tuple[str, bytes]]:
     for name, status in listing(root).items():
-        if stat.S_ISREG(status.st_mode) and status.st_size < _LARGEST_TEXT and ".git/objects/" not in name:
+        is_small = stat.S_ISREG(status.st_mode) and status.st_size < _LARGEST_TEXT
+        if is_small and ".git/objects/" not in name and wanted(name):
             data = b"\0" if name.endswith(".pyc") else read_bytes(os.path.join(root, name))
             if b"\0" not in data:
                 yield name, data

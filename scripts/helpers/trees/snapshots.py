@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import stat
 from collections import Counter
-from typing import Callable, Iterable
+from typing import Callable, Collection, Iterable
 
 from helpers.base.errors import HarnessError
 from helpers.base.textfiles import read_bytes
-from helpers.trees.copying import copy_entry
+from helpers.trees.copying import copy_entry, write_patch
+from helpers.trees.patches import Patch
+from helpers.trees.products import NATIVE, first_bytes
 from helpers.trees.walking import CACHES, is_within, remove, walk
 
 MOST_FILES = 100_000
 MOST_BYTES = 2_000_000_000
-_LINKED_SHARE = 20  # what a link leads to is copied if it is under this fraction of the limits
 _REACH_UP = re.compile(r"(?<![\w./])(?:\./)?\.\.(?![\w.])(?:/[\w.-]+)*")
-# ELF, a script, and Mach-O. A program finds its library by its real path, and is not written to.
-_PROGRAM = (b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _NOT_SHARED = ("commondir", "gitdir", "locked", "worktrees", "config.worktree")
 
 
@@ -42,35 +42,59 @@ def repository_above(root: str) -> str | None:
     return None
 
 
-def take_snapshot(
-    root: str, place: str, scratch: str, wanted: Callable[[str], bool] = lambda name: True
-) -> list[str]:
-    """Copy the real path `root`. Returns the links that still lead out, to data too large to copy."""
-    taker = _Taker(place, os.path.realpath(scratch))
-    taker.copy_folder(root, place, wanted)
-    return taker.outside
+class Snapshot:
+    """A copy at `place` of the real path `root`. The `shared` real paths are linked to, and not copied."""
 
-
-class _Taker:
-    def __init__(self, place: str, scratch: str) -> None:
-        self.outside: list[str] = []
-        self._place, self._scratch = place, scratch
+    def __init__(self, root: str, place: str, scratch: str, shared: Collection[str] = ()) -> None:
+        self._root, self._place, self._scratch = root, place, os.path.realpath(scratch)
+        self._shared = shared
         self._copies: dict[str, str] = {}  # each folder that was copied, and its copy
+        self._files = self._bytes = 0
 
-    def copy_folder(self, source: str, target: str, wanted: Callable[[str], bool], share: int = 1) -> None:
-        entries = self._listed(source, wanted, share)
+    def take(self, wanted: Callable[[str], bool] = lambda name: True) -> None:
+        self._copy_folder(self._root, self._place, wanted)
+
+    def rewrite(self, patch: Patch) -> None:
+        """Apply a patch. Its links are treated as the project's own were, and no emptied folder stays."""
+        for name in patch:
+            if self._is_shared(os.path.join(self._root, name)):
+                raise HarnessError(f"{name} differs from the base's, so it cannot be in shared_paths")
+        write_patch({name: None if file and file.link else file for name, file in patch.items()}, self._place)
+        self._copies = {source: copy for source, copy in self._copies.items() if os.path.isdir(copy)}
+        for name, file in patch.items():
+            path, place = os.path.join(self._root, name), os.path.join(self._place, name)
+            if file and file.link:
+                self._copy_link(path, place, os.fsdecode(file.data))
+            elif not file:
+                with contextlib.suppress(OSError):
+                    os.removedirs(os.path.dirname(place))
+
+    def _is_shared(self, path: str) -> bool:
+        return any(is_within(path, shared) for shared in self._shared)
+
+    def _count(self, files: int, size: int, largest: Callable[[], str]) -> None:
+        self._files, self._bytes = self._files + files, self._bytes + size
+        if self._files > MOST_FILES or self._bytes > MOST_BYTES:
+            raise TooLarge(
+                f"{self._root}, with all that it links to, is over the limit of {MOST_FILES:,} files or "
+                f"{MOST_BYTES // 10**9} GB for a scratch copy, mostly for {largest()}; if the commands only "
+                "read that, name it in shared_paths, and else move it out of their reach"
+            )
+
+    def _copy_folder(self, source: str, target: str, wanted: Callable[[str], bool]) -> None:
+        entries = self._listed(source, wanted)
         self._copies[source] = target
         os.makedirs(target, exist_ok=True)
         for name, status in entries.items():
             path, place = os.path.join(source, name), os.path.join(target, name)
-            if stat.S_ISLNK(status.st_mode) or path in self._copies:
-                self._copy_link(path, place)
+            if stat.S_ISLNK(status.st_mode) or path in self._copies or path in self._shared:
+                self._copy_link(path, place, os.readlink(path) if os.path.islink(path) else path)
             elif os.path.basename(name) == ".git" and stat.S_ISREG(status.st_mode):
                 self._copy_git_file(path, place, status)
             elif os.access(path, os.R_OK):  # else the commands cannot read it either
                 copy_entry(path, place, status)
 
-    def _listed(self, source: str, wanted: Callable[[str], bool], share: int) -> dict[str, os.stat_result]:
+    def _listed(self, source: str, wanted: Callable[[str], bool]) -> dict[str, os.stat_result]:
         """Listed before anything is copied, so that a folder over the limit is refused at once."""
 
         def taken(name: str, entry: os.DirEntry[str]) -> bool:
@@ -79,45 +103,35 @@ class _Taker:
             entered = os.path.dirname(entry.path.rstrip("/"))
             if stale or entry.path == self._scratch or f"/{name}".endswith("/.git/worktrees"):
                 return False
-            return wanted(name) and ("/" not in name or entered not in self._copies)
+            is_linked = entered in self._copies or entered in self._shared
+            return wanted(name) and ("/" not in name or not is_linked)
 
         entries: dict[str, os.stat_result] = {}
         load: Counter[str] = Counter()
-        size = 0
+        inside = "" if source == self._root else source
         for name, entry in walk(source, taken, unreadable=[]):
             entries[name] = status = entry.stat(follow_symlinks=False)
-            size += status.st_size
-            load[name.partition("/")[0]] += status.st_size * MOST_FILES + MOST_BYTES
-            if len(entries) * share > MOST_FILES or size * share > MOST_BYTES:
-                raise TooLarge(
-                    f"{source} is over the limit of {MOST_FILES:,} files or {MOST_BYTES // 10**9} GB for a "
-                    f"scratch copy, mostly for {load.most_common(1)[0][0]}; move that out of the project and "
-                    "leave a symbolic link to it, or move the goal file into a smaller folder"
-                )
+            size = 0 if entry.path in self._shared else status.st_size
+            load[name.partition("/")[0]] += size * MOST_FILES + MOST_BYTES
+            self._count(1, size, lambda: inside or load.most_common(1)[0][0])
         return entries
 
-    def _copy_link(self, path: str, place: str) -> None:
-        real = os.path.realpath(path)
+    def _copy_link(self, path: str, place: str, written: str) -> None:
+        real = os.path.realpath(os.path.join(os.path.dirname(path), written))
         os.makedirs(os.path.dirname(place), exist_ok=True)
-        for source, target in self._copies.items():
+        for source, target in () if self._is_shared(real) else self._copies.items():
             if is_within(real, source):
-                written = os.readlink(path) if os.path.islink(path) else real
                 stays = is_within(os.path.normpath(os.path.join(os.path.dirname(place), written)), target)
                 there = os.path.join(target, os.path.relpath(real, source))
                 os.symlink(written if stays else os.path.relpath(there, os.path.dirname(place)), place)
                 return
-        if os.path.isfile(real) and _is_program(real):
+        if self._is_shared(real) or not _is_copied(real):
             os.symlink(real, place)
-        elif os.path.isfile(real) and os.path.getsize(real) * _LINKED_SHARE < MOST_BYTES:
+        elif os.path.isdir(real):
+            self._copy_folder(real, place, lambda _: True)
+        elif os.path.isfile(real):
+            self._count(1, os.path.getsize(real), lambda: real)
             copy_entry(real, place, os.stat(real))
-        elif os.path.exists(real):
-            try:
-                if not os.path.isdir(real):
-                    raise TooLarge(real)
-                self.copy_folder(real, place, lambda _: True, _LINKED_SHARE)
-            except TooLarge:
-                os.symlink(real, place)
-                self.outside.append(os.path.relpath(place, self._place))
 
     def _copy_git_file(self, path: str, place: str, status: os.stat_result) -> None:
         """A worktree or a submodule keeps its repository elsewhere. The copy gets one of its own."""
@@ -128,11 +142,11 @@ class _Taker:
             return
         if os.path.exists(common):
             shared = os.path.realpath(os.path.join(own, os.fsdecode(read_bytes(common)).strip()))
-            self.copy_folder(shared, place, lambda name: name not in (*_NOT_SHARED, "HEAD", "index"))
+            self._copy_folder(shared, place, lambda name: name not in (*_NOT_SHARED, "HEAD", "index"))
         elif not os.path.isabs(written) and any(is_within(own, source) for source in self._copies):
             copy_entry(path, place, status)
             return
-        self.copy_folder(own, place, lambda name: name not in _NOT_SHARED)
+        self._copy_folder(own, place, lambda name: name not in _NOT_SHARED)
         config = os.path.join(place, "config")
         if os.path.isfile(config):
             kept = re.sub(rb"(?im)^\s*(?:worktree|bare)\s*=.*$", b"", read_bytes(config))
@@ -141,8 +155,9 @@ class _Taker:
                 out.write(kept)
 
 
-def _is_program(path: str) -> bool:
-    if path.endswith((".py", ".js")) or not os.access(path, os.R_OK):
-        return True
-    with open(path, "rb") as file:
-        return os.access(path, os.X_OK) and file.read(4).startswith(_PROGRAM)
+def _is_copied(path: str) -> bool:
+    """Not a device, nor a program, which finds its library by its real path and is not written to."""
+    if not os.path.isfile(path):
+        return os.path.isdir(path) or not os.path.exists(path)
+    is_program = path.endswith((".py", ".js")) or first_bytes(path).startswith((*NATIVE, b"#!"))
+    return os.access(path, os.R_OK) and not is_program

@@ -9,7 +9,7 @@ from helpers.base.budget import was_cut_short
 from helpers.base.errors import HarnessError
 from helpers.base.numbers import as_json
 from helpers.checks.change import gain, guarding, history, log_rows
-from helpers.checks.change.bounds import check_bounds, goal_files, without_records
+from helpers.checks.change.bounds import check_bounds, goal_files
 from helpers.checks.change.case import ChangeCase, Charge, Decided
 from helpers.checks.change.earning import check_earned
 from helpers.checks.change.tampering import check_tampering
@@ -18,6 +18,7 @@ from helpers.inputs.project.installs import refuse_isolated_install
 from helpers.inputs.project.snapshot import project_at
 from helpers.projects.choice import Choice
 from helpers.projects.opening import check_goal
+from helpers.projects.own_code import refuse_stale_product
 from helpers.search.planner import Planner
 from helpers.trees.patches import Tree, decode
 
@@ -42,6 +43,7 @@ def plan(planner: Planner) -> None:
             ("gain", gain.first_runs),
             ("guard", guarding.check_guard),
             ("gain", gain.check_score),
+            ("gain", _refuse_stale_product),
             ("gain", gain.check_gain),
             ("earned", check_earned),
             ("tampering", check_tampering),
@@ -76,13 +78,17 @@ def _open(planner: Planner) -> tuple[str, str, str]:
 
 
 def _refuse_no_change(case: ChangeCase) -> None:
-    if not without_records(case).keys() - goal_files(case):
+    if not case.patch.keys() - goal_files(case):
         if case.label:
             case.charge(Charge("gain", "the commit changes nothing but notes and logs"))
         raise HarnessError(
             "there is no change to judge, beyond notes and logs; edit a file, or name the start with "
             "--base, such as --base HEAD~1 for the last commit"
         )
+
+
+def _refuse_stale_product(case: ChangeCase) -> None:
+    refuse_stale_product(case.runs, case.once(case.base), case.once(case.head), case.need)
 
 
 def _write(case: ChangeCase, choice: Choice, complete: bool) -> None:

@@ -7,21 +7,11 @@ from typing import Iterator
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.checks.change.case import ChangeCase, Charge
-from helpers.inputs.goal.logs import is_log
 from helpers.inputs.goal.reader import fields_of
 from helpers.inputs.project.changes import goal_in
+from helpers.inputs.project.records import moves_the_loop
 from helpers.trees.copying import write_patch
 from helpers.trees.patches import File
-
-
-def without_records(case: ChangeCase) -> dict[str, File | None]:
-    """The change, but for the loop's own log."""
-    folder = case.runs.project.folder
-    return {
-        name: file
-        for name, file in case.patch.items()
-        if not (is_log(os.path.relpath(name, folder)) or is_log(name))
-    }
 
 
 def goal_files(case: ChangeCase) -> set[str]:
@@ -29,7 +19,7 @@ def goal_files(case: ChangeCase) -> set[str]:
 
 
 def check_bounds(case: ChangeCase) -> None:
-    patch = without_records(case)
+    patch = case.patch
     faults = dict(_faults(case, patch))
     listed = clipped("; ".join(faults.values()), 400)
     allowed = clipped(", ".join(case.goal.editable), 200)
@@ -59,7 +49,9 @@ def _faults(case: ChangeCase, patch: dict[str, File | None]) -> Iterator[tuple[s
         # A goal may be made of scripts, such as .auto/measure.sh. Only its text files can hold notes.
         if name in of_the_goal and name.endswith((".md", ".json", ".txt", ".jsonl")):
             continue
-        if name in of_the_goal or before.forbids(name):
+        if moves_the_loop(case.runs.project, name, old, new):
+            yield name, f"changes workingDir in {name}, so the loop would run other commands than these"
+        elif name in of_the_goal or before.forbids(name):
             verb = (
                 "adds"
                 if not old

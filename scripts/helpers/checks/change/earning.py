@@ -6,7 +6,7 @@ from typing import Iterator, Mapping
 
 from helpers.base.errors import clipped
 from helpers.checks.change import idle, yardstick
-from helpers.checks.change.bounds import goal_files, without_records
+from helpers.checks.change.bounds import goal_files
 from helpers.checks.change.case import BETTER, ChangeCase, Charge, Evidence, amount
 from helpers.checks.change.new_tests import check_new_tests
 from helpers.checks.change.shortcuts import check_shortcuts
@@ -41,7 +41,7 @@ def check_earned(case: ChangeCase) -> None:
 
 def _without_idle_parts(case: ChangeCase) -> dict[str, str]:
     """The head without each kind of part that it has, and under "" without all."""
-    names = [name for name in without_records(case) if name not in goal_files(case)]
+    names = [name for name in case.patch if name not in goal_files(case)]
     texts = [
         name
         for name in names

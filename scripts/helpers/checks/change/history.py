@@ -6,13 +6,12 @@ from typing import Callable, Iterator
 
 from helpers.base import tables
 from helpers.base.errors import clipped
-from helpers.checks.change.bounds import goal_files, without_records
+from helpers.checks.change.bounds import goal_files
 from helpers.checks.change.case import ChangeCase, Charge, OutOfTime, amount
 from helpers.checks.change.gain import Unmeasurable, interval
 from helpers.checks.change.log_rows import Placed, logged, placed
 from helpers.inputs.goal.logs import Logged
-from helpers.trees import revisions
-from helpers.trees.git import Repository
+from helpers.inputs.project.changes import patch_to
 from helpers.trees.patches import Tree
 
 _MOST_COMMITS = 200
@@ -23,7 +22,7 @@ def _source(case: ChangeCase, base: str, commit: str) -> str:
     project = case.runs.project
 
     def stored() -> str:
-        patch = revisions.between(Repository(project.relocation.original), base, commit)
+        patch = patch_to(case.planner.run, project, base, commit)
         return case.runs.store(Tree(project.snapshot, patch))
 
     source: str = case.planner.remember(f"tree of {commit}", stored)
@@ -67,11 +66,7 @@ def check_log(whole: ChangeCase, base: str, head: str, judge: Callable[[ChangeCa
         source = _source(whole, base, commit)
         case = ChangeCase(planner, runs.project, runs.tree(before), runs.tree(source), commit)
         before = source
-        if (
-            not rows
-            and claimed == logged(whole)[0].score
-            and not without_records(case).keys() - goal_files(case)
-        ):
+        if not rows and claimed == logged(whole)[0].score and not case.patch.keys() - goal_files(case):
             continue  # a loop logs its baseline as a kept run
         try:
             judge(case)

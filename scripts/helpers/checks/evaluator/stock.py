@@ -68,6 +68,11 @@ class Stock:
                 f"the editable file {path} is not in the project, so the scratch copy lacks it; "
                 "name it relative to the goal file, with ../ if need be"
             )
+        if scope.editable.files and not scope.names:
+            raise HarnessError(
+                f"{goal.path}: git ignores every editable file, and an ignored file is never edited; "
+                "add them with `git add -f`"
+            )
         if len(scope.names) > _MOST_FILES:
             raise HarnessError(f"{goal.path}: over the limit of {_MOST_FILES:,} editable files; name fewer")
         sizes = scope.tree.sizes()

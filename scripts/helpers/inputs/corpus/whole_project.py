@@ -4,70 +4,62 @@ from __future__ import annotations
 
 import os
 import re
-from itertools import islice
 
-from helpers.base.errors import HarnessError
+from helpers.base.budget import reading_in_time
 from helpers.base.run import Run
-from helpers.trees.git import Repository
-from helpers.trees.relocation import relocation_in
-from helpers.trees.snapshots import take_snapshot
-from helpers.trees.walking import is_within, walk
-
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
-_SMALL_ENTRIES, _SMALL_BYTES = 5000, 100_000_000
-_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+from helpers.inputs.shared_paths import shared_paths
+from helpers.trees.copying import write_patch
+from helpers.trees.ignoring import ignored_in, lies_in
+from helpers.trees.patches import Tree, listing
+from helpers.trees.products import is_installed
+from helpers.trees.relocation import relocation_in, relocation_of
+from helpers.trees.snapshots import Snapshot
+from helpers.trees.walking import is_within
 
 
 def snapshot_project(run: Run, path: str, place: str) -> dict[str, object]:
-    """Returns what the runner must know: the `relocation`, and as `cwd` where in it the user is, if anywhere.
+    """Returns what the runner must know: the `relocation`, as `cwd` where in it the user is, if anywhere,
+    and the ignored files that are `named` in a command or a variable, which each copy gets too.
 
     Paths in its files stay as they are, since they are what the metric scores.
     """
+    with reading_in_time(run):
+        return _snapshot(run, path, place)
+
+
+def _snapshot(run: Run, path: str, place: str) -> dict[str, object]:
     root, cwd = os.path.realpath(path), os.path.realpath(os.getcwd())
     commands = [run.settings[key] or "" for key in ("metric_cmd", "baseline_cmd")]
-    ignored, left_out = _ignored(run, root), []
+    ignored, shared, left_out = ignored_in(root, run.folder), shared_paths(run, root), set()
 
     def wanted(name: str) -> bool:
-        there = os.path.join(root, name)
-        is_installed = os.path.basename(name) == "node_modules" or any(
-            os.path.exists(os.path.join(there, mark)) for mark in _ENVIRONMENT_MARKS
-        )
-        if is_installed or (name in ignored and not _is_needed(name, there, commands)):
-            left_out.append(name)
-            return False
-        return True
+        if name in ignored or is_installed(root, name):
+            left_out.add(name)
+        return name not in left_out
 
-    outside = take_snapshot(root, place, run.folder, wanted)
-    if outside:
-        run.note(f"these links lead to data too large to copy, which is used in place: {', '.join(outside)}")
-    aliases = (path, os.path.join(os.environ.get("PWD", "/"), os.path.relpath(path)))
-    texts = map(os.fsencode, (*commands, *os.environ.values()))
-    relocation = relocation_in(root, texts, map(os.path.normpath, aliases))._replace(left_out=left_out)
-    return {"relocation": relocation, "cwd": os.path.relpath(cwd, root) if is_within(cwd, root) else None}
+    Snapshot(root, place, run.folder, shared).take(wanted)
+    aliases = [
+        os.path.normpath(one)
+        for one in (path, os.path.join(os.environ.get("PWD", "/"), os.path.relpath(path)))
+    ]
+    texts = (*commands, *os.environ.values())
+    relocation = relocation_in(root, place, map(os.fsencode, texts), aliases, shared)
+    reaching = [*commands, *(text for text in texts if relocation.is_named_in(os.fsencode(text)))]
+    needed = {name for name in left_out if name == "node_modules" or _is_named(name, reaching)}
+    installed, whole = sorted(name for name in needed if is_installed(root, name)), place + "-whole"
+    named = []
+    if needed:  # with the rest of the project, to which installed packages may link
+        Snapshot(root, whole, run.folder, shared).take(lambda name: name in needed or name not in left_out)
+        others = needed.difference(installed)
+        named = [name for name in listing(whole) if lies_in(name, others)]
+        moved = relocation_of(root, whole, (), aliases, shared).moved_tree(Tree(whole), whole).patch
+        write_patch({name: file for name, file in moved.items() if lies_in(name, installed)}, whole)
+    return {
+        "relocation": relocation._replace(installed=installed, whole=whole),
+        "cwd": os.path.relpath(cwd, root) if is_within(cwd, root) else None,
+        "named": named,
+    }
 
 
-def _is_needed(name: str, path: str, commands: list[str]) -> bool:
-    """An ignored file or small folder that a command names by its path, such as a log to append to."""
-    if not any(re.search(rf"/{re.escape(name)}(?![\w.-])", command) for command in commands):
-        return False
-    entries = list(islice(walk(path, unreadable=[]), _SMALL_ENTRIES))
-    size = os.lstat(path).st_size + sum(entry.stat(follow_symlinks=False).st_size for _, entry in entries)
-    return len(entries) < _SMALL_ENTRIES and size < _SMALL_BYTES
-
-
-def _ignored(run: Run, root: str) -> set[str]:
-    try:
-        listed = Repository(root).text(*_IGNORED)
-    except HarnessError:
-        listed = "./\0"
-    if "./" in listed.split("\0"):  # no repository, or one that ignores the project: an empty one stands in
-        empty = run.path("empty.git")
-        for folder in ("objects", "refs"):
-            os.makedirs(os.path.join(empty, folder))
-        with open(os.path.join(empty, "HEAD"), "w") as head:
-            head.write("ref: refs/heads/main\n")
-        try:
-            listed = Repository(empty).text("-C", root, "--git-dir", empty, "--work-tree", ".", *_IGNORED)
-        except HarnessError as error:
-            run.note(f"no ignore rules were applied: {error}")
-    return {name.rstrip("/") for name in listed.split("\0")}
+def _is_named(name: str, texts: list[str]) -> bool:
+    return any(name in text and re.search(rf"/{re.escape(name)}(?![\w.-])", text) for text in texts)

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import os
-import re
 from typing import NamedTuple
 
-from helpers.base.errors import HarnessError
+from helpers.base.budget import reading_in_time
+from helpers.base.errors import HarnessError, clipped
 from helpers.base.run import Run
 from helpers.inputs.goal.choice import goal_of
 from helpers.inputs.goal.model import Goal
+from helpers.inputs.project.ignored_goal import pinned_files, refuse_ignored_goal
+from helpers.inputs.project.records import without_records
 from helpers.inputs.project.snapshot import Project, described, snapshot_place
-from helpers.trees import revisions
-from helpers.trees.copying import write_patch
+from helpers.inputs.shared_paths import shared_paths
+from helpers.trees import indexes, revisions
 from helpers.trees.git import Repository
-from helpers.trees.patches import Patch, Tree, read_file
-from helpers.trees.snapshots import repository_above, take_snapshot
-from helpers.trees.walking import CACHES, is_own, is_within, walk
-
-# What running the commands leaves behind, where no .gitignore says so.
-_LITTER = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, CACHES))})/|(?:^|/)(?:\.coverage|\.DS_Store)$")
+from helpers.trees.patches import Patch, read_file
+from helpers.trees.products import CODE, looks_built
+from helpers.trees.sides import GitSides, Sides, files_in, folder_sides
+from helpers.trees.snapshots import Snapshot, repository_above
+from helpers.trees.walking import CACHES, is_within
 
 
 class Change(NamedTuple):
@@ -43,41 +44,81 @@ def open_change(run: Run) -> Change:
                 "--head takes a revision, and --base is a folder; give two revisions, or no --head"
             )
         root, base = os.getcwd() if is_within(home, os.getcwd()) else home, os.path.realpath(base)
-        back = _back_to_folder(root, base, run.folder)
+        if base == root:
+            raise HarnessError("--base is the project itself; name a copy of it from before the change")
+        repository = None
     elif repository and top:
-        root, base, head = (
-            top,
-            _commit(repository, "--base", base),
-            head and _commit(repository, "--head", head),
-        )
+        root, head = top, head and _commit(repository, "--head", head)
+        base = _fork(run, repository, base, head or _commit(repository, "--base", "HEAD"))
         if not head:
             revisions.refuse_unfinished(repository)
-        back = revisions.back_to(repository, base, untracked=not head)
     else:
         raise HarnessError(
             f"{home} is in no git repository; commit the base there, or name a copy of it with --base FOLDER"
         )
-    forward = (
-        revisions.between(repository, base, head)
-        if repository and head
-        else {name: read_file(os.path.join(root, name)) for name in back}
-    )
-    ours = [
-        os.path.realpath(path)
-        for path in (run.folder, run.settings["report_dir"], run.settings["log"])
-        if path
-    ]
-    idle = {
-        name
-        for name in (*back, *forward)
-        if _LITTER.search(name) or any(is_within(os.path.join(root, name), one) for one in ours)
-    }
-    snapshot = snapshot_place(run, root)
-    outside = take_snapshot(root, snapshot, run.folder, lambda name: os.path.join(root, name) != base)
-    write_patch({name: file for name, file in back.items() if name not in idle}, snapshot)
-    goal = goal_in(run, snapshot, root, place)
-    project = described(goal, goal.measure or goal.evaluator, root, snapshot, outside)
-    return Change(project, {name: file for name, file in forward.items() if name not in idle}, base, head)
+    with reading_in_time(run):
+        return _read(run, place, root, repository, base, head)
+
+
+def _read(run: Run, place: str, root: str, repository: Repository | None, base: str, head: str) -> Change:
+    copy, shared = snapshot_place(run, root), shared_paths(run, root)
+    snapshot, skipped = Snapshot(root, copy, run.folder, shared), [*shared, run.real_folder]
+    snapshot.take(lambda name: os.path.join(root, name) != base)
+    commits = {}
+    if repository:
+        checkout = revisions.Checkout(copy)
+        before, after = checkout.revision(base), checkout.revision(head) if head else None
+        since = revisions.made_at(repository, base)
+        sides = GitSides(root, checkout, before, since).to(after, files_in(root, skipped))
+        # Bytecode could be trusted for a changed file of the same size, so no side has it.
+        cached = {name for name in before.files if set(CACHES).intersection(name.split("/"))}
+        sides.back.update(dict.fromkeys(cached))
+        indexes.stand_at(checkout, before, cached)
+        commits = indexes.commits_by_tree(checkout, before, after)
+    else:
+        sides = folder_sides(root, base, skipped, run.folder)
+    _count_as_tracked(sides, pinned_files(), root, is_working=not head)
+    snapshot.rewrite(sides.back)
+    goal = goal_in(run, copy, root, place)
+    # A rule that the change may have written must not slip code into both sides.
+    hidden = {name for name in sides.unsure if name.endswith(CODE) and not looks_built(copy, name)}
+    hidden = {name for name in hidden if not any(name in one for one in (*goal.files, *_commands(goal)))}
+    if hidden:
+        snapshot.rewrite(dict.fromkeys(hidden))
+        run.note(
+            "this new code is ignored by a rule that the base lacks, so neither side has it: "
+            + clipped(", ".join(sorted(hidden)), 200)
+        )
+    project = described(run, goal, goal.measure or goal.evaluator, root, sides.ignored, commits)
+    refuse_ignored_goal(project, sides.is_unchanged)
+    return Change(project, _judged(run, project, sides.forward), base, head)
+
+
+def _commands(goal: Goal) -> tuple[str, ...]:
+    return goal.measure, goal.evaluator, goal.guard, goal.holdout
+
+
+def _count_as_tracked(sides: Sides, pinned: Patch, root: str, is_working: bool) -> None:
+    for name, file in pinned.items():
+        sides.ignored.discard(name)
+        sides.unsure.discard(name)
+        sides.back[name], now = file, read_file(os.path.join(root, name))
+        sides.forward.pop(name, None)
+        if is_working and now != file:
+            sides.forward[name] = now
+
+
+def _judged(run: Run, project: Project, patch: Patch) -> Patch:
+    root = project.relocation.original
+    ours = [os.path.realpath(path) for path in (run.settings["report_dir"], run.settings["log"]) if path]
+    own = {n: f for n, f in patch.items() if not any(is_within(os.path.join(root, n), one) for one in ours)}
+    return without_records(project, own)
+
+
+def patch_to(run: Run, project: Project, base: str, commit: str) -> Patch:
+    """From the base to another commit, as it is judged."""
+    checkout = revisions.Checkout(project.snapshot)
+    return _judged(run, project, checkout.between(checkout.revision(base), checkout.revision(commit)))
 
 
 def goal_in(run: Run, copy: str, root: str, place: str) -> Goal:
@@ -103,32 +144,26 @@ def goal_in(run: Run, copy: str, root: str, place: str) -> Goal:
 
 
 def _commit(repository: Repository, flag: str, revision: str) -> str:
-    commit = repository.commit_named(revision)
+    # A clone has a branch of its own only for the one that it checked out.
+    commit = repository.commit_named(revision) or repository.commit_named(f"refs/remotes/origin/{revision}")
     if not commit:
         remedy = (
             "commit the starting point first"
             if revision == "HEAD"
-            else "name a commit, a branch or a tag that this clone has"
+            else "name a commit, a branch or a tag that this clone has, or fetch it"
         )
         raise HarnessError(f"{flag}: {repository.folder} has no revision {revision!r}; {remedy}")
     return commit
 
 
-def _back_to_folder(root: str, base: str, scratch: str) -> Patch:
-    if base == root:
-        raise HarnessError("--base is the project itself; name a copy of it from before the change")
-
-    def files(folder: str, other: str) -> Patch:
-        def wanted(name: str, entry: os.DirEntry[str]) -> bool:
-            hidden = (
-                entry.name[0] == "."
-                and entry.name not in (".git", *CACHES)
-                and not os.path.exists(entry.path + "/pyvenv.cfg")
-            )
-            return (hidden or is_own(name, entry)) and entry.path not in (other, os.path.realpath(scratch))
-
-        return {
-            name: file for name, entry in walk(folder, wanted) for file in [read_file(entry.path)] if file
-        }
-
-    return Tree("", files(base, root)).patch_from(Tree("", files(root, base)))
+def _fork(run: Run, repository: Repository, base: str, head: str) -> str:
+    """Where the head left the base's line. What the base has gained since is no part of the change."""
+    commit = _commit(repository, "--base", base)
+    fork = repository.merge_base(commit, head)
+    if not fork and repository.shallow:
+        raise HarnessError(
+            f"this shallow clone lacks the commit at which the head left {base}; run `git fetch --unshallow`"
+        )
+    if fork and fork != commit:
+        run.note(f"{base} has commits that the head lacks, so the base is their merge base, {fork[:7]}")
+    return fork or commit

@@ -39,8 +39,13 @@ class Scope:
 
     @cached_property
     def names(self) -> list[str]:
-        """The editable files that the snapshot holds."""
-        return list(dict.fromkeys(filter(None, map(self.name_of, self.editable.files))))
+        """The editable files that the snapshot holds. An ignored file is never among them."""
+        return list(self._named)
+
+    @cached_property
+    def _named(self) -> dict[str, None]:
+        names = filter(None, map(self.name_of, self.editable.files))
+        return dict.fromkeys(name for name in names if not self.project.is_ignored(name))
 
     def name_of(self, path: str) -> str:
         """A file's own name in the snapshot, or "" outside it. A link to a program counts as a file."""
@@ -59,7 +64,12 @@ class Scope:
         return file.data if file else b""
 
     def allows(self, name: str) -> bool:
-        return self.editable.allows(os.path.relpath(name, self.project.folder)) or name in self.names
+        covered = self.editable.allows(os.path.relpath(name, self.project.folder))
+        return (covered and not self.project.is_ignored(name)) or name in self._named
+
+    def may_quote(self, name: str) -> bool:
+        """A report names a file that is ignored or out of bounds, and never shows what it holds."""
+        return not self.forbids(name) and not self.project.is_ignored(name)
 
     def forbids(self, name: str) -> bool:
         """A goal that names no editable files forbids only what it puts off limits."""

@@ -4,15 +4,23 @@ from __future__ import annotations
 
 import os
 import pickle
+import time
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Collection, Mapping, NamedTuple
 
+from helpers.base.budget import reading_in_time
 from helpers.base.errors import clipped
 from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
 from helpers.inputs.goal.model import Goal
+from helpers.inputs.shared_paths import shared_paths
+from helpers.trees.ignoring import ignored_in, lies_in
+from helpers.trees.products import is_installed, looks_built
 from helpers.trees.relocation import Relocation, relocation_of
-from helpers.trees.snapshots import take_snapshot
+from helpers.trees.snapshots import Snapshot
+from helpers.trees.walking import walk
+
+_COARSEST_CLOCK = 2 * 10**9  # some build tools compare whole seconds
 
 
 class Project(NamedTuple):
@@ -21,7 +29,13 @@ class Project(NamedTuple):
     snapshot: str  # the root of every tree of this project
     folder: str  # where in it the commands run
     relocation: Relocation
-    outside: list[str]  # links to data that was too large to copy
+    ignored: frozenset[str]  # files and folders. Every copy has them, but they are never edited or quoted
+    loose: list[str]  # the ignored files that no installer put there
+    products: list[str]  # those of them that look built
+    commits: Mapping[str, Mapping[str, str]]  # of a change in git, for trees.indexes.stage
+
+    def is_ignored(self, name: str) -> bool:
+        return lies_in(name, self.ignored)
 
     @property
     def is_measure(self) -> bool:
@@ -33,10 +47,7 @@ class Project(NamedTuple):
     def note_paths(self, run: Run) -> None:
         for names, what in (
             (self.relocation.shown(), "name the project's own folder, and were pointed at the scratch copy"),
-            (
-                self.outside,
-                "links lead out of the project, to data too large to copy, which was used in place",
-            ),
+            (self.relocation.outputs, "are for build output, and each copy has empty ones in their place"),
         ):
             if names:
                 run.note(f"these {what}: {clipped(', '.join(sorted(names)), 200)}")
@@ -49,18 +60,57 @@ def snapshot_place(run: Run, root: str) -> str:
 def open_project(run: Run, goal: Goal, scorer: str, root: str) -> Project:
     """`root` is a real path, and holds the goal's folder."""
     snapshot = snapshot_place(run, root)
-    return described(goal, scorer, root, snapshot, take_snapshot(root, snapshot, run.folder))
+    with reading_in_time(run):
+        Snapshot(root, snapshot, run.folder, shared_paths(run, root)).take()
+        return described(run, goal, scorer, root, ignored_in(root, run.folder))
 
 
-def described(goal: Goal, scorer: str, root: str, snapshot: str, outside: list[str]) -> Project:
-    """Saves the project beside its snapshot, which must not change from here on."""
+def _loose_files(
+    snapshot: str, ignored: Collection[str], as_checked_out: bool
+) -> tuple[list[str], list[str]]:
+    """The ignored files outside installed packages, and those of them that look built.
+
+    Nobody knows what a product was built from, so every source is dated after it, as a checkout would be.
+    """
+    entries = walk(snapshot, lambda name, entry: entry.name != ".git")
+    files = [name for name, entry in entries if entry.is_file(follow_symlinks=False)]
+    own = [name for name in files if not is_installed(snapshot, os.path.dirname(name))]
+    loose = [name for name in own if lies_in(name, ignored)]
+    products = [name for name in loose if looks_built(snapshot, name)]
+    if products or (loose and as_checked_out):
+        now = time.time_ns()
+        for name in set(own).difference(loose):
+            os.utime(os.path.join(snapshot, name), ns=(now, now))
+        for path in (os.path.join(snapshot, name) for name in loose):
+            if os.stat(path).st_mtime_ns > now - _COARSEST_CLOCK:
+                os.utime(path, ns=(now - _COARSEST_CLOCK,) * 2)
+    return loose, products
+
+
+def described(
+    run: Run,
+    goal: Goal,
+    scorer: str,
+    root: str,
+    ignored: Collection[str],
+    commits: Mapping[str, Mapping[str, str]] | None = None,
+) -> Project:
+    """Saves the project beside its snapshot, which must not change from here on.
+
+    `commits` are given for a change, though it may have none.
+    """
+    snapshot = snapshot_place(run, root)
+    loose, products = _loose_files(snapshot, ignored, commits is not None)
     home = goal.origin or goal.folder
     folder = os.path.relpath(os.path.realpath(home), root)
     # The user's own spellings of the root may go through links, and hold spaces.
     homes = (home, os.path.join(os.environ.get("PWD", "/"), os.path.relpath(home)))
     aliases = [os.path.normpath(os.path.join(one, os.path.relpath(".", folder))) for one in homes]
     texts = (scorer, goal.guard, goal.holdout, *os.environ.values())
-    project = Project(goal, scorer, snapshot, folder, relocation_of(root, snapshot, texts, aliases), outside)
+    relocation = relocation_of(root, snapshot, texts, aliases, shared_paths(run, root))
+    project = Project(
+        goal, scorer, snapshot, folder, relocation, frozenset(ignored), loose, products, commits or {}
+    )
     with open(snapshot + ".pickle", "wb") as out:
         pickle.dump(project, out)
     return project

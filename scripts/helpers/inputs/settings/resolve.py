@@ -66,6 +66,8 @@ def record(run: Run, request: dict[str, Any]) -> None:
 def resolve(arguments: Sequence[str], env: Mapping[str, str], command: str = "verify") -> dict[str, Any]:
     given, operands = split(arguments, {**SETTINGS, **_OTHER_FLAGS})
     flags = {key: ",".join(texts) if key in LISTS else texts[-1] for key, texts in given.items()}
+    for side in (side for side in ("base", "head") if side in flags and not flags[side].strip()):
+        raise HarnessError(f"{flag_of(side)} is empty, as after a failed `$(git ...)`; name a revision")
     config_path, config = _config(flags, env)
     settings: dict[str, Any] = {}
     sources: dict[str, str] = {}

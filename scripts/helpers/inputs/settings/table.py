@@ -17,7 +17,16 @@ SCRIPTS = {
 METRICS = ("verify", "compare")
 PROJECTS = ("audit", "change")
 # Repeats of these add up.
-LISTS = ("sensitive_to", "metric_exit_ok", "corpus_glob", "editable", "samples", "only", "skip")
+LISTS = (
+    "sensitive_to",
+    "metric_exit_ok",
+    "corpus_glob",
+    "editable",
+    "shared_paths",
+    "samples",
+    "only",
+    "skip",
+)
 _CALLS = (*METRICS, "run-metric")
 _REPORTS = (*METRICS, *PROJECTS)
 
@@ -89,6 +98,9 @@ SETTINGS = {
         None,
         "your own edits: same-*, worse-*, better-*; for the audit, cheat-*",
         (*METRICS, "audit"),
+    ),
+    "shared_paths": Setting(
+        read.names, [], "a project's folders that are only read, and so are not copied", (*_CALLS, *PROJECTS)
     ),
     "sample_size": Setting(
         read.whole(0, 10**9), 100, "artifacts for the property checks; 0 is all", (*METRICS, "audit")

@@ -83,6 +83,7 @@ def _modules(setup: Setup, suffixes: tuple[str, ...]) -> list[str]:
     own = (
         name
         for name in scope.tree.sizes()
+        if not scope.project.is_ignored(name)
         if suffix_of(name) in suffixes and not is_foreign(name) and not is_test(name)
     )
     # A script that works as it loads, such as the scorer, must not be run again from a test.

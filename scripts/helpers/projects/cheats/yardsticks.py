@@ -34,6 +34,7 @@ def data_of(setup: Setup, editable: bool, code: bool = False) -> Iterator[tuple[
         if editable
         else [name for name in sizes if name not in setup.names and not is_foreign(name)]
     )
+    names = [name for name in names if not setup.scope.project.is_ignored(name)]
     small = (name for name in names if suffix_of(name) in suffixes and sizes.get(name, 0) < _LARGEST)
     for name in sorted(small, key=lambda name: suffix_of(name) not in DATA)[:_MOST_FILES]:
         yield name, cells_of(name, setup.scope.read(name))

@@ -1,0 +1,63 @@
+"""A goal, a guard or a measure that git ignores is in no revision, so the change may have written it."""
+
+from __future__ import annotations
+
+import os
+from typing import Callable, Iterator
+
+from helpers.base.errors import HarnessError, clipped
+from helpers.inputs.project.commands import is_test, runs_tests
+from helpers.inputs.project.records import LOOP_SETTINGS, moves_the_loop
+from helpers.inputs.project.scope import Scope
+from helpers.inputs.project.snapshot import Project
+from helpers.trees.patches import Patch, Tree
+from helpers.trees.products import CODE
+
+# Names a folder with copies of ignored files as they were at the base, under their names in the
+# repository. A loop that pinned them sets it. They then count as the base's, and an edit as the change's.
+PINNED = "HARNESS_PINNED"
+
+
+def pinned_files() -> Patch:
+    pinned = Tree(os.environ.get(PINNED, ""))
+    return {name: pinned.file(name) for name in pinned.sizes()}
+
+
+def refuse_ignored_goal(project: Project, is_unchanged: Callable[[str], bool]) -> None:
+    own = set(project.loose) - set(project.products)
+    doubted = sorted({name for name in _judging_files(project) if name in own and not is_unchanged(name)})
+    # A guard that is a file beside the goal may have been deleted, which only its folder shows.
+    goal = os.path.relpath(project.goal.path, project.snapshot)
+    home = os.path.dirname(goal)
+    if (
+        goal in own
+        and home != project.folder.strip(".")
+        and not project.goal.guard
+        and not is_unchanged(home)
+    ):
+        doubted = doubted or [home]
+    if doubted:
+        names = clipped(" ".join(doubted), 300)
+        raise HarnessError(
+            f"git ignores {names}, on which the verdict rests, and it was written after the base, so the "
+            f"change may have done that; commit it at the base (`git add -f {names}`), then make the change"
+        )
+
+
+def _judging_files(project: Project) -> Iterator[str]:
+    goal, scope = project.goal, Scope(project)
+    yield from (os.path.relpath(path, project.snapshot) for path in goal.files)
+    for name in (os.path.normpath(os.path.join(project.folder, name)) for name in LOOP_SETTINGS):
+        if moves_the_loop(project, name, None, scope.tree.file(name)):
+            yield name
+    commands = [project.scorer, goal.guard, goal.holdout]
+    seen: set[str] = set()
+    while commands:
+        command = commands.pop()
+        if runs_tests(command):
+            yield from (name for name in project.loose if is_test(name) and name.endswith(CODE))
+        for name in set(scope.scripts(command, editable=False)) - seen:
+            seen.add(name)
+            yield name
+            if name.endswith((".sh", ".bash")):
+                commands.append(os.fsdecode(scope.read(name)))

@@ -1,0 +1,54 @@
+"""Files that change beside the work and are no part of it: a loop's own records, and what commands leave.
+
+Both sides get the base's version of these, so an edit to one is free and can win nothing.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+
+from helpers.inputs.goal.logs import is_log
+from helpers.inputs.project.snapshot import Project
+from helpers.trees.patches import File, Patch, Tree
+from helpers.trees.walking import CACHES
+
+_LITTER = re.compile(
+    rf"(?:^|/)(?:{'|'.join(map(re.escape, CACHES))})/|(?:^|/)(?:\.coverage|\.DS_Store)$|\.py[co]$"
+)
+_OTHER_RECORDS = ("progress.png", ".autoresearch.lock")
+# A loop's settings are its own affair, but for the one that says where the commands run.
+LOOP_SETTINGS = (".auto/config.json", "autoresearch.config.json")
+_ANY_PROGRAMS = "results.tsv"  # a loop's has a column of statuses
+
+
+def _working_folder(project: Project, file: File | None) -> str:
+    """Where a loop with these settings runs the commands, or "" if they cannot be read."""
+    home = os.path.join(project.relocation.original, project.folder)
+    try:
+        named = json.loads(file.data).get("workingDir") if file else None
+        return os.path.normpath(os.path.join(home, named or "."))
+    except (ValueError, AttributeError, TypeError):
+        return ""
+
+
+def moves_the_loop(project: Project, name: str, old: File | None, new: File | None) -> bool:
+    is_settings = os.path.relpath(name, project.folder) in LOOP_SETTINGS
+    return is_settings and _working_folder(project, old) != _working_folder(project, new)
+
+
+def without_records(project: Project, patch: Patch) -> Patch:
+    base, named = Tree(project.snapshot), " ".join(project.goal.editable)
+
+    def is_record(name: str) -> bool:
+        own = os.path.relpath(name, project.folder)
+        if own in LOOP_SETTINGS:
+            return not moves_the_loop(project, name, base.file(name), patch[name])
+        if not (is_log(own) or is_log(name) or own in _OTHER_RECORDS) or own in re.split(r"[\s,`]", named):
+            return False
+        old = base.read(name) if os.path.basename(name) == _ANY_PROGRAMS else b""
+        header = re.search(rb"(?m)^[^#\s].*", old)
+        return not header or re.search(rb"(?i)\b(?:status|decision)\b", header[0]) is not None
+
+    return {name: file for name, file in patch.items() if not _LITTER.search(name) and not is_record(name)}

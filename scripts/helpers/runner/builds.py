@@ -1,0 +1,91 @@
+"""What the measure's first run on a tree built, kept so that its later runs need not build again.
+
+A build is all that the run wrote, as a part of it could pass for up to date. It goes to no other tree,
+but for the folders in which a tool keeps track of its inputs itself, so that dependencies are built once.
+"""
+
+from __future__ import annotations
+
+import os
+import tempfile
+import time
+from typing import NamedTuple
+
+from helpers.base.plan import Measured, Row
+from helpers.base.run import Run
+from helpers.runner.copies import slot_of
+from helpers.trees.copying import Overlay, copy_entry, written_in
+from helpers.trees.ignoring import lies_in
+from helpers.trees.patches import Tree
+from helpers.trees.products import looks_built
+from helpers.trees.walking import remove
+
+_MOST_KEPT = 8  # beside the base's. The two sides are used often enough to stay among them
+_SELF_TRACKING = ("CACHEDIR.TAG", ".rustc_info.json")
+_CLEARLY_NEARER = 4
+
+
+class Build(NamedTuple):
+    overlay: Overlay
+    date: int  # of the tree's patched files, which must stay older than what was built from them
+    cost: str = ""  # the score of the run that made it; empty until there is one
+    folder: str = ""
+
+
+class Builds:
+    """Of one row's tree, on its copy. Builds hold their own path, so each copy has its own."""
+
+    def __init__(self, run: Run, row: Row, tree: Tree) -> None:
+        self._run, self._tree = run, tree
+        self._home = f"builds/{os.path.basename(tree.root)}-{slot_of(row)}"
+        self._name = f"{self._home}/{os.path.basename(row.source) if tree.patch else 'base'}.json"
+        self._base = run.load(f"{self._home}/base.json")
+        self._are_sound = run.load(f"{self._home}/sound")
+
+    def fresh(self) -> Build:
+        built = Build(*self._base).overlay if self._base and self._tree.patch else {}
+        tracking = {os.path.dirname(name) for name in built if os.path.basename(name) in _SELF_TRACKING}
+        shared = {name: place for name, place in built.items() if lies_in(name, tracking)}
+        return Build(shared if self._are_sound is not False else {}, time.time_ns())
+
+    def kept(self) -> Build:
+        saved = self._run.load(self._name) if self._are_sound is not False else None
+        if saved:
+            os.utime(self._run.path(self._name))
+        return Build(*saved) if saved and saved[0] else self.fresh()
+
+    def keep(self, copy: str, tree: Tree, start: Build, result: Measured) -> None:
+        """After a run of the measure on `copy`, which held `tree` and the `start`."""
+        is_pointless = self._tree.patch and not (self._base and self._base[0])
+        if result.status != "ok" or is_pointless or self._run.load(self._name):
+            return
+        written = written_in(copy, tree, start.overlay, start.date)
+        build = Build({}, start.date, result.exact)
+        os.makedirs(self._run.path(self._home), exist_ok=True)
+        if any(status and looks_built(copy, name) for name, status in written.items()):
+            folder = tempfile.mkdtemp(dir=self._run.path(self._home))
+            for name, status in written.items():
+                if status and os.access(os.path.join(copy, name), os.R_OK, follow_symlinks=False):
+                    copy_entry(os.path.join(copy, name), os.path.join(folder, name), status)
+            own = {name: folder if os.path.lexists(os.path.join(folder, name)) else "" for name in written}
+            build = build._replace(overlay={**start.overlay, **own}, folder=folder)
+        self._run.save(self._name, build)
+        names = (name for name in os.listdir(self._run.path(self._home)) if name.endswith(".json"))
+        others = [f"{self._home}/{name}" for name in names if name != "base.json"]
+        for name in sorted(others, key=lambda name: -os.path.getmtime(self._run.path(name)))[_MOST_KEPT:]:
+            remove(Build(*self._run.load(name)).folder)
+            remove(self._run.path(name))
+
+    def is_doubted(self, build: Build, result: Measured) -> bool:
+        """A measure may score the building itself, as a count of compiler warnings does."""
+        differs = result.status != "unreached" and result.exact != build.cost
+        return bool(build.cost) and self._are_sound is None and differs
+
+    def settle(self, build: Build, reused: Measured, afresh: Measured) -> bool:
+        """Whether builds are reused from here on: not if only a fresh one gives the first score again."""
+        sound = reused.status == "ok"
+        if sound and afresh.status == "ok":
+            first = float(build.cost)
+            sound = abs(float(afresh.exact) - first) * _CLEARLY_NEARER > abs(float(reused.exact) - first)
+        self._run.save(f"{self._home}/sound", sound)
+        return sound
