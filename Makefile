@@ -25,6 +25,7 @@ lint: tests/run.py ## ruff, mypy and ShellCheck (which must be on PATH), and the
 bench: tests/run.py ## measure the harness's own speed, and the runs that an audit and a change cost
 	@python3 -B tests/bench/speed.py
 	@python3 -B tests/bench/runs.py
+	@python3 -B tests/bench/scaling.py
 
 install: ## copy the skill into SKILLS_DIR (default ~/.claude/skills)
 	@bash scripts/bundle.sh install

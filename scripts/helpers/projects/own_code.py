@@ -45,11 +45,14 @@ def refuse_stale_product(
             return False
         return result(row).exact == result(head).exact or not runs.agree([head, measured((), watch=True)])
 
+    def not_rebuilt(names: Sequence[str], row: Row) -> list[str]:
+        written = runs.tree(result(row).made).patch if result(row).made else {}
+        return [name for name in names if name not in written]
+
     for suspects, sources in trials:
-        if suspects and sources and is_unmoved(measured(sources)):
-            watched = (result(row).made for row in (base, measured((), watch=True)))
-            rebuilt = {name for made in watched if made for name in runs.tree(made).patch}
-            stale = [name for name in suspects if name not in rebuilt]
+        stale = not_rebuilt(suspects, base)
+        if stale and sources and is_unmoved(measured(sources)):
+            stale = not_rebuilt(stale, measured((), watch=True))
             if stale and not is_unmoved(measured(sources, stale)):
                 named = [name for name in stale if name in project.scorer] or stale
                 raise HarnessError(
