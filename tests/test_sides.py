@@ -201,6 +201,17 @@ class Builds(Sides):
         self.built("make | grep -c 'cc -o' || :")
         self.assertEqual(self.scores({}, "--accept", "no-loss"), (1, 1))
 
+    def test_an_installed_copy_is_a_product(self):
+        self.commit({"a.sh": "echo 1\n", "run.sh": "sh node_modules/a.sh\n", ".gitignore": "node_modules\n"})
+        flags = ("--measure=sh run.sh", "--direction=minimize", "--accept=no-loss")
+        self.refused({"node_modules/a.sh": "echo 1\n", "a.sh": "echo 9\n"}, "nothing rebuilds", *flags)
+
+    def test_the_base_lacks_what_was_built_from_the_heads_new_source(self):
+        self.commit({"a.js": "1\n", ".gitignore": "dist\nsize.sh\n"})
+        measure = "cp *.js dist && echo 'cat dist/* | wc -l' > size.sh && sh size.sh"
+        head = {"b.js": "2\n", "dist/a.js": "1\n", "dist/b.js": "2\n", "size.sh": ""}
+        self.assertEqual(self.scores(head, "--measure", measure, "--direction=minimize"), (1, 2))
+
     def test_an_ignored_data_set_is_no_product(self):
         self.commit({**PROJECT, ".gitignore": "data\n"})
         measure = ("--measure", "test -s data && wc -l < work", "--accept", "no-loss")

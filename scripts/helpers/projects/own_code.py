@@ -2,16 +2,36 @@
 
 from __future__ import annotations
 
+import os
 from typing import Callable, Collection, Sequence
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.plan import Row
 from helpers.inputs.project.scope import Scope
+from helpers.inputs.project.snapshot import Project
 from helpers.projects.runs import ProjectRuns
-from helpers.trees.patches import File
+from helpers.trees.patches import File, Tree
 from helpers.trees.products import CODE, COMPILED
 
 _WRECKED = File(b"#error )( this is no program\n)(\n")
+
+
+def _installed_copies(
+    project: Project, base: Tree, head: Tree, changed: list[str]
+) -> tuple[list[str], list[str]]:
+    """Ignored files that equal a side's version of a changed one, as `pip install .` leaves; and those."""
+    sources = {
+        (os.path.basename(name), file): name
+        for name in changed
+        for file in (base.file(name), head.file(name))
+        if file and file.data.strip() and name.endswith(CODE)
+    }
+    basenames = {basename for basename, _ in sources}
+    alike = (
+        name for name in base.sizes() if os.path.basename(name) in basenames and project.is_ignored(name)
+    )
+    found = {name: sources.get((os.path.basename(name), base.file(name) or File())) for name in alike}
+    return [name for name, source in found.items() if source], sorted(set(filter(None, found.values())))
 
 
 def refuse_stale_product(
@@ -26,6 +46,7 @@ def refuse_stale_product(
     tree = runs.tree(head.source)
     changed = [name for name in tree.patch_from(runs.tree(base.source)) if tree.file(name)]
     trials = [(project.products, [name for name in changed if name.endswith(COMPILED)] or changed)]
+    trials.append(_installed_copies(project, runs.tree(base.source), tree, changed))
     if result(base).exact == result(head).exact:  # then any ignored file may be the product, as a model is
         scope = Scope(project, tree)
         code = (n for n in tree.sizes() if n.endswith(CODE) and not project.is_ignored(n))

@@ -11,6 +11,7 @@ from helpers.base.run import SKILL, Run
 from helpers.base.textfiles import read_bytes
 from helpers.inputs.corpus.artifacts import everything
 from helpers.inputs.settings.table import flag_of
+from helpers.inputs.shared_paths import shared_paths
 from helpers.reports.document import Finding
 from helpers.reports.text import example_title, one_line
 from helpers.trees.patches import File, decode
@@ -72,6 +73,8 @@ def _script(run: Run, finding: Finding, name: str) -> Iterator[str]:
     values["metric_exit_ok"] = ",".join(map(str, values["metric_exit_ok"]))
     project = quoted(run.settings["corpus_dir"]) if run.settings["corpus_unit"] == "project" else ""
     values.update({"corpus_unit": "project"} if project else {})
+    if project and run.settings["shared_paths"]:
+        values["shared_paths"] = ",".join(shared_paths(run, run.settings["corpus_dir"]))
     flags = " ".join(f"{flag_of(key)} {quoted(str(value))}" for key, value in values.items())
     yield from _opening(
         finding, "Arguments go to run-metric.sh: try a mended metric with --metric-cmd 'CMD'."

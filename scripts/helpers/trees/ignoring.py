@@ -43,7 +43,8 @@ def ignored_in(root: str, scratch: str) -> set[str]:
         listed = repository.names(*_IGNORED)
     staged = (line.partition("\t") for line in repository.names("ls-files", "--stage"))
     inner = [name for facts, _, name in staged if facts.startswith("160000")]
-    inner += [name[:-1] for name in repository.names("ls-files", "--others", "--exclude-standard")]
+    untracked = repository.names("ls-files", "--others", "--exclude-standard")
+    inner += [name[:-1] for name in untracked if name.endswith("/")]
     for folder in (name for name in inner if os.path.exists(os.path.join(root, name, ".git"))):
         listed += [f"{folder}/{name}" for name in ignored_in(os.path.join(root, folder), scratch)]
     return {name.rstrip("/") for name in listed}

@@ -29,6 +29,11 @@ def looks_built(root: str, name: str) -> bool:
     return first_bytes(os.path.join(root, name)).startswith(NATIVE)
 
 
+def stem_of(name: str) -> str:
+    """What a source and the files that are built from it have in common, as a rule."""
+    return os.path.basename(name).partition(".")[0]
+
+
 def first_bytes(path: str) -> bytes:
     """Of a file that can be run, and else nothing."""
     if not (os.access(path, os.R_OK | os.X_OK) and os.path.isfile(path)):

@@ -17,7 +17,7 @@ from helpers.inputs.shared_paths import shared_paths
 from helpers.trees import indexes, revisions
 from helpers.trees.git import Repository
 from helpers.trees.patches import Patch, read_file
-from helpers.trees.products import CODE, looks_built
+from helpers.trees.products import CODE, is_installed, looks_built, stem_of
 from helpers.trees.sides import GitSides, Sides, files_in, folder_sides
 from helpers.trees.snapshots import Snapshot, repository_above
 from helpers.trees.walking import CACHES, is_within
@@ -79,6 +79,7 @@ def _read(run: Run, place: str, root: str, repository: Repository | None, base: 
         sides = folder_sides(root, base, skipped, run.folder)
     _count_as_tracked(sides, pinned_files(), root, is_working=not head)
     snapshot.rewrite(sides.back)
+    snapshot.rewrite(dict.fromkeys(_built_for_one_side(copy, sides)))
     goal = goal_in(run, copy, root, place)
     # A rule that the change may have written must not slip code into both sides.
     hidden = {name for name in sides.unsure if name.endswith(CODE) and not looks_built(copy, name)}
@@ -92,6 +93,14 @@ def _read(run: Run, place: str, root: str, repository: Repository | None, base: 
     project = described(run, goal, goal.measure or goal.evaluator, root, sides.ignored, commits)
     refuse_ignored_goal(project, sides.is_unchanged)
     return Change(project, _judged(run, project, sides.forward), base, head)
+
+
+def _built_for_one_side(copy: str, sides: Sides) -> list[str]:
+    """No build removes what was made from a source that its side lacks, and a measure might count that."""
+    lone = (n for n, file in sides.forward.items() if not file or not os.path.lexists(os.path.join(copy, n)))
+    stems = {stem_of(name) for name in lone if name.endswith(CODE)}
+    alike = (name for name in sides.ignored if stem_of(name) in stems)
+    return [n for n in alike if looks_built(copy, n) and not is_installed(copy, os.path.dirname(n))]
 
 
 def _commands(goal: Goal) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import Callable, Iterator
 
 from helpers.base.errors import HarnessError, clipped
@@ -55,9 +56,29 @@ def _judging_files(project: Project) -> Iterator[str]:
     while commands:
         command = commands.pop()
         if runs_tests(command):
-            yield from (name for name in project.loose if is_test(name) and name.endswith(CODE))
-        for name in set(scope.scripts(command, editable=False)) - seen:
+            yield from _tests(project, command)
+        scripts = scope.scripts(command, editable=False)
+        recipes = [
+            command,
+            *(os.fsdecode(scope.read(name)) for name in scripts if not project.is_ignored(name)),
+        ]
+        for name in set(scripts) - seen:
             seen.add(name)
-            yield name
+            if not any(_makes(recipe, name) for recipe in recipes):
+                yield name
             if name.endswith((".sh", ".bash")):
                 commands.append(os.fsdecode(scope.read(name)))
+
+
+def _makes(recipe: str, name: str) -> bool:
+    """Whether a command or a Makefile writes this file, which is then a product."""
+    path = rf"(?:\./)?{re.escape(name)}"
+    return re.search(rf"(?m)^{path} *:|(?:> *|-o +|--outfile[= ]){path}(?![\w.])", recipe) is not None
+
+
+def _tests(project: Project, command: str) -> list[str]:
+    """The ignored ones that stand among the tracked ones or are named, or all if none is tracked."""
+    tests = [name for name in Tree(project.snapshot).sizes() if name.endswith(CODE) and is_test(name)]
+    homes = {os.path.dirname(name) for name in tests if not project.is_ignored(name)}
+    near = (name for name in tests if not homes or os.path.dirname(name) in (*homes, ""))
+    return [*near, *(name for name in tests if name.partition("/")[0] in re.split(r"[\s/]", command))]

@@ -15,7 +15,7 @@ from helpers.base.textfiles import read_bytes
 from helpers.inputs.goal.model import Goal
 from helpers.inputs.shared_paths import shared_paths
 from helpers.trees.ignoring import ignored_in, lies_in
-from helpers.trees.products import is_installed, looks_built
+from helpers.trees.products import COMPILED, is_installed, looks_built, stem_of
 from helpers.trees.relocation import Relocation, relocation_of
 from helpers.trees.snapshots import Snapshot
 from helpers.trees.walking import walk
@@ -76,7 +76,10 @@ def _loose_files(
     files = [name for name, entry in entries if entry.is_file(follow_symlinks=False)]
     own = [name for name in files if not is_installed(snapshot, os.path.dirname(name))]
     loose = [name for name in own if lies_in(name, ignored)]
-    products = [name for name in loose if looks_built(snapshot, name)]
+    # A script beside a compiled source of its name, as lib/a.js is beside src/a.ts, was built too.
+    stems = {stem_of(name) for name in set(own).difference(loose) if name.endswith(COMPILED)}
+    scripts = {name for name in loose if name.endswith((".js", ".cjs", ".mjs")) and stem_of(name) in stems}
+    products = [name for name in loose if name in scripts or looks_built(snapshot, name)]
     if products or (loose and as_checked_out):
         now = time.time_ns()
         for name in set(own).difference(loose):
