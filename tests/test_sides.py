@@ -50,6 +50,11 @@ class Checkouts(Sides):
         self.assertEqual(self.scores({"lib/work": "1\n2\n"}), (3, 2))
         self.git("-C", "lib", "commit", "-qam", "shorter")
         self.commit({})
+        self.git("worktree", "add", "-q", "../tree", "HEAD~1")
+        self.dir = self.beside / "tree"
+        self.git("-c", "protocol.file.allow=always", "submodule", "update", "-q", "--init")
+        self.assertEqual(self.scores({"lib/work": ""}), (3, 0))
+        self.dir = top
         self.git("submodule", "deinit", "-q", "lib")
         self.assertEqual(self.scores({}, "--base", "HEAD~1", "--head", "HEAD"), (3, 2))
 

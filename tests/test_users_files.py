@@ -60,6 +60,14 @@ class UsersFiles(support.ScratchCase):
             saved = b"".join(path.read_bytes() for path in reports.rglob("*") if path.is_file())
             self.assertNotIn(b"KEY", saved + done.stdout.encode())
 
+    @unittest.skipUnless(shutil.which("git"), "git is not installed")
+    def test_an_ignored_file_is_in_a_corpus_only_if_all_are(self):
+        self.write("project/src/local.py", "KEY = 1\n")
+        for rule, corpus in (("local.py", "1 Python file "), ("*.py", "2 Python files ")):
+            self.write("project/.gitignore", rule)
+            done = support.run("verify.sh", "--corpus-dir=.", "--only=validity", cwd=self.project)
+            self.assertIn(corpus, done.stdout)
+
     def test_the_budget_covers_the_reading_of_the_project(self):
         slow = self.write("bin/git", "#!/bin/sh\nexec sleep 30\n", executable=True)
         self.write("project/research.md", GOAL % "echo 1")

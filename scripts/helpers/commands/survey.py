@@ -20,6 +20,7 @@ from helpers.inputs.corpus.artifacts import Artifact, add_facts, spread
 from helpers.inputs.corpus.sampling import read_once
 from helpers.inputs.settings.resolve import record
 from helpers.languages import NAME_OF_SUFFIX, for_suffix, suffix_of
+from helpers.trees.ignoring import ignored_in, lies_in
 from helpers.trees.patches import decode
 from helpers.trees.walking import is_foreign
 
@@ -122,6 +123,7 @@ def _find(run: Run) -> tuple[str, list[Artifact]]:
         sizes = {name: os.path.getsize(os.path.join(root, name)) for name in named}
     _note_left_out(run, unreadable, "cannot be read")
     chosen = _chosen(run, root, list(sizes))
+    chosen = chosen if named else _without_ignored(run, root, chosen, labelled)
     large = [name for name in chosen if sizes[name] > MAX_FILE_BYTES]
     limit = f"over the limit of {MAX_FILE_BYTES // 10**6} MB"
     if len(large) == len(chosen):
@@ -129,6 +131,18 @@ def _find(run: Run) -> tuple[str, list[Artifact]]:
     _note_left_out(run, large, limit)
     kept = (name for name in chosen if sizes[name] <= MAX_FILE_BYTES)
     return root, [Artifact(name, os.path.join(root, name), sizes[name], suffix_of(name)) for name in kept]
+
+
+def _without_ignored(run: Run, root: str, names: list[str], labelled: list[str]) -> list[str]:
+    """The user meant a file that is labelled, and a corpus that is all ignored, as outputs may be."""
+    ignored, meant = ignored_in(os.path.realpath(root), run.folder), set(map(os.path.realpath, labelled))
+    hidden = [name for name in names if lies_in(name, ignored)]
+    hidden = [name for name in hidden if os.path.realpath(os.path.join(root, name)) not in meant]
+    if len(hidden) == len(names):
+        return names
+    _note_left_out(run, hidden, "ignored by git, so never edited or quoted")
+    left_out = set(hidden)
+    return [name for name in names if name not in left_out]
 
 
 def _kind(suffix: str) -> str:

@@ -12,7 +12,7 @@ from typing import Callable, Collection, Iterable
 from helpers.base.errors import HarnessError
 from helpers.base.textfiles import read_bytes
 from helpers.trees.copying import copy_entry, write_patch
-from helpers.trees.patches import Patch
+from helpers.trees.patches import LARGEST_HELD, Patch
 from helpers.trees.products import NATIVE, first_bytes
 from helpers.trees.walking import CACHES, is_within, remove, walk
 
@@ -133,6 +133,10 @@ class Snapshot:
             self._count(1, os.path.getsize(real), lambda: real)
             copy_entry(real, place, os.stat(real))
 
+    def _are_copied_together(self, path: str, git_dir: str) -> bool:
+        together = any(is_within(path, source) and is_within(git_dir, source) for source in self._copies)
+        return together and "/.git/worktrees/" not in git_dir
+
     def _copy_git_file(self, path: str, place: str, status: os.stat_result) -> None:
         """A worktree or a submodule keeps its repository elsewhere. The copy gets one of its own."""
         written = os.fsdecode(read_bytes(path)).strip().partition("gitdir: ")[2]
@@ -143,7 +147,7 @@ class Snapshot:
         if os.path.exists(common):
             shared = os.path.realpath(os.path.join(own, os.fsdecode(read_bytes(common)).strip()))
             self._copy_folder(shared, place, lambda name: name not in (*_NOT_SHARED, "HEAD", "index"))
-        elif not os.path.isabs(written) and any(is_within(own, source) for source in self._copies):
+        elif not os.path.isabs(written) and self._are_copied_together(path, own):
             copy_entry(path, place, status)
             return
         self._copy_folder(own, place, lambda name: name not in _NOT_SHARED)
@@ -156,8 +160,10 @@ class Snapshot:
 
 
 def _is_copied(path: str) -> bool:
-    """Not a device, nor a program, which finds its library by its real path and is not written to."""
+    """Not a device, nor a program or a module, which finds what it imports by its real path."""
     if not os.path.isfile(path):
         return os.path.isdir(path) or not os.path.exists(path)
-    is_program = path.endswith((".py", ".js")) or first_bytes(path).startswith((*NATIVE, b"#!"))
-    return os.access(path, os.R_OK) and not is_program
+    if not os.access(path, os.R_OK) or first_bytes(path).startswith((*NATIVE, b"#!")):
+        return False
+    is_module = path.endswith((".py", ".js")) and os.path.getsize(path) < LARGEST_HELD
+    return not (is_module and re.search(rb"\b(?:import|require)\b", read_bytes(path)))

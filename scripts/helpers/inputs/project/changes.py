@@ -15,6 +15,7 @@ from helpers.inputs.project.records import without_records
 from helpers.inputs.project.snapshot import Project, described, snapshot_place
 from helpers.inputs.shared_paths import shared_paths
 from helpers.trees import indexes, revisions
+from helpers.trees.copying import write_patch
 from helpers.trees.git import Repository
 from helpers.trees.patches import Patch, read_file
 from helpers.trees.products import CODE, is_installed, looks_built, stem_of
@@ -78,8 +79,10 @@ def _read(run: Run, place: str, root: str, repository: Repository | None, base: 
     else:
         sides = folder_sides(root, base, skipped, run.folder)
     _count_as_tracked(sides, pinned_files(), root, is_working=not head)
+    if run.settings["log"]:  # it may hold the goal's direction, and the user has vouched for it
+        sides.back.pop(os.path.relpath(os.path.realpath(run.settings["log"]), root), None)
     snapshot.rewrite(sides.back)
-    snapshot.rewrite(dict.fromkeys(_built_for_one_side(copy, sides)))
+    write_patch(dict.fromkeys(_built_for_one_side(copy, sides)), copy)
     goal = goal_in(run, copy, root, place)
     # A rule that the change may have written must not slip code into both sides.
     hidden = {name for name in sides.unsure if name.endswith(CODE) and not looks_built(copy, name)}
