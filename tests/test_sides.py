@@ -110,6 +110,11 @@ class IgnoredFiles(Sides):
         measure = ("--measure", "cat work tests/* x.data env/c.sh | wc -l")
         self.assertEqual(self.scores({**WIN, **usual, "tests/b.sh": "1\n"}, *measure), (5, 3))
 
+    def test_what_only_the_head_ignores_is_on_neither_side(self):
+        self.commit(PROJECT)
+        flags = ("--editable=.", "--measure", "cat work* | wc -l")
+        self.assertEqual(self.scores({**WIN, ".gitignore": "work2\n", "work2": "9\n"}, *flags), (3, 1))
+
     def test_an_ignored_guard_must_be_older_than_the_base_or_pinned(self):
         self.lay({"check.sh": "test -s work\n"})
         time.sleep(0.02)

@@ -12,11 +12,13 @@ from helpers.inputs.goal.choice import goal_of
 from helpers.inputs.goal.model import Goal
 from helpers.inputs.project.ignored_goal import pinned_files, refuse_ignored_goal
 from helpers.inputs.project.records import without_records
+from helpers.inputs.project.scope import Scope
 from helpers.inputs.project.snapshot import Project, described, snapshot_place
 from helpers.inputs.shared_paths import shared_paths
 from helpers.trees import indexes, revisions
 from helpers.trees.copying import write_patch
 from helpers.trees.git import Repository
+from helpers.trees.ignoring import ignored_in, lies_in
 from helpers.trees.patches import Patch, read_file
 from helpers.trees.products import CODE, is_installed, looks_built, stem_of
 from helpers.trees.sides import GitSides, Sides, files_in, folder_sides
@@ -95,7 +97,17 @@ def _read(run: Run, place: str, root: str, repository: Repository | None, base: 
         )
     project = described(run, goal, goal.measure or goal.evaluator, root, sides.ignored, commits)
     refuse_ignored_goal(project, sides.is_unchanged)
-    return Change(project, _judged(run, project, sides.forward), base, head)
+    patch = _judged(run, project, sides.forward)
+    return Change(project, patch if head else _committable(run, project, patch, sides), base, head)
+
+
+def _committable(run: Run, project: Project, patch: Patch, sides: Sides) -> Patch:
+    """A new file that only the head's rules ignore would be in no commit. It is named if out of bounds."""
+    added = {name for name in patch if sides.back.get(name) is None}
+    ignored = ignored_in(project.relocation.original, run.folder) if added else set()
+    scope = Scope(project)
+    dropped = {name for name in added if lies_in(name, ignored) and not scope.forbids(name)}
+    return {name: file for name, file in patch.items() if name not in dropped}
 
 
 def _built_for_one_side(copy: str, sides: Sides) -> list[str]:
