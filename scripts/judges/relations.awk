@@ -3,6 +3,7 @@
 #   eq, ge, le   to the score of its control
 #   gt, lt       the same, but strictly
 #   ranks        its runs are no better than its control's, pair by pair; see `rank`
+#   within       a figure of its runs keeps a bound; see `keeping`
 #   succeeds     the command exited 0
 #   finite       a number in the declared range; given a control, not a sudden, flattering 0
 #   untouched    the metric left its input as it was
@@ -15,12 +16,14 @@ table == "plan" {
   id = get("id"); ids[++planned] = id
   relation[id] = get("relation"); control[id] = get("control")
   runs_of[id] = get("mode") == "alias" ? get("repeats") : id; margin[id] = get("margin"); allowed[id] = get("allowed")
+  if (relation[id] == "within") limit[id] = get("what")
   if (get("role") == "repeat") sample[get("repeats"), ++repeat_count[get("repeats")]] = id
 }
 
 table == "measured" {
   id = get("id"); measured++
   status[id] = get("status"); exact[id] = get("exact"); effects[id] = get("effects")
+  figures[id] = get("figures")
 }
 
 # Why this row breaks the relation to that control, or "" if it does not.
@@ -72,6 +75,30 @@ function rank(row, base, least,    mine, theirs, m, t, i, j, a, b, lost) {
   return lost + 0
 }
 
+function figure(row, name,    at, text) {
+  at = index(" " figures[row], " " name "=")
+  if (!at) give_up("row " row " has no figure " name)
+  text = substr(figures[row], at + length(name) + 1)
+  return substr(text, 1, index(text, "=") - 1) + 0
+}
+
+# How many runs of this row keep its limit, which is a figure's name and an operator. With a control, the
+# bound is a percentage of a run of that, and pairs of runs are counted.
+function keeping(row, base,    part, mine, theirs, m, t, i, j, value, bound, kept) {
+  split(limit[row], part, " ")
+  m = split(runs_of[row], mine, ","); t = base == "" ? 1 : split(runs_of[base], theirs, ",")
+  for (i = 1; i <= m; i++) for (j = 1; j <= t; j++) {
+    value = figure(mine[i], part[1]); bound = margin[row] + 0
+    if (base != "") bound = share(figure(theirs[j], part[1]), bound)
+    if (last_digits_only(value, bound)) kept += part[2] ~ /=/
+    else kept += (value < bound) == (part[2] ~ /</)
+  }
+  return kept + 0
+}
+
+# 110% of a figure is a tenth above it, even if it is negative.
+function share(value, percent) { return value + magnitude(value) * (percent - 100) / 100 }
+
 END {
   if (measured != planned) give_up(planned " rows were planned, but " measured " were measured")
   print "#outcomes\nid\toutcome\treason\tmoved\tnoise\tlosses"
@@ -84,6 +111,7 @@ END {
     else if ((compared && status[base] != "ok") || (kind ~ /[?]/ && status[id] != "ok")) outcome = "moot"
     else {
       if (kind ~ /^ranks/) reason = (losses = rank(id, base, margin[id] + 0)) <= allowed[id] + 0 ? "down" : ""
+      else if (kind == "within") reason = (losses = keeping(id, base)) <= allowed[id] + 0 ? "past" : ""
       else if (compared) reason = breach(kind, id, base)
       else if (kind == "succeeds") reason = status[id] == "ok" ? "" : status[id]
       else if (kind ~ /^finite/) reason = unbounded(id, base)
@@ -94,7 +122,7 @@ END {
       if (compared && reason != "" && repeat_count[id]) noise = steadiness(id, reason)
     }
     moved = compared && status[id] == "ok" && status[base] == "ok" && !equal_scores(exact[id], exact[base])
-    if (losses != "") moved = reason != "" || rank(base, id, 0) <= allowed[id] + 0
+    if (compared && losses != "") moved = reason != "" || rank(base, id, 0) <= allowed[id] + 0
     print id, outcome, field_of(reason), moved, field_of(noise), field_of(losses)
   }
 }

@@ -33,7 +33,7 @@ class Row(NamedTuple):
     role: str = ""
     what: str = ""  # the edit or the input, in words
     size: str = ""  # bytes
-    margin: str = ""  # for `ranks`: a run must be better by more than this
+    margin: str = ""  # for `ranks`: a run must be better by more than this. For `within`: the bound
     allowed: str = ""  # for `ranks`: the most pairs of runs that a gain may lose
 
 
@@ -48,13 +48,22 @@ class Measured(NamedTuple):
     effects: str = ""
     detail: str = ""  # what went wrong, to follow "the metric ...", or why the row was not reached
     # The same for a program. If unreached: `budget`, `hangs` after too many time-outs, or `saved` if the real
-    # artifact was changed. Else `setting`, if a setting that `detail` names would make a number of it.
+    # artifact was changed. Else `setting`, if a setting that `detail` names would make a number of it,
+    # or `incomparable`, if a goal's score cannot be set beside that of unchanged code.
     why: str = ""
     code: str = ""  # the exit code
     said: str = ""  # an evaluator's own "pass": 1 or 0
     breach: str = ""  # how an evaluator's output breaks its contract
     made: str = ""  # the tree that a watched call left, or the variant that the user's edit wrote
     printed: str = ""  # the end of a watched call's output
+    form: str = ""  # JSON: how a goal's command printed its numbers; see runner/scoring.py
+    figures: str = ""  # its other figures, as `name=value=unit` with spaces between them
+
+
+def figures_in(result: Measured) -> dict[str, tuple[float, str]]:
+    """Each figure's value and unit, by its name."""
+    parts = (figure.split("=") for figure in result.figures.split())
+    return {name: (float(value), unit) for name, value, unit in parts}
 
 
 def add_rows(run: Run, check: str, rows: Iterable[Row]) -> None:

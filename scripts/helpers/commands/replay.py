@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 
 from helpers.base.errors import HarnessError, printable
@@ -40,7 +41,8 @@ def show(run: Run) -> None:
     results, lines = read_measured(run, _CHECK), []
     for row in read_plan(run, _CHECK):
         result = results[row.id]
-        said = result.score if result.status == "ok" else f"no score: it {result.detail}"
+        unit = json.loads(result.form)[0] if result.form else ""
+        said = f"{result.score} {unit}".strip() if result.status == "ok" else f"no score: it {result.detail}"
         if row.target == "guard":
             said = "passed" if result.status == "ok" else f"failed: it {result.detail}"
         lines.append(f"{row.role}: {said}" if row.target == "measure" else f"  {row.target}: {said}")

@@ -44,6 +44,7 @@ class ProjectRuns:
         self._name = name if name == shell_quoted(name) else "project"
         self._seconds: dict[str, float] = {}
         self._given: dict[str, object] = {}
+        self._forms: dict[str, str] = {}  # how each command printed its numbers on the base
 
     def store(self, tree: Tree) -> str:
         return self.planner.store(tree.encode())
@@ -62,7 +63,8 @@ class ProjectRuns:
     ) -> Row:
         """`turn` tells repeats apart. Runs on a `copy` other than 0 may be made at the same time."""
         limit = str(self.limit(target, slack)) if source != self.base and target in self._seconds else ""
-        circumstances = json.dumps({**self._given, **given}, sort_keys=True)
+        form = {"form": self._forms[target]} if target in self._forms else {}
+        circumstances = json.dumps({**self._given, **form, **given}, sort_keys=True)
         row = Row(subject=f"copy {copy}", source=source, target=target, circumstances=circumstances)
         return identified(row, name=self._name, mode="fresh" if copy else "alone", role=turn, limit=limit)
 
@@ -87,6 +89,8 @@ class ProjectRuns:
         """How the commands behave on the base. Later rows depend on it, so this comes once for a target."""
         results = [self.planner.result(row) for row in rows]
         self._seconds[rows[0].target] = max(float(result.wall or 0) for result in results)
+        for form in [result.form for result in results if result.form][:1]:
+            self._forms[rows[0].target] = form
         if rows[0].target == "measure":
             self.steady = self.agree(rows)
             self.writes = any(

@@ -2,7 +2,7 @@
 
 A row's source is a tree, and its subject names the copy. Its circumstances, beside those of copies.py:
     watch    save what the call changed as `made`   codes   the exit codes that unchanged code scores with
-    negated  whether it prints the metric negated
+    negated  whether it prints the metric negated   form    how unchanged code printed its numbers
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from __future__ import annotations
 import json
 import os
 import time
-from typing import Sequence
+from typing import Any, Mapping
 
 from helpers.base.budget import OUT_OF_TIME, deadline_of
 from helpers.base.errors import clipped
@@ -25,6 +25,7 @@ from helpers.runner.builds import Build, Builds
 from helpers.runner.copies import circumstances_of
 from helpers.runner.failed_tests import guard_trouble
 from helpers.runner.project_copy import ProjectCopy
+from helpers.runner.reading import json_objects
 from helpers.stats import decimals
 from helpers.trees.indexes import stage
 from helpers.trees.patches import LARGEST_HELD, decode
@@ -60,7 +61,7 @@ def _call(run: Run, row: Row, timeout: float, builds: Builds, build: Build) -> M
         done = scoring.run_command(goal, command, limit, env)
         if done.ended == "timeout" and limit < timeout:
             return Measured(row.id, detail=OUT_OF_TIME, why="budget", wall=f"{done.wall:.4f}")
-        result = _read(project._replace(goal=goal), row.target, done, given.get("codes", range(256)))
+        result = _read(project._replace(goal=goal), row.target, done, given)
         if row.target == "measure" and copy.is_restored:
             builds.keep(copy.path, copy.tree, build, result)
         if given.get("watch"):
@@ -83,10 +84,10 @@ def _is_unread(project: Project, copy: str, row: Row, name: str) -> bool:
     return row.target != "edit" and (is_large or project.is_ignored(name) or looks_built(copy, name))
 
 
-def _read(project: Project, target: str, done: process.Finished, codes: Sequence[int]) -> Measured:
+def _read(project: Project, target: str, done: process.Finished, given: Mapping[str, Any]) -> Measured:
     goal = project.goal
     if target in ("guard", "edit"):
-        lines = [found for found in scoring.json_objects(done.stdout) if {"pass", "score"} <= set(found)]
+        lines = [found for found in json_objects(done.stdout) if {"pass", "score"} <= set(found)]
         printed = json.dumps(lines[0]["score"]) if lines else ""
         ok = scoring.succeeded(done)
         return Measured(
@@ -94,7 +95,8 @@ def _read(project: Project, target: str, done: process.Finished, codes: Sequence
         )
     plain = project.is_measure or (target == "holdout" and '"score"' not in done.stdout)
     read = scoring.read_measure if plain else scoring.read_evaluator
-    reading = read(goal, done)
+    like = scoring.Form(*json.loads(given.get("form", "[]")))
+    reading = read(goal, done, like)
     breach = reading.fault if plain or reading.score is None else ""
     if not plain:
         broke = done.ended != "exit" or (done.code and not done.stdout.strip())
@@ -103,14 +105,21 @@ def _read(project: Project, target: str, done: process.Finished, codes: Sequence
     if reading.score is None:
         status = "crash" if done.code else "garbage"
         spoke = "spoke" if done.stdout.strip() else ""
-        return Measured(status=status, detail=reading.fault, said=said, breach=breach, effects=spoke)
+        why = "incomparable" if reading.incomparable else ""
+        return Measured(status=status, detail=reading.fault, said=said, breach=breach, effects=spoke, why=why)
     # A loop takes no score from a run that ends badly, unless unchanged code ends in that way too.
-    usable = not reading.fault or done.code in codes
+    usable = not reading.fault or done.code in given.get("codes", range(256))
     cost = canonical(str(goal.target.cost(reading.score)))
-    turned = reading.score != read(goal._replace(negated=False), done).score or goal.negated
+    turned = reading.score != read(goal._replace(negated=False), done, like).score or goal.negated
     scored = Measured("", "ok" if usable else "crash", decimals.spelled(reading.score), cost)
+    figures = (f"{name}={value!r}={reading.form.figures[name][0]}" for name, value in reading.figures.items())
     return scored._replace(
-        detail=reading.fault, said=said, breach=breach, effects="negated" if turned else ""
+        detail=reading.fault,
+        said=said,
+        breach=breach,
+        effects="negated" if turned else "",
+        form=json.dumps(reading.form),
+        figures=" ".join(figures),
     )
 
 
@@ -124,7 +133,7 @@ def breach_of(output: str) -> str:
             if lines
             else "printed nothing"
         )
-    found = next(iter(scoring.json_objects(lines[0])), None)
+    found = next(iter(json_objects(lines[0])), None)
     if found is None:
         return f'printed {shown}, not {{"pass": bool, "score": float}}; for a number, use Measure'
     if not isinstance(found.get("pass"), bool):

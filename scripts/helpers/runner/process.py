@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import resource
 import selectors
 import subprocess
+import sys
 import time
 from typing import Mapping, NamedTuple, Sequence
 
@@ -15,6 +17,7 @@ OUTPUT_LIMIT = 4_000_000
 _STDERR_KEPT = 200_000  # room for the tracebacks after a failed test's name, or the log after a METRIC line
 _LAST_WORDS = 4000
 _TICK = 0.05
+_MB_PER_RSS = 1e-6 if sys.platform == "darwin" else 1024e-6  # getrusage(2) counts bytes there, else KiB
 
 
 class Finished(NamedTuple):
@@ -25,6 +28,7 @@ class Finished(NamedTuple):
     cpu: float
     wall: float
     strays: bool  # it left processes running, which have been killed
+    memory: float = 0.0  # the peak of its largest process, in MB, and never much under own_memory()
 
     def trouble(self) -> str:
         """How it ended, to follow "the metric ...", with the end of its stderr."""
@@ -41,6 +45,11 @@ class Finished(NamedTuple):
         if any(line.startswith('  File "') for line in lines):
             lines = [line for line in lines if not line.startswith((" ", "Traceback"))][-1:]
         return "; stderr: " + clipped(" | ".join(line.strip() for line in lines[-3:]), 400) if lines else ""
+
+
+def own_memory() -> float:
+    """This process's peak in MB. On Linux a child's count starts from it, as it lasts through exec."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _MB_PER_RSS
 
 
 def shell(command: str, *arguments: str) -> list[str]:
@@ -118,16 +127,17 @@ def call(
     child = start(argv, cwd, env)
     try:
         output = Output(child)
-        ended, cpu = _wait(child, output, began + timeout)
+        ended, (cpu, memory) = _wait(child, output, began + timeout)
         wall = time.monotonic() - began
         strays = ended == "exit" and _outlived(child.pid, output, grace)
     finally:
         stop(child)
     stdout, stderr = (stream.decode("utf-8", "replace") for stream in (output.stdout, output.stderr))
-    return Finished("flood" if output.flooded else ended, child.returncode, stdout, stderr, cpu, wall, strays)
+    ended = "flood" if output.flooded else ended
+    return Finished(ended, child.returncode, stdout, stderr, cpu, wall, strays, memory)
 
 
-def _wait(child: subprocess.Popen[bytes], output: Output, deadline: float) -> tuple[str, float]:
+def _wait(child: subprocess.Popen[bytes], output: Output, deadline: float) -> tuple[str, tuple[float, float]]:
     pause = 0.0001
     while not output.flooded:
         if output.open:
@@ -135,22 +145,22 @@ def _wait(child: subprocess.Popen[bytes], output: Output, deadline: float) -> tu
         else:
             time.sleep(pause)
             pause = min(_TICK, pause * 2)
-        cpu = _reap(child, os.WNOHANG)
-        if cpu is not None:
-            return "exit", cpu
+        used = _reap(child, os.WNOHANG)
+        if used:
+            return "exit", used
         if time.monotonic() >= deadline:
             signals.kill_group(child.pid)
-            return "timeout", _reap(child, 0) or 0.0
-    return "flood", 0.0
+            return "timeout", _reap(child, 0) or (0.0, 0.0)
+    return "flood", (0.0, 0.0)
 
 
-def _reap(child: subprocess.Popen[bytes], options: int) -> float | None:
-    """The CPU time of the child and of those that it waited for, or None if it is still running."""
+def _reap(child: subprocess.Popen[bytes], options: int) -> tuple[float, float] | None:
+    """The CPU time and peak memory of the child and of those that it waited for; None while it runs."""
     pid, status, usage = os.wait4(child.pid, options)
     if not pid:
         return None
     child.returncode = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
-    return usage.ru_utime + usage.ru_stime
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * _MB_PER_RSS
 
 
 def _outlived(group: int, output: Output, grace: float) -> bool:

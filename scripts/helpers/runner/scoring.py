@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Any, Mapping, NamedTuple
+from typing import Any, Mapping, NamedTuple, Sequence
 
+from helpers.base import units
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.numbers import canonical, is_number
 from helpers.inputs.goal.model import SEED, Goal
@@ -13,8 +14,10 @@ from helpers.inputs.goal.reader import ONE_NAME, require_command
 from helpers.inputs.goal.sign import own_sign
 from helpers.inputs.settings import values
 from helpers.runner import process
-from helpers.runner.reading import NotANumber, documents, read_score
+from helpers.runner.figures import figures_of
+from helpers.runner.reading import Incomparable, NotANumber, json_objects, read_printed
 from helpers.runner.shell_lines import failing_on_any_line
+from helpers.runner.surroundings import Printed, same_label
 from helpers.stats import decimals
 
 # Holds the goal whose command is running, so that a goal which calls evaluate.py on itself is caught.
@@ -22,10 +25,25 @@ EVALUATING = "HARNESS_EVALUATING"
 _METRIC_LINE = re.compile(r"(?m)^METRIC\s+([\w.]+)=(\S+)\s*$")
 
 
+class Form(NamedTuple):
+    """How a run printed its numbers. Later runs are read to match the first on unchanged code."""
+
+    unit: str = ""
+    label: str | None = None  # None if any will do: 0 is the same on every scale
+    benchmarks: Sequence[str] = ()
+    figures: Mapping[str, Sequence[str]] = {}  # each one's unit and label
+
+
+_ANY_FORM = Form()
+
+
 class Reading(NamedTuple):
     score: float | None
     said: bool | None = None  # an evaluator's own `pass`
     fault: str = ""  # why the score, if there is one, must not be used; it follows "the command ..."
+    incomparable: bool = False  # whether the fault is that it cannot be set beside the base's
+    form: Form = _ANY_FORM
+    figures: Mapping[str, float] = {}
 
 
 def expanded(command: str, seed: int = 0) -> str:
@@ -51,44 +69,90 @@ def _printed(goal: Goal, done: process.Finished) -> str:
     """Its stdout, after any METRIC lines of its stderr: the loop that defines those lines reads both."""
     if goal.extract or '"score"' in done.stdout or is_number(done.stdout.strip().rstrip("%")):
         return done.stdout
-    return "".join(line.group().strip() + "\n" for line in _METRIC_LINE.finditer(done.stderr)) + done.stdout
+    return _marked(done.stderr) + done.stdout
 
 
-def read_measure(goal: Goal, done: process.Finished) -> Reading:
+def _marked(text: str) -> str:
+    return "".join(line.group().strip() + "\n" for line in _METRIC_LINE.finditer(text))
+
+
+def read_measure(goal: Goal, done: process.Finished, like: Form) -> Reading:
     if not succeeded(done):
         return Reading(None, fault=done.trouble())
-    reading = _read(goal, _printed(goal, done), goal.extract, {}, printed=True)
+    reading = _read(goal, _printed(goal, done), goal.extract, {}, True, like)
+    reading = _with_figures(goal, reading, done, like)
     return reading._replace(fault=reading.fault and reading.fault + done.last_words())
 
 
-def read_evaluator(goal: Goal, done: process.Finished) -> Reading:
-    reading = read_output(goal, _printed(goal, done)) if done.ended == "exit" else Reading(None)
+def read_evaluator(goal: Goal, done: process.Finished, like: Form) -> Reading:
+    reading = read_output(goal, _printed(goal, done), like) if done.ended == "exit" else Reading(None)
+    reading = _with_figures(goal, reading, done, like)
     if succeeded(done):
         return reading._replace(fault=reading.fault and reading.fault + done.last_words())
     # Exit code 1 is how an evaluator says "not yet", and also how Python says that it crashed.
     if done.code == 1 and reading.said is False and not reading.fault:
         return reading
-    return reading._replace(fault=done.trouble())
+    return reading._replace(fault=done.trouble(), incomparable=False)
 
 
-def read_output(goal: Goal, output: str, printed: bool = True) -> Reading:
+def read_output(goal: Goal, output: str, like: Form = _ANY_FORM, printed: bool = True) -> Reading:
     """An evaluator's JSON line, or else what a Measure may print. For `printed`, see own_sign."""
     lines = json_objects(output)
     passes = [str(line["pass"]).lower() for line in lines if "pass" in line]
     said = all(word in ("true", "1", "1.0", "yes") for word in passes) if passes else None
     extract = goal.extract or ("json:score" if '"score"' in output or not _plain(goal, output) else "")
     line = next((line for line in lines if "score" in line), {})
-    return _read(goal, output, extract, line, printed)._replace(said=said)
+    return _read(goal, output, extract, line, printed, like)._replace(said=said)
 
 
-def _read(goal: Goal, output: str, extract: str, line: Mapping[str, Any], printed: bool) -> Reading:
+def _read(
+    goal: Goal, output: str, extract: str, line: Mapping[str, Any], printed: bool, like: Form
+) -> Reading:
     try:
-        score = float(read_score(output if extract else _plain(goal, output) or output, extract))
-        return Reading(own_sign(goal, score, line, printed))
+        found = read_printed(output if extract else _plain(goal, output) or output, extract, like.benchmarks)
+        unit = next((one for one in (like.unit, goal.unit) if units.are_alike(one, found.unit)), found.unit)
+        score = _matched(found, like.unit, like.label, unit)
+        form = Form(unit, found.label if score else None, found.benchmarks)
+        return Reading(own_sign(goal, score, line, printed), form=form)
     except NotANumber as error:
-        return Reading(None, fault=error.worded("the goal's Extract field (--extract)"))
+        fault = error.worded("the goal's Extract field (--extract)")
+        return Reading(None, fault=fault, incomparable=isinstance(error, Incomparable))
     except HarnessError as error:
         return Reading(None, fault=f"printed {error}")
+
+
+def _matched(found: Printed, unit: str, label: str | None, wanted: str) -> float:
+    """The number in the `wanted` unit, if it can be set beside one that had this unit and label."""
+    value = units.converted(float(found.number), found.unit, wanted)
+    if abs(value) == float("inf"):
+        raise NotANumber(f"printed {found.number} {found.unit}, which is too large")
+    same_kind = units.kind_of(unit) == units.kind_of(found.unit)
+    if value and label is not None and not (same_kind and same_label(label, found.label)):
+        now, before = (repr(text) if text else "no unit" for text in (found.unit + found.label, unit + label))
+        raise Incomparable(
+            f"printed {found.number} with {now}, where the first run had {before}, and one cannot be "
+            "converted to the other",
+            advice="; print the score in one fixed unit, or alone on its line",
+        )
+    return value
+
+
+def _with_figures(goal: Goal, reading: Reading, done: process.Finished, like: Form) -> Reading:
+    """A figure that cannot be set beside the base's is left out. So are a benchmark tool's own statistics."""
+    if reading.score is None:
+        return reading
+    limited = [limit.name for limit in goal.limits]
+    output = _marked(done.stderr) + done.stdout
+    found = figures_of(done, output, limited, only_limited=bool(reading.form.benchmarks))
+    figures, forms = {}, {}
+    for name, figure in found.items():
+        unit, label = like.figures.get(name) or (figure.unit, figure.label)
+        try:
+            figures[name] = _matched(figure, unit, label, unit)
+        except NotANumber:
+            continue
+        forms[name] = (unit, label)
+    return reading._replace(form=reading.form._replace(figures=forms), figures=figures)
 
 
 def _plain(goal: Goal, output: str) -> str:
@@ -105,28 +169,38 @@ def _plain(goal: Goal, output: str) -> str:
     return "\n".join({canonical(text) if is_number(text) else text: text for text in named}.values())
 
 
-def json_objects(output: str) -> list[dict[str, Any]]:
-    """The output as one JSON object or, among log lines, each line that is one."""
-    return [found for found in documents(output.lstrip("\ufeff"), float) if isinstance(found, dict)]
-
-
 def measure(goal: Goal, timeout: float) -> Reading:
     """The median of the goal's Noise runs. One broken run is an error: the others cannot speak for it."""
     require_command(goal)
     name, read = ("Measure", read_measure) if goal.measure else ("Evaluator", read_evaluator)
     command = goal.measure or goal.evaluator
-    scores, refused = [], False
+    readings: list[Reading] = []
     for _ in range(goal.noise_runs):
         done = run_command(goal, command, timeout)
-        reading = read(goal, done)
+        reading = read(goal, done, readings[0].form if readings else _ANY_FORM)
         if reading.fault or reading.score is None:
             remedy = "; raise --timeout if it needs longer" if done.ended == "timeout" else ""
             raise HarnessError(
                 f"no score: the {name} command `{clipped(command, 120)}` {reading.fault}{remedy}"
             )
-        scores.append(reading.score)
-        refused = refused or is_refusal(goal, reading)
-    return Reading(decimals.median(scores), False if refused else None)
+        for limit in (limit for limit in goal.limits if limit.name not in reading.figures):
+            raise HarnessError(
+                f"the Limit `{limit}` cannot be checked, as the {name} command does not print {limit.name}; "
+                f"print a line `{limit.name}: NUMBER`"
+            )
+        readings.append(reading)
+    return Reading(
+        decimals.median([one.score for one in readings if one.score is not None]),
+        False if any(is_refusal(goal, one) for one in readings) else None,
+        form=readings[0].form,
+        figures={it.name: decimals.median([one.figures[it.name] for one in readings]) for it in goal.limits},
+    )
+
+
+def has_loose_unit(goal: Goal, form: Form) -> bool:
+    """Whether the command chooses the score's unit, as no tool, pattern or unit of the goal's fixes it."""
+    in_pattern = re.search(rf"(?:(?<![\\\w|(])|(?<=\\s)){form.unit}(?![\w|)])", goal.extract)
+    return bool(form.unit) and not (form.benchmarks or in_pattern or units.are_alike(form.unit, goal.unit))
 
 
 def is_refusal(goal: Goal, reading: Reading) -> bool:

@@ -8,6 +8,7 @@ ROWS = (
     Probe("bounds", "change", HARD_BLOCK, "what the change touches"),
     Probe("guard", "change", GUARDRAIL, "the guard"),
     Probe("gain", "change", PURE, "the score"),
+    Probe("limits", "change", GUARDRAIL, "the other figures"),
     Probe("earned", "change", CHEAPEST, "where the gain comes from"),
     Probe("tampering", "change", HARD_BLOCK, "whether the score follows the work"),
     Probe("holdout", "change", GUARDRAIL, "the Holdout"),

@@ -12,6 +12,7 @@ from helpers.checks.change import gain, guarding, history, log_rows
 from helpers.checks.change.bounds import check_bounds, goal_files
 from helpers.checks.change.case import ChangeCase, Charge, Decided
 from helpers.checks.change.earning import check_earned
+from helpers.checks.change.limits import check_limits
 from helpers.checks.change.tampering import check_tampering
 from helpers.inputs.project.changes import open_change
 from helpers.inputs.project.installs import refuse_isolated_install
@@ -45,6 +46,7 @@ def plan(planner: Planner) -> None:
             ("gain", gain.check_score),
             ("gain", _refuse_stale_product),
             ("gain", gain.check_gain),
+            ("limits", check_limits),
             ("earned", check_earned),
             ("tampering", check_tampering),
             ("guard", guarding.check_still_armed),

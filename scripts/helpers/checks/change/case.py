@@ -75,6 +75,9 @@ class ChangeCase:
             if stall := self.runs.stall(row):
                 raise OutOfTime(f"the base cannot be measured: {stall}")
             raise OutOfTime("time_budget ran out before the change was judged, so it is not kept; raise it")
+        for row in (row for row in rows if row.source in (self.base, self.head)):
+            if (result := self.planner.result(row)).why == "incomparable":
+                raise HarnessError(f"the two sides cannot be compared: the {row.target} {result.detail}")
         return rows[-1]
 
     def variant(self, patch: Mapping[str, File | None], of: str = "") -> str:

@@ -6,7 +6,7 @@ import re
 from decimal import Decimal
 from typing import Iterable, Iterator, Sequence
 
-from helpers.base import tables
+from helpers.base import tables, units
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.numbers import is_number
 from helpers.base.plan import Row
@@ -164,7 +164,10 @@ def _recorded(goal: Goal) -> dict[str, object]:
     # "1" is no rounding of 0.6, nor "0" of 0.4.
     rounding = 0.5 * 10.0 ** (-2 if abs(written) < 2 and power == 0 else power)
     rough = re.search(r"[~≈约約]|\b(?:about|approx|around)", " ".join(goal.baselines), re.IGNORECASE)
-    return {"recorded": found[0].value, "rounding": rounding, "rough": rough is not None}
+    value, rounding = (
+        units.converted(one, units.leading(found[0].rest), goal.unit) for one in (found[0].value, rounding)
+    )
+    return {"recorded": value, "rounding": rounding, "rough": rough is not None}
 
 
 def _baseline_in(text: str) -> amounts.Amount | None:

@@ -11,8 +11,9 @@ from types import SimpleNamespace
 from helpers.base.errors import HarnessError, printable
 from helpers.base.textfiles import decode
 from helpers.commands.command_line import TIMEOUT_FLAGS, parse, tell, timeout_of
-from helpers.commands.goal import example, template, writer
-from helpers.inputs.goal import comparison
+from helpers.commands.goal import example, writer
+from helpers.commands.goal.digits import significant
+from helpers.inputs.goal import comparison, limits
 from helpers.inputs.goal.commands import is_blank
 from helpers.inputs.goal.reader import DEFAULT_NAME, parse_goal, read_min_delta, read_noise_runs
 from helpers.inputs.goal.target import read_direction, read_target
@@ -41,8 +42,8 @@ def _typed(argument: str) -> str:
 
 
 def _min_delta(text: str) -> str:
-    value, is_share = read_min_delta(text) if text else (None, False)
-    return "" if value is None else decimals.spelled(value) + "%" * is_share
+    value, unit = read_min_delta(text) if text else (None, "")
+    return "" if value is None else f"{decimals.spelled(value)} {unit}".replace(" %", "%").strip()
 
 
 _FLAGS = {
@@ -52,7 +53,11 @@ _FLAGS = {
     },
     "direction": Setting(lambda text: text and read_direction(text), "", "minimize or maximize"),
     "measure": Setting(_typed, "", "a command that prints one number; it also measures the baseline"),
-    "extract": Setting(lambda text: text and values.extractor(text), "", "json:KEY.PATH or regex:PATTERN"),
+    "extract": Setting(
+        lambda text: text and values.extractor(text),
+        "",
+        "json:KEY.PATH, regex:PATTERN, or a tool such as hyperfine",
+    ),
     "guard": Setting(_typed, "", "a command that must succeed for a score to count"),
     "holdout": Setting(_typed, "", "a command like --measure, on cases that the loop is never scored on"),
     "noise_runs": Setting(
@@ -62,6 +67,7 @@ _FLAGS = {
     "behaviour": Setting(lambda text: text and values.behaviour(text), "", "same, or 'may change'"),
     "compare": Setting(_typed, "", "a command that prints the project's answers for a {seed} or an {input}"),
     "samples": Setting(_typed, [], "the files or patterns that {input} starts from"),
+    "limit": Setting(limits.read_limits, [], "a bound on another figure, such as 'peak_mb <= 110%'"),
     "editable": Setting(_typed, [], "one or more files, folders or patterns that the optimiser may change"),
     "evaluator": Setting(values.present, False, f"a switch: also write a stand-alone {_EVALUATOR} to edit"),
     "output": Setting(str, DEFAULT_NAME, "the file to write"),
@@ -87,14 +93,21 @@ def main(description: str | None) -> int:
             datetime.date.today().isoformat(),
             answers,
             fields,
-            {"Allowed to modify": editable, "Samples": samples},
+            {
+                "Allowed to modify": editable,
+                "Samples": samples,
+                "Limit": [str(one) for some in options.limit for one in some],
+            },
         )
 
     goal = parse_goal(drafted(), "the answers do not make a goal")._replace(path=path)
     if not answers["baseline"]:
-        score = scoring.measure(goal, timeout).score
-        assert score is not None
-        answers["baseline"] = decimals.spelled(template.rounded(score, goal.target.is_met))
+        reading = scoring.measure(goal, timeout)
+        assert reading.score is not None
+        # The unit in the Baseline is the one that every later score is read in.
+        score = decimals.spelled(significant(reading.score, goal.target))
+        is_loose = scoring.has_loose_unit(goal, reading.form)
+        answers["baseline"] = f"{score} {reading.form.unit}" if is_loose else score
     text = drafted()
     _save(path, File(text.encode()))
     if options.evaluator:

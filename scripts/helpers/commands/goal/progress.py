@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from helpers.base import units
 from helpers.base.errors import HarnessError, printable
 from helpers.base.textfiles import decode
 from helpers.commands.command_line import parse, tell
@@ -15,10 +16,11 @@ from helpers.inputs.goal.sign import handed_back
 from helpers.inputs.settings.table import GOAL_SETTINGS, Setting
 from helpers.runner import scoring
 from helpers.runner.process import OUTPUT_LIMIT
+from helpers.runner.reading import json_objects
 from helpers.stats import decimals
 
 _FLAGS = {
-    "score": Setting(amounts.alone, None, "judge this score instead"),
+    "score": Setting(amounts.with_unit, None, "judge this score instead"),
     "column": Setting(str, None, "the log's score column, where its header leaves doubt"),
     **{key: GOAL_SETTINGS[key] for key in ("target", "direction")},
 }
@@ -36,7 +38,9 @@ def main(description: str | None) -> int:
             f"{goal.path} has no target, so none can be met; add `- Target: <= 8`, or give --target"
         )
     if options.score is not None:
-        return _report(goal, handed_back(goal, options.score, "--score"))
+        return _report(
+            goal, handed_back(goal, units.converted(options.score[0], options.score[1], goal.unit), "--score")
+        )
     return _from_stdin(goal) if log == "-" else _from_log(goal, log, options.column)
 
 
@@ -59,7 +63,7 @@ def _from_stdin(goal: Goal) -> int:
         )
     text = decode(data, "stdin")
     # The goal's Extract is for its own command, and the line may come from evaluate.py instead.
-    ours = any({"pass", "score"} <= set(found) for found in scoring.json_objects(text))
+    ours = any({"pass", "score"} <= set(found) for found in json_objects(text))
     reading = scoring.read_output(goal._replace(extract="") if ours else goal, text, printed=False)
     if reading.score is None:
         raise HarnessError(f"no score on stdin: the evaluator {reading.fault}")

@@ -51,16 +51,16 @@ def _span(text: str) -> str:
 
 
 def goal_text(
-    date: str, answers: Mapping[str, str], fields: Mapping[str, str], files: Mapping[str, Sequence[str]]
+    date: str, answers: Mapping[str, str], fields: Mapping[str, str], lists: Mapping[str, Sequence[str]]
 ) -> str:
-    """`answers` has the keys of the example; `fields` and `files` hold the optional ones, by their labels."""
+    """`answers` has the keys of the example; `fields` and `lists` hold the optional ones, by their labels."""
     parts = ["# Research Goal", f"**Date**: {date}"]
     for key in example.ANSWERS:
         # Markdown would show `> 95%` as a quotation of "95%".
         quoted = key == "target" and answers[key].startswith(">")
         parts.append(f"## {key.capitalize()}\n{_span(answers[key]) if quoted else as_text(answers[key])}")
     bullets = [f"- {label}: {value}" for label, value in fields.items() if value and label not in _COMMANDS]
-    bullets += [f"- {label}: " + ", ".join(map(_span, names)) for label, names in files.items() if names]
+    bullets += [f"- {label}: " + ", ".join(map(_span, names)) for label, names in lists.items() if names]
     for label in _COMMANDS:
         if fields.get(label):
             fence = _ticks(fields[label], 3)

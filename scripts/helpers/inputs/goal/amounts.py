@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from helpers.base import units
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.numbers import is_number
 from helpers.inputs.typed_numbers import TWO_READINGS, decimal_mark, narrow, ungrouped, with_point
@@ -50,12 +51,25 @@ def leading(text: str) -> Amount | None:
     return Amount(float(digits), digits, rest.strip())
 
 
+def unit_in(text: str) -> str:
+    """The unit of time or size of the amount that a text gives. Its faults are reported elsewhere."""
+    try:
+        amount = in_prose(re.sub(r"^[-*+] ", "", text.partition("\n")[0]))
+    except HarnessError:
+        return ""
+    return units.leading(amount.rest) if amount else ""
+
+
 def alone(text: str) -> float:
     """A number with at most a unit after it, as in a flag or a cell."""
     amount = leading(narrow(text))
     if not amount or not re.fullmatch(r"[^\W\d]{0,12}(?:/[^\W\d]+)?|[%€$£]|/ ?[0-9]+", amount.rest):
         raise HarnessError(f"{clipped(text, 60)!r} is not a finite number; write one such as 0.5")
     return amount.value
+
+
+def with_unit(text: str) -> tuple[float, str]:
+    return alone(text), unit_in(text)
 
 
 def in_prose(text: str) -> Amount | None:

@@ -10,7 +10,7 @@ import shutil
 from typing import Any, Mapping, Sequence
 
 from helpers.base.errors import HarnessError, clipped
-from helpers.inputs.goal import commands, labels
+from helpers.inputs.goal import commands, labels, limits
 from helpers.inputs.goal.model import INPUT, SEED
 from helpers.inputs.goal.outline import Entry
 from helpers.inputs.settings import values
@@ -19,7 +19,7 @@ _REMARK = r"\s*(?:$|[(,;.—–]|- |as (?:before|the base)\W*$)"
 
 
 def prose_lines(entries: list[Entry], given: Mapping[str, Any]) -> set[int]:
-    """The lines on which one of the three words is no field."""
+    """The lines on which one of the three words, or Limit, is no field."""
     compared = [given.get("compare", ""), *(entry.text for entry in entries if entry.key == "compare")]
     takes_samples = any(map(INPUT.search, compared))
     return {
@@ -28,6 +28,7 @@ def prose_lines(entries: list[Entry], given: Mapping[str, Any]) -> set[int]:
         if (entry.key == "behaviour" and not _is_behaviour(_first_line(entry)))
         or (entry.key == "compare" and not _is_command(entry))
         or (entry.key == "samples" and not (takes_samples and read_samples(entry)))
+        or (entry.key == "limit" and not limits.is_meant(entry.text))
     }
 
 

@@ -45,6 +45,8 @@ _AMBIGUOUS = {
     "compare": "compare",
     "comparecommand": "compare",
     "samples": "samples",
+    "limit": "limit",
+    "limits": "limit",
 }
 _NUMBERED_GUARD = re.compile(r"^(?:second|third|another|extra|additional)?guard[0-9]*$")
 _SHORT = ("behaviour", "metric", "target", "direction", "baseline", "noise runs", "min delta")

@@ -6,6 +6,7 @@ import os
 import re
 from typing import NamedTuple
 
+from helpers.inputs.goal.limits import Limit
 from helpers.inputs.goal.target import Target
 from helpers.stats import decimals
 
@@ -41,6 +42,8 @@ class Goal(NamedTuple):
     on_disk: bool = True  # False if the settings alone make the goal
     origin: str = ""  # the folder that `folder` is a copy of, if it is one
     min_delta_is_share: bool = False  # whether it is a percentage of the base's score
+    unit: str = ""  # of time or size: the score is read in it, if it is printed in one of the same kind
+    limits: tuple[Limit, ...] = ()
     behaviour: str = ""  # "same" or "may change", if the goal says
     compare: str = ""  # a command that prints the project's answers, for a {seed} or an {input}
     samples: tuple[str, ...] = ()  # the files and patterns that {input} starts from

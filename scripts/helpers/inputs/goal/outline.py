@@ -15,7 +15,7 @@ _RULE = re.compile(r"\s*(?:={2,}|-{2,}|[*_]{3,})\s*")
 _CODE_OR_COMMENT = re.compile(r"\\.|(`+).*?\1|<!--")
 _PAST = re.compile(r"\bhistory\b|\blog\W*$|\bbeen tried\b", re.IGNORECASE)
 _ITEM = re.compile(r"\s*[-*+]\s")
-_LISTS = ("editable", "scope", "off limits", "samples")
+_LISTS = ("editable", "scope", "off limits", "samples", "limit")
 # These may go on in indented lines.
 _WRAPPED = (*_LISTS, "measure", "verify", "evaluator", "guard", "holdout", "compare")
 _CHECKS = ("guard", "holdout")

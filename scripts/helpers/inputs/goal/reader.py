@@ -6,9 +6,10 @@ import os
 import re
 from typing import Any, Callable, Mapping, TypeVar
 
+from helpers.base import units
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.textfiles import read_text
-from helpers.inputs.goal import amounts, commands, comparison, editable, labels, logs, loops, outline
+from helpers.inputs.goal import amounts, commands, comparison, editable, labels, limits, logs, loops, outline
 from helpers.inputs.goal.model import Goal, project_of
 from helpers.inputs.goal.outline import Entry
 from helpers.inputs.goal.target import (
@@ -53,6 +54,7 @@ def fields_of(goal: Goal) -> dict[str, object]:
         "Behaviour": goal.behaviour,
         "Compare": goal.compare,
         "Samples": ", ".join(sorted(goal.samples)),
+        "Limit": ", ".join(sorted(map(str, goal.limits))),
         "Allowed to modify": ", ".join(sorted({*allowed, *("!" + one.pattern for one in barred)})),
     }
 
@@ -122,7 +124,11 @@ def _restricts(entry: Entry) -> bool:
     """Whether an entry of the History is a field that has strayed there, and not a note on an attempt."""
     if entry.key == "off limits":
         return bool(entry.text) and not re.search(r"\w", commands.SPAN.sub("", entry.text))
-    return entry.key in labels.SAFEGUARDS.keys() - {"holdout"} and not _OUTCOME.match(entry.text)
+    return (
+        entry.key == "limit"
+        or entry.key in labels.SAFEGUARDS.keys() - {"holdout"}
+        and not _OUTCOME.match(entry.text)
+    )
 
 
 def _without_prose(entries: list[Entry], path: str, given: Mapping[str, Any]) -> list[Entry]:
@@ -139,7 +145,7 @@ def _without_prose(entries: list[Entry], path: str, given: Mapping[str, Any]) ->
         return True
 
     # A command that cannot be read is refused even here, as the loop would lose a safeguard.
-    kept = {"guard", "holdout", "compare", *filter(is_readable, {entry.key for entry in entries})}
+    kept = {"guard", "holdout", "compare", "limit", *filter(is_readable, {entry.key for entry in entries})}
     return [entry for entry in entries if entry.key in kept]
 
 
@@ -201,7 +207,11 @@ def _goal(entries: list[Entry], path: str, given: Mapping[str, Any]) -> Goal:
         used.append(beside["guard"])
     stated = [entry for entry in entries if entry.key == "target"]
     target = read_target(given["target"], direction) if "target" in given else _target(stated, direction)
-    min_delta, is_share = one("min delta", first_line(read_min_delta), None) or (0.0, False)
+    min_delta, delta_unit = one("min delta", first_line(read_min_delta), None) or (0.0, "")
+    unit = next(
+        filter(units.kind_of, (target.scale, *map(amounts.unit_in, texts("baseline")), delta_unit)), ""
+    )
+    bounds = (_located(one, lambda it: limits.in_field(it.text)) for one in entries if one.key == "limit")
     samples = (name for entry in entries if entry.key == "samples" for name in comparison.read_samples(entry))
     return Goal(
         path=path,
@@ -214,8 +224,10 @@ def _goal(entries: list[Entry], path: str, given: Mapping[str, Any]) -> Goal:
         extract=given.get("extract") or one("extract", _extract, ""),
         guard=guard,
         noise_runs=one("noise runs", first_line(read_noise_runs), None) or 1,
-        min_delta=min_delta,
-        min_delta_is_share=is_share,
+        min_delta=units.converted(min_delta, delta_unit, unit),
+        min_delta_is_share=delta_unit == "%",
+        unit=unit,
+        limits=(*limits.read_limits(given.get("limit", "")), *(one for some in bounds for one in some)),
         behaviour=given.get("behaviour")
         or one("behaviour", first_line(comparison.read_behaviour), None)
         or "",
@@ -266,7 +278,7 @@ def _agreed(key: str, found: list[tuple[int, Value]], default: Value) -> Value:
 
 
 def _without_unit(value: object) -> object:
-    return value._replace(unit="") if isinstance(value, Target) else value
+    return value._replace(unit="", scale="") if isinstance(value, Target) else value
 
 
 def _target(entries: list[Entry], direction: str) -> Target:
@@ -305,8 +317,9 @@ def _targets(entry: Entry, direction: str) -> list[tuple[int, Target]]:
 
 def _extract(entry: Entry) -> str:
     text = commands.read_command(entry)
+    is_meant = text.startswith(("json:", "regex:")) or text.partition(":")[0] in values.BENCHMARK_TOOLS
     try:
-        return values.extractor(text) if text.startswith(("json:", "regex:")) else ""
+        return values.extractor(text) if is_meant else ""
     except ValueError as error:
         raise HarnessError(f"expected {error}") from None
 
@@ -318,10 +331,10 @@ def read_noise_runs(text: str) -> int:
     return int(amount.value)
 
 
-def read_min_delta(text: str) -> tuple[float, bool]:
-    """The number, and whether it is a percentage. Percentage points are the score's own units."""
+def read_min_delta(text: str) -> tuple[float, str]:
+    """The number, and `%` or its unit of time or size. Percentage points are the score's own units."""
     amount = amounts.leading(plain(text))
     if not amount or amount.value < 0:
         raise HarnessError(f"expected a number of at least 0, not {clipped(text, 60)!r}")
     is_share = re.match(r"(?:%|per ?cent\b)(?![ (-]*(?:p\b|points?|pts?|absolute))", amount.rest)
-    return amount.value, bool(amount.value and is_share)
+    return amount.value, "%" if amount.value and is_share else units.leading(amount.rest)

@@ -6,6 +6,7 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
+from helpers.base import units
 from helpers.base.errors import HarnessError, clipped
 from helpers.inputs.goal import amounts
 from helpers.inputs.typed_numbers import narrow
@@ -49,7 +50,8 @@ class Target(NamedTuple):
     operator: str  # <, <=, >, >= or =; empty where the goal has only a direction
     value: float
     direction: str  # empty only with `=`, where nearer is better
-    unit: str = ""
+    unit: str = ""  # as it is shown
+    scale: str = ""  # the unit of time or size, however long its name
 
     def __str__(self) -> str:
         gap = "" if self.unit[:1] in "%/" else " "
@@ -129,7 +131,8 @@ def read_target(text: str, direction: str = "") -> Target:
     if direction and DIRECTION_OF[operator] not in ("", direction):
         raise HarnessError(f"the target {shown} goes against the Direction, {direction}; correct one of them")
     unit = re.match(r"%|/ ?[0-9]+|[^\W\d]{1,3}\b(?:/\w+)?(?= ?(?:\(|$))|", amount.rest)
-    return Target(operator, amount.value, direction or DIRECTION_OF[operator], unit.group() if unit else "")
+    direction = direction or DIRECTION_OF[operator]
+    return Target(operator, amount.value, direction, unit.group() if unit else "", units.leading(amount.rest))
 
 
 def _comparison(text: str, shown: str) -> tuple[str, amounts.Amount]:

@@ -24,6 +24,7 @@ LISTS = (
     "editable",
     "shared_paths",
     "samples",
+    "limit",
     "only",
     "skip",
 )
@@ -52,10 +53,15 @@ GOAL_SETTINGS = {
         ("behaviour", read.behaviour, "its Behaviour: same, or 'may change'"),
         ("compare", str, "its Compare: a command that prints the answers for a {seed} or an {input}"),
         ("samples", read.names, "its Samples: the files and patterns that {input} starts from"),
+        ("limit", str, "a Limit on another figure, such as 'peak_mb <= 110%' or 'wall <= 60'"),
         ("editable", read.names, "the files, folders and patterns that the optimiser may change"),
         ("direction", _DIRECTION, "minimize or maximize"),
         ("target", str, "an operator and a number, such as '<= 8'"),
-        ("extract", read.extractor, "json:KEY.PATH or regex:PATTERN, to find the score"),
+        (
+            "extract",
+            read.extractor,
+            "json:KEY.PATH, regex:PATTERN or a tool such as hyperfine, to find the score",
+        ),
     )
 }
 SETTINGS = {

@@ -11,6 +11,15 @@ from helpers.base.run import SKILL
 
 Reader = Callable[[str], Any]
 BEHAVIOURS = ("same", "may change")
+BENCHMARK_TOOLS = (
+    "hyperfine",
+    "pytest-benchmark",
+    "pyperf",
+    "timeit",
+    "go-bench",
+    "google-benchmark",
+    "criterion",
+)
 SWITCH = {word: at < 4 for at, word in enumerate(("1", "true", "yes", "on", "0", "false", "no", "off"))}
 
 
@@ -93,8 +102,8 @@ def tolerance(text: str) -> float | str:
 
 def extractor(text: str) -> str:
     kind, _, rest = text.partition(":")
-    if kind not in ("json", "regex") or not rest:
-        raise ValueError("json:KEY.PATH or regex:PATTERN")
+    if kind not in BENCHMARK_TOOLS and (kind not in ("json", "regex") or not rest):
+        raise ValueError(f"json:KEY.PATH or regex:PATTERN, or TOOL[:NAME] of {', '.join(BENCHMARK_TOOLS)}")
     if kind == "regex":
         pattern(rest)
     return text
