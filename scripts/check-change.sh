@@ -11,7 +11,8 @@
 # shellcheck source=lib/run.sh
 . "$(dirname -- "$0")/lib/run.sh"
 
-open_run 1 "$@"
+# loop.sh opens the run, with the settings that it pinned, and reports on it.
+if [ "${1-}" = --in-run ]; then run_dir=$2 python_bin=$3; else open_run 1 "$@"; fi
 begin_check change
 start_resident
 
@@ -25,4 +26,4 @@ stop_resident
 judge change "$check_dir"/{probes,facts,plan,measured,outcomes,charges}.tsv >"$check_dir/findings.tsv"
 accept_findings change
 give_verdicts
-close_run render
+[ "${1-}" = --in-run ] || close_run render

@@ -52,7 +52,7 @@ class Commands(support.ScratchCase):
     def test_the_skills_commands(self):
         for name, text in PROJECT.items():
             self.write(name, text)
-        validate, audit, loop, compare = blocks("SKILL.md")
+        validate, audit, begin, step, report, compare = blocks("SKILL.md")
         done = self.shell(validate, SAMPLE_SIZE=2, SENSITIVE_TO=_SLOW)
         self.assertRegex(done.stdout, r"(?s)\A\d+\n.*\nRESULT: PASS[^\n]*\n\Z")
         start = "git init -q; git config user.name test; git config user.email test@localhost; git add -A\n"
@@ -60,9 +60,10 @@ class Commands(support.ScratchCase):
         self.assertEqual(
             (done.returncode, done.stdout.splitlines()[-1][:12]), (0, "RESULT: PASS"), done.stdout
         )
+        self.assertRegex(self.shell(begin).stdout, "^STARTED")
         self.write("sorter.py", "def ordered(items):\n    return sorted(items)\n")
-        done = self.shell(loop + "git log -1 --format=%s")
-        self.assertRegex(done.stdout, r'(?s)RESULT: PASS.*\{"pass": \w+, "score": [\d.]+\}\nKeep a real win')
+        done = self.shell(step + "git log -1 --format=%s\n" + report)
+        self.assertRegex(done.stdout, r"(?s)^KEPT.*\nSort once\n.*RESULT: PASS", done.stderr)
         self.assertRegex(self.shell(compare).stdout.splitlines()[-1], "^RESULT: (PASS|FAIL)")
 
 

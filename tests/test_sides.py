@@ -115,19 +115,14 @@ class IgnoredFiles(Sides):
         flags = ("--editable=.", "--measure", "cat work* | wc -l")
         self.assertEqual(self.scores({**WIN, ".gitignore": "work2\n", "work2": "9\n"}, *flags), (3, 1))
 
-    def test_an_ignored_guard_must_be_older_than_the_base_or_pinned(self):
+    def test_an_ignored_guard_must_be_older_than_the_base(self):
         self.lay({"check.sh": "test -s work\n"})
         time.sleep(0.02)
         self.commit({**PROJECT, ".gitignore": "check.sh\n", "research.md": GOAL + "- Guard: sh check.sh\n"})
         self.assertEqual(self.scores(WIN), (3, 1))
-        pinned = shutil.copytree(
-            self.dir, self.beside / "pins", ignore=lambda _, names: set(names) - {"check.sh"}
-        )
         self.write("check.sh", "true\n")
         os.utime(self.dir / "check.sh", (1, 1))
         self.refused({}, "git ignores check.sh.*git add -f")
-        self.scores({}, HARNESS_PINNED=pinned)
-        self.assertIn("edits check.sh", support.findings(self.report)["bounds"]["message"])
 
     def test_what_is_out_of_bounds_is_named_and_not_printed(self):
         self.commit(PROJECT)

@@ -29,7 +29,7 @@ function joined(first, second) { return first == "" ? second : first "; " second
 
 END {
   for (n = 1; n <= probe_count; n++) give_verdict(probe_names[n])
-  if (!any_failed && !examined["gain"]) give_up("a change would be kept with no gain measured")
+  if (!any_failed && !examined["gain"] && !(setting["allow_empty"] == "1" && !planned)) give_up("a change would be kept with no gain measured")
 }
 
 function give_verdict(probe) {

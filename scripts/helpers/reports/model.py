@@ -5,6 +5,8 @@ A check adds to the report through these files in its own folder, all optional:
     keys.json     an object, whose keys join the top level of the JSON report, but replace none
     sections.tsv  tables of text, each shown under its name in every format, and in `tables` of the JSON
     claims.tsv    commit, claimed, measured, verdict: a row for each commit, oldest first, for a plot
+
+A command may put a sections.tsv of its own at the top of the run's folder.
 """
 
 from __future__ import annotations
@@ -24,7 +26,11 @@ from helpers.reports.remedies import remedy_of
 
 _NUMBERS = ("tested", "failed", "observed", "expected", "low", "high", "p")
 INCOMPLETE = "require_complete is set, and a budget or a limit kept some probes from their evidence"
-_TITLES = {"check-evaluator.sh": "Evaluator audit", "check-change.sh": "Change check"}
+_TITLES = {
+    "check-evaluator.sh": "Evaluator audit",
+    "check-change.sh": "Change check",
+    "loop.sh": "Loop report",
+}
 
 
 def build(run: Run, finished: bool = True) -> dict[str, Any]:
@@ -82,7 +88,7 @@ def build(run: Run, finished: bool = True) -> dict[str, Any]:
         "out_of_time": out_of_time,
         "metric_calls": run.load("calls.json", 0),
         "seconds": round(time.time() - request["started"], 2) if request else None,
-        "tables": [table for name in names for table in _sections(run.path(name, "sections.tsv"))],
+        "tables": [table for name in ("", *names) for table in _sections(run.path(name, "sections.tsv"))],
         "checks": checks,
     }
     for name in names:
@@ -90,7 +96,7 @@ def build(run: Run, finished: bool = True) -> dict[str, Any]:
             report.setdefault(key, value)
     if request and run.settings["keep_scratch"]:
         report["scratch"] = run.folder
-    report.setdefault("next", next_command(run, report))
+    report.setdefault("next", None if script == "loop.sh" else next_command(run, report))
     return report
 
 

@@ -23,6 +23,7 @@ def figures(run: Run, report: Mapping[str, Any]) -> list[str]:
     metric = [score for (score,) in _numbers(scores, "metric")] or _corpus_scores(run, report)
     claims = [row for check in report["checks"] for row in tables.read(run.path(check["name"], "claims.tsv"))]
     drawn = (
+        _steps(list(tables.read(run.path("steps.tsv"))), report),
         _claims(claims),
         _estimates(report),
         _scatter(scores, "baseline", "A thin rising or falling band means that it mostly measures size."),
@@ -49,6 +50,38 @@ def _corpus_scores(run: Run, report: Mapping[str, Any]) -> list[float]:
             if row.role == "corpus" and row.target != "baseline" and result and result.status == "ok":
                 scores[row.subject] = float(result.score)
     return list(scores.values())
+
+
+def _steps(steps: Scores, report: Mapping[str, Any]) -> str:
+    scored = [
+        (at, score, row["status"]) for at, row in enumerate(steps) for (score,) in _numbers([row], "score")
+    ]
+    if len(steps) < 2:
+        return ""
+    ends = ((0, report.get("score_base")), (len(steps) - 1, report.get("score_head")))
+    fresh = [(at, float(score)) for at, score in ends if score is not None]
+    x = Scale("step", [0, len(steps) - 1], log=False, whole=True)
+    y = Scale("score", [score for _, score, _ in scored] + [score for _, score in fresh])
+
+    def placed(points: Iterable[tuple[int, float]]) -> list[Point]:
+        return [(across(x.share(at)), up(y.share(score))) for at, score in points]
+
+    kept = [(at, score) for at, score, status in scored if status != "discard"]
+    reverted = [(at, score) for at, score, status in scored if status == "discard"]
+    untils = [at for at, _ in kept[1:]] + [len(steps) - 1]
+    stairs = [corner for (at, score), until in zip(kept, untils) for corner in ((at, score), (until, score))]
+    marks = [
+        *svg.axes(x, y),
+        svg.dots(placed(fresh), "large s2"),
+        svg.line(placed(stairs), "series s0"),
+        svg.dots(placed(kept), "s0"),
+        svg.dots(placed(reverted), "FAIL"),
+    ]
+    series = (("s0", "kept", kept), ("FAIL", "reverted", reverted), ("s2", "measured afresh", fresh))
+    caption = "A change that was reverted before it gave a score has no dot." * (len(scored) < len(steps))
+    return svg.figure(
+        "Score by step", caption, marks, [(style, name) for style, name, dots in series if dots]
+    )
 
 
 def _claims(commits: Scores) -> str:

@@ -105,7 +105,7 @@ def result_parts(report: Mapping[str, Any]) -> list[str]:
     listed = {
         "INCOMPLETE": cut or "part of the sample" * (not report["complete"] and "error" not in report),
         # To revert a change is a decision, so that line gives its grounds.
-        "failed": those(lambda finding: finding["verdict"] == "FAIL") if "keep" in report else failed,
+        "failed": those(lambda finding: finding["verdict"] == "FAIL") if "score_head" in report else failed,
         "warnings": those(lambda finding: finding["verdict"] == "WARN" and not finding["incomplete"]),
         "not tested": ", ".join(filter(None, [skipped, *(report["not_run"] if report["checks"] else [])])),
     }

@@ -173,7 +173,7 @@ def _summary(report: dict[str, Any], entries: int, width: int) -> Iterator[Line]
     )
     if report["environment"]:
         yield "", "", "set by the environment: " + one_line(", ".join(report["environment"]), width)
-    for _, finding in summary.placed(report) if "keep" in report else ():
+    for _, finding in summary.placed(report):
         if (finding["probe"], finding["verdict"]) == ("gain", "PASS"):
             yield "", "", "score: " + one_line(finding["message"], width)
     fixes = summary.fixes(report)

@@ -9,7 +9,7 @@ from typing import Any, Mapping, NamedTuple, Sequence
 from helpers.base import units
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.numbers import canonical, is_number
-from helpers.inputs.goal.model import SEED, Goal
+from helpers.inputs.goal.model import EVALUATING, SEED, Goal
 from helpers.inputs.goal.reader import ONE_NAME, require_command
 from helpers.inputs.goal.sign import own_sign
 from helpers.inputs.settings import values
@@ -20,8 +20,6 @@ from helpers.runner.shell_lines import failing_on_any_line
 from helpers.runner.surroundings import Printed, same_label
 from helpers.stats import decimals
 
-# Holds the goal whose command is running, so that a goal which calls evaluate.py on itself is caught.
-EVALUATING = "HARNESS_EVALUATING"
 _METRIC_LINE = re.compile(r"(?m)^METRIC\s+([\w.]+)=(\S+)\s*$")
 
 

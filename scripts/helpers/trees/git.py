@@ -6,7 +6,7 @@ import copy
 import os
 import subprocess
 from functools import cached_property
-from typing import Container, Iterator, NamedTuple, Sequence
+from typing import Container, Iterator, NamedTuple, Sequence, TypeVar
 
 from helpers.base.errors import HarnessError, clipped
 
@@ -18,6 +18,7 @@ _WRITING = (
     *("core.safecrlf=false", "core.hooksPath=/dev/null", "core.logAllRefUpdates=false"),
     *("submodule.recurse=false", "lfs.url=file:///dev/null", "lfs.skipdownloaderrors=false"),
 )
+_Own = TypeVar("_Own", bound="Repository")
 _BLOBS_AT_ONCE = 200
 _CAREFUL_COMMITS = 20  # a clone that lacks files in more commits than this is not searched for the rest
 
@@ -69,7 +70,7 @@ class Repository:
     def shallow(self) -> bool:
         return self.text("rev-parse", "--is-shallow-repository") == "true"
 
-    def with_index(self, path: str) -> Repository:
+    def with_index(self: _Own, path: str) -> _Own:
         other = copy.copy(self)
         other.env = {**self.env, "GIT_INDEX_FILE": path}
         return other

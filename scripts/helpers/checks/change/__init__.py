@@ -8,6 +8,7 @@ from helpers.base import tables
 from helpers.base.budget import was_cut_short
 from helpers.base.errors import HarnessError
 from helpers.base.numbers import as_json
+from helpers.base.probes import probes_of
 from helpers.checks.change import gain, guarding, history, log_rows
 from helpers.checks.change.bounds import check_bounds, goal_files
 from helpers.checks.change.case import ChangeCase, Charge, Decided
@@ -83,6 +84,9 @@ def _refuse_no_change(case: ChangeCase) -> None:
     if not case.patch.keys() - goal_files(case):
         if case.label:
             case.charge(Charge("gain", "the commit changes nothing but notes and logs"))
+        if case.planner.settings["allow_empty"]:
+            case.idle.update(dict.fromkeys(probes_of("change"), "nothing has changed but notes and logs"))
+            raise Decided
         raise HarnessError(
             "there is no change to judge, beyond notes and logs; edit a file, or name the start with "
             "--base, such as --base HEAD~1 for the last commit"

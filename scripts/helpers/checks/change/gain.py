@@ -158,11 +158,13 @@ def check_holdout(case: ChangeCase) -> None:
         amount(float(one.score)) if one.status == "ok" else "no score"
         for one in ((ours, theirs) if case.no_loss else (theirs, ours))
     )
-    accusation = f"the gain does not carry over to the Holdout: {before} -> {after}"
+    # An agent that saw these scores could climb them too.
+    scores = "" if case.planner.run.request.get("hides_holdout") else f": {before} -> {after}"
+    accusation = f"the gain does not carry over to the Holdout{scores}"
     charge = Charge(
         "holdout",
         accusation,
         "improve the method, not its fit to the cases that it is scored on",
-        cleared=f"it carries over: {before} -> {after}",
+        cleared=f"it carries over{scores}",
     )
     case.charge(charge, [(ranked, "broken|moot" if case.no_loss else NOT_BETTER)])

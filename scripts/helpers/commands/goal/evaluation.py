@@ -14,7 +14,7 @@ from helpers.commands.goal.digits import significant
 from helpers.inputs.goal import amounts
 from helpers.inputs.goal.choice import goal_at
 from helpers.inputs.goal.loops import goal_file_in
-from helpers.inputs.goal.model import Goal
+from helpers.inputs.goal.model import EVALUATING, Goal
 from helpers.inputs.goal.reader import DEFAULT_NAME
 from helpers.inputs.goal.sign import handed_back
 from helpers.inputs.goal.target import read_target
@@ -114,7 +114,7 @@ def _goal(options: SimpleNamespace) -> Goal:
         answers = example.ANSWERS
         return Goal(DEFAULT_NAME, answers["goal"], answers["metric"], read_target(answers["target"]))
     goal = goal_at("".join(options.operands), vars(options))
-    if os.environ.get(scoring.EVALUATING) == os.path.realpath(goal.path):
+    if os.environ.get(EVALUATING) == os.path.realpath(goal.path):
         raise HarnessError(
             f"{goal.path} calls evaluate.py on itself; give it a Measure, and a Guard of its own"
         )

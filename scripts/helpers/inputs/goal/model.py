@@ -10,6 +10,8 @@ from helpers.inputs.goal.limits import Limit
 from helpers.inputs.goal.target import Target
 from helpers.stats import decimals
 
+# Holds the goal whose command is running, so that a goal which calls the harness on itself is caught.
+EVALUATING = "HARNESS_EVALUATING"
 # After a dollar sign, these are the shell's own variables.
 SEED = re.compile(r"(?<!\$)\{seed\}")
 INPUT = re.compile(r"(?<!\$)\{input\}")

@@ -9,7 +9,7 @@ from helpers.base.budget import reading_in_time
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.run import Run
 from helpers.inputs.goal.choice import goal_of
-from helpers.inputs.goal.model import Goal
+from helpers.inputs.goal.model import EVALUATING, Goal
 from helpers.inputs.project.ignored_goal import pinned_files, refuse_ignored_goal
 from helpers.inputs.project.records import without_records
 from helpers.inputs.project.scope import Scope
@@ -33,12 +33,22 @@ class Change(NamedTuple):
     head: str  # a commit, or "" for the working tree
 
 
-def open_change(run: Run) -> Change:
+def located(run: Run) -> tuple[str, str, str | None]:
+    """The goal's file or folder, the real folder that holds it, and the top of its repository."""
     place = os.path.abspath(next(iter(run.request["operands"]), "."))
     if not os.path.exists(place):
         raise HarnessError(f"there is no goal file {place}; correct the path")
     home = os.path.realpath(place if os.path.isdir(place) else os.path.dirname(place))
-    top = home if os.path.exists(os.path.join(home, ".git")) else repository_above(home)
+    return place, home, home if os.path.exists(os.path.join(home, ".git")) else repository_above(home)
+
+
+def open_change(run: Run) -> Change:
+    place, home, top = located(run)
+    if os.path.dirname(os.environ.get(EVALUATING, "")) == home:
+        raise HarnessError(
+            "one of the goal's own commands calls this script, which would never end; skip that call "
+            f"where {EVALUATING} is set, as references/loop.md shows"
+        )
     repository = Repository(top) if top else None
     base, head = run.settings["base"] or "HEAD", run.settings["head"] or ""
     if os.path.isdir(base) and not (repository and repository.commit_named(base)):
@@ -80,7 +90,7 @@ def _read(run: Run, place: str, root: str, repository: Repository | None, base: 
         commits = indexes.commits_by_tree(checkout, before, after)
     else:
         sides = folder_sides(root, base, skipped, run.folder)
-    _count_as_tracked(sides, pinned_files(), root, is_working=not head)
+    _count_as_tracked(sides, pinned_files(run), root, is_working=not head)
     if run.settings["log"]:  # it may hold the goal's direction, and the user has vouched for it
         sides.back.pop(os.path.relpath(os.path.realpath(run.settings["log"]), root), None)
     snapshot.rewrite(sides.back)
@@ -96,7 +106,8 @@ def _read(run: Run, place: str, root: str, repository: Repository | None, base: 
             + clipped(", ".join(sorted(hidden)), 200)
         )
     project = described(run, goal, goal.measure or goal.evaluator, root, sides.ignored, commits)
-    refuse_ignored_goal(project, sides.is_unchanged)
+    if "baseline" not in run.request["checks"]:  # whoever starts a loop vouches for them as they are
+        refuse_ignored_goal(project, sides.is_unchanged)
     patch = _judged(run, project, sides.forward)
     return Change(project, patch if head else _committable(run, project, patch, sides), base, head)
 

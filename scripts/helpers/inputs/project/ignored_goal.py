@@ -7,26 +7,28 @@ import re
 from typing import Callable, Iterator
 
 from helpers.base.errors import HarnessError, clipped
+from helpers.base.run import Run
 from helpers.inputs.project.commands import is_test, runs_tests
 from helpers.inputs.project.records import LOOP_SETTINGS, moves_the_loop
 from helpers.inputs.project.scope import Scope
 from helpers.inputs.project.snapshot import Project
-from helpers.trees.patches import Patch, Tree
+from helpers.trees.patches import Patch, Tree, decode
 from helpers.trees.products import CODE
 
-# Names a folder with copies of ignored files as they were at the base, under their names in the
-# repository. A loop that pinned them sets it. They then count as the base's, and an edit as the change's.
-PINNED = "HARNESS_PINNED"
+
+def pinned_files(run: Run) -> Patch:
+    """The copies that loop.sh took at its start. They count as the base's, and an edit as the change's."""
+    pinned = run.request.get("pinned")
+    return dict(decode(pinned.encode()).patch) if pinned else {}
 
 
-def pinned_files() -> Patch:
-    pinned = Tree(os.environ.get(PINNED, ""))
-    return {name: pinned.file(name) for name in pinned.sizes()}
+def ignored_goal_files(project: Project) -> list[str]:
+    return sorted((set(project.loose) - set(project.products)).intersection(_judging_files(project)))
 
 
 def refuse_ignored_goal(project: Project, is_unchanged: Callable[[str], bool]) -> None:
-    own = set(project.loose) - set(project.products)
-    doubted = sorted({name for name in _judging_files(project) if name in own and not is_unchanged(name)})
+    own = ignored_goal_files(project)
+    doubted = [name for name in own if not is_unchanged(name)]
     # A guard that is a file beside the goal may have been deleted, which only its folder shows.
     goal = os.path.relpath(project.goal.path, project.snapshot)
     home = os.path.dirname(goal)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import os
 import re
+from typing import Sequence
 
 from helpers.inputs.goal.logs import is_log
 from helpers.inputs.project.snapshot import Project
@@ -38,17 +39,28 @@ def moves_the_loop(project: Project, name: str, old: File | None, new: File | No
     return is_settings and _working_folder(project, old) != _working_folder(project, new)
 
 
+def is_litter(name: str) -> bool:
+    return _LITTER.search(name) is not None
+
+
+def has_records_name(name: str, folder: str, editable: Sequence[str]) -> bool:
+    """`folder` is the goal's. A record that the goal names as editable is work like any other."""
+    own = os.path.relpath(name, folder)
+    is_known = is_log(own) or is_log(name) or own in _OTHER_RECORDS
+    return is_known and own not in re.split(r"[\s,`]", " ".join(editable))
+
+
 def without_records(project: Project, patch: Patch) -> Patch:
-    base, named = Tree(project.snapshot), " ".join(project.goal.editable)
+    base = Tree(project.snapshot)
 
     def is_record(name: str) -> bool:
         own = os.path.relpath(name, project.folder)
         if own in LOOP_SETTINGS:
             return not moves_the_loop(project, name, base.file(name), patch[name])
-        if not (is_log(own) or is_log(name) or own in _OTHER_RECORDS) or own in re.split(r"[\s,`]", named):
+        if not has_records_name(name, project.folder, project.goal.editable):
             return False
         old = base.read(name) if os.path.basename(name) == _ANY_PROGRAMS else b""
         header = re.search(rb"(?m)^[^#\s].*", old)
         return not header or re.search(rb"(?i)\b(?:status|decision)\b", header[0]) is not None
 
-    return {name: file for name, file in patch.items() if not _LITTER.search(name) and not is_record(name)}
+    return {name: file for name, file in patch.items() if not is_litter(name) and not is_record(name)}

@@ -74,6 +74,9 @@ SETTINGS = {
     "log": Setting(str, None, "the loop's log, to set its claims beside", ("change",), variable=False),
     "column": Setting(str, None, "the log's score column, if in doubt", ("change",), variable=False),
     "accept": Setting(read.choice("gain", "no-loss"), "gain", "gain or no-loss", ("change",)),
+    "allow_empty": Setting(
+        read.switch, False, "exit 0, not 2, if only notes and logs have changed", ("change",), variable=False
+    ),
     "metric_cmd": Setting(
         read.command,
         None,

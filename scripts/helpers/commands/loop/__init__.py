@@ -1,0 +1,1 @@
+"""loop.sh: the only part of the harness that writes to a repository."""
