@@ -314,10 +314,10 @@ class Recipes(LoopCase):
         self.assertEqual(self.answer(command, claude), {})
         self.commit(WIN)
         self.assertEqual(self.answer(command, {**claude, "stop_hook_active": True}), {})
-        for event in (claude, codex, gemini, {}, {}):
+        for event in (claude, codex, gemini, *[{"session_id": "1"}] * 2):
             answer = self.answer(command, event)
             self.assertEqual((answer["decision"], "judged: work." in answer["reason"]), ("block", True))
-        self.assertEqual(self.answer(command, {}), {})
+        self.assertEqual(self.answer(command, claude), {})
         broken = self.shell(command, "no event")
         self.assertEqual((broken.returncode, broken.stdout), (0, "{}\n"))
         self.assertEqual(self.shell(re.search("`(.*)`", answer["reason"])[1]).returncode, 0)

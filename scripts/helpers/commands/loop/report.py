@@ -14,7 +14,7 @@ from helpers.base.run import Run
 from helpers.commands.loop.standing import shown, standing
 from helpers.commands.loop.state import Loop, Stretch, request_run, started_loop
 from helpers.commands.loop.unjudged import beyond_notes, work_since
-from helpers.commands.loop.writer import Writer
+from helpers.commands.loop.writable import WritableRepository
 from helpers.inputs.project.snapshot import project_at, snapshot_place
 from helpers.inputs.settings.flags import split, value_of
 from helpers.inputs.settings.table import SETTINGS, flag_of
@@ -34,7 +34,7 @@ def enter(run: Run, *arguments: str) -> None:
     if "report_dir" in given:
         given["report_dir"] = os.path.abspath(os.path.expanduser(given["report_dir"]))
     loop = started_loop()
-    git, stretch = Writer(loop.root), loop.stretch
+    git, stretch = WritableRepository(loop.root), loop.stretch
     start, head = stretch.steps[0].commit, git.text("rev-parse", "HEAD")
     # A budget that suits one step in an agent's call is too small for a whole run.
     settings = {"base": start, "head": head, "time_budget": None, **given}
@@ -56,14 +56,14 @@ def enter(run: Run, *arguments: str) -> None:
     loop.tell_bash(run, stretch.goal.home)
 
 
-def _keep_out_of_commits(git: Writer, folder: str) -> None:
+def _keep_out_of_commits(git: WritableRepository, folder: str) -> None:
     """Or the next step would take the report for a change, and revert the work beside it."""
     if is_within(folder, git.folder):
         paths = (os.path.join(folder, name) for name in (*files.FORMATS, files.EXAMPLES))
         git.exclude([os.path.relpath(path, git.folder) for path in paths])
 
 
-def _write_attempts(run: Run, loop: Loop, git: Writer) -> None:
+def _write_attempts(run: Run, loop: Loop, git: WritableRepository) -> None:
     """The latest stretch comes first, as it is the one that is measured."""
     stretches = list(enumerate(loop.stretches, 1))
     for number, stretch in stretches[:0:-1]:
@@ -94,7 +94,7 @@ def _write_attempts(run: Run, loop: Loop, git: Writer) -> None:
     tables.write(run.path("steps.tsv"), "steps", ("status", "score"), scores)
 
 
-def _differences(git: Writer, old: Stretch, new: Stretch) -> Iterator[str]:
+def _differences(git: WritableRepository, old: Stretch, new: Stretch) -> Iterator[str]:
     before, after = ({**one.request["settings"], **one.request, **one.goal.fields} for one in (old, new))
     names = [
         name for name in after if before.get(name) != after[name] and name not in ("settings", "sources")

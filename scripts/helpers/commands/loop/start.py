@@ -10,7 +10,7 @@ from helpers.commands.loop.log import log_name, write_log
 from helpers.commands.loop.standing import shown, standing
 from helpers.commands.loop.state import Loop, PinnedGoal, Step, Stretch, request_run
 from helpers.commands.loop.unjudged import goal_now, work_since
-from helpers.commands.loop.writer import Writer
+from helpers.commands.loop.writable import WritableRepository
 from helpers.inputs.project.changes import located
 from helpers.inputs.project.ignored_goal import ignored_goal_files
 from helpers.inputs.project.snapshot import project_at, snapshot_place
@@ -49,7 +49,7 @@ def enter(run: Run, *arguments: str) -> None:
 
 def _clean(run: Run) -> tuple[Loop, PinnedGoal, str]:
     root, home, pinned = run.load("start.json")
-    loop, git, goal = Loop(root), Writer(root), goal_now(root, home, pinned)
+    loop, git, goal = Loop(root), WritableRepository(root), goal_now(root, home, pinned)
     head = git.commit_named("HEAD")
     if not head:
         raise HarnessError(f"{root} has no commit; commit the starting point first")
@@ -76,7 +76,11 @@ def pin(run: Run) -> None:
     loop, goal, head = _clean(run)
     if head != run.load("head.json"):
         raise HarnessError("HEAD moved while the baseline was being measured; start again")
-    git, pinned, found = Writer(loop.root), run.load("start.json")[2], run.load("baseline/found.json")
+    git, pinned, found = (
+        WritableRepository(loop.root),
+        run.load("start.json")[2],
+        run.load("baseline/found.json"),
+    )
     project = project_at(snapshot_place(run, loop.root))
     files = {name: read_file(os.path.join(loop.root, name), 1 << 62) for name in ignored_goal_files(project)}
     ignored = Tree("", files).encode().decode()

@@ -18,7 +18,7 @@ from helpers.commands.loop.standing import standing
 from helpers.commands.loop.state import Loop, Step, request_run, started_loop
 from helpers.commands.loop.unjudged import beyond_notes, edited_pins, work_since
 from helpers.commands.loop.work import Work
-from helpers.commands.loop.writer import Writer
+from helpers.commands.loop.writable import WritableRepository
 from helpers.inputs.project.snapshot import project_at, snapshot_place
 from helpers.reports import model, summary
 from helpers.reports.render import publish
@@ -37,8 +37,8 @@ def enter(run: Run, *arguments: str) -> None:
     loop.tell_bash(run, loop.stretch.goal.home)
 
 
-def _read(run: Run, loop: Loop) -> tuple[Writer, Work]:
-    git, stretch = Writer(loop.root), loop.stretch
+def _read(run: Run, loop: Loop) -> tuple[WritableRepository, Work]:
+    git, stretch = WritableRepository(loop.root), loop.stretch
     git.held = (lock.DESCRIPTOR,)
     kept = stretch.kept.commit
     if git.branch != stretch.branch:
@@ -98,7 +98,7 @@ def _score(report: Mapping[str, Any]) -> str:
     return "" if report["score_head"] is None else str(report["score_head"])
 
 
-def _keep(run: Run, loop: Loop, git: Writer, work: Work, report: Mapping[str, Any]) -> list[str]:
+def _keep(run: Run, loop: Loop, git: WritableRepository, work: Work, report: Mapping[str, Any]) -> list[str]:
     message = run.load("message.json")
     gain = next(one["message"] for one in _findings(report, "PASS") if one["probe"] == "gain")
     warnings = [f"warning: {one['probe']}: {one['message']}" for one in _findings(report, "WARN")]
@@ -115,7 +115,9 @@ def _keep(run: Run, loop: Loop, git: Writer, work: Work, report: Mapping[str, An
     ]
 
 
-def _revert(run: Run, loop: Loop, git: Writer, work: Work, report: Mapping[str, Any]) -> list[str]:
+def _revert(
+    run: Run, loop: Loop, git: WritableRepository, work: Work, report: Mapping[str, Any]
+) -> list[str]:
     message, failure, pins = run.load("message.json"), _findings(report, "FAIL")[0], edited_pins(loop)
     reason = f"{failure['probe']}: {failure['message']}"
     work.restore(dry_run=True)

@@ -9,7 +9,7 @@ from helpers.base.errors import HarnessError
 from helpers.base.run import Run
 from helpers.commands.loop.state import Loop, PinnedGoal
 from helpers.commands.loop.work import Work
-from helpers.commands.loop.writer import Writer
+from helpers.commands.loop.writable import WritableRepository
 from helpers.inputs.goal.choice import goal_at
 from helpers.inputs.goal.reader import fields_of
 from helpers.inputs.project.records import has_records_name, is_litter
@@ -28,7 +28,7 @@ def is_record(goal: PinnedGoal, name: str) -> bool:
     return has_records_name(name, goal.folder, goal.editable)
 
 
-def work_since(run: Run, git: Writer, goal: PinnedGoal, base: str) -> Work:
+def work_since(run: Run, git: WritableRepository, goal: PinnedGoal, base: str) -> Work:
     return Work(git, base, run.real_folder, lambda name: is_record(goal, name))
 
 

@@ -8,7 +8,7 @@ import tempfile
 from typing import Callable, Collection, Iterable
 
 from helpers.base.errors import HarnessError, clipped
-from helpers.commands.loop.writer import Writer
+from helpers.commands.loop.writable import WritableRepository
 from helpers.inputs.project.records import is_litter
 from helpers.trees.copying import write_patch
 from helpers.trees.git import Repository
@@ -25,7 +25,9 @@ class Work:
     They are read into an index of our own, in which no mark such as assume-unchanged hides an edit.
     """
 
-    def __init__(self, git: Writer, base: str, scratch: str, is_record: Callable[[str], bool]) -> None:
+    def __init__(
+        self, git: WritableRepository, base: str, scratch: str, is_record: Callable[[str], bool]
+    ) -> None:
         refuse_unfinished(git)
         self._git, self._base, self._scratch = git, base, tempfile.mkdtemp(dir=scratch)
         self.head = git.text("rev-parse", "HEAD")

@@ -19,7 +19,7 @@ _OWN_INDEX = ("core.sparseCheckout=false", "index.sparse=false", "core.splitInde
 _NOBODY = ("user.name=loop.sh", "user.email=loop@localhost")
 
 
-class Writer(Repository):
+class WritableRepository(Repository):
     held: tuple[int, ...] = ()  # descriptors that git keeps open while it runs
 
     def _run(
