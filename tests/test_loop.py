@@ -106,9 +106,11 @@ class Steps(LoopCase):
 
     def test_the_ignore_rules_are_the_last_kept_commits(self):
         self.lay({"key.secret": "key\n", ".venv/.gitignore": "*\n", ".venv/lib": ""})
-        self.start()
+        self.commit({**PROJECT, ".gitignore": "*.secret\nclone/\n"})
+        self.git("clone", "-q", ".", "clone")
+        self.loop(0, "start")
         self.lay({".gitignore": "hidden\n"})
-        self.git("add", "-A")
+        self.git("add", ".gitignore", "key.secret")
         self.step(1, {**WIN, "hidden": "x\n"})
         self.assert_clean()
         self.assertEqual((self.read("key.secret"), self.read(".venv/lib")), ("key\n", ""))

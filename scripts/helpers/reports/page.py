@@ -90,13 +90,16 @@ def _part(part: Part, key: str) -> Iterator[str]:
         yield f'<h2 id="{_anchor(key)}">{_badge(summary.tone(report))} {escaped(part.name)}</h2>'
         yield from ('<div class="card">', *_about(report), "</div>")
     figures = plots.figures(part.run, report)
+    shown = ("Plots", figures and ['<div class="plots">', *figures, "</div>"])
+    leads = bool(report["tables"])  # a plot of a long table is read before that table
     for heading, lines in (
         ("What to fix", [line for fix in summary.fixes(report) for line in _fix(report, fix, key)]),
+        *[shown] * leads,
         *((escaped(table["title"]), [_table(table)]) for table in report["tables"]),
         ("Not tested", _untested(report)),
         ("Next", report["next"] and [f'<div class="card"><code>{escaped(report["next"])}</code></div>']),
         ("Checks", [line for check in report["checks"] for line in _check(report, check, key)]),
-        ("Plots", figures and ['<div class="plots">', *figures, "</div>"]),
+        *[shown] * (not leads),
         ("This run", list(_provenance(report))),
     ):
         if lines:

@@ -72,12 +72,12 @@ def _steps(steps: Scores, report: Mapping[str, Any]) -> str:
     stairs = [corner for (at, score), until in zip(kept, untils) for corner in ((at, score), (until, score))]
     marks = [
         *svg.axes(x, y),
-        svg.dots(placed(fresh), "large s2"),
+        svg.dots(placed(fresh), "large s1"),
         svg.line(placed(stairs), "series s0"),
         svg.dots(placed(kept), "s0"),
         svg.dots(placed(reverted), "FAIL"),
     ]
-    series = (("s0", "kept", kept), ("FAIL", "reverted", reverted), ("s2", "measured afresh", fresh))
+    series = (("s0", "kept", kept), ("FAIL", "reverted", reverted), ("s1", "measured afresh", fresh))
     caption = "A change that was reverted before it gave a score has no dot." * (len(scored) < len(steps))
     return svg.figure(
         "Score by step", caption, marks, [(style, name) for style, name, dots in series if dots]

@@ -39,10 +39,11 @@ class Work:
         old = set(git.names("ls-tree", "-r", "--name-only", base))
         marks = {line[2:]: line[0] for line in git.names("ls-files", "-t")}
         sparse = {name for name in marks if marks[name] == "S" and not os.path.lexists(self._path(name))}
-        untracked = [name.rstrip("/") for name in git.names("ls-files", "--others")]
+        others = git.names("ls-files", "--others")
+        untracked = [name.rstrip("/") for name in others]
         new = {name for name in (*marks, *untracked) if name not in old and not is_litter(name)}
         self._new = {name for name in new if not is_record(name)}
-        self._ignored = self._ignored_at_base(old)
+        self._ignored = self._ignored_at_base(old, [name for name in others if name.endswith("/")])
         self._new -= self._ignored - marks.keys()
         self._own.text("read-tree", self.staged)
         present = set(filter(self._is_there, old | self._new))
@@ -68,12 +69,14 @@ class Work:
         lines = self._own.names("ls-files", "--stage")
         return [line.partition("\t")[2] for line in lines if line.startswith(SUBMODULE)]
 
-    def _ignored_at_base(self, old: Collection[str]) -> set[str]:
+    def _ignored_at_base(self, old: Collection[str], clones: Iterable[str]) -> set[str]:
         """Of the new files. The rules are the base's, and those by which a tool's folder ignores itself."""
         rules = os.path.join(self._scratch, "rules")
         os.mkdir(rules)
         self._own.text("read-tree", self._base)
         self._own.names("checkout-index", f"--prefix={rules}/", "--stdin", fed=_rule_files(old))
+        for name in clones:  # a rule that ends in a slash holds only for what git sees to be a folder
+            os.makedirs(os.path.join(rules, name), exist_ok=True)
         own = rules_for(self._git, _rule_files(self._new))
         write_patch({name: read_file(self._path(name)) for name in own}, rules)
         return set(rules_for(Repository(rules, self._git.git_dir), self._new))
