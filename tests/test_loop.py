@@ -334,13 +334,14 @@ class Recipes(LoopCase):
             (WORSE, WIN, "", 1),
             (WIN, WORSE, "", 0),
             ({"research.md": PROJECT["research.md"] + "\n## History\n- a note\n"}, {}, "", 0),
-            (BEST, WORSE, "-a", 1),
+            (WORSE, BEST, "-a", 0),
         ):
             self.lay(staged)
             self.git("add", *staged)
             self.lay(unstaged)
             done = self.shell(f"git commit {flag} -m change")
-            self.assertEqual((done.returncode, "RESULT: " in done.stderr), (code, True), done.stderr)
+            self.assertEqual(done.returncode, code, done.stderr)
+            self.assertIn("RESULT: FAIL" if code else "RESULT: PASS", done.stderr)
 
     def test_the_checks_of_pi_autoresearch(self):
         checks = recipe("pi-autoresearch")[0].replace("python3 -m unittest", "grep -q a work")

@@ -6,6 +6,7 @@ from collections import Counter
 from typing import Any, Callable, Dict, Iterable, Mapping, NamedTuple, Tuple
 
 from helpers.base.errors import clipped
+from helpers.inputs.settings.values import as_typed
 
 Finding = Dict[str, Any]
 Placed = Tuple[str, Finding]  # with the name of its check
@@ -33,10 +34,7 @@ def placed(report: Mapping[str, Any]) -> list[Placed]:
 def about(report: Mapping[str, Any]) -> list[tuple[str, str]]:
     """The header: what was run on what, and the settings that came from the environment."""
     values = {name: report["settings"][name.lower()] for name in report["environment"]}
-    shown = (
-        f"{name}={','.join(map(str, value)) if isinstance(value, list) else value}"
-        for name, value in values.items()
-    )
+    shown = (f"{name}={as_typed(value)}" for name, value in values.items())
     return [
         *report["about"].items(),
         *[("env", ", ".join(clipped(each, 60) for each in shown))] * bool(values),

@@ -103,6 +103,9 @@ class Snapshot:
             entered = os.path.dirname(entry.path.rstrip("/"))
             if stale or entry.path == self._scratch or f"/{name}".endswith("/.git/worktrees"):
                 return False
+            # Git holds this while a commit's hooks run, and it would lock the copy's index for good.
+            if entry.name == "index.lock" and os.path.isfile(os.path.join(entered, "HEAD")):
+                return False
             is_linked = entered in self._copies or entered in self._shared
             return wanted(name) and ("/" not in name or not is_linked)
 

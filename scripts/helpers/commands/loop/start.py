@@ -16,6 +16,7 @@ from helpers.inputs.project.ignored_goal import ignored_goal_files
 from helpers.inputs.project.snapshot import project_at, snapshot_place
 from helpers.inputs.settings import resolve
 from helpers.inputs.settings.table import SETTINGS, flag_of
+from helpers.inputs.settings.values import as_typed
 from helpers.inputs.shared_paths import shared_paths
 from helpers.reports.render import publish
 from helpers.reports.text import one_line
@@ -89,8 +90,9 @@ def pin(run: Run) -> None:
     loop.save([*loop.stretches, Stretch(git.branch, pinned, goal, ignored, ignored, [baseline])])
     write_log(loop)
     spread = "the same in 3 runs" if baseline.steady else "the middle of 3 runs that differ"
-    settings = [f"{key}={pinned['settings'][key]}" for key in pinned["sources"]]
-    settings += [f"{key}={pinned[key]}" for key in ("only", "skip") if pinned[key]]
+    values = {**pinned["settings"], **pinned}
+    keys = [*pinned["sources"], *(key for key in ("only", "skip") if pinned[key])]
+    settings = [f"{key}={as_typed(values[key])}" for key in keys]
     again = f", as stretch {len(loop.stretches)} of this run" * (len(loop.stretches) > 1)
     lines = [
         f"STARTED at {head[:7]}{again}: the baseline is {shown(baseline.score)} ({spread})",

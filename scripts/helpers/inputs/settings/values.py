@@ -86,6 +86,11 @@ def names(text: str) -> list[str]:
     return [name.strip() for name in re.findall(r"(?:\{[^{}]*\}|[^,\n])+", text) if name.strip()]
 
 
+def as_typed(value: object) -> str:
+    """A setting's value, as its flag takes it."""
+    return ",".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
 def exit_codes(text: str) -> list[int]:
     codes = words(text)
     if not codes or not all(re.fullmatch("[0-9]{1,3}", code) and int(code) < 256 for code in codes):
