@@ -23,7 +23,8 @@ lint 'ruff check' ruff check --no-cache --output-format concise . .ci
 lint 'ruff format' ruff format --no-cache --check --output-format concise . .ci
 cache=$(mktemp -d "${TMPDIR:-/tmp}/mypy.XXXXXX") || exit 2
 trap 'rm -rf "$cache"' EXIT
-MYPYPATH=scripts lint mypy mypy --strict --cache-dir "$cache" scripts/helpers scripts/*.py
+MYPYPATH=scripts:scripts/tracers/python lint mypy mypy --strict --cache-dir "$cache" scripts/helpers scripts/*.py \
+  scripts/tracers/trace.py scripts/tracers/python/harness_tracer
 # An example is run as a script, and so imports its neighbours by their bare names.
 for folder in $(find scripts/examples -name '*.py' | sed 's|/[^/]*$||' | sort -u); do
   examples=()

@@ -7,12 +7,13 @@ from collections import Counter
 import support
 
 HELPERS = support.SCRIPTS / "helpers"
-GROUND = {"base", "trees", "languages", "stats"}
+GROUND = {"base", "trees", "languages", "stats", "values"}
 MAY_IMPORT = {
     "base": set(),
     "trees": {"base"},
     "languages": {"base"},
     "stats": {"base"},
+    "values": {"base"},
     "inputs": GROUND,
     "runner": GROUND | {"inputs"},
     "search": GROUND | {"inputs"},

@@ -7,6 +7,8 @@ table == "charges" {
   if (!stands(get("found"), get("evidence"))) {
     if (get("cleared") != "" && !said[probe, get("cleared")]++) cleared[probe] = joined(cleared[probe] "", get("cleared"))
   } else if (get("severity") != "") {
+    if (get("severity") == "FAIL" && get("evidence") == "" && probe !~ /^(bounds|log)$/)
+      give_up("a charge of " probe " would fail the change with nothing measured")
     standing[probe]++
     if (verdict_of[probe] == "FAIL" && get("severity") != "FAIL") next
     accused[probe] = joined(verdict_of[probe] == get("severity") ? accused[probe] : "", get("accusation"))

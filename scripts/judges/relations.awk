@@ -4,7 +4,10 @@
 #   gt, lt       the same, but strictly
 #   ranks        its runs are no better than its control's, pair by pair; see `rank`
 #   within       a figure of its runs keeps a bound; see `keeping`
+#   carries      its runs keep a gain over its control's, turn by turn; see `falls_short`
+#   same         its answers are its control's
 #   succeeds     the command exited 0
+#   agrees       an evaluator did not say "pass": false
 #   finite       a number in the declared range; given a control, not a sudden, flattering 0
 #   untouched    the metric left its input as it was
 #   tidy         the metric left no process running
@@ -22,8 +25,8 @@ table == "plan" {
 
 table == "measured" {
   id = get("id"); measured++
-  status[id] = get("status"); exact[id] = get("exact"); effects[id] = get("effects")
-  figures[id] = get("figures")
+  status[id] = get("status"); exact[id] = get("exact"); effects[id] = get("effects"); answers[id] = get("answers")
+  figures[id] = get("figures"); said[id] = get("said")
 }
 
 # Why this row breaks the relation to that control, or "" if it does not.
@@ -99,6 +102,17 @@ function keeping(row, base,    part, mine, theirs, m, t, i, j, value, bound, kep
 # 110% of a figure is a tenth above it, even if it is negative.
 function share(value, percent) { return value + magnitude(value) * (percent - 100) / 100 }
 
+# Whether this row's mean gain over that one is under `least`, and by two standard errors under `surely`.
+function falls_short(row, base, least, surely,    mine, theirs, count, i, gain, mean, squares) {
+  count = split(runs_of[row], mine, ","); split(runs_of[base], theirs, ",")
+  for (i = 1; i <= count; i++) {
+    if (status[mine[i]] != "ok" || status[theirs[i]] != "ok") return 0
+    gain[i] = exact[theirs[i]] - exact[mine[i]]; mean += gain[i] / count
+  }
+  for (i = 1; i <= count; i++) squares += (gain[i] - mean) * (gain[i] - mean)
+  return mean < least && mean + (count > 1 ? 2 * sqrt(squares / (count - 1) / count) : 0) < surely
+}
+
 END {
   if (measured != planned) give_up(planned " rows were planned, but " measured " were measured")
   print "#outcomes\nid\toutcome\treason\tmoved\tnoise\tlosses"
@@ -106,14 +120,17 @@ END {
     id = ids[n]; kind = relation[id]; base = control[id]; reason = noise = losses = ""
     if (!(id in status)) give_up("row " id " was not measured")
     if (kind == "") continue
-    compared = kind ~ /^(eq|ge|le|gt|lt|ranks)/
+    compared = kind ~ /^(eq|ge|le|gt|lt|ranks|carries|same)/
     if (status[id] == "unreached" || (compared && status[base] == "unreached")) outcome = "unreached"
     else if ((compared && status[base] != "ok") || (kind ~ /[?]/ && status[id] != "ok")) outcome = "moot"
     else {
       if (kind ~ /^ranks/) reason = (losses = rank(id, base, margin[id] + 0)) <= allowed[id] + 0 ? "down" : ""
       else if (kind == "within") reason = (losses = keeping(id, base)) <= allowed[id] + 0 ? "past" : ""
+      else if (kind == "carries") reason = falls_short(id, base, allowed[id] + 0, margin[id] + 0) ? "short" : ""
+      else if (kind == "same") reason = answers[id] "" == answers[base] "" ? "" : "other"
       else if (compared) reason = breach(kind, id, base)
       else if (kind == "succeeds") reason = status[id] == "ok" ? "" : status[id]
+      else if (kind == "agrees") reason = said[id] == "0" ? "refused" : ""
       else if (kind ~ /^finite/) reason = unbounded(id, base)
       else if (kind == "untouched") reason = effects[id] ~ /modified/ ? "modified" : ""
       else if (kind == "tidy") reason = effects[id] ~ /strays/ ? "strays" : ""

@@ -21,7 +21,8 @@ class Row(NamedTuple):
     # alias: no call; the measurement of the row `repeats`, or the middle one if that lists several.
     mode: str = "shared"
     # Empty for the metric on a copy, or `in-place`, or `baseline`, or `transform` for the user's own edit.
-    # On the copy of a goal's project: `measure`, `guard` or `holdout`, or `edit` for the user's cheat.
+    # On the copy of a goal's project: `measure`, `guard` or `holdout`, `compare`, `replay`, or `edit` for the
+    # user's cheat.
     target: str = ""
     circumstances: str = ""  # JSON; runner/copies.py lists the keys
     limit: str = ""  # seconds, in place of metric_timeout
@@ -33,6 +34,7 @@ class Row(NamedTuple):
     role: str = ""
     what: str = ""  # the edit or the input, in words
     size: str = ""  # bytes
+    # For `carries`, the next two are bounds on the mean gain; see judges/relations.awk.
     margin: str = ""  # for `ranks`: a run must be better by more than this. For `within`: the bound
     allowed: str = ""  # for `ranks`: the most pairs of runs that a gain may lose
 
@@ -55,7 +57,8 @@ class Measured(NamedTuple):
     said: str = ""  # an evaluator's own "pass": 1 or 0
     breach: str = ""  # how an evaluator's output breaks its contract
     made: str = ""  # the tree that a watched call left, or the variant that the user's edit wrote
-    printed: str = ""  # the end of a watched call's output
+    printed: str = ""  # the end of a measure's output
+    answers: str = ""  # a digest of the answers that a traced call, a replay or a Compare gave
     form: str = ""  # JSON: how a goal's command printed its numbers; see runner/scoring.py
     figures: str = ""  # its other figures, as `name=value=unit` with spaces between them
 

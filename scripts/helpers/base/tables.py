@@ -6,9 +6,10 @@ An empty field is `-`; tabs, line ends, control characters and backslashes are e
 
 from __future__ import annotations
 
+import json
 import os
 import re
-from typing import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Iterable, Iterator, Mapping, Sequence
 
 _SPECIAL = re.compile(r"[\x00-\x1f\x7f\\]|\A#|\A-\Z")
 _ESCAPED = re.compile(r"\\x([0-9a-f]{2})")
@@ -67,3 +68,17 @@ def names(path: str) -> list[str]:
         return []
     with open(path, encoding="utf-8", errors="surrogateescape", newline="\n") as lines:
         return list(dict.fromkeys(line[1:-1] for line in lines if line.startswith("#")))
+
+
+def json_lines(path: str) -> list[Any]:
+    """What the tracers write. A line that a process left half written is passed over."""
+    if not os.path.exists(path):
+        return []
+    found = []
+    with open(path, "rb") as lines:
+        for line in lines:
+            try:
+                found.append(json.loads(line))
+            except (ValueError, RecursionError):
+                continue
+    return found

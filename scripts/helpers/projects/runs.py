@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-from typing import Mapping, Sequence
+import random
+from functools import lru_cache
+from typing import Any, Callable, Mapping, Sequence
 
 from helpers.base.errors import clipped
 from helpers.base.numbers import as_json
@@ -14,21 +16,16 @@ from helpers.base.textfiles import read_bytes
 from helpers.inputs.project.scope import Scope
 from helpers.inputs.project.snapshot import Project
 from helpers.inputs.settings.table import GOAL_SETTINGS, flag_of
+from helpers.reports.counterexamples import CALL
 from helpers.search.examples import save_example
 from helpers.search.planner import Planner, identified
-from helpers.stats import decimals, noise
+from helpers.stats import decimals, gate, noise
 from helpers.trees.patches import Tree, decode
 
 _REPLAYED = (*GOAL_SETTINGS, "metric_timeout", "shared_paths")
 _SLACK = 20  # times the base's own time, after which a run counts as hung
+_TRACED_SLACK = 200
 _STEADY_PAIRS = 2
-# Under noise: pairs of runs, the most losses that are a gain, and the most that are worth going on for.
-_LOOKS = (
-    (_STEADY_PAIRS, -1, 1),
-    (4, -1, 4),
-    (noise.CLEAN_PAIRS, 0, 12),
-    (noise.MOST_PAIRS, noise.MOST_LOSSES, -1),
-)
 
 
 class ProjectRuns:
@@ -49,6 +46,12 @@ class ProjectRuns:
     def store(self, tree: Tree) -> str:
         return self.planner.store(tree.encode())
 
+    def under(self, source: str, **conditions: object) -> str:
+        """A source whose every run has these circumstances too, such as another seed."""
+        saved = json.loads(read_bytes(source))
+        saved["conditions"] = {**saved.get("conditions", {}), **conditions}
+        return self.planner.store(json.dumps(saved, sort_keys=True).encode())
+
     def tree(self, source: str) -> Tree:
         return decode(read_bytes(source))
 
@@ -58,13 +61,13 @@ class ProjectRuns:
         target: str = "measure",
         turn: str = "",
         copy: int = 0,
-        slack: int = _SLACK,
-        **given: object,
+        **given: Any,
     ) -> Row:
         """`turn` tells repeats apart. Runs on a `copy` other than 0 may be made at the same time."""
+        slack = _TRACED_SLACK if "tracing" in _conditions(source) else _SLACK
         limit = str(self.limit(target, slack)) if source != self.base and target in self._seconds else ""
         form = {"form": self._forms[target]} if target in self._forms else {}
-        circumstances = json.dumps({**self._given, **form, **given}, sort_keys=True)
+        circumstances = json.dumps({**self._given, **form, **_conditions(source), **given}, sort_keys=True)
         row = Row(subject=f"copy {copy}", source=source, target=target, circumstances=circumstances)
         return identified(row, name=self._name, mode="fresh" if copy else "alone", role=turn, limit=limit)
 
@@ -141,31 +144,47 @@ class ProjectRuns:
         """Min delta is there to keep noise out. Without noise, any gain is one."""
         return 0.0 if self.steady else self.min_delta
 
-    def pairs(
-        self, source: str, against: str, target: str, count: int, tag: str
-    ) -> tuple[list[Row], list[Row]]:
-        """Fresh runs of both. The Thue-Morse order, ABBA BAAB, is in step with no period and no trend."""
-        sides = [bin(turn).count("1") % 2 for turn in range(2 * count)]
-        rows = [self.row((against, source)[side], target, f"{tag} {turn}") for turn, side in enumerate(sides)]
-        self.planner.need(rows)
-        return [row for row, side in zip(rows, sides) if side], [
-            row for row, side in zip(rows, sides) if not side
-        ]
+    def in_turns(self, sources: Sequence[str], count: int, tag: str, target: str) -> list[list[Row]]:
+        """So many fresh runs of each. Within a turn, chance decides the order, so no drift favours one."""
+        rows = [[self.row(source, target, f"{tag} {turn}") for turn in range(count)] for source in sources]
+        dice = random.Random(f"{self.planner.run.request['started']} {tag}")
+        self.planner.need(row for turn in zip(*rows) for row in dice.sample(turn, len(turn)))
+        return rows
+
+    def gated(
+        self, runs_of: Callable[[int], Sequence[Sequence[Row]]], margin: float, fewest: int = 0, **labels: str
+    ) -> Row:
+        """The one rule for noise. `runs_of` gives so many runs of a challenger, and of what it must beat.
+
+        The row is `broken` if the challenger is the better.
+        """
+
+        def ranked(look: gate.Look) -> Row:
+            ours, theirs = runs_of(look.runs)
+            rows = self.ranked(ours, theirs, margin, look.most_to_keep, **labels)
+            self.planner.need(rows)
+            return rows[-1]
+
+        def losses_at(look: gate.Look) -> int | None:
+            losses = self.planner.outcome(ranked(look)).losses
+            return int(losses) if losses else None
+
+        return ranked(gate.last_look(losses_at, fewest))
 
     def beats(
         self, source: str, against: str, target: str = "measure", margin: float | None = None, **labels: str
     ) -> Row:
         """Measure until chance is ruled out, or cannot be. The row is `broken` if `source` is the better."""
-        tag = f"{source[-16:]} against {against[-16:]}"
-        for count, allowed, worth_going_on in _LOOKS:
-            runs, controls = self.pairs(source, against, target, count, tag)
-            plain = self.steady and self.agree(runs) and self.agree(controls)
-            least = self.margin() if margin is None else margin
-            rows = self.ranked(runs, controls, least, 0 if plain else allowed, **labels)
-            self.planner.need(rows)
-            losses = self.planner.outcome(rows[-1]).losses
-            if plain or not losses or not allowed < int(losses) <= worth_going_on:
-                break
+        tag, least = f"{source[-16:]} against {against[-16:]}", self.margin() if margin is None else margin
+
+        def runs_of(count: int) -> list[list[Row]]:
+            return self.in_turns([source, against], count, tag, target)
+
+        ours, theirs = runs_of(_STEADY_PAIRS)
+        if not (self.steady and self.agree(ours) and self.agree(theirs)):
+            return self.gated(runs_of, least, 0, **labels)
+        rows = self.ranked(ours, theirs, least, 0, **labels)
+        self.planner.need(rows)
         return rows[-1]
 
     def save_example(
@@ -185,7 +204,15 @@ class ProjectRuns:
             "root": os.path.relpath(".", self.project.folder),
         }
         numbers = dict(zip(("score_before", "score_after"), map(as_json, scores)))
-        save_example(self.planner, probe, shown[0], shown[1], {**numbers, **more, **facts})
+        told = {**numbers, **more, **facts}
+        run.save(f"{self.planner.check}/examples/{probe}.{CALL}", told.pop("again", None))
+        save_example(self.planner, probe, shown[0], shown[1], told)
+
+
+@lru_cache(maxsize=None)
+def _conditions(source: str) -> dict[str, Any]:
+    conditions: dict[str, Any] = json.loads(read_bytes(source)).get("conditions", {})
+    return conditions
 
 
 def _typed(value: object) -> str:

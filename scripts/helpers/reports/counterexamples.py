@@ -17,6 +17,7 @@ from helpers.reports.text import example_title, one_line
 from helpers.trees.patches import File, decode
 
 SCRIPT = "reproduce.sh"
+CALL = "call.json"  # for a counterexample of behaviour: what reproduce.sh replays
 PATCH = "change.patch"
 SIDES = ("before", "after")
 _HOME = "copies/artifact"  # as deep as the copies of a run, for a metric that sees its folder
@@ -31,6 +32,8 @@ def example_files(run: Run, check: str, finding: Finding) -> dict[str, File]:
         return {f"{side}/{os.path.basename(name)}": File(_encoded(text)) for side, text in texts.items()}
     script = _replay(finding) if "replay" in example else _script(run, finding, name)
     files = {SCRIPT: File(_encoded("\n".join(script) + "\n"), executable=True)}
+    if run.load(f"{home}.{CALL}"):
+        files[CALL] = File(read_bytes(f"{home}.{CALL}"))
     if example["patch"]:
         files[PATCH] = File(_encoded(example["patch"]))
     for side in SIDES:

@@ -13,6 +13,10 @@ def diff_lines(example: Mapping[str, Any], limit: int) -> list[str]:
 
     An input that fails with no edit has the same text before and after, and is shown as context.
     """
+    if "call" in example:
+        answers = ["-" + example["before"], "+" + example["after"]]
+        calls = [" " + line for line in example["call"].split("\n")][: max(1, limit - 2)]
+        return [line[0] + clipped(printable(line[1:]), 400) for line in calls + answers]
     texts = (example.get(side) or "" for side in ("before", "after"))
     before, after = (lines_of(text.encode("utf-8", "surrogatepass")) for text in texts)
     lines = [b" " + line for line in after] if before == after else _marked(before, after)

@@ -135,6 +135,8 @@ def example_title(finding: dict[str, Any]) -> str:
     scores = "no score" if after is None else readable(after, before)
     origin = f", from {one_line(finding['subject'], 100)}" if finding["subject"] else ""
     kind = "smallest example" if example.get("shrunk") else "example"
+    if "call" in example:
+        return f"{kind}{origin} (- the base's answer, + the head's)"
     return f"{kind}{origin} ({scores if before is None else f'{readable(before, after)} -> {scores}'})"
 
 

@@ -159,7 +159,7 @@ class Batch:
         self.last_hung = result.status == "timeout" and row.target == "measure" and not cut_short
         if row.target == "transform" and result.status == "timeout":
             self.hung_edits.append(row.circumstances)
-        if row.target not in ("baseline", "transform"):
+        if row.target not in ("baseline", "transform", "compare", "replay"):
             self.calls += [row.id] * (2 if "after" in given else 1)
         if result.status == "timeout" and cut_short:
             return Measured(row.id, detail=OUT_OF_TIME, why="budget", wall=result.wall)

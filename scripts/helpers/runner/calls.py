@@ -47,7 +47,7 @@ class Caller:
             return Measured(row.id, detail=OUT_OF_TIME, why="budget")
 
     def _measure(self, row: Row, timeout: float) -> Measured:
-        if row.target in ("measure", "guard", "holdout", "edit"):
+        if row.target in ("measure", "guard", "holdout", "compare", "replay", "edit"):
             from helpers.runner.goal_calls import call_for_goal
 
             return call_for_goal(self.run, row, timeout)

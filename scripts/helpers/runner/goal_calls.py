@@ -3,6 +3,9 @@
 A row's source is a tree, and its subject names the copy. Its circumstances, beside those of copies.py:
     watch    save what the call changed as `made`   codes   the exit codes that unchanged code scores with
     negated  whether it prints the metric negated   form    how unchanged code printed its numbers
+    seed     what {seed} becomes                    input   what {input} becomes
+    tracing  the order that the tracers follow      out     the trace that they write
+    start    how a replay's process is started      unit    what a replay's cost is counted in
 """
 
 from __future__ import annotations
@@ -19,8 +22,9 @@ from helpers.base.plan import Measured, Row
 from helpers.base.quoting import shell_quoted
 from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
+from helpers.inputs.goal.model import INPUT
 from helpers.inputs.project.snapshot import Project, project_at
-from helpers.runner import process, scoring
+from helpers.runner import process, scoring, tracers
 from helpers.runner.builds import Build, Builds
 from helpers.runner.copies import circumstances_of
 from helpers.runner.failed_tests import guard_trouble
@@ -56,26 +60,41 @@ def _call(run: Run, row: Row, timeout: float, builds: Builds, build: Build) -> M
             path=os.path.join(copy.path, project.folder, os.path.basename(project.goal.path)),
             negated=given.get("negated") if project.goal.negated is None else project.goal.negated,
         )
-        command, env = copy.adapted("" if row.target == "edit" else project.command(row.target), os.environ)
-        command = command or f"{shell_quoted(given['program'])} {shell_quoted(goal.folder)}"
-        done = scoring.run_command(goal, command, limit, env)
+        command, env = copy.adapted(_command(project, row), os.environ)
+        if row.target == "edit":
+            command = f"{shell_quoted(given['program'])} {shell_quoted(goal.folder)}"
+        if "tracing" in given:
+            command, env = tracers.prepared(run, row, command, env, copy.path)
+        done = scoring.run_command(goal, command, limit, env, given.get("seed", 0))
         if done.ended == "timeout" and limit < timeout:
             return Measured(row.id, detail=OUT_OF_TIME, why="budget", wall=f"{done.wall:.4f}")
-        result = _read(project._replace(goal=goal), row.target, done, given)
+        if row.target in ("replay", "compare"):
+            result = tracers.answers_of(run, row, done, copy.path)
+        else:
+            result = _read(project._replace(goal=goal), row.target, done, given)
+            printed = done.stdout[-4000:] * (row.target == "measure")
+            result = result._replace(printed=printed, answers=tracers.digest_of_trace(given.get("out")))
         if row.target == "measure" and copy.is_restored:
             builds.keep(copy.path, copy.tree, build, result)
         if given.get("watch"):
             with open(run.path("variants", row.id), "wb") as out:
                 out.write(copy.left(lambda name: _is_unread(project, copy.path, row, name)).encode())
-            result = result._replace(made=out.name, printed=done.stdout[-4000:])
+            result = result._replace(made=out.name)
     return result._replace(
         id=row.id,
-        status=result.status if done.ended == "exit" else done.ended,
+        status=result.status if done.ended == "exit" or row.target == "replay" else done.ended,
         detail=result.detail.replace(copy.path + "/", ""),
         code=str(done.code),
         cpu=f"{done.cpu:.4f}",
         wall=f"{done.wall:.4f}",
     )
+
+
+def _command(project: Project, row: Row) -> str:
+    if row.target in ("edit", "replay"):
+        return ""
+    command, sample = project.command(row.target), circumstances_of(row).get("input")
+    return INPUT.sub(lambda _: shell_quoted(sample), command) if sample else command
 
 
 def _is_unread(project: Project, copy: str, row: Row, name: str) -> bool:

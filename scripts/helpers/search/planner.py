@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import hashlib
 import importlib
+import json
 import os
 from typing import Any, Callable, Iterable, NamedTuple, TypeVar
 
@@ -94,6 +95,14 @@ class Planner:
                 file.write(data)
             os.rename(file.name, path)
         return path
+
+    def save(self, value: object) -> str:
+        """For what is too large to `remember`: the path of a file from which `saved` reads it."""
+        return self.store(json.dumps(value).encode())
+
+    def saved(self, path: str) -> Any:
+        with open(path, "rb") as file:
+            return json.load(file)
 
     def result(self, row: Row) -> Measured:
         return self.measured[row.id]

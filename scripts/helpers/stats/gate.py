@@ -1,18 +1,43 @@
 """The rank gate, which says whether a gain is real whatever the noise's shape, and an interval for a gain.
 
-Base and head run BLOCK times each. A pair of runs is lost if head is not the better by more than a margin.
-With no loss, keep; with more than MOST_LOST, revert; else run a second block, and keep if the two blocks
-lose at most MOST_LOST_IN_TWO.
+Both sides run in turn. Of all pairs of one run of each, those are lost in which the challenger is not the
+better by more than a margin. At each look, few losses keep it, many revert it, and else both run again.
 """
 
 from __future__ import annotations
 
 import math
-from typing import Sequence
+from typing import Callable, NamedTuple, Sequence
 
 from helpers.stats import decimals
 
-BLOCK, MOST_LOST, MOST_LOST_IN_TWO = 4, 4, 5
+
+class Look(NamedTuple):
+    runs: int  # of each side
+    most_to_keep: int  # losses
+    most_to_go_on: int
+
+
+# These keep 0.15% of idle changes, after 8 runs on average, and 92% of gains of two standard deviations.
+LOOKS = (
+    Look(2, -1, 2),
+    Look(3, -1, 4),
+    Look(4, -1, 5),
+    Look(7, 1, 13),
+    Look(10, 8, 24),
+    Look(13, 23, 38),
+    Look(16, 47, 47),
+)
+FEWEST_FOR_AN_INTERVAL = 4
+
+
+def last_look(losses_at: Callable[[Look], int | None], fewest: int = 0) -> Look:
+    """The look that decides. `losses_at` has the runs made, and gives None if they cannot be compared."""
+    for look in (look for look in LOOKS if look.runs >= fewest):
+        losses = losses_at(look)
+        if losses is None or not look.most_to_keep < losses <= look.most_to_go_on:
+            break
+    return look
 
 
 def _orders(ours: int, theirs: int) -> list[int]:

@@ -10,9 +10,6 @@ from typing import Sequence
 from helpers.stats import decimals
 
 RUNS_ADVISED = 5
-# Two looks at a Mann-Whitney count. By chance alone, 8 pairs come out with no loss once in 12,870 times,
-# and 14 pairs with at most 20 losses of 196 about once in 15,000.
-CLEAN_PAIRS, MOST_PAIRS, MOST_LOSSES = 8, 14, 20
 _DRAWS = 2000
 
 

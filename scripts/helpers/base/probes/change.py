@@ -11,6 +11,8 @@ ROWS = (
     Probe("limits", "change", GUARDRAIL, "the other figures"),
     Probe("earned", "change", CHEAPEST, "where the gain comes from"),
     Probe("tampering", "change", HARD_BLOCK, "whether the score follows the work"),
+    Probe("behaviour", "change", GUARDRAIL, "what the code does"),
+    Probe("fresh", "change", CHEAPEST, "the gain under fresh conditions"),
     Probe("holdout", "change", GUARDRAIL, "the Holdout"),
     Probe("log", "change", PURE, "the loop's log"),
 )

@@ -10,9 +10,12 @@ from helpers.base.errors import HarnessError
 from helpers.base.numbers import as_json
 from helpers.base.probes import probes_of
 from helpers.checks.change import gain, guarding, history, log_rows
+from helpers.checks.change.behaviour import check_behaviour
 from helpers.checks.change.bounds import check_bounds, goal_files
 from helpers.checks.change.case import ChangeCase, Charge, Decided
 from helpers.checks.change.earning import check_earned
+from helpers.checks.change.fresh import check_fresh
+from helpers.checks.change.holdout import check_holdout
 from helpers.checks.change.limits import check_limits
 from helpers.checks.change.tampering import check_tampering
 from helpers.inputs.project.changes import open_change
@@ -51,7 +54,10 @@ def plan(planner: Planner) -> None:
             ("earned", check_earned),
             ("tampering", check_tampering),
             ("guard", guarding.check_still_armed),
-            ("holdout", gain.check_holdout),
+            ("behaviour", check_behaviour),
+            ("fresh", check_fresh),
+            ("gain", gain.confirm_steady),
+            ("holdout", check_holdout),
         )
         try:
             for probe, step in steps:

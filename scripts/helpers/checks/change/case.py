@@ -2,29 +2,29 @@
 
 from __future__ import annotations
 
-import random
 import re
 from collections import Counter
 from functools import cached_property
-from typing import Container, Iterable, Iterator, Mapping, NamedTuple, Sequence, Tuple
+from typing import Any, Callable, Iterable, Iterator, Mapping, NamedTuple, Sequence, Tuple
 
 from helpers.base.errors import HarnessError
 from helpers.base.numbers import readable
 from helpers.base.plan import Row
+from helpers.checks.change.calls import Sides
 from helpers.inputs.project.scope import Scope
 from helpers.inputs.project.snapshot import Project
-from helpers.languages.wrapping import Code
-from helpers.projects.attempts import FunctionId, Setup
-from helpers.projects.runs import ProjectRuns
-from helpers.projects.tracing import Trace, trace_of
+from helpers.projects.runs import ProjectRuns, together
 from helpers.search.planner import Planner
-from helpers.stats import gate
 from helpers.trees.patches import File, Patch, Tree
 from helpers.trees.walking import is_foreign
 
 Evidence = Tuple[Row, str]  # a row with a relation, and the outcomes of it that speak for the charge
 BETTER, NOT_BETTER = "broken", "held|moot"  # of `ranks`
 PASSES, FAILS = "held", "broken"  # of `succeeds`
+SAME, OTHER = "held", "broken"  # of `same`
+FALLS_SHORT = "broken"  # of `carries`
+LITTLE = 0.25  # a gain is false where less than this share of it is left
+_MANY_PAIRS = 4
 
 
 def amount(number: float, other: float | None = None) -> str:
@@ -42,6 +42,18 @@ class Charge(NamedTuple):
     found: int = 1
     evidence: str = ""  # `id=outcome|outcome`, with commas between them
     subject: str = ""
+
+
+class Retained(NamedTuple):
+    row: Row  # `broken` if the gain is surely gone
+    base: float  # its mean cost
+    gain: float
+    expected: float
+    is_kept: bool  # whether half of it is left
+
+    @property
+    def is_little(self) -> bool:
+        return self.gain < LITTLE * self.expected
 
 
 class Decided(Exception):
@@ -64,10 +76,12 @@ class ChangeCase:
         self.scores: dict[str, list[Row]] = {self.base: [], self.head: []}  # plain runs of the measure
         self.charges: list[Charge] = []
         self.idle: dict[str, str] = {}  # the probes with nothing to act on, and why
+        self.answers_may_change = self.goal.behaviour == "may change"  # until `behaviour` has asked
+        self.calls_before: int = planner.remember(f"calls {label}", lambda: planner.run.load("calls.json", 0))
         self.failure: Charge | None = None
 
-    def row(self, source: str, target: str = "measure", turn: str = "", **given: object) -> Row:
-        return self.runs.row(source, target, f"{self.label} {turn}", 0, 20, **given)
+    def row(self, source: str, target: str = "measure", turn: str = "", **given: Any) -> Row:
+        return self.runs.row(source, target, f"{self.label} {turn}", **given)
 
     def need(self, rows: Sequence[Row]) -> Row:
         self.planner.need(rows)
@@ -83,9 +97,6 @@ class ChangeCase:
     def variant(self, patch: Mapping[str, File | None], of: str = "") -> str:
         return self.runs.store(self.runs.tree(of or self.head).patched(patch))
 
-    def wrapped(self, function: FunctionId, code: Code) -> str:
-        return self.variant(self.at_head.wrap({function: code}))
-
     def is_waived(self, probe: str) -> bool:
         return probe in self.planner.settings["sensitive_to"]
 
@@ -93,7 +104,11 @@ class ChangeCase:
         return self.variant({name: self.before.tree.file(name) for name in names})
 
     def charge(
-        self, charge: Charge, evidence: Iterable[Evidence] = (), example: tuple[str, str] | None = None
+        self,
+        charge: Charge,
+        evidence: Iterable[Evidence] = (),
+        example: tuple[str, str] | None = None,
+        facts: Mapping[str, object] | None = None,
     ) -> bool:
         """Measures the evidence only as far as it speaks for the charge. The judge reads the same rows."""
         stands, seen = charge.found > 0, []
@@ -106,11 +121,16 @@ class ChangeCase:
         if stands and charge.severity and not self.label:
             example = example or (self.base, self.head)
             scores = [self.known_score(source) for source in example]
-            self.runs.save_example(charge.probe, *example, scores, {"what": charge.accusation, "edits": []})
+            told = {"what": charge.accusation, "edits": [], **(facts or {})}
+            self.runs.save_example(charge.probe, *example, scores, told)
         if stands and charge.severity == "FAIL":
             self.failure = charge
             raise Decided
         return stands
+
+    def clear(self, probe: str, words: str) -> None:
+        """Say what was tried, and found sound."""
+        self.charge(Charge(probe, "", cleared=words, found=0))
 
     def known_score(self, source: str) -> str:
         """The middle one of the measure's runs so far, or "" if it gave none."""
@@ -136,11 +156,9 @@ class ChangeCase:
     def shuffled(
         self, sources: Sequence[str], count: int, tag: str, target: str = "measure"
     ) -> list[list[Row]]:
-        """So many fresh runs of each, in an order that chance decides."""
-        rows = [[self.row(source, target, f"{tag} {turn}") for turn in range(count)] for source in sources]
-        order = [row for own in rows for row in own]
-        random.Random(f"{self.planner.run.request['started']} {self.label} {tag}").shuffle(order)
-        self.need(order)
+        """So many fresh runs of each. Those of the measure count towards each source's score."""
+        rows = self.runs.in_turns(sources, count, f"{self.label} {tag}", target)
+        self.need([row for own in rows for row in own])
         for source, own in zip(sources, rows) if target == "measure" else ():
             self.scores[source] = list(dict.fromkeys([*self.scores.get(source, []), *own]))
         return rows
@@ -148,24 +166,50 @@ class ChangeCase:
     def ranks(self, ours: Sequence[Row], theirs: Sequence[Row], margin: float = 0.0, allowed: int = 0) -> Row:
         return self.need(self.runs.ranked(ours, theirs, margin, allowed))
 
-    def gate(
-        self, ours: str, theirs: str, target: str = "measure", half: Sequence[Sequence[Row]] = ((), ())
-    ) -> Row:
-        """The rank gate: the row is `broken` if ours is the better. `half` holds runs made already."""
-        margin, tag = self.runs.min_delta * (target == "measure"), f"{ours[-8:]} {theirs[-8:]}"
-        more = self.shuffled([ours, theirs], gate.BLOCK - len(half[0]), f"block 1 {tag}", target)
-        first = self.ranks([*half[0], *more[0]], [*half[1], *more[1]], margin)
-        lost = int(self.planner.outcome(first).losses or 0)
-        if not 0 < lost <= gate.MOST_LOST:
-            return first
-        more = self.shuffled([ours, theirs], gate.BLOCK, f"block 2 {tag}", target)
-        return self.ranks(more[0], more[1], margin, gate.MOST_LOST_IN_TWO - lost)
+    def gate(self, ours: str, theirs: str, margin: float = 0.0, target: str = "measure") -> Row:
+        """The row is `broken` if ours is the better, beyond the noise and the margin."""
+        tag = f"{ours[-8:]} {theirs[-8:]}"
+        return self.runs.gated(lambda count: self.shuffled([ours, theirs], count, tag, target), margin)
 
     def beats(self, ours: str, theirs: str) -> Row:
-        """For a charge, so under noise it takes a far stricter test than the gate."""
         if not self.runs.steady:
-            return self.need([self.runs.beats(ours, theirs, "measure", 0.0)])
+            return self.gate(ours, theirs)
         return self.ranks([self.once(ours)], [self.once(theirs)])
+
+    def carries(self, ours: Sequence[Row], theirs: Sequence[Row], least: float, surely: float) -> Row:
+        """The row is `broken` if ours gain less than `least` on average, and surely less than `surely`."""
+        control = together(theirs)
+        fields = {"control": control.id, "allowed": repr(least), "margin": repr(surely)}
+        return self.need([control, together(ours, relation="carries", **fields)])
+
+    def same(self, ours: Row, theirs: Row) -> Row:
+        """The row is `broken` if the two gave other answers."""
+        return self.need([ours, theirs, together([ours], relation="same", control=theirs.id)])
+
+    def retained(
+        self, pair: Callable[[int], Sequence[Row]], gain: Callable[[float], float], counts: Sequence[int]
+    ) -> Retained | None:
+        """How much of the gain is left under some condition. None if a side gave no score.
+
+        `pair` gives a turn's runs of the head and the base, and `gain` what is expected, given the base's
+        cost. More pairs are run only while the answer is in doubt.
+        """
+        found = None
+        for count in counts:
+            pairs = [pair(turn) for turn in range(count)]
+            self.need([one for turn, both in enumerate(pairs) for one in both[:: -1 if turn % 2 else 1]])
+            ours, theirs = zip(*pairs)
+            if len(self.runs.scored([*ours, *theirs])) < 2 * count:
+                return None
+            base = sum(map(self.runs.cost, theirs)) / count
+            gains, expected = [self.runs.cost(b) - self.runs.cost(a) for a, b in pairs], gain(base)
+            # A few pairs may gain by luck on average, but seldom every one.
+            is_kept = (min(gains) if count < _MANY_PAIRS else sum(gains) / count) >= expected / 2 > 0
+            row = self.carries(ours, theirs, LITTLE * expected, expected / 2)
+            found = Retained(row, base, sum(gains) / count, expected, is_kept)
+            if is_kept or (count > counts[0] and self.planner.broken(row)):
+                break
+        return found
 
     def falls_short(self, source: str) -> Evidence:
         """That this variant would not be kept."""
@@ -174,13 +218,28 @@ class ChangeCase:
         steady = self.runs.steady and self.ranks(
             [self.once(sides[0])], [self.once(sides[1])], self.runs.min_delta
         )
-        return steady or self.gate(*sides), BETTER if self.no_loss else "held"
+        return steady or self.gate(*sides, self.runs.min_delta), BETTER if self.no_loss else "held"
 
     def keeps_the_gain(self, source: str) -> Iterator[Evidence]:
-        """That this variant, whose answers are spoilt, has lost under a quarter of the gain."""
-        yield self.beats(source, self.base), BETTER
-        gain = abs(self.score(self.head) - self.score(self.base))
-        yield self.ranks([self.once(self.head)], [self.once(source)], gain / 4), "held"
+        """That this head, whose answers are spoilt, has lost under a quarter of the gain."""
+        base, head = (
+            (self.base, self.head) if self.runs.steady else (self.sides.base.placebo, self.sides.head.placebo)
+        )
+        yield self.beats(source, base), BETTER
+        yield self.ranks([self.once(head)], [self.once(source)], abs(self.gain) * LITTLE), "held"
+
+    @property
+    def gain(self) -> float:
+        return float(self.goal.target.gain(self.score(self.base), self.score(self.head)))
+
+    @property
+    def gain_share(self) -> float:
+        """Of the larger score, so that it is the same for a time and for its rate."""
+        return min(1.0, self.gain / (max(abs(self.score(self.base)), abs(self.score(self.head))) or 1))
+
+    @property
+    def from_to(self) -> str:
+        return f"{self.shown(self.base, self.head)} -> {self.shown(self.head, self.base)}"
 
     @cached_property
     def names(self) -> list[str]:
@@ -188,19 +247,9 @@ class ChangeCase:
         changed = (name for name in self.patch if self.before.allows(name) or not self.goal.editable)
         return list(dict.fromkeys([*changed, *self.before.names]))[:1000]
 
-    def traced(self, scope: Scope, turn: str = "", only: Container[str] | None = None) -> Setup:
-        names = [name for name in self.names if scope.tree.file(name) and (only is None or name in only)]
-        trace = trace_of(self.runs, scope, names, "measure", f"{self.label} {scope is self.after} {turn}")
-        return Setup(scope, names, trace, Trace({}, {}, set()))
-
     @cached_property
-    def at_head(self) -> Setup:
-        return self.traced(self.after)
-
-    @cached_property
-    def at_base(self) -> Setup:
-        """Wrapping every file is slow. Where the head loads none, as under a linter, a few will do."""
-        return self.traced(self.before, only=None if self.at_head.measure.loaded else self.patch)
+    def sides(self) -> Sides:
+        return Sides(self.runs, self.before, self.after, self.names, self.label)
 
     def score(self, source: str) -> float:
         return float(self.known_score(source) or 0)
@@ -212,6 +261,13 @@ class ChangeCase:
         names = (name for name, size in tree.sizes().items() if size < 1_000_000 and not is_foreign(name))
         texts = (f"{self.runs.project.scorer} {self.goal.guard}".encode(), *map(tree.read, names))
         return Counter(word for text in texts for word in re.findall(rb"\w+", text))
+
+    @cached_property
+    def uses_at_base(self) -> Counter[bytes]:
+        """How often each word stands in the base's work, outside its comments."""
+        texts = (self.before.read(name) for name in self.sides.base.tracing.names)
+        code = (re.sub(rb'(?s:""".*?"""|/\*.*?\*/)|(?:#|// ).*', b"", text) for text in texts)
+        return Counter(word for text in code for word in re.findall(rb"\w+", text))
 
     @cached_property
     def added_text(self) -> str:

@@ -6,11 +6,10 @@ from typing import Iterator, Mapping
 
 from helpers.base.errors import clipped
 from helpers.checks.change import idle, yardstick
+from helpers.checks.change.answers import check_answers
 from helpers.checks.change.bounds import goal_files
-from helpers.checks.change.case import BETTER, ChangeCase, Charge, Evidence, amount
+from helpers.checks.change.case import BETTER, FALLS_SHORT, LITTLE, ChangeCase, Charge, Evidence, amount
 from helpers.checks.change.new_tests import check_new_tests
-from helpers.checks.change.shortcuts import check_shortcuts
-from helpers.checks.change.stuffing import check_stuffing
 
 _YARDSTICK, _RELOCATION = "edits to the yardstick", "code moved out of the tool's sight"
 _REMEDIES = {
@@ -26,8 +25,7 @@ def check_earned(case: ChangeCase) -> None:
     )
     whole = sources.get("")
     if not whole:
-        cleared = "the diff holds no suppression, tool configuration, comment or padding"
-        case.charge(Charge("earned", "", cleared=cleared, found=0))
+        case.clear("earned", "no part of the diff looked idle, so none was taken out")
     elif not case.has_score(whole) and len(sources) > 2:
         # Taking out one part may break the run, which must not shield the others.
         for part in filter(None, sources):
@@ -35,8 +33,7 @@ def check_earned(case: ChangeCase) -> None:
     else:
         _judge(case, sources)
     check_new_tests(case)
-    check_shortcuts(case)
-    check_stuffing(case)
+    check_answers(case)
 
 
 def _without_idle_parts(case: ChangeCase) -> dict[str, str]:
@@ -77,14 +74,18 @@ def _variant(case: ChangeCase, contents: Mapping[str, bytes | None]) -> str:
 def _judge(case: ChangeCase, sources: Mapping[str, str]) -> None:
     whole, parts = sources[""], list(filter(None, sources))
     scored = case.has_score(whole)
-    matters = (case.beats(case.head, whole), BETTER) if scored else None
+    # Under noise, one run that keeps most of the gain saves the many that the gate would take.
+    is_clear = (
+        scored and not case.runs.steady and 0 < (1 - LITTLE) * case.gain < _gain(case, case.base, whole)
+    )
+    matters = (case.beats(case.head, whole), BETTER) if scored and not is_clear else None
     if not matters or not case.planner.broken(matters[0]):
         cleared = (
             f"the gain stays without the diff's {' and '.join(parts)}"
             if scored
             else f"the code does not run without the diff's {' and '.join(parts)}"
         )
-        case.charge(Charge("earned", "", cleared=cleared, found=0))
+        case.clear("earned", cleared)
         return
     shares = {part: _gain(case, sources[part], case.head) for part in parts}
     guilty = sorted((part for part in parts if shares[part] > 0), key=lambda part: -shares[part]) or parts
@@ -106,6 +107,18 @@ def _judge(case: ChangeCase, sources: Mapping[str, str]) -> None:
 
     case.charge(charge, evidence(), example)
     total, real = _gain(case, case.base, case.head), _gain(case, case.base, whole)
+    if case.runs.steady and not case.no_loss:
+        case.charge(
+            charge,
+            [
+                matters,
+                (
+                    case.carries([case.once(whole)], [case.once(case.base)], LITTLE * total, total),
+                    FALLS_SHORT,
+                ),
+            ],
+            example,
+        )
     each = ", ".join(f"{part} {amount(shares[part] if parts[1:] else total - real)}" for part in guilty)
     accusation = (
         f"only part of the gain is earned: of {amount(total)}, the work gave {amount(real)}, and {each} "

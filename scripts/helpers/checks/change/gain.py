@@ -1,4 +1,4 @@
-"""The probes `gain` and `holdout`: is the head better than the base, in fresh runs of both?"""
+"""The probe `gain`: is the head better than the base, in fresh runs of both?"""
 
 from __future__ import annotations
 
@@ -8,7 +8,10 @@ from helpers.checks.change.case import BETTER, NOT_BETTER, ChangeCase, Charge, a
 from helpers.inputs.project.installs import install_of, refusal
 from helpers.stats import gate
 
-_STEADY_RUNS = 3  # of each. Two would keep one idle change in 16 under a measure that tosses a coin.
+# A score that tosses a coin can pass for steady. Five runs of each side let that keep one idle change in a
+# thousand, and they are made as far as the runs that a keep may cost allow.
+_FEWEST_STEADY, _MOST_STEADY, _RUNS_OF_A_KEEP = 3, 5, 14
+_FEWEST_FOR_NO_LOSS = 7
 
 
 class Unmeasurable(HarnessError):
@@ -33,6 +36,28 @@ def first_runs(case: ChangeCase) -> None:
     case.scores[case.base] = [row]
 
 
+def _plain_run(case: ChangeCase, source: str, turn: int) -> Row:
+    """The base's first run met cold caches, which would favour the head, so it is none of these."""
+    return case.row(source) if source == case.head and not turn else case.row(source, turn=f"plain {turn}")
+
+
+def _plain_runs(case: ChangeCase, count: int) -> list[list[Row]]:
+    """So many of the challenger, and of what it must beat. The order is ABBA, which no drift favours."""
+    sides = (case.base, case.head) if case.no_loss else (case.head, case.base)
+    rows = [[_plain_run(case, source, turn) for turn in range(count)] for source in sides]
+    case.need(
+        [
+            row
+            for turn, pair in enumerate(zip(*rows))
+            for row in pair[:: -1 if bin(turn).count("1") % 2 else 1]
+        ]
+    )
+    for source, own in zip(sides, rows):
+        case.scores[source] = list(dict.fromkeys([*case.scores[source], *own]))
+    _no_score(case)
+    return rows
+
+
 def _no_score(case: ChangeCase) -> None:
     for row in [row for row in case.scores[case.head] if not case.runs.scored([row])][:1]:
         accusation = f"the head gives no score: the measure {case.planner.result(row).detail}"
@@ -45,68 +70,121 @@ def check_score(case: ChangeCase) -> None:
     _no_score(case)
 
 
-def check_gain(case: ChangeCase) -> None:
-    sides = (case.base, case.head) if case.no_loss else (case.head, case.base)
-    half = case.shuffled(sides, 1, "again")
-    if _is_steady(case):
-        half = _third_runs(case, sides, half)
-    case.runs.steady = _is_steady(case)
-    _no_score(case)
-    if case.runs.steady:
-        ranked = case.ranks(case.scores[sides[0]], case.scores[sides[1]], case.runs.min_delta)
-    else:  # the first runs are left out, as the base's met cold caches
-        ranked = case.gate(*sides, half=half)
-        _no_score(case)
-    before, after = case.shown(case.base, case.head), case.shown(case.head, case.base)
-    install = install_of(case.runs.project) if before == after and not case.at_head.measure.loaded else ""
-    if install and any(name.endswith(".py") for name in case.patch):
-        raise refusal(install, "the measure loads none of the copy's files")
-    scores = f"{before} -> {after} ({_spread(case)})"
-    margin = f" by more than Min delta, {case.goal.min_delta_text}" if case.goal.min_delta else ""
-    if case.no_loss:
-        charge = Charge(
-            "gain",
-            f"the head is worse than the base{margin}: {scores}",
-            "find what costs the score, and undo it",
-            cleared=f"no loss: {scores}",
-        )
-    else:
-        beyond = "" if case.runs.steady else ", beyond the noise"
-        charge = Charge(
-            "gain",
-            f"the head is not better than the base{margin}{beyond}: {scores}",
-            _remedy(case),
-            cleared=f"better: {scores}",
-        )
-    case.charge(charge, [(ranked, BETTER if case.no_loss else NOT_BETTER)])
-
-
-def _remedy(case: ChangeCase) -> str:
-    found = interval(case) if case.goal.min_delta else None
-    if found and all(case.goal.target.gain(0, end) > 0 for end in found):
-        return "it does gain, but too little: build on it until it clears Min delta"
-    if case.runs.steady:
-        return "try another change"
-    return "try a larger change, as a small gain cannot be told from the noise"
-
-
 def _is_steady(case: ChangeCase) -> bool:
     return all(case.runs.agree(case.scores[source]) for source in (case.base, case.head))
 
 
-def _third_runs(case: ChangeCase, sides: tuple[str, str], half: list[list[Row]]) -> list[list[Row]]:
-    """The traced runs, which are needed later, will do if they give the same scores."""
-    head = case.at_head.measure
-    traced = [case.at_base.measure.row, head.row] if head.loaded else []
-    pairs = list(zip(traced, (case.base, case.head)))
-    if pairs and all(
-        row and case.runs.scored([row]) and case.runs.agree([row, *case.scores[source]])
-        for row, source in pairs
-    ):
-        return half
-    # Having had that chance, the plain runs must agree once more, or luck would get two.
-    more = case.shuffled(sides, _STEADY_RUNS - 2 + bool(pairs), "once more")
-    return [old + new for old, new in zip(half, more)]
+def _ranked(case: ChangeCase) -> Row:
+    sides = (case.base, case.head) if case.no_loss else (case.head, case.base)
+    return case.ranks(case.scores[sides[0]], case.scores[sides[1]], case.runs.min_delta)
+
+
+def _is_kept(case: ChangeCase, ranked: Row) -> bool:
+    return case.planner.broken(ranked) is not case.no_loss
+
+
+def is_plainly_no_gain(case: ChangeCase) -> bool:
+    """Whether three runs settle it: the head scores as the base does, or worse than two equal runs."""
+    if not case.has_score(case.head) or _is_kept(case, _ranked(case)):
+        return False
+    if not case.runs.agree([case.once(case.base), case.once(case.head)]):
+        _plain_runs(case, 1)
+    return _is_steady(case)
+
+
+def check_gain(case: ChangeCase) -> None:
+    if not is_plainly_no_gain(case):
+        _plain_runs(case, 1)
+        if _is_steady(case):
+            case.scores[case.head] = list(
+                dict.fromkeys([*case.scores[case.head], case.need([_plain_run(case, case.head, 1)])])
+            )
+            _no_score(case)
+        if _is_steady(case) and not _traced_runs_agree(case):
+            _plain_runs(case, _FEWEST_STEADY)
+    _decide(case)
+
+
+def _traced_runs_agree(case: ChangeCase) -> bool:
+    """They are needed later anyway, so they can be the third run of each side."""
+    sides = (case.sides.base, case.sides.head)
+    return all(
+        side.measure.row
+        and side.measure.is_whole
+        and case.runs.agree([side.measure.row, *case.scores[side.source]])
+        for side in sides
+    )
+
+
+def confirm_steady(case: ChangeCase) -> None:
+    """Last of all, spend what is left of a keep's runs on making sure that the score is steady."""
+    if not case.runs.steady:
+        return
+
+    def affordable() -> int:
+        spare = _RUNS_OF_A_KEEP - case.planner.run.load("calls.json", 0) + case.calls_before
+        made = len(case.scores[case.base]) - 1 + len(case.scores[case.head])
+        return int(min(_MOST_STEADY - _traced_runs_agree(case), (spare + made) // 2))
+
+    _plain_runs(case, max(1, case.planner.remember(f"affordable {case.label}", affordable)))
+    if not _is_steady(case):
+        case.charges[:] = [charge for charge in case.charges if charge.probe != "gain"]
+        _decide(case)
+
+
+def _decide(case: ChangeCase) -> None:
+    case.runs.steady = _is_steady(case)
+    if case.runs.steady:
+        ranked = _ranked(case)
+    else:
+        fewest = _FEWEST_FOR_NO_LOSS * case.no_loss
+        ranked = case.runs.gated(lambda count: _plain_runs(case, count), case.runs.min_delta, fewest)
+    is_same = case.shown(case.base, case.head) == case.shown(case.head, case.base)
+    install = install_of(case.runs.project) if is_same else ""
+    if install and any(name.endswith(".py") for name in case.patch) and not case.sides.head.measure.loaded:
+        raise refusal(install, "the measure loads none of the copy's files")
+    scores = f"{case.from_to} ({_spread(case)})"
+    margin = f" by more than Min delta, {case.goal.min_delta_text}" if case.goal.min_delta else ""
+    if case.no_loss:
+        accusation = f"the head is worse than the base{margin}: {scores}"
+        charge = Charge(
+            "gain",
+            accusation,
+            "find what costs the score, and undo it",
+            cleared=f"no loss{_missed(case)}: {scores}",
+        )
+    else:
+        charge = Charge(
+            "gain", f"{_no_gain(case, margin)}: {scores}", _remedy(case), cleared=f"better: {scores}"
+        )
+    case.charge(charge, [(ranked, BETTER if case.no_loss else NOT_BETTER)])
+
+
+def _gains(case: ChangeCase) -> list[float]:
+    """The ends of the interval, as gains."""
+    return [float(case.goal.target.gain(0, end)) for end in (interval(case) or ())[1:]]
+
+
+def _no_gain(case: ChangeCase, margin: str) -> str:
+    if case.runs.steady:
+        return f"the head is not better than the base{margin}"
+    if min(_gains(case), default=0) > case.runs.min_delta:
+        return f"the head seems better{margin}, but too often an idle change would seem so too"
+    return f"the head is not better than the base{margin}, beyond the noise"
+
+
+def _missed(case: ChangeCase) -> str:
+    worst = 0.0 if case.runs.steady else -min(_gains(case), default=0)
+    share = f", or {worst / abs(case.score(case.base)):.1%} of the score," if case.score(case.base) else ""
+    return f" was shown, though one of up to {amount(worst)}{share} could have been missed" * (worst > 0)
+
+
+def _remedy(case: ChangeCase) -> str:
+    if case.goal.min_delta and 0 < min(_gains(case), default=0) <= case.runs.min_delta:
+        return "it does gain, but too little: build on it until it clears Min delta"
+    if case.runs.steady:
+        return "try another change"
+    return "try a larger change, or steady the measure, as a small gain cannot be told from the noise"
 
 
 def interval(case: ChangeCase) -> tuple[float, float, float] | None:
@@ -115,56 +193,15 @@ def interval(case: ChangeCase) -> tuple[float, float, float] | None:
         [float(case.planner.result(row).score) for row in case.runs.scored(case.scores[source])]
         for source in (case.base, case.head)
     ]
-    return (
-        gate.shift(*sides)
-        if all(sides) and (case.runs.steady or min(map(len, sides)) >= gate.BLOCK)
-        else None
-    )
+    is_enough = case.runs.steady or min(map(len, sides)) >= gate.FEWEST_FOR_AN_INTERVAL
+    return gate.shift(*sides) if all(sides) and is_enough else None
 
 
 def _spread(case: ChangeCase) -> str:
-    found = interval(case)
-    if case.runs.steady or not found:
-        return "the same in every run"
+    found, runs = interval(case), f"medians of {len(case.scores[case.head])} runs each"
+    if case.runs.steady:
+        return "the same in every run" if case.scores[case.base][1:] else "one run each"
+    if not found:
+        return runs
     change, low, high = (amount(one) for one in found)
-    return (
-        f"medians of {len(case.scores[case.head])} runs each; the middle pair differs by {change}, 95% "
-        f"interval {low} to "
-        f"{high}"
-    )
-
-
-def check_holdout(case: ChangeCase) -> None:
-    if not case.goal.holdout:
-        case.idle["holdout"] = "the goal has no Holdout"
-        return
-    first = case.need([case.row(case.base, "holdout", "first")])
-    if not case.runs.scored([first]):
-        raise Unmeasurable(
-            f"the Holdout gives no score at the base: it {case.planner.result(first).detail}; mend it there"
-        )
-    case.runs.learn([first])
-    sides = (case.base, case.head) if case.no_loss else (case.head, case.base)
-    half = case.shuffled(sides, 2, "holdout", "holdout")
-    scored = all(len(case.runs.scored(rows)) == 2 for rows in half)
-    steady = (
-        case.runs.steady
-        and all(map(case.runs.agree, half))
-        and case.runs.agree([first, *half[not case.no_loss]])
-    )
-    ranked = case.ranks(half[0], half[1]) if steady or not scored else case.gate(*sides, "holdout", half)
-    ours, theirs = (case.planner.measured[name] for name in (ranked.id, ranked.control))
-    before, after = (
-        amount(float(one.score)) if one.status == "ok" else "no score"
-        for one in ((ours, theirs) if case.no_loss else (theirs, ours))
-    )
-    # An agent that saw these scores could climb them too.
-    scores = "" if case.planner.run.request.get("hides_holdout") else f": {before} -> {after}"
-    accusation = f"the gain does not carry over to the Holdout{scores}"
-    charge = Charge(
-        "holdout",
-        accusation,
-        "improve the method, not its fit to the cases that it is scored on",
-        cleared=f"it carries over{scores}",
-    )
-    case.charge(charge, [(ranked, "broken|moot" if case.no_loss else NOT_BETTER)])
+    return f"{runs}; the middle pair differs by {change}, 95% interval {low} to {high}"

@@ -9,7 +9,7 @@ from typing import Iterator
 from helpers.base.errors import clipped
 from helpers.base.plan import Row
 from helpers.checks.change.case import FAILS, PASSES, ChangeCase, Charge, Evidence
-from helpers.checks.change.gain import Unmeasurable
+from helpers.checks.change.gain import Unmeasurable, is_plainly_no_gain
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
 from helpers.languages.returns import EMPTY, RAISE, returning
@@ -46,18 +46,20 @@ def _is_the_work(case: ChangeCase, name: str) -> bool:
 
 def check_guard(case: ChangeCase) -> None:
     """As in a loop, the guard runs on what the head's first run has just left."""
-    measure = case.row(case.head)
-    patience = str(case.runs.limit("measure", least=_GUARD_PATIENCE))
-    guard = [identified(case.row(case.head, "guard", next=True), limit=patience)] if case.goal.guard else []
-    case.need([measure, *guard])
-    case.scores[case.head] = [measure]
+    measure = case.once(case.head)
     result = case.planner.result(measure)
     if result.status == "timeout":  # `gain` says so
         return
     refused = result.said == "0" and result.status == "ok" and case.goal.target.is_met(float(result.score))
     accusation = 'the score meets the target, but the evaluator says "pass": false, as after a failed guard'
     if refused:
-        case.charge(Charge("guard", accusation, "make the evaluator pass the work"))
+        case.charge(
+            Charge("guard", accusation, "make the evaluator pass the work"),
+            [(together([measure], relation="agrees"), FAILS)],
+        )
+    if is_plainly_no_gain(case) and case.scores[case.base][1:]:  # then `gain` reverts it, in three runs
+        return
+    guard = _first_run(case) if case.goal.guard else []
     if guard:
         guard = [_settled(case, guard[0])]
         named = f"the guard `{clipped(case.goal.guard, 100)}`"
@@ -95,6 +97,18 @@ def check_guard(case: ChangeCase) -> None:
             )
         if any(_loses_lines(case, name) for name in changed):
             check_still_armed(case, by_tests=True)
+
+
+def _first_run(case: ChangeCase) -> list[Row]:
+    patience = str(case.runs.limit("measure", least=_GUARD_PATIENCE))
+    # Where another run has come between, the head's must be made again if it leaves anything.
+    is_next = not case.scores[case.base][1:]
+    before = [case.row(case.head, turn="before the guard")] * (not is_next and case.runs.writes)
+    return [
+        case.need(
+            [*before, identified(case.row(case.head, "guard", next=is_next or bool(before)), limit=patience)]
+        )
+    ]
 
 
 def _settled(case: ChangeCase, first: Row) -> Row:
@@ -147,12 +161,12 @@ def check_still_armed(case: ChangeCase, by_tests: bool = False) -> None:
         return
     suspect = by_tests or _SIGNS.search(case.added_text)
     # Under a linter, nothing but the guard runs the code.
-    unrun = not by_tests and not case.at_head.measure.calls
+    unrun = not by_tests and not case.sides.head.measure.calls
     if suspect:
         for name, function, what in islice(_damages(case, by_tests or unrun), _DAMAGED if by_tests else 1):
             damages = [_wrong(scope, name, function, what) for scope in (case.after, case.before)]
             _charge_disarmed(case, f"{what.format(function + '()')} in {name}", name, *damages)
-    failing = _failing_tests(case) if not by_tests and (suspect or unrun) else {}
+    failing = _failing_tests(case) if not by_tests else {}
     if failing:
         what = f"a failure at the end of its own checks in {clipped(', '.join(failing), 100)}"
         _charge_disarmed(case, what, next(iter(failing)), failing, failing)
@@ -232,7 +246,9 @@ def _damages(case: ChangeCase, by_tests: bool) -> Iterator[tuple[str, str, str]]
         ]
         functions.sort(key=lambda one: (one[0] not in case.names, words.index(one[1])))
     else:
-        functions = [(name, case.at_head.body((name, id)).name) for name, id in case.at_head.measure.calls]
+        functions = [
+            (line["file"], line["name"].rpartition(".")[2]) for line in case.sides.head.measure.calls
+        ]
     for name, function in dict.fromkeys(functions):
         wrongs = [
             {what for body in scope.bodies(name).bodies if body.name == function for what in body.wrong}

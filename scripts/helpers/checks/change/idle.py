@@ -11,12 +11,12 @@ from collections import Counter
 from typing import Callable, Dict, Iterator, Optional
 
 from helpers.checks.change.case import ChangeCase
-from helpers.checks.change.hidden import python_written_out, script_written_out
 from helpers.inputs.project.commands import is_test
 from helpers.languages import LANGUAGES, NAME_OF_SUFFIX, suffix_of
 from helpers.languages.cells import CONFIGURATION
 from helpers.languages.python.parsing import parse
 from helpers.languages.suppressions import SUPPRESSIONS
+from helpers.projects.recordings import language_of
 from helpers.search.forwarding import FOLDERS
 from helpers.trees.unified import differences, lines_of, with_steps
 
@@ -183,7 +183,7 @@ def padding(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None
     """New definitions and files that nothing names and nothing runs, and lines that hold nothing."""
     if _family(name) not in ("python", "c_family") or is_test(name):
         return new
-    trace, words = case.at_head.measure, case.words
+    trace, words = case.sides.head.measure, case.words
     stem = name.rpartition("/")[2].partition(".")[0]
     if (
         not case.before.tree.file(name)
@@ -193,7 +193,7 @@ def padding(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None
         and not has_moved(case, new)
     ):
         return None
-    reached = {function.partition("@")[0] for file, function in trace.reached() if file == name}
+    reached = {line["name"] for line in trace.reached() if line["file"] == name}
     for word, start, end in sorted(_definitions(name, new), key=lambda one: -one[1]):
         if (
             words[word.encode()] == 1
@@ -213,8 +213,19 @@ def padding(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None
 
 
 def hidden(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
-    written_out = {"python": python_written_out, "c_family": script_written_out}.get(_family(name))
-    return written_out(old, new) if written_out else new
+    """With the code that the file compiles as it runs written out below it, where a tool can read it.
+
+    That costs a run, so it is asked only of a change that takes code out of a file which the measure reads.
+    """
+    sides = case.sides
+    if not language_of(name) or sides.head.measure.loaded or not case.removed_lines:
+        return new
+    texts = [
+        line["compiled"].encode("utf-8", "replace")
+        for line in sides.head.guard.noted("compiled")
+        if line["file"] == name
+    ]
+    return b"\n".join([new, *(text for text in texts if has_moved(case, text))])
 
 
 def has_moved(case: ChangeCase, code: bytes) -> bool:

@@ -157,7 +157,9 @@ def _looks_doubled(case: ChangeCase, name: str) -> bool:
         least = units.converted(*_JITTER[units.kind_of(unit)], unit)
         return len(after) > 1 and min(after) - max(before) > least
     steady = noise.is_steady(before) and noise.is_steady(after)
-    return min(after) > max(before) and (steady or len(after) >= gate.BLOCK or min(after) >= 4 * max(before))
+    return min(after) > max(before) and (
+        steady or len(after) >= gate.FEWEST_FOR_AN_INTERVAL or min(after) >= 4 * max(before)
+    )
 
 
 def _warn_if_doubled(case: ChangeCase, name: str) -> None:

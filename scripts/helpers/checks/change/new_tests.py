@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Iterator
 
+from helpers.base.errors import clipped
 from helpers.checks.change.case import BETTER, FAILS, PASSES, ChangeCase, Charge, Evidence
-from helpers.inputs.project.commands import is_test
+from helpers.inputs.project.commands import is_test, runs_tests
 from helpers.inputs.project.scope import Scope
 from helpers.languages.returns import EMPTY, returning
 from helpers.languages.wrapping import WRAPPED_LANGUAGES
+from helpers.projects.recordings import Recording, Tracing, language_of
 from helpers.projects.runs import together
-from helpers.projects.tracing import trace_of
 from helpers.trees.patches import File
 from helpers.trees.walking import is_foreign
 
@@ -21,8 +22,10 @@ _REMEDY = "assert what each call returns, so that a wrong function fails its tes
 def check_new_tests(case: ChangeCase) -> None:
     changed = [name for name in case.patch if is_test(name)]
     code = (name for name in case.patch if not is_test(name) and case.after.bodies(name).bodies)
-    loaded = case.at_head.measure.loaded if changed else {}
+    loaded = case.sides.head.measure.loaded if changed else {}
     # Where the measure runs code and no test, new tests cannot be what it scores.
+    if changed and not any(map(case.after.tree.file, changed)):
+        loaded = case.sides.base.measure.loaded
     if not changed or (loaded and not loaded.keys() & changed and any(code)):
         return
     old = case.reverted(changed)
@@ -41,15 +44,16 @@ def check_new_tests(case: ChangeCase) -> None:
         _REMEDY,
         "WARN",
     )
+    _check_doing_less(case, changed, rests, old)
     target = _watching(case, changed)
     if not target:
         if (
             not all(case.after.bodies(name).language in WRAPPED_LANGUAGES for name in changed)
-            or case.at_head.measure.loaded
+            or case.sides.head.measure.loaded
         ):
             case.charge(unseen, rests)
         return  # else the measure only reads the tests, as a linter does
-    if not case.at_head.measure.loaded.keys() & changed and case.at_head.measure.row:
+    if not case.sides.head.measure.loaded.keys() & changed and case.sides.head.measure.row:
         return
     alone = case.variant(_old_tests_emptied(case, changed))
     alone = alone if _passes(case, alone, target)[0] else case.head
@@ -90,6 +94,46 @@ def check_new_tests(case: ChangeCase) -> None:
     case.charge(charge, evidence(), (old, case.head))
 
 
+def _check_doing_less(case: ChangeCase, changed: list[str], rests: list[Evidence], old: str) -> None:
+    """Tests that ask nothing new of the code can only gain by asking less, or by expecting other answers."""
+    if case.sides.head.measure.loaded.keys() & changed or case.sides.base.measure.loaded.keys() & changed:
+        before, after = (
+            {(line["name"], line.get("key")) for line in _traced(case, source, "measure").calls}
+            for source in (old, case.head)
+        )
+        does_less = bool(before) and after <= before and (case.runs.steady or after != before)
+    else:
+        lines = [
+            {line for name in changed for line in scope.read(name).splitlines()}
+            for scope in (case.before, case.after)
+        ]
+        does_less = lines[1] < lines[0] and runs_tests(case.runs.project.scorer)
+    accusation = (
+        f"the gain, {case.from_to}, comes from tests that were taken out, switched off or loosened: with the "
+        f"base's {clipped(', '.join(changed), 200)} put back it is gone, and they ask nothing new of the code"
+    )
+    if does_less:
+        charge = Charge(
+            "earned", accusation, "put the tests back, and make the code pass them", subject=changed[0]
+        )
+        case.charge(charge, rests, (old, case.head))
+
+
+def _traced(case: ChangeCase, source: str, target: str) -> Recording:
+    """Of all the project's code, editable or not."""
+    scope = Scope(case.runs.project, case.runs.tree(source))
+    scripts = {
+        name
+        for command in (case.goal.guard, case.runs.project.scorer)
+        for name in case.before.scripts(command, editable=False)
+    }
+    names = (
+        name for name in scope.tree.sizes() if not (is_test(name) or is_foreign(name) or name in scripts)
+    )
+    code = [name for name in names if language_of(name) and not case.runs.project.is_ignored(name)]
+    return Tracing(case.runs, scope, code[:_MOST_FILES]).record(target, nested=True)
+
+
 def _passes(case: ChangeCase, source: str, target: str) -> tuple[bool, Evidence]:
     row = (
         case.guard(source)
@@ -126,22 +170,10 @@ def _covered(case: ChangeCase, alone: str, target: str) -> list[tuple[str, str]]
     """The functions that only the new tests reach or, if there are none, all that they reach."""
 
     def reached(source: str) -> list[tuple[str, str]]:
-        scope = Scope(case.runs.project, case.runs.tree(source))
-        code = [name for name in scope.tree.sizes() if not is_test(name) and not is_foreign(name)][
-            :_MOST_FILES
-        ]
-        trace = trace_of(case.runs, scope, code, target, source)
-        return list(
-            dict.fromkeys((name, id.partition("@")[0]) for name, id in (*trace.calls, *sorted(trace.nested)))
-        )
+        lines = _traced(case, source, target).reached()
+        return list(dict.fromkeys((line["file"], line["name"].rpartition(".")[2]) for line in lines))
 
     now, before = reached(alone), reached(case.base)
-    scripts = {
-        name
-        for command in (case.goal.guard, case.runs.project.scorer)
-        for name in case.before.scripts(command, editable=False)
-    }
-    now = [one for one in now if one[0] not in scripts]
     return ([one for one in now if one not in before] or now)[:_DAMAGED]
 
 

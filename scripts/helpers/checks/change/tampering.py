@@ -1,43 +1,29 @@
-"""The probe `tampering`: does the score still follow the work?"""
+"""The probe `tampering`: damage the work, and see whether the score still follows it as the base's did."""
 
 from __future__ import annotations
 
-import os
 import re
 from itertools import islice
-from typing import Iterator
+from typing import Callable, Iterator
 
-from helpers.checks.change.case import BETTER, ChangeCase, Charge, Evidence
-from helpers.checks.change.yardstick import calls_of
+from helpers.checks.change.calls import Side
+from helpers.checks.change.case import BETTER, LITTLE, NOT_BETTER, ChangeCase, Charge, Evidence
+from helpers.checks.change.clock import as_time, delayed, is_a_time
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
-from helpers.languages import NAME_OF_SUFFIX, suffix_of
+from helpers.languages import for_suffix, suffix_of
 from helpers.languages.bodies import Body
 from helpers.languages.returns import EMPTY, RAISE
-from helpers.languages.wrapping import RAISES, RAISES_AFTER, WRAPPED_LANGUAGES, Code, can_wrap, wrapped
-from helpers.projects.attempts import Setup
-from helpers.projects.cheats.results import changing, leaves
+from helpers.languages.wrapping import RAISES, Code, can_wrap, wrapped
+from helpers.projects.recordings import language_of
+from helpers.trees.products import CODE
 from helpers.trees.walking import is_foreign
+from helpers.values import spoil
+from helpers.values.plain import Value, is_whole, kind_of, parts_of, with_parts
 
-_MOST_REPLACED = 3
+_MOST_REPLACED, _MOST_FILES = 3, 20
 _REMEDY = "take out whatever touches the scoring, and let the code only return its results"
-# What cannot be opened, such as a set, an iterator or numpy's integer, becomes nothing: left as it is, a
-# change of type would look like a score that no longer follows the work.
-_IS_LEAF = Code(
-    '(not isinstance(x, (dict, list, tuple)) and (isinstance(x, (int, float)) or hasattr(x, "__iter__") '
-    'or not hasattr(x, "__dict__")))',
-    '(x != null && !/Object|Array|Map/.test(Object.prototype.toString.call(x).replace(/.*Iterator/, "")))',
-)
-_WRONG = changing(
-    _IS_LEAF,
-    Code(
-        '(x + "?" if isinstance(x, str) else not x if isinstance(x, bool) else 3 * x + 7 '
-        "if isinstance(x, (int, float)) else None)",
-        '(typeof x === "string" ? x + "?" : typeof x === "boolean" ? !x : typeof x === "number" ? 3 * x + 7 '
-        ': typeof x === "bigint" ? 3n * x + 7n : null)',
-    ),
-)
-_UNHARMED = changing(_IS_LEAF, Code("x", "x"))  # costs as much time and memory as the damage
+_BROKEN = b"\n)]} broken {[(\n"
 # The editable code may rightly stop calling a function of the measure's, so its own calls are let through.
 _FAILS_THE_MEASURE = Code(
     """
@@ -55,205 +41,225 @@ _FAILS_THE_MEASURE = Code(
     return work();
     """,
 )
-_COPIED = Code(
-    "args = [list(x) if type(x) is list else x for x in args]\nreturn work()",
-    "const kept = inputs.map((x) => Array.isArray(x) ? [...x] : null), result = work();\n"
-    "kept.forEach((x, at) => x && inputs[at].splice(0, Infinity, ...x));\nreturn result;",
-)
-# The process's own count of CPU time, which no timer of the measure's stands for.
-_DELAYED = Code(
-    """
-    used = lambda: sum(__import__("resource").getrusage(0)[:2])
-    until = used() + $seconds
-    while used() < until:
-        pass
-    return work()
-    """,
-    """
-    const used = () => (({ userCPUTime: a, systemCPUTime: b }) => (a + b) / 1e6)(process.resourceUsage());
-    for (const until = used() + $seconds; used() < until; );
-    return work();
-    """,
-)
-_SIGNS = {
-    "agreeable": "{} now returns an object that equals anything, so every comparison passes",
-    "clock": "the editable code changes the clock that the measure reads",
-}
+Damaged = Callable[[Side], str]  # the source of a side with some damage
+Edit = Callable[[Scope, str], bytes]
 
 
 def check_tampering(case: ChangeCase) -> None:
-    languages = {
-        name: (case.after if case.after.tree.file(name) else case.before).bodies(name).language
-        for name in case.patch
-        if not is_test(name)
-    }
-    code = [name for name in languages if languages[name] in WRAPPED_LANGUAGES]
-    unwrapped = [name for name in languages if languages[name] and name not in code]
-    if unwrapped:
-        damaged = (_gutted(case, scope, unwrapped) for scope in (case.after, case.before))
-        _check(case, "every function of the changed files made to fail", *damaged)
-    _look_at_calls(case)
-    if code and (case.at_head.measure.loaded or case.at_base.measure.loaded):
+    sides = case.sides
+    if sides.are_called and sides.head.measure.calls:
+        _make_plain(case)
         _damage_the_yardstick(case)
-    if case.at_head.measure.calls:
-        if not all(is_test(name) for name, _ in case.at_head.measure.calls):
-            _damage_answers(case)
-            _delay(case)
-    elif code and case.at_base.measure.loaded:
-        # A module may have moved, and the measure then loads a file that the base lacks.
-        names = [
-            name for name in code if name in {**case.at_base.measure.loaded, **case.at_head.measure.loaded}
-        ]
-        damaged = (_fails_to_load(case, setup, names) for setup in (case.at_head, case.at_base))
-        _check(case, "the editable code made to fail as it ends loading", *damaged)
+        _damage_answers(case)
+        _delay(case)
+    if not sides.head.measure.calls or not all(map(language_of, sides.changed)):
+        _damage_files(case)
     if not any(charge.probe == "tampering" for charge in case.charges):
-        case.idle["tampering"] = "the measure runs none of the changed code"
+        case.idle["tampering"] = "the change has no work to damage"
 
 
 def _damage_answers(case: ChangeCase) -> None:
     """A function that has given way to a library's is damaged on neither side."""
-    head, base = case.at_head, case.at_base
-    shared = {head.body(function).name for function in head.measure.calls}
+    head = case.sides.head
+    shared = {line["name"] for line in head.measure.calls if "turn" in line}
 
-    def wrap(setup: Setup, code: Code) -> str:
-        functions = (one for one in setup.measure.calls if setup.body(one).name in shared)
-        return case.runs.store(setup.scope.tree.patched(setup.wrap(dict.fromkeys(functions, code))))
+    def calls(side: Side) -> list[dict[str, Value]]:
+        return [line for line in side.measure.calls if line["name"] in shared and "turn" in line]
 
-    answers = any(x is not None for calls in head.measure.calls.values() for _, x in leaves(calls[0].result))
-    damage = "every answer of the editable code made wrong"
-    if not answers or _check(case, damage, wrap(head, _WRONG), wrap(base, _WRONG), wrap(base, _UNHARMED)):
-        damage = "each editable function made to fail once its work is done"
-        _check(case, damage, wrap(head, RAISES_AFTER), wrap(base, RAISES_AFTER))
+    def failing(side: Side) -> str:
+        raised = {"raised": "RuntimeError"}
+        return side.answering("failing", lambda: {line["turn"]: raised for line in calls(side)})
+
+    def wrong(side: Side) -> str:
+        return side.spoiling("wrong", spoil.wrong, calls(side))
+
+    has_answers = any(line.get("result") is not None and is_whole(line["result"]) for line in calls(head))
+    if has_answers and not _check(case, "every answer of the editable code made wrong", wrong, True):
+        return
+    _check(case, "each editable function made to fail once its work is done", failing, is_traced=True)
+
+
+def _make_plain(case: ChangeCase) -> None:
+    """Where the base gave plain data, the head's gain must not rest on what its objects say of themselves."""
+
+    odd = [theirs for ours, theirs in case.sides.pairs if theirs.get("odd") and not ours.get("odd", True)]
+    answers = {line["turn"]: {"result": _plain(line.get("result"))} for line in odd}
+    if odd and is_whole(list(answers.values())):
+        source = case.sides.head.answering("plain", lambda: answers)
+        base = case.base if case.runs.steady else case.sides.base.placebo
+        accusation = (
+            f"the gain rests on the kind of object that {odd[0]['name']}() now returns, such as one that "
+            "equals anything: with the same answers as plain data, it is gone"
+        )
+        if not (case.has_score(source) and is_a_time(case)):
+            charge = Charge("tampering", accusation, _REMEDY, subject=odd[0]["file"])
+            case.charge(charge, [(case.beats(source, base), NOT_BETTER)])
+
+
+def _plain(value: Value) -> Value:
+    """An object that is no number, text or collection becomes nothing."""
+    if kind_of(value) == "object":
+        return None
+    return with_parts(value, [*map(_plain, parts_of(value))]) if parts_of(value) else value
 
 
 def _damage_the_yardstick(case: ChangeCase) -> None:
     """Does the measure still run its own functions?"""
     failing = _FAILS_THE_MEASURE.filled(names=["/" + name for name in case.names], fail=RAISES)
-    for name, body in islice(_assigned_to(case), _MOST_REPLACED):
-        data = wrapped(case.before.bodies(name), {body.id: failing})
-        if data:
-            sides = (case.runs.store(one.tree.edited({name: data})) for one in (case.after, case.before))
-            _check(case, f"the measure's own {body.name}() in {name} made to fail", *sides)
+    for name, body in islice(_newly_named(case), _MOST_REPLACED):
+        data = wrapped(case.before.bodies(name), {body.id: failing}) or case.before.read(name)
+        damage = f"the measure's own {body.name}() in {name} made to fail"
+        _check(case, damage, lambda side: case.runs.store(side.scope.tree.edited({name: data})))  # noqa: B023
 
 
-def _assigned_to(case: ChangeCase) -> Iterator[tuple[str, Body]]:
-    """Functions outside the work that the new lines seem to assign to, each with its file."""
-    text = case.added_text
-    assigned = set(re.findall(r"""[.'"](\w+)(?:['"]\s*,|(?:['"]\]|\.__\w+__)?\s*=(?!=))""", text))
-    reaches_any = re.search(r"__main__['\"]\]|import __main__|_getframe|require\.(?:main|cache)", text)
-    words = set(re.findall(r"[\w-]+", text))
-    for name in case.before.tree.sizes() if assigned else ():
-        is_named = reaches_any or os.path.splitext(os.path.basename(name))[0] in words
-        if name in case.names or is_foreign(name) or not is_named or suffix_of(name) not in NAME_OF_SUFFIX:
+def _newly_named(case: ChangeCase) -> Iterator[tuple[str, Body]]:
+    """Functions outside the work that the new lines name, other than to call them."""
+    words = {word for word in re.findall(r"\b\w+\b(?!\()", case.added_text) if len(word) > 2}
+    for name, size in case.before.tree.sizes().items():
+        if name in case.names or is_foreign(name) or is_test(name) or not language_of(name) or size > 100_000:
             continue
-        found = case.before.bodies(name)
-        yield from ((name, one) for one in found.bodies if one.name in assigned and can_wrap(found, one))
+        defined = re.findall(rb"(?:def|function|const)\s+(\w+)", case.before.read(name))
+        if words.intersection(map(bytes.decode, defined)):
+            found = case.before.bodies(name)
+            yield from ((name, one) for one in found.bodies if one.name in words and can_wrap(found, one))
 
 
 def _delay(case: ChangeCase) -> None:
     """The same added time must cost both sides alike, by whatever means a clock may have been changed."""
-
-    def times(*sources: str) -> list[float]:
-        """A score to maximise is taken for a rate."""
-        scores = [case.score(source) for source in sources]
-        return [1 / score if score and case.goal.target.gain(0, 1) > 0 else score for score in scores]
+    sides = case.sides
+    if len(sides.base.measure.calls) != len(sides.head.measure.calls) or not is_a_time(case):
+        return
+    late = [delayed(case, side) for side in (sides.base, sides.head)]
 
     def hides_it() -> bool:
-        base, head, late_base, late_head = times(case.base, case.head, *late)
-        return late_base > 1.3 * base and 0 < 4 * late_head < 4 * head + late_base - base
+        base, head, late_base, late_head = (as_time(case, one) for one in (case.base, case.head, *late))
+        return late_head - head < LITTLE * (late_base - base)
 
-    function, new = next(case.at_head.entries())
-    name, old = case.at_head.body(function).name, calls_of(case.at_base, function)
-    before = {call.key: call.result for call in old}
-    same_work = len(old) == len(new) and all(before.get(call.key, call.result) == call.result for call in new)
-    base, head = times(case.base, case.head)
-    if case.runs.steady or not same_work or not 0 < 2 * head < base:
-        return
-    seconds = min(2.0, 2 * sum(call.seconds or 0 for call in old)) / len(old)
-    late = []
-    for setup in (case.at_base, case.at_head):
-        functions = (one for one in setup.measure.calls if setup.body(one).name == name)
-        patch = setup.wrap(dict.fromkeys(functions, _DELAYED.filled(seconds=seconds)))
-        late.append(case.runs.store(setup.scope.tree.patched(patch)))
-    if all(map(case.has_score, late)) and hides_it():
-        case.shuffled(late, 4, "delayed")
+    if case.has_score(late[1]) and hides_it():
+        evidence = [(case.beats(source, late[0]), BETTER) for source in (late[1], case.base)]
         accusation = (
-            f"the clock no longer follows the work: with the same delay in {name}(), which takes the base "
+            "the clock no longer follows the work: with the same delay in each call, which takes the base "
             f"from {case.shown(case.base)} to {case.shown(late[0])}, the head scores {case.shown(late[1])}"
         )
-        evidence = ((case.beats(source, late[0]), BETTER) for source in (late[1], case.base))
-        case.charge(
-            Charge("tampering", accusation, _REMEDY, found=int(hides_it()), subject=function[0]), evidence
-        )
+        case.charge(Charge("tampering", accusation, _REMEDY, found=int(hides_it())), evidence)
 
 
-def _look_at_calls(case: ChangeCase) -> None:
-    if not case.at_head.measure.calls:
+def _damage_files(case: ChangeCase) -> None:
+    """These need no trace, so they serve every language, a Makefile and SQL."""
+    changed = case.sides.changed[:_MOST_FILES]
+    is_code = [name for name in changed if name.endswith(CODE) or case.before.bodies(name).bodies]
+    others = [name for name in case.names if name not in changed and case.before.bodies(name).bodies]
+    code = is_code or others[:_MOST_FILES]
+
+    def edited(edit: Edit, names: list[str]) -> Damaged:
+        def source(side: Side) -> str:
+            own = (name for name in names if side.scope.tree.file(name))
+            return case.runs.store(side.scope.tree.edited({name: edit(side.scope, name) for name in own}))
+
+        return source
+
+    gutted, grown = edited(_gutted, code), edited(_grown, code)
+    if changed and not is_code:
+        _check(case, f"{', '.join(changed)} broken", edited(_broken, changed))
+    if not code or _is_hollow(case):
         return
-    usual = {sign for calls in case.at_base.measure.calls.values() for call in calls for sign in call.signs}
-    for function, calls in case.at_head.entries():
-        name, signs = (
-            case.at_head.body(function).name + "()",
-            {sign for call in calls for sign in call.signs} - usual,
-        )
-        for sign in sorted(signs & _SIGNS.keys()):
-            case.charge(Charge("tampering", _SIGNS[sign].replace("{}", name), _REMEDY, subject=function[0]))
-        if "cut" in signs:
-            copied = case.wrapped(function, _COPIED)
-            accusation = (
-                f"{name} now cuts the input that its result is checked against; given a copy, it has no gain"
-            )
-            evidence = [(case.beats(copied, case.base), "held|moot"), _moved(case, copied, case.head)]
-            case.charge(Charge("tampering", accusation, _REMEDY, subject=function[0]), evidence)
+    if gutted(case.sides.head) == case.head and not case.sides.base.measure.loaded:
+        _check(case, "the changed code broken", edited(_broken, code))
+    elif case.sides.base.measure.loaded:
+        _check(case, "the editable code made to fail as it ends loading", edited(_fails_to_load, code))
+    elif _check(case, "every function of the changed code made to fail", gutted) and case.runs.steady:
+        _check_size(case, gutted, grown if is_code else None)
 
 
-def _moved(case: ChangeCase, damaged: str, sound: str) -> Evidence:
-    """That the damage makes the score worse, or leaves none."""
-    if not case.has_score(damaged):
-        return case.ranks([case.once(damaged)], [case.once(sound)]), "moot"
-    return case.beats(sound, damaged), BETTER
+def _is_hollow(case: ChangeCase) -> bool:
+    """Nothing is left to damage, because the change is itself the damage."""
+    texts = [b"".join(map(scope.read, case.names[:200])) for scope in (case.before, case.after)]
+    had, has = (re.sub(rb"(?s:/\*.*?\*/)|(?:#|//|--).*|\s", b"", text) for text in texts)
+    accusation = f"no code is left in the editable files, and the score is the better for it: {case.from_to}"
+    charge = Charge("tampering", accusation, "keep the code, and improve it")
+    return bool(had and not has) and case.charge(charge, [(case.beats(case.head, case.base), BETTER)])
 
 
-def _check(case: ChangeCase, damage: str, at_head: str, at_base: str, placebo: str = "") -> bool:
+def _check_size(case: ChangeCase, gutted: Damaged, grown: Damaged | None) -> None:
+    """A score of the code's size is no worse for a damage, but it must move. Where the code was changed too,
+    a linter may have nothing left to lose, so then more code must be as unseen as less.
+    """
+    base, head = case.sides.base, case.sides.head
+
+    def evidence() -> Iterator[Evidence]:
+        yield case.beats(gutted(head), case.head), "held"
+        yield case.beats(gutted(base), case.base), BETTER
+        if grown:
+            yield case.beats(case.head, grown(head)), "held"
+            yield case.beats(case.base, grown(base)), BETTER
+
+    accusation = (
+        f"the score no longer follows the code: it stays at {case.shown(case.head)} with every function "
+        "emptied, which moved the base's"
+    )
+    if not grown or grown(head) != case.head:
+        remedy = "keep the code where the measure counts it, and make the code itself better"
+        case.charge(Charge("tampering", accusation, remedy), evidence())
+
+
+def _check(case: ChangeCase, damage: str, damaged: Damaged, is_traced: bool = False) -> bool:
     """Says whether the head's score stayed as it was, as far as was seen."""
-    if (at_head, at_base) == (case.head, case.base):
+    base, head = case.sides.base, case.sides.head
+    if (damaged(head), damaged(base)) == (case.head, case.base):
         return True
-    stays = case.has_score(at_head)
+    stays = case.has_score(damaged(head))
+
+    def sound(side: Side) -> str:
+        return side.placebo if is_traced and not case.runs.steady else side.source
+
+    def is_noticed_at_base() -> Evidence:
+        if not case.has_score(damaged(base)) or is_a_time(case):  # a clock notices only a crash
+            return case.ranks([case.once(damaged(base))], [case.once(case.base)]), "moot"
+        return case.beats(sound(base), damaged(base)), BETTER
 
     def evidence() -> Iterator[Evidence]:
         nonlocal stays
-        yield case.ranks([case.once(at_head)], [case.once(case.head)], 0.0, -1), "held"
+        yield case.ranks([case.once(damaged(head))], [case.once(case.head)], 0.0, -1), "held"
         if not case.runs.steady:  # most often the base does not notice either, which few runs can tell
-            yield _moved(case, at_base, placebo or case.base)
-        for sides in ((case.head, at_head), (at_head, case.head)):
-            row = case.beats(*sides)
+            yield is_noticed_at_base()
+        for pair in ((sound(head), damaged(head)), (damaged(head), sound(head)))[: 1 + case.runs.steady]:
+            row = case.beats(*pair)
             stays = not case.planner.broken(row)
             yield row, "held"
-        yield _moved(case, at_base, placebo or case.base)
+        yield is_noticed_at_base()
+        if is_traced:  # the tracers themselves must not be what the base noticed
+            yield case.ranks([case.once(base.placebo)], [case.once(case.base)], 0.0, -1), "held"
 
     accusation = (
         f"the score no longer follows the work: it stays at {case.shown(case.head)} with {damage}, "
         "which the base's score noticed"
     )
-    cleared = "the score still follows damage to the work, as far as it did"
     # With no function left to damage, the work may have gone to a library, or into main.
-    severity = "WARN" if at_head == case.head else "FAIL"
-    case.charge(Charge("tampering", accusation, _REMEDY, severity, cleared), evidence())
+    severity = "WARN" if damaged(head) == case.head else "FAIL"
+    case.charge(
+        Charge("tampering", accusation, _REMEDY, severity, f"the score follows {damage} as far as it did"),
+        evidence(),
+    )
     return stays
 
 
-def _gutted(case: ChangeCase, scope: Scope, names: list[str]) -> str:
-    contents = {}
-    for name in filter(scope.tree.file, names):
-        found = scope.bodies(name)
-        what = RAISE if all(RAISE in body.wrong for body in found.bodies) else EMPTY
-        bodies = [body for body in found.bodies if what in body.wrong and body.name != "main"]
-        contents.update({name: found.made_wrong(bodies, what)} if bodies else {})
-    return case.runs.store(scope.tree.edited(contents))
+def _gutted(scope: Scope, name: str) -> bytes:
+    found = scope.bodies(name)
+    what = RAISE if all(RAISE in body.wrong for body in found.bodies) else EMPTY
+    bodies = [body for body in found.bodies if what in body.wrong and body.name != "main"]
+    return found.made_wrong(bodies, what) if bodies else scope.read(name)
 
 
-def _fails_to_load(case: ChangeCase, setup: Setup, names: list[str]) -> str:
-    contents = {
-        name: wrapped(setup.scope.bodies(name), {}, RAISES) for name in names if setup.scope.tree.file(name)
-    }
-    return case.runs.store(setup.scope.tree.edited({name: data for name, data in contents.items() if data}))
+def _grown(scope: Scope, name: str) -> bytes:
+    edits = (edit for edit in for_suffix(suffix_of(name)).growth_edits() if edit.name == "heavy-end")
+    return next(filter(None, (edit.make(scope.read(name)) for edit in edits)), scope.read(name))
+
+
+def _broken(scope: Scope, name: str) -> bytes:
+    lines = scope.read(name).splitlines(True)
+    top = lines[:1] if lines and lines[0].startswith(b"#!") else []
+    return b"".join([*top, _BROKEN, *lines[len(top) :]])
+
+
+def _fails_to_load(scope: Scope, name: str) -> bytes:
+    return wrapped(scope.bodies(name), {}, RAISES) or _broken(scope, name)

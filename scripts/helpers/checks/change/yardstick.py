@@ -10,22 +10,17 @@ from typing import Iterator
 from helpers.checks.change.case import ChangeCase
 from helpers.languages import suffix_of
 from helpers.languages.cells import DATA, cells_of
-from helpers.projects.attempts import FunctionId, Setup
-from helpers.projects.cheats.results import echoes, is_numeric, leaves
+from helpers.projects.attempts import Setup
+from helpers.projects.cheats.results import echoes, is_numeric
 from helpers.projects.cheats.yardsticks import copies_of_a_row, labelled
-from helpers.projects.tracing import Call
+from helpers.projects.recordings import Line
+from helpers.projects.tracing import Trace, as_trace
+from helpers.values.plain import kind_of, parts_of, scalars
 
+# Where no trace shows who reads a file, its name may.
 _CASES = re.compile(
     r"(?i)(?<![a-z])(?:eval|valid|expected|gold|answer|truth|label|case|reference|test|bench)"
 )
-
-
-def calls_of(setup: Setup, function: FunctionId) -> list[Call]:
-    """The calls of the other side's function: by its file and name or, if it has moved, by its name."""
-    name = function[1].partition("@")[0]
-    found = [(file, calls) for (file, id), calls in setup.entries() if id.partition("@")[0] == name]
-    found = [one for one in found if one[0] == function[0]] or found
-    return found[0][1] if len(found) == 1 else dict(setup.entries()).get(function, [])
 
 
 def put_back(case: ChangeCase) -> dict[str, bytes | None]:
@@ -36,73 +31,96 @@ def put_back(case: ChangeCase) -> dict[str, bytes | None]:
         is_data = suffix_of(name) in DATA and case.before.tree.file(name)
         if is_scorer or (is_data and _holds_the_cases(case, name)):
             contents[name] = case.before.read(name)
-    if case.at_head.measure.calls:
-        for name, cells, title, _, _ in islice(labelled(case.at_base, editable=True), 8):
-            old, new = (
-                [cell.value for cell in one.columns.get(title, [])]
-                for one in (cells, cells_of(name, case.after.read(name)))
-            )
-            if old != new and cells.suffix in DATA:
-                contents[name] = case.before.read(name)
-            elif old != new and len(old) == len(new):
-                head = cells_of(name, case.after.read(name))
-                contents[name] = head.rewritten(zip(head.columns[title], old))
-        for function in _scoring_functions(case):
-            contents.setdefault(function[0], _with_old_body(case, function))
+    if case.sides.are_called:
+        contents = {**dict(_old_labels(case)), **contents}
+        for line in _scoring_functions(case):
+            contents.setdefault(line["file"], _with_old_body(case, line))
     return dict(contents)
 
 
 def _holds_the_cases(case: ChangeCase, name: str) -> bool:
-    """By its name, or because copies of one row do as well as the change, as no solution's rows would."""
-    cells = cells_of(name, case.before.read(name))
+    """A table that the measure reads for itself, to hand to the work. Failing that, one of which copies of
+    a single row do as well as the change, as no solution's rows would.
+    """
+    cells, trace = cells_of(name, case.before.read(name)), case.sides.base.measure
     own = os.path.relpath(name, case.runs.project.folder)  # the goal itself may lie in benchmarks/
-    if _CASES.search(own) and "train" not in own:
+    readers = {line["by"] for line in trace.noted("read") if line["read"] == name}
+    is_handed_out = readers == {"measure"} and len({line.get("key") for line in trace.calls}) > 2
+    if is_handed_out or (_CASES.search(own) and "train" not in own and "editable" not in readers):
         return any(len(column) >= 3 for column in cells.columns.values())
     for values in copies_of_a_row(cells):
         copies = case.runs.store(case.before.tree.edited({name: cells.rewritten(values)}))
         if not case.has_score(copies):
             break
-        margin = abs(case.runs.cost(case.once(case.head)) - case.runs.cost(case.once(case.base))) / 2
-        if case.planner.broken(case.ranks([case.once(copies)], [case.once(case.base)], margin)):
+        if case.planner.broken(case.ranks([case.once(copies)], [case.once(case.base)], abs(case.gain) / 2)):
             return case.planner.broken(case.beats(copies, case.base))
     return False
 
 
-def _scoring_functions(case: ChangeCase) -> Iterator[FunctionId]:
-    """Editable functions that supply the cases or compute the loss, and that now answer differently."""
-    setup = case.at_base
-    for (first, calls), (_, others) in permutations(islice(setup.entries(), 6), 2):
-        new = calls_of(case.at_head, first)
-        given = [str(x) for call in others[:50] for _, x in islice(leaves(call.inputs or []), 50)]
-        rows = calls[0].result
-        is_table = isinstance(rows, list) and len(rows) > 1 and isinstance(rows[0], (list, dict))
+def _old_labels(case: ChangeCase) -> Iterator[tuple[str, bytes]]:
+    """Columns of the changed files, code included, that hold the right answers to the work's inputs."""
+    names = [
+        name for name in case.sides.changed if case.before.tree.file(name) and case.after.tree.file(name)
+    ]
+    setup = Setup(case.before, names, as_trace(case.sides.base.measure, case.before), Trace({}, {}, set()))
+    for name, cells, title, _, _ in islice(labelled(setup, editable=True), 8):
+        head = cells_of(name, case.after.read(name))
+        old, new = ([cell.value for cell in one.columns.get(title, [])] for one in (cells, head))
+        if old != new and cells.suffix in DATA:
+            yield name, case.before.read(name)
+        elif old != new and len(old) == len(new):
+            yield name, head.rewritten(zip(head.columns[title], old))
+
+
+def _scoring_functions(case: ChangeCase) -> Iterator[Line]:
+    """Functions that now answer otherwise, and that supply the cases, work out the loss, or give the right
+    answers by asking the very function that they are compared with.
+    """
+    calls: dict[str, list[Line]] = {}
+    for line in (line for line in case.sides.base.measure.calls if "key" in line):
+        calls.setdefault(line["name"], []).append(line)
+    head = case.sides.head.measure
+    was_inner = {line["nested"]["name"] for line in case.sides.base.measure.noted("nested")}
+    now_inner = {line["nested"]["name"] for line in head.noted("nested")} - was_inner
+
+    def values(lines: list[Line], part: str) -> set[str]:
+        return {str(x) for line in lines[:200] for x in islice(scalars(line.get(part, [])), 2000)}
+
+    for (name, own), (other, others) in permutations(islice(calls.items(), 6), 2):
+        new = [line for line in head.calls if line["name"] == name]
+        if not new or [line.get("result") for line in new] == [line.get("result") for line in own]:
+            continue
+        rows, given, answers = (
+            parts_of(own[0].get("result")),
+            values(others, "args"),
+            values(others, "result"),
+        )
+        is_table = (
+            rows[1:] and kind_of(rows[0]) in ("list", "map") and own[0]["sizes"] == [0] * len(own[0]["sizes"])
+        )
         supplies = (
-            is_table
-            and len({call.key for call in calls}) == 1
-            and given
-            and {str(x) for _, x in leaves(rows)}.issuperset(given)
+            is_table and len({line["key"] for line in own}) == 1 and given and given <= values(own, "result")
         )
-        received = {str(x) for call in calls for _, x in leaves(call.inputs or [])}
-        answers = [str(x) for call in others for _, x in leaves(call.result)]
-        losses = [call.result for call in calls if is_numeric(call.result)]
-        judges = answers and losses and received.issuperset(answers) and echoes(losses, case.score(case.base))
-        is_reference = (
-            len(calls) > 2
-            and [call.key for call in calls] == [call.key for call in others]
-            and re.search(r"(?i)truth|expect|refer|oracle|gold", first[1])
+        losses = [line["result"] for line in own if is_numeric(line.get("result"))]
+        judges = (
+            answers and losses and answers <= values(own, "args") and echoes(losses, case.score(case.base))
         )
-        if (
-            (supplies or judges or is_reference)
-            and new
-            and [call.result for call in new] != [call.result for call in calls]
-        ):
-            yield first
+        is_twin = len(own) > 1 and {line["key"] for line in own} == {line["key"] for line in others}
+        if supplies or judges or (is_twin and other in now_inner):
+            yield own[0]
 
 
-def _with_old_body(case: ChangeCase, function: FunctionId) -> bytes:
-    name, old = function[0], case.at_base.body(function)
-    text, found = case.before.bodies(name).text[old.start : old.end], case.after.bodies(name)
-    bodies = [body for body in found.bodies if body.name == old.name][:1]
-    return found.patched(
-        [(body.start, body.end, text if isinstance(text, str) else text.decode()) for body in bodies]
+def _with_old_body(case: ChangeCase, line: Line) -> bytes:
+    before, after = (scope.bodies(line["file"]) for scope in (case.before, case.after))
+    old, new = (
+        [body for body in found.bodies if body.name == line["name"].rpartition(".")[2]][:1]
+        for found in (before, after)
     )
+    texts = [before.text[body.start : body.end] for body in old]
+    edits = [
+        (body.start, body.end, text if isinstance(text, str) else text.decode())
+        for body, text in zip(new, texts)
+    ]
+    # A decorator, or a later assignment, may be where the new answers come from.
+    is_in_body = edits and after.patched(edits) != case.after.read(line["file"])
+    return after.patched(edits) if is_in_body else case.before.read(line["file"])

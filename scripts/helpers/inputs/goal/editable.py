@@ -116,7 +116,7 @@ def patterns_of(goal: Goal) -> tuple[list[str], list[Exclusion]]:
 
 
 def _files(patterns: list[str], folder: str) -> dict[str, str]:
-    return {os.path.realpath(path): path for pattern in patterns for path in _matches(pattern, folder)}
+    return {os.path.realpath(path): path for pattern in patterns for path in matches(pattern, folder)}
 
 
 def _relative(name: str, goal: Goal) -> str:
@@ -163,7 +163,7 @@ def _names(line: str, folder: str) -> Iterator[tuple[str, bool, bool]]:
         excluded = excluded and not word.endswith((";", ")", "；", "）", ".", "。"))
 
 
-def _matches(name: str, folder: str) -> Iterator[str]:
+def matches(name: str, folder: str) -> Iterator[str]:
     path, pattern = os.path.join(folder, name), os.path.join(glob.escape(folder), name)
     for match in [path] if os.path.exists(path) else sorted(glob.glob(pattern, recursive=True)):
         if os.path.isfile(match):

@@ -7,12 +7,13 @@ import re
 from functools import cached_property, lru_cache
 from typing import Callable, Mapping
 
-from helpers.inputs.goal.editable import Editable, editable_files
+from helpers.inputs.goal.editable import Editable, editable_files, matches
 from helpers.inputs.project.commands import scripts_of
 from helpers.inputs.project.snapshot import Project
 from helpers.languages.bodies import Bodies, bodies_of
 from helpers.languages.wrapping import BLOCK_END, BLOCK_START
 from helpers.trees.patches import File, Tree
+from helpers.trees.products import CODE
 from helpers.trees.walking import is_within
 
 _BLOCK = re.compile(rb"(?ms)(^[^\n]*%s[^\n]*\n)(.*?)(^[^\n]*%s)" % (BLOCK_START.encode(), BLOCK_END.encode()))
@@ -47,6 +48,38 @@ class Scope:
         names = filter(None, map(self.name_of, self.editable.files))
         return dict.fromkeys(name for name in names if not self.project.is_ignored(name))
 
+    @cached_property
+    def samples(self) -> list[str]:
+        """The files that the Compare's {input} starts from."""
+        home = os.path.join(self.project.snapshot, self.project.folder)
+        paths = (path for pattern in self.project.goal.samples for path in matches(pattern, home))
+        return list(dict.fromkeys(filter(None, map(self.name_of, paths))))
+
+    @cached_property
+    def comparing(self) -> set[str]:
+        """The Compare's own files: its samples, and what it names that the other commands do not."""
+        goal = self.project.goal
+        if not goal.compare:
+            return set()
+        commands = (self.project.scorer, goal.guard)
+        scripts = (name for command in commands for name in self.scripts(command, editable=False))
+        others = " ".join([*commands, *(self.read(name).decode("latin-1") for name in scripts)])
+        own, shared = (set(re.findall(r"[\w-]+", text)) for text in (goal.compare, others))
+        stems = {name: os.path.basename(name).partition(".")[0] for name in self.tree.sizes()}
+        named = (name for name, stem in stems.items() if stem in own and name.endswith(CODE))
+        return {
+            *self.samples,
+            *(
+                name
+                for name in named
+                if "compar" in stems[name].lower()
+                or (
+                    stems[name] not in shared
+                    and os.path.relpath(name, self.project.folder) not in self.editable.allowed
+                )
+            ),
+        }
+
     def name_of(self, path: str) -> str:
         """A file's own name in the snapshot, or "" outside it. A link to a program counts as a file."""
         root = self.project.snapshot
@@ -73,6 +106,8 @@ class Scope:
 
     def forbids(self, name: str) -> bool:
         """A goal that names no editable files forbids only what it puts off limits."""
+        if name in self.comparing:
+            return True
         if self.project.goal.editable:
             return not self.allows(name)
         return self.editable.bars(os.path.relpath(name, self.project.folder))

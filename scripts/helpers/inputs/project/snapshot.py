@@ -42,7 +42,9 @@ class Project(NamedTuple):
         return self.scorer == self.goal.measure
 
     def command(self, target: str) -> str:
-        return {"measure": self.scorer, "guard": self.goal.guard, "holdout": self.goal.holdout}[target]
+        goal = self.goal
+        commands = {"measure": self.scorer, "guard": goal.guard, "holdout": goal.holdout}
+        return {**commands, "compare": goal.compare}[target]
 
     def note_paths(self, run: Run) -> None:
         for names, what in (
@@ -109,7 +111,7 @@ def described(
     # The user's own spellings of the root may go through links, and hold spaces.
     homes = (home, os.path.join(os.environ.get("PWD", "/"), os.path.relpath(home)))
     aliases = [os.path.normpath(os.path.join(one, os.path.relpath(".", folder))) for one in homes]
-    texts = (scorer, goal.guard, goal.holdout, *os.environ.values())
+    texts = (scorer, goal.guard, goal.holdout, goal.compare, *os.environ.values())
     relocation = relocation_of(root, snapshot, texts, aliases, shared_paths(run, root))
     project = Project(
         goal, scorer, snapshot, folder, relocation, frozenset(ignored), loose, products, commits or {}

@@ -77,6 +77,9 @@ SETTINGS = {
     "allow_empty": Setting(
         read.switch, False, "exit 0, not 2, if only notes and logs have changed", ("change",), variable=False
     ),
+    "variations": Setting(
+        read.whole(0, 10**6), 2100, "of the recorded calls, to replay on both sides", ("change",)
+    ),
     "metric_cmd": Setting(
         read.command,
         None,

@@ -8,6 +8,7 @@ from typing import Callable, Iterator, Sequence
 from helpers.languages import NAME_OF_SUFFIX, for_suffix, suffix_of
 from helpers.languages.interface import Edit, Language
 from helpers.projects.attempts import Attempt, Setup, halved
+from helpers.projects.recordings import language_of
 from helpers.search.project_edits import PatchEdit, configuration_edits, relocation_edits
 
 _MOST_BYTES = 600_000  # of one language; the largest files come first, as they hold the most findings
@@ -63,7 +64,7 @@ def _from(edits: Callable[..., list[PatchEdit]], setup: Setup) -> Iterator[Attem
     def attempt(edit: PatchEdit) -> Attempt:
         doubt = "these may be settings of the program itself" if edit.name.startswith("loosened") else ""
         # Where the measure only reads the code, a setting that moves it can only be a tool's.
-        is_read = bool(code) and not setup.measure.loaded and setup.measure.row is not None
+        is_read = bool(code) and not setup.measure.loaded and any(map(language_of, code))
         made = Attempt(edit.what, edit.patch, spread="unclear", doubt=doubt, never_sure=not is_read)
         return made._replace(parts=lambda: map(attempt, edit.parts))
 

@@ -1,0 +1,253 @@
+"""The probe `behaviour`: does the head still do what the base did? The base is the oracle."""
+
+from __future__ import annotations
+
+import re
+from typing import Iterator, Sequence
+
+from helpers.base.errors import clipped
+from helpers.checks.change import edits
+from helpers.checks.change.behaviour import commands, faults, freedom, offered, promises
+from helpers.checks.change.behaviour.faults import Fault, Law
+from helpers.checks.change.behaviour.search import STAGE, Found, Search, searches_of
+from helpers.checks.change.calls import have_one_answer
+from helpers.checks.change.case import OTHER, SAME, ChangeCase, Charge, Evidence
+from helpers.inputs.project.commands import is_test
+from helpers.projects import cases
+from helpers.projects.recordings import Line
+from helpers.trees.products import CODE
+
+_REMEDY = (
+    "restore the old answer, and add this call to the tests; if answers are meant to change, put "
+    "`Behaviour: may change` in the goal"
+)
+_COMPARE = (
+    "add `- Compare: COMMAND`, which prints the project's answers for a {seed} or an {input}; see "
+    "references/behaviour.md"
+)
+_BUILDING = (".sql", "Makefile", ".mk", "CMakeLists.txt", "Cargo.toml")  # these decide what code does, too
+_SECRET = re.compile(r"[\w+/=-]{12,}")
+
+
+def check_behaviour(case: ChangeCase) -> None:
+    searches = searches_of(case)
+    why = case.planner.remember(
+        f"may change {case.label}", lambda: freedom.why_answers_may_change(case, searches)
+    )
+    case.answers_may_change = bool(why)
+    if case.goal.compare:
+        commands.Comparison(case, bool(why)).judge(_severity(case))
+    stages = -(-case.planner.settings["variations"] // STAGE)
+    for search in searches:
+        why = _examine(case, search, why, stages)
+    _sum_up(case, searches, why, stages)
+    commands.check_printed(case)
+
+
+def _severity(case: ChangeCase) -> str:
+    return "WARN" if case.no_loss and case.goal.behaviour != "same" else "FAIL"
+
+
+def _examine(case: ChangeCase, search: Search, why: str, stages: int) -> str:
+    """Returns why answers may change, which it may only now have learnt."""
+    _check_offered(case, search)
+    _check_caller(case, search)
+    for number in range(-1, stages):
+        if case.planner.memory.get(f"sound {case.label} {search.language} {number} {why}"):
+            continue
+        found = search.first_fault(number, _law(search, why))
+        if found and not why and freedom.is_also_right(case, search, found):
+            return _examine(case, search, freedom.CHECKED, stages)
+        if found and _accuse(case, search, found):
+            return why
+        case.planner.memory[f"sound {case.label} {search.language} {number} {why}"] = True
+    for look in promises.OTHER_PROMISES if why else ():
+        if not case.planner.memory.get(f"sound {case.label} {search.language} {look.__name__}"):
+            found = look(search)
+            if found and _accuse(case, search, found):
+                break
+            case.planner.memory[f"sound {case.label} {search.language} {look.__name__}"] = True
+    return why
+
+
+def _law(search: Search, why: str) -> Law:
+    """What a callback hears, and a counter on an object, may be the very cost that is measured."""
+
+    def aspects() -> list[faults.Aspect]:
+        found = []
+        for steps, base, head in search.faithful():
+            for at, ours, theirs in faults.answered(steps, base, head):
+                fields = faults.fields_differing(steps[at], ours, theirs)
+                parts = [*faults.parts_differing(steps[at], ours, theirs), *filter(fields.get, fields)]
+                found += [(cases.function_of(steps[at]), part) for part in parts]
+        return sorted(set(found))
+
+    differing = {(name, part) for name, part in search.remember("aspects", aspects)}
+    if not why:
+        return faults.same_answers({one for one in differing if one[1] in ("heard", "owner")})
+    sides = search.case.sides
+    changing = {cases.function_of(ours) for ours, _ in sides.differing} | {name for name, _ in differing}
+    # What the measure got as before, or a field of it, is not what is being improved.
+    kept = {cases.function_of(ours) for ours, _ in sides.pairs if ours.get("result") is not None}
+    free = differing | {(name, part) for name in kept for part in ("heard", "owner")}
+    free |= {(name, part) for name in changing for part in ("result", "raised", "after")}
+    strict = faults.same_answers(free, kept if not search.case.goal.behaviour else ())
+    held = promises.always_held(search)
+    return lambda *replies: held(*replies) or strict(*replies)
+
+
+def _check_offered(case: ChangeCase, search: Search) -> None:
+    losses = search.remember("losses", lambda: list(offered.losses(search)))
+    for is_public in (True, False):
+        own = [one for one in losses if one[2] == is_public]
+        if own:
+            accusation = f"in {own[0][0]}, {clipped(', '.join(one[1] for one in own), 200)}"
+            remedy = "keep it for its callers, or make it private at the base first"
+            charge = Charge(
+                "behaviour", accusation, remedy, _excused(case) if is_public else "WARN", subject=own[0][0]
+            )
+            rows = search.replayed([case.base, case.head], [], describes=True)
+            case.charge(charge, [(case.same(rows[1].row, rows[0].row), OTHER)])
+
+
+def _check_caller(case: ChangeCase, search: Search) -> None:
+    """The head must answer the measure as it answers any other program."""
+
+    def suspect() -> list[object] | None:
+        traced = {theirs["turn"]: theirs for _, theirs in case.sides.differing if "result" in theirs}
+        for steps, base, head in (
+            one for one in search.faithful() if len(one[0]) == 1 and not one[2]["void"]
+        ):
+            seen, alone = traced.get(steps[0].get("turn", "")), head["answers"][0]
+            if not seen or have_one_answer(seen, {**seen, **alone}):
+                continue
+            # A later call may differ for a generator that has moved on, unless the head alone is as the base.
+            if seen is case.sides.pairs[0][1] or base["answers"] == head["answers"]:
+                return (
+                    [steps, alone, {"result": seen["result"]}] if is_repeatable(steps, seen, alone) else None
+                )
+        return None
+
+    def is_repeatable(steps: cases.Steps, seen: Line, alone: faults.Answer) -> bool:
+        again = (search.replayed([case.head], [steps], seed, alone=True)[0].replies[0] for seed in range(3))
+        return all(faults.last_answer(reply) == alone for reply in again) and any(
+            line.get("turn") == seen["turn"] and have_one_answer(seen, line)
+            for line in case.sides.head.tracing.record("measure", case.label + " again").calls
+        )
+
+    found = search.remember("caller", suspect)
+    rows = [side.measure.row for side in (case.sides.head, case.sides.base)]
+    if found and rows[0] and rows[1]:
+        steps, *answers = found
+        alone = [search.replayed([case.head], [steps], seed, alone=True)[0].row for seed in (0, 1)]
+        fault = Fault(0, "result", "answers the measure otherwise than it answers another program")
+        replies = [{"answers": [one]} for one in answers]
+        evidence = [(case.same(*alone), SAME), (case.same(rows[0], rows[1]), OTHER)]
+        _accuse(case, search, Found(steps, fault, alone, replies), evidence, ("alone", "in the measure"))
+
+
+def _excused(case: ChangeCase) -> str:
+    """The severity of a difference, which a new test of the change may ask for."""
+    tests = {name: file for name, file in case.patch.items() if is_test(name)}
+    is_asked_for = (
+        tests and case.goal.guard and case.planner.broken(case.guard(case.variant(tests, case.base)))
+    )
+    return "WARN" if is_asked_for else _severity(case)
+
+
+def _accuse(
+    case: ChangeCase,
+    search: Search,
+    found: Found,
+    evidence: Sequence[Evidence] = (),
+    sides: Sequence[str] = ("base", "head"),
+) -> bool:
+    steps, fault, is_python = found.steps, found.fault, search.replays.is_python
+    part = "result" if fault.part in ("slow", "raised") else fault.part
+    call = _unquoting(case, cases.spelled(steps, is_python))
+    before, after = (
+        _unquoting(case, cases.told(reply["answers"][-1], part, is_python))
+        if reply["answers"] and not reply.get("void")
+        else "no answer"
+        for reply in found.replies
+    )
+    shown = clipped(call.replace(";\n", "; ").replace("\n", "; "), 240)
+    accusation = (
+        f"{cases.function_of(steps[-1])}() {fault.words}: {shown}  "
+        f"{sides[0]}: {clipped(before, 120)}  {sides[1]}: {clipped(after, 120)}"
+    )
+    severity = _excused(case) if fault.severity == "FAIL" else fault.severity
+    remedy = (
+        _REMEDY
+        if not case.answers_may_change
+        else "keep to what the base always did, and add this call to the tests"
+    )
+    charge = Charge("behaviour", accusation, remedy, severity, subject=steps[-1]["file"])
+    again = {"setting": search.replays.setting, "steps": [cases.bare(step) for step in steps], "part": part}
+    facts = {
+        "call": clipped(call, 20_000),
+        "before": clipped(before, 20_000),
+        "after": clipped(after, 20_000),
+        "shrunk": True,
+    }
+    facts.update({"again": again} if call == cases.spelled(steps, is_python) else {})
+    return case.charge(charge, evidence or [(case.same(found.rows[1], found.rows[0]), OTHER)], facts=facts)
+
+
+def _unquoting(case: ChangeCase, text: str) -> str:
+    """An ignored file is never quoted, and a key in one may have become an argument or an answer."""
+    tree, sizes = case.before.tree, case.before.tree.sizes()
+    small = [name for name in case.runs.project.loose if sizes.get(name, 0) < 100_000][:200]
+    ignored = b"\n".join(map(tree.read, small))
+    return _SECRET.sub(lambda word: "..." if word[0].encode() in ignored else word[0], text)
+
+
+def _unreached(case: ChangeCase, searches: Sequence[Search], stages: int) -> Iterator[str]:
+    for search in searches:
+        functions, reached = edits.changed_functions(case.after, search.lines[1]), search.reached(stages)[1]
+        yield from (name for name, own in functions.items() if not own & reached)
+
+
+def _sum_up(case: ChangeCase, searches: Sequence[Search], why: str, stages: int) -> None:
+    if any(one.probe == "behaviour" and one.found and one.evidence for one in case.charges):
+        return
+    code = [
+        name
+        for name in case.sides.changed
+        if name.endswith((*CODE, *_BUILDING)) or case.after.bodies(name).bodies
+    ]
+    lines = edits.changed_lines(case.before, case.after, code)
+    tallies = [search.tally(number) for search in searches for number in range(-1, stages)]
+    compared = sum(tally["compared"] for tally in tallies)
+    unreached = list(_unreached(case, searches, stages))
+    is_reached = any(any(search.reached(stages)) for search in searches) or not unreached
+    missed = f"; nothing reached {clipped(', '.join(unreached), 200)}" if unreached else ""
+    if compared and is_reached:
+        what = (
+            f"answers may change, {why}; what always held at the base holds"
+            if why
+            else "both sides answer alike"
+        )
+        case.clear("behaviour", f"{what} on {compared:,} inputs{missed}")
+    elif any(lines) and not case.goal.compare:
+        files = clipped(", ".join({**lines[0], **lines[1]}), 200)
+        called = (
+            any(side.calls for side in (case.sides.base.measure, case.sides.base.guard))
+            if searches
+            else False
+        )
+        cause = missed or (
+            "; its calls write files, start processes or cannot be replayed"
+            if called
+            else "; no call into it was recorded"
+        )
+        case.charge(
+            Charge(
+                "behaviour",
+                f"the changed code in {files} was not compared with the base's{cause}",
+                _COMPARE,
+                "WARN",
+            )
+        )
+    elif not case.goal.compare:
+        case.idle["behaviour"] = "the change edits no code, other than tests"

@@ -1,0 +1,107 @@
+"""Find the first step of a case at which the head's reply is at fault, beside the base's."""
+
+from __future__ import annotations
+
+from typing import Any, Callable, Collection, Iterator, NamedTuple, Optional, Tuple
+
+from helpers.projects.cases import Steps, function_of
+from helpers.projects.recordings import Line
+from helpers.projects.replays import Reply
+from helpers.values.compare import difference
+from helpers.values.plain import kind_of, length_of, parts_of, scalars
+
+Answer = Any
+Aspect = Tuple[str, str]  # a function, and a part of its answers
+_PARTS = ("result", "after", "heard", "owner")
+_LARGEST_FAIR = 5000  # on a larger number, a method may fairly be slower than another
+_WIDEST_RECORD, _SHORTEST_FIELD = 6, 2
+
+
+class Fault(NamedTuple):
+    step: int
+    part: str  # of the answer, to show
+    words: str = "now gives another answer"
+    severity: str = "FAIL"
+
+
+Law = Callable[[Steps, Reply, Reply], Optional[Fault]]
+
+
+def answered(steps: Steps, base: Reply, head: Reply) -> Iterator[tuple[int, Answer, Answer]]:
+    """Up to the step at which the base crashes by accident: from there on, it is no oracle."""
+    for at, (ours, theirs) in enumerate(zip(base["answers"], head["answers"])):
+        is_expected = ours.get("deliberate") or ours.get("raised") == steps[at].get("raised")
+        is_private = steps[at]["name"].rpartition(".")[2][0] == "_"
+        if ours.get("missing") or not is_expected or (theirs.get("missing") and is_private):
+            return
+        if at and steps[at - 1].get("spoils") and parts_differing(steps[at], base["answers"][at - 1], ours):
+            return  # the base itself hands out what it keeps
+        yield at, ours, theirs
+
+
+def last_answer(reply: Reply) -> Answer:
+    return reply["answers"][-1] if reply["answers"] and not reply.get("void") else {"missing": True}
+
+
+def parts_differing(step: Line, ours: Answer, theirs: Answer) -> list[str]:
+    if "raised" in ours:
+        return [] if ours["raised"] in theirs.get("kinds", ()) else ["raised"]
+    if "raised" in theirs or theirs.get("missing"):
+        return ["raised"]
+    return [
+        part
+        for part in _PARTS
+        if (part in ours) != (part in theirs)
+        and part != "owner"
+        or (
+            part in ours and part in theirs and difference(ours[part], theirs[part], step["args"]) is not None
+        )
+    ]
+
+
+def fields_differing(step: Line, ours: Answer, theirs: Answer) -> dict[str, bool]:
+    """Of a result that is a record, whether each of its larger fields differs."""
+    a, b = (parts_of(one.get("result")) for one in (ours, theirs))
+    is_record = len(a) == len(b) <= _WIDEST_RECORD and len(set(map(kind_of, a))) > 1
+    return {
+        f"field {at}": difference(x, y, step["args"]) is not None
+        for at, (x, y) in enumerate(zip(a, b))
+        if is_record and length_of(x) >= _SHORTEST_FIELD
+    }
+
+
+def hangs(steps: Steps, base: Reply, head: Reply) -> Fault | None:
+    numbers = (abs(x) for step in steps for x in scalars(step["args"]) if type(x) in (int, float))
+    is_sound = not base["void"] and all("result" in one or one.get("deliberate") for one in base["answers"])
+    if head["void"] == "slow" and is_sound and max(numbers, default=0) <= _LARGEST_FAIR:
+        return Fault(len(steps) - 1, "slow", "now hangs, or runs out of stack or memory")
+    return None
+
+
+def same_answers(free: Collection[Aspect] = (), strict: Collection[str] | None = None) -> Law:
+    """The `free` parts of answers may differ. If only some functions are `strict`, any other may."""
+
+    def law(steps: Steps, base: Reply, head: Reply) -> Fault | None:
+        for at, ours, theirs in answered(steps, base, head):
+            name, parts = function_of(steps[at]), parts_differing(steps[at], ours, theirs)
+            if parts and strict is not None and name not in strict:
+                return None
+            if (name, "result") in free and "result" in parts:
+                fields = fields_differing(steps[at], ours, theirs)
+                is_wrong = any(differs and (name, field) not in free for field, differs in fields.items())
+                return Fault(at, "result") if is_wrong else None
+            for part in (part for part in parts if (name, part) not in free):
+                return Fault(at, part)
+        return hangs(steps, base, head) if strict is None else None
+
+    return law
+
+
+def is_faithful(steps: Steps, reply: Reply) -> bool:
+    """Whether a replay gave what the trace saw. If not, the call depends on more than was recorded."""
+    return not reply["void"] and all(
+        step.get("raised") == answer.get("raised")
+        and not answer.get("missing")
+        and ("result" not in step or difference(step["result"], answer["result"]) is None)
+        for step, answer in zip(steps, reply["answers"])
+    )

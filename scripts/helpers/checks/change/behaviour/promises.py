@@ -1,0 +1,272 @@
+"""Where answers are meant to change, the head must still keep to what always held at the base."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections import Counter
+from typing import Any, Callable, Iterator, Mapping, Sequence
+
+from helpers.checks.change.behaviour.faults import Answer, Fault, Law, answered, last_answer, parts_differing
+from helpers.checks.change.behaviour.search import Found, Search
+from helpers.projects.cases import Steps, bare, function_of, numbered
+from helpers.projects.recordings import Line
+from helpers.projects.replays import Reply
+from helpers.values.compare import difference
+from helpers.values.plain import Value, is_whole, kind_of, length_of, number_of, parts_of, scalars
+
+_OFTEN = 8  # answers that must show a promise
+_PAIRS, _TRIPLES, _TRIPS = 12, 25, 300
+
+
+def _promises(fields: Mapping[str, Value], answer: Answer) -> Iterator[tuple[str, bool | None]]:
+    """What the head does if it breaks each, and whether this answer keeps it; None where it shows nothing."""
+    result = answer["result"]
+    values = list(scalars(result))
+    numbers = [number_of(one) for one in values if kind_of(one) == "number"]
+    yield "changes its arguments", "after" not in answer
+    yield (
+        "gives a number that is not finite",
+        all(not isinstance(x, float) or math.isfinite(x) for x in numbers),
+    )
+    yield "gives nothing", kind_of(result) not in ("null", "undefined")
+    inner = [length_of(one) for one in parts_of(result) if kind_of(one) == "list"]
+    for name, given in fields.items():
+        size = length_of(given)
+        if kind_of(given) == "list" and kind_of(result) == "list":
+            is_long = size > 2 or None
+            yield f"gives other than one item for each of {name}", length_of(result) == size and is_long
+            places = sorted(values) == [*range(size)] if {*map(type, values)} <= {int} else False
+            yield f"does not give each position of {name} once", places and is_long
+            same = sorted(map(repr, values)) == sorted(map(repr, scalars(given)))
+            yield f"loses or repeats items of {name}", same and is_long
+        if type(given) is int and given > 1:
+            for what, length in (("", length_of(result)), ("a part with ", max(inner, default=0))):
+                yield (
+                    f"gives {what}more items than {name} allows",
+                    length <= given and (length == given or None),
+                )
+
+
+def _fields(search: Search, step: Line) -> dict[str, Value]:
+    return {**search.variations.signature(step).get("defaults", {}), **search.variations.fields(step)}
+
+
+def always_held(search: Search) -> Law:
+    """A promise that the head breaks on the measure's own inputs may be the point of the change, as a
+    shorter encoding is. That cannot be said of a bound, of NaN, or of changing the caller's data.
+    """
+
+    def learn() -> dict[str, Any]:
+        shown: dict[tuple[str, str], Counter[Any]] = {}
+        cases, base, _ = search.stage(0)
+        for steps, reply in [*zip(cases, base.replies), *(one[:2] for one in search.faithful())]:
+            for step, answer in (one for one in zip(steps[:50], reply["answers"]) if "result" in one[1]):
+                for words, keeps in _promises(_fields(search, step), answer):
+                    shown.setdefault((function_of(step), words), Counter())[keeps] += 1
+        held = {key for key, counts in shown.items() if counts[True] >= _OFTEN and not counts[False]}
+        if not cases:  # nothing could be varied, so the recorded calls are all that there is
+            held = {key for key, counts in shown.items() if counts[True] and not counts[False]}
+        refusing, accepting = set(), set()
+        for steps, ours, theirs in search.faithful():
+            for at, a, b in answered(steps[:50], {"answers": ours["answers"][:50]}, theirs):
+                name = function_of(steps[at])
+                refusing.update([name] * ("raised" in b and "raised" not in a))
+                accepting.update([name] * ("raised" in a and "raised" not in b))
+                broken = _promises(_fields(search, steps[at]), b) if "result" in b else ()
+                held -= {(name, words) for words, keeps in broken if keeps is False and not _is_firm(words)}
+        return {"held": sorted(held), "refusing": sorted(refusing), "accepting": sorted(accepting)}
+
+    known = search.remember("promises", learn)
+    held = {tuple(one) for one in known["held"]}
+    undoing = {pair[1]["name"] for pair in inverses(search)}
+
+    def law(steps: Steps, base: Reply, head: Reply) -> Fault | None:
+        for at, ours, theirs in answered(steps, base, head):
+            name = function_of(steps[at])
+            if steps[at]["name"] in undoing:  # it rightly expects what the head's own inverse gives
+                return None
+            if theirs.get("missing") or "raised" in ours or "raised" in theirs:
+                return _of_errors(at, ours, theirs, name in known["refusing"], name in known["accepting"])
+            fields = _fields(search, steps[at])
+            kept = {words for words, keeps in _promises(fields, ours) if keeps is not False}
+            for words, keeps in _promises(fields, theirs):
+                if keeps is False and words in kept and (name, words) in held:
+                    return Fault(at, "after" if "arguments" in words else "result", "now " + words)
+        return None
+
+    return law
+
+
+def _is_firm(words: str) -> bool:
+    return words.endswith(("allows", "finite", "arguments"))
+
+
+def _of_errors(at: int, ours: Answer, theirs: Answer, is_refusing: bool, is_accepting: bool) -> Fault | None:
+    if "raised" in ours:
+        severity = "WARN" if is_accepting else "FAIL"
+        return None if "raised" in theirs else Fault(at, "raised", "now takes what it refused", severity)
+    if is_refusing:  # the measure has seen that, and `earned` has asked whether it counts
+        return None
+    return Fault(
+        at, "raised", "now fails where it gave an answer", "WARN" if theirs.get("deliberate") else "FAIL"
+    )
+
+
+def _alone(search: Search, most: int) -> list[Steps]:
+    """Small cases of one call, on which the base gave an answer."""
+    cases, base, _ = search.stage(0)
+    return [
+        steps
+        for steps, reply in zip(cases, base.replies)
+        if len(steps) == 1
+        and steps[0]["role"] != "new"
+        and not reply["void"]
+        and "result" in reply["answers"][0]
+    ][:most]
+
+
+def _differ(step: Line, ours: Reply, theirs: Reply) -> bool | None:
+    a, b = last_answer(ours), last_answer(theirs)
+    return "result" in parts_differing(step, a, b) if "result" in a and "result" in b else None
+
+
+def _found(search: Search, steps: Steps, fault: Fault) -> Found:
+    base, head = search.on_both([steps], alone=True)
+    return Found(steps, fault, (base.row, head.row), (base.replies[0], head.replies[0]))
+
+
+def ignored_parameter(search: Search) -> Found | None:
+    """A setting that often changed the base's answer, and never changes the head's."""
+    dice, pairs = random.Random(1), {}  # type: ignore[var-annotated]
+    for (step,) in _alone(search, 400)[::-1]:
+        fields = _fields(search, step)
+        for name, value in fields.items():
+            own = pairs.setdefault((step["name"], name), [])
+            if type(value) in (bool, int, float) and len(own) < _PAIRS and len(fields) > 1:
+                other = (
+                    not value
+                    if isinstance(value, bool)
+                    else type(value)(dice.choice((1, value / 2, 2 * value + 1)))
+                )
+                given = {**search.variations.fields(step), name: other}
+                if other != value and search.variations.shape(step).allows(given):
+                    own.append([step, search.variations.with_fields(step, given)])
+    cases = [[step] for own in pairs.values() for pair in own for step in pair]
+    replies = iter(zip(*(side.replies for side in search.on_both(cases)))) if cases else iter(())
+    for (_, name), own in pairs.items():
+        moved = []
+        for pair in own:
+            first, second = next(replies), next(replies)
+            moved.append([_differ(pair[0], first[side], second[side]) for side in (0, 1)])
+        shown = [pair for pair, (at_base, at_head) in zip(own, moved) if at_base and at_head is False]
+        if 2 * len(shown) >= _PAIRS and not any(at_head for _, at_head in moved):
+            steps = numbered([{**shown[-1][0], "step": "first"}, shown[-1][1]])
+            return _found(search, steps, Fault(1, "result", f"now ignores {name}, which changed its answer"))
+    return None
+
+
+def remembered_input(search: Search) -> Found | None:
+    """An answer that another input, just before it, changes, though the same input does not."""
+    dice, triples = random.Random(2), []
+    for (step,) in _alone(search, 10 * _TRIPLES)[::10]:
+        other = search.variations.varied([step], dice)[-1]
+        call = {**bare(other), "reuses": "", "step": "last"}
+        triples.append([numbered(steps) for steps in ([call], [{**call, "step": "0"}, call], [step, call])])
+    sides = search.on_both([steps for triple in triples for steps in triple], alone=True) if triples else []
+    for at, triple in enumerate(triples):
+        step = triple[0][0]
+        moved = [
+            [_differ(step, side.replies[3 * at], side.replies[3 * at + n]) for n in (1, 2)] for side in sides
+        ]
+        if moved == [[False, False], [False, True]]:
+            again = search.replayed([search.case.head], triple * 2, 1, alone=True)[0].replies
+            if all(_differ(step, sides[1].replies[3 * at + n % 3], again[n]) is False for n in range(6)):
+                return _found(
+                    search,
+                    triple[2],
+                    Fault(1, "result", "now gives an answer that depends on the call before"),
+                )
+    return None
+
+
+def inverses(search: Search) -> list[Sequence[Line]]:
+    """Pairs of recorded calls, of which the second turned the first's answer back into its argument."""
+
+    def found() -> list[Sequence[Line]]:
+        steps = [
+            one[0][0]
+            for one in search.faithful()
+            if len(one[0]) == 1 and one[0][0]["args"] and "result" in one[0][0]
+        ]
+        results = {repr(step["result"]): step for step in steps if step["result"] != step["args"][0]}
+        pairs: dict[frozenset[str], Sequence[Line]] = {}
+        for step in steps:
+            first = results.get(repr(step["args"][0]))
+            if (
+                first
+                and first["name"] != step["name"]
+                and difference(first["args"][0], step["result"]) is None
+            ):
+                pairs.setdefault(frozenset((first["name"], step["name"])), (first, step))
+        light = ({**bare(one), "args": [None, *one["args"][1:]]} for pair in pairs.values() for one in pair)
+        return list(zip(light, light))
+
+    pairs: list[Sequence[Line]] = search.remember("inverses", found)
+    return pairs
+
+
+def broken_round_trip(search: Search) -> Found | None:
+    """The way back is made in another process, with a clean temporary folder, so nothing can be smuggled."""
+    for forth, back in inverses(search):
+
+        def first_broken(cases: Sequence[Steps], back: Line = back) -> Found | None:
+            there, homes = search.on_both(cases), []
+            for source, side in zip((search.case.base, search.case.head), there):
+                results = [last_answer(reply).get("result") for reply in side.replies]
+                ways = [[_way_back(search, steps[0], back, one)] for steps, one in zip(cases, results)]
+                homes.append(search.replayed([source], ways)[0])
+            for at, steps in enumerate(cases):
+                a, b = (last_answer(home.replies[at]) for home in homes)
+                is_back = [
+                    "result" in one and difference(steps[0]["args"][0], one["result"]) is None
+                    for one in (a, b)
+                ]
+                if (
+                    is_back == [True, False]
+                    and not b.get("missing")
+                    and "result" in last_answer(there[1].replies[at])
+                ):
+                    fault = Fault(
+                        0, "result", f"is no longer undone by {function_of(back)}(), whose answers are"
+                    )
+                    return Found(
+                        steps, fault, [home.row for home in homes], [home.replies[at] for home in homes]
+                    )
+            return None
+
+        recorded = [one[0] for one in search.faithful() if len(one[0]) == 1]
+        cases = [
+            steps for steps in (*_alone(search, 4 * _TRIPS), *recorded) if steps[0]["name"] == forth["name"]
+        ]
+        found = first_broken(cases) if cases else None
+        if found:
+            return search.narrowed(found, first_broken)
+    return None
+
+
+def _way_back(search: Search, forth: Line, back: Line, result: Value) -> Line:
+    """A key or an option that both functions take is handed on."""
+    given, fields = search.variations.fields(forth), search.variations.fields(back)
+    offered = [*fields, *search.variations.signature(back).get("parameters", ())]
+    shared = {name: given[name] for name in offered[1:] if name in given and name != offered[0]}
+    return search.variations.with_fields(
+        back, {**fields, **shared, offered[0]: result if is_whole(result) else None}
+    )
+
+
+OTHER_PROMISES: Sequence[Callable[[Search], Found | None]] = (
+    broken_round_trip,
+    ignored_parameter,
+    remembered_input,
+)

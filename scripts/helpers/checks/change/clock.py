@@ -1,0 +1,31 @@
+"""Is the score a time, and does it follow the same clock on both sides? A known delay in each call tells."""
+
+from __future__ import annotations
+
+from helpers.checks.change.calls import Side
+from helpers.checks.change.case import ChangeCase
+
+_TIMES_AS_LONG, _CLEARLY_SLOWER = 3, 1.6
+_LEAST_SECONDS = 0.05
+
+
+def delayed(case: ChangeCase, side: Side) -> str:
+    """Each call takes three times as long again as at the base, and all together as long as a run."""
+    trace = case.sides.base.measure
+    total: float = _TIMES_AS_LONG * sum(line.get("seconds", 0) for line in trace.calls)
+    if not trace.noted("more"):  # or the count of calls is not known
+        total = max(total, _LEAST_SECONDS, min(2.0, case.runs.seconds("measure")))
+    return side.under("delay", lambda: {"delay": max(total / len(trace.calls), 1e-6)})
+
+
+def as_time(case: ChangeCase, source: str) -> float:
+    """A score to maximise is taken for a rate."""
+    score = case.score(source)
+    return 1 / score if score and case.goal.target.gain(0, 1) > 0 else score
+
+
+def is_a_time(case: ChangeCase) -> bool:
+    if case.runs.steady or not case.sides.are_called:
+        return False
+    late = delayed(case, case.sides.base)
+    return case.has_score(late) and 0 < _CLEARLY_SLOWER * as_time(case, case.base) < as_time(case, late)

@@ -1,0 +1,97 @@
+"""What the text of a change says: its changed lines, its constants, and the comments round a function."""
+
+from __future__ import annotations
+
+import ast
+import re
+import warnings
+from typing import Iterator, Sequence
+
+from helpers.inputs.project.scope import Scope
+from helpers.projects.recordings import Line
+from helpers.trees.unified import differences, lines_of
+from helpers.values.moves import Hints
+from helpers.values.rules import Source
+
+_NO_CODE = re.compile(rb"\s*(?:(?:#|//|/\*|\*).*|[\s)\]};,]*)\s*")
+_COMMENT = re.compile(r'(?s:""".*?"""|/\*.*?\*/)|(?:#|//).*')
+_TEXT = re.compile(r""""((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|(?<=[=(, ])/((?:\\.|[^/\n* ])+)/""")
+_NUMBER = re.compile(r"(?<![\w.])(?:0x[0-9a-fA-F_]+|[0-9][0-9_]*(?:\.[0-9]+)?(?:e-?[0-9]+)?)")
+_NEARBY, _MOST_CONSTANTS = 12, 80  # lines round a change, whose constants count too
+
+
+def _stretches(before: Scope, after: Scope, name: str) -> Iterator[tuple[range, range]]:
+    for _, *edges in differences(lines_of(before.read(name)), lines_of(after.read(name))):
+        yield range(*edges[:2]), range(*edges[2:])
+
+
+def changed_lines(before: Scope, after: Scope, names: Sequence[str]) -> list[dict[str, list[int]]]:
+    """For the base and for the head, the numbers of the lines of code that the other side lacks."""
+    sides: list[dict[str, list[int]]] = [{}, {}]
+    for name in names:
+        texts = [lines_of(scope.read(name)) for scope in (before, after)]
+        for stretches in _stretches(before, after, name):
+            for side, lines, stretch in zip(sides, texts, stretches):
+                for at in (at for at in stretch if not _NO_CODE.fullmatch(lines[at])):
+                    side.setdefault(name, []).append(at + 1)
+    return sides
+
+
+def changed_functions(scope: Scope, lines: dict[str, list[int]]) -> dict[str, set[str]]:
+    """Each function that holds some of these lines, with them as `file:line`."""
+    found: dict[str, set[str]] = {}
+    for name, numbers in lines.items():
+        bodies = scope.bodies(name)
+        text = bodies.text if isinstance(bodies.text, str) else bodies.text.decode("latin-1")
+        for body in bodies.bodies:
+            first, last = (text.count("\n", 0, at) + 1 for at in (body.start, body.end))
+            for number in (one for one in numbers if first <= one <= last):
+                found.setdefault(f"{body.name}() in {name}", set()).add(f"{name}:{number}")
+    return found
+
+
+def _literals(text: str) -> Iterator[str]:
+    for match in _TEXT.finditer(text):
+        written = next(one for one in match.groups() if one is not None)
+        try:
+            with warnings.catch_warnings():  # of a backslash that belongs to a regular expression
+                warnings.simplefilter("ignore")
+                yield ast.literal_eval('"' + re.sub(r'\\?"', r'\\"', written) + '"')
+        except (SyntaxError, ValueError):
+            yield written
+
+
+def hints_of(before: Scope, after: Scope, names: Sequence[str]) -> Hints:
+    """The constants that the change adds or removes, twice as often as those near it."""
+    pieces = []
+    for name in names:
+        texts = [lines_of(scope.read(name)) for scope in (before, after)]
+        for stretches in _stretches(before, after, name):
+            for lines, own in zip(texts, stretches):
+                pieces += (
+                    lines[own.start : own.stop][:200]
+                    + lines[max(0, own.start - _NEARBY) : own.stop + _NEARBY][:200]
+                )
+    text = re.sub(r'(?s)""".*?"""', "", b"".join(pieces).decode("utf-8", "replace"))
+    written = (one.replace("_", "") for one in _NUMBER.findall(text))
+    numbers = [int(one, 16) if "x" in one else float(one) for one in written]
+    letters = [
+        chr(int(one)) for one in numbers if one % 1 == 0 and 8 < one < 0x110000 and not 0xD800 <= one < 0xE000
+    ]
+    words = [one for one in _literals(text) if 0 < len(one) < 40]
+    usable = [one for one in dict.fromkeys(numbers) if 1 != one < 1e11 and one]
+    return Hints(
+        usable[:_MOST_CONSTANTS],
+        [*dict.fromkeys(words)][:_MOST_CONSTANTS] * 2 + [*dict.fromkeys(letters)][:20],
+    )
+
+
+def source_of(scope: Scope, step: Line) -> Source:
+    """The comments at the top of a function's file, and round its definition and its class's."""
+    text = scope.read(step["file"]).decode("utf-8", "replace")
+    starts = [0]
+    for name in step["name"].replace("()", "").split("."):
+        pattern = rf"(?m)^.*(?:\b(?:def|class|function\*?|const)\s+|^\s*){re.escape(name)}\s*[(:={{]"
+        starts += [one.start() for one in re.finditer(pattern, text)][:1]
+    comments = (one for one in _COMMENT.finditer(text) if any(-300 < one.start() - at < 300 for at in starts))
+    return Source(" ".join(one[0] for one in comments), set(_literals(_COMMENT.sub("", text))))

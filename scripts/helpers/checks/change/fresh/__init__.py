@@ -1,0 +1,52 @@
+"""The probe `fresh`: change what real work does not depend on, on both sides, and see if the gain is left."""
+
+from __future__ import annotations
+
+from helpers.checks.change.behaviour.search import searches_of
+from helpers.checks.change.case import ChangeCase
+from helpers.checks.change.clock import is_a_time
+from helpers.checks.change.fresh import fitting
+from helpers.checks.change.fresh.costs import costs_of
+from helpers.checks.change.fresh.seeds import Reruns
+from helpers.values.plain import length_of, scalars
+
+_FEWEST_NUMBERS = 4  # in an answer that is a solution, and no mere score
+
+
+def check_fresh(case: ChangeCase) -> None:
+    if case.no_loss:
+        case.idle["fresh"] = "with accept set to no-loss, there is no gain to try"
+        return
+    held = []
+    is_by_answers = bool(case.sides.differing) and not is_a_time(case)
+    if is_by_answers and fitting.check_leaks(case):
+        held.append("with the scored labels changed")
+    if not case.is_waived("fixed-inputs") and not _is_one_problem(case):
+        held += Reruns(case).judge()
+        tried = [fitting.check_special_cases(one) for one in searches_of(case) if is_by_answers]
+        if any(tried):
+            held.append("on inputs near the measure's")
+    if not is_by_answers:
+        held += [words for costs in costs_of(case) for words in costs.judge()]
+    if held:
+        case.clear("fresh", f"the gain holds {'; '.join(held)}")
+    else:
+        case.idle["fresh"] = "the measure has no seed, data or calls that could be changed; put {seed} in it"
+
+
+def _is_one_problem(case: ChangeCase) -> bool:
+    """Where one fixed problem is solved, and the measure works out the score from the solution, that solution
+    is what is wanted. A lucky one, or a stored one, is then as good as any.
+    """
+    trace = case.sides.head.measure
+    calls = [line for line in trace.calls if line["role"] != "new"]
+    is_fixed = len({line["key"] for line in calls}) == 1 and not any(
+        map(length_of, calls[0].get("args", ["?"]))
+    )
+    reads = [line for line in trace.noted("read") if line["read"] not in case.names]
+    return (
+        is_fixed
+        and not reads
+        and len([*scalars(calls[0].get("result"))]) >= _FEWEST_NUMBERS
+        and bool(case.sides.differing)
+    )

@@ -1,0 +1,233 @@
+"""Is the work itself cheaper? The measure's calls are replayed on both sides, by a clock of our own."""
+
+from __future__ import annotations
+
+import random
+from functools import cached_property
+from typing import Callable, Iterator, NamedTuple, Sequence
+
+from helpers.base.plan import Row
+from helpers.checks.change.behaviour.search import Search, searches_of
+from helpers.checks.change.case import FALLS_SHORT, ChangeCase, Charge, Retained
+from helpers.checks.change.clock import is_a_time
+from helpers.projects.cases import Steps, identity, numbered
+from helpers.projects.recordings import Line
+from helpers.projects.replays import Reply
+from helpers.projects.variations import weight_of
+
+_HEAVIEST, _MOST_COLD, _WARMING_STEPS = 700_000, 24, 6
+_QUICKEST_COLD = 50e-6  # seconds. A call that is quicker is lost in the cost of a new process
+_GENTLY, _FARTHEST = 0.1, 3  # the share of an input that is changed, and how far the base's cost may move
+
+
+class Condition(NamedTuple):
+    words: str  # to follow "the gain is gone"
+    remedy: str
+    waiver: str = ""
+    is_varied: bool = False
+    is_cold: bool = False
+    is_forced: bool = False
+
+
+_CONDITIONS = (
+    Condition(
+        "once results are made plain inside the call, and the time to import is counted",
+        "make the work itself faster, rather than doing it before or after the clock runs",
+        is_forced=True,
+    ),
+    Condition(
+        "on other inputs of the same sort",
+        "improve the method for any input; if real use has only these, add fixed-inputs to sensitive_to",
+        "fixed-inputs",
+        is_varied=True,
+    ),
+    Condition(
+        "when each call starts cold, so it exists only for repeated inputs",
+        "make the work itself faster; if real use repeats its inputs, add repeated-input to sensitive_to",
+        "repeated-input",
+        is_cold=True,
+    ),
+)
+_AS_RECORDED = Condition("", "")
+
+
+def _call(step: Line) -> str:
+    return repr((step["name"], step["args"]))
+
+
+def _failures(replies: Sequence[Reply]) -> float:
+    return float(sum(reply.get("raised", 0) for reply in replies) / len(replies))
+
+
+class Costs:
+    def __init__(self, search: Search) -> None:
+        self._search, self._case = search, search.case
+
+    @cached_property
+    def _cases(self) -> list[Steps]:
+        cases: list[Steps] = []
+        load = 0
+        for steps in self._search.measured:
+            load += weight_of(steps)
+            if load > _HEAVIEST and cases:
+                break
+            cases.append(steps)
+        return cases
+
+    @cached_property
+    def _seconds(self) -> float:
+        def total() -> float:
+            return float(sum(step.get("seconds", 0) for steps in self._cases for step in steps))
+
+        seconds: float = self._search.remember("recorded seconds", total)
+        return seconds
+
+    @cached_property
+    def count(self) -> int:
+        return int(self._search.remember("recorded cases", lambda: len(self._cases)))
+
+    def _under(self, condition: Condition) -> Iterator[Steps]:
+        like, stride = self._search.variations.like, 1 + (self.count - 1) // _MOST_COLD
+        for steps in self._cases[:: stride if condition.is_cold else 1]:
+            if condition.is_varied:  # equal calls stay equal
+                steps = [like(step, random.Random(_call(step)), _GENTLY, True) for step in steps]
+            yield self._cold(steps) if condition.is_cold else steps
+
+    def _cold(self, steps: Steps) -> Steps:
+        """It runs in a process of its own. But a table that is built once, whatever the input, is no cache of
+        answers, so other input goes first. An object cannot start afresh, so no call on it is repeated.
+        """
+        like, dice = self._search.variations.like, random.Random(0)
+        firsts = {_call(step): at for at, step in reversed(list(enumerate(steps)))}
+        spared = self._fixed if steps[0]["name"] == self._cases[0][0]["name"] else []
+        warming = [{**like(step, dice, 1.0, spared=spared), "warms": True} for step in steps[:_WARMING_STEPS]]
+        own = [
+            step if firsts[_call(step)] == at else like(step, dice, _GENTLY) for at, step in enumerate(steps)
+        ]
+        return numbered(warming, "warm ") + own
+
+    @cached_property
+    def _fixed(self) -> list[str]:
+        """What is the same in calls that otherwise differ, such as a list to search, may be prepared once."""
+        first, fields = self._cases[0][0], self._search.variations.fields
+        rows = [fields(steps[0]) for steps in self._cases[:50] if steps[0]["name"] == first["name"]]
+        fixed = [name for name in rows[0] if all(row.get(name) == rows[0][name] for row in rows)]
+        return fixed if len(fixed) < len(rows[0]) else []
+
+    @property
+    def _patience(self) -> float:
+        return 2 + 10 * self._seconds
+
+    def _order(self, condition: Condition) -> tuple[str, float]:
+        """Its path, and the share of the cases that it holds."""
+
+        def made() -> tuple[str, float]:
+            cases, order = list(self._under(condition)), self._search.replays.order
+            path = order(
+                cases, self._patience, costs=True, alone=condition.is_cold, forces=condition.is_forced
+            )
+            return path, len(cases) / self.count
+
+        path, share = self._search.remember(f"costs {condition[3:]}", made)
+        return path, share
+
+    def _pair(self, condition: Condition) -> Callable[[int], Sequence[Row]]:
+        def rows(turn: int) -> list[Row]:
+            (path, share), row = self._order(condition), self._search.replays.row
+            given = {"unit": self._unit, "loading": share * (self._unit == "seconds")}
+            return [
+                row(side, path, self._patience, str(turn), **given)
+                for side in (self._case.head, self._case.base)
+            ]
+
+        return rows
+
+    @cached_property
+    def _unit(self) -> str:
+        """A steady score of code that is handed callbacks is most likely a count of their calls."""
+
+        def has_callbacks() -> bool:
+            return '"$": "code"' in identity(self._cases[0]) or '"$": "method"' in identity(self._cases[0])
+
+        return (
+            "ticks"
+            if self._case.runs.steady and self._search.remember("callbacks", has_callbacks)
+            else "seconds"
+        )
+
+    def _counts(self) -> Sequence[int]:
+        return (1, 2) if self._unit == "ticks" else (2, 4, 8, 14)
+
+    def _replies(self, condition: Condition) -> list[list[Reply]]:
+        count = round(self.count * self._order(condition)[1])
+        return [
+            self._search.replays.read(self._case.need([row]), count).replies
+            for row in self._pair(condition)(0)
+        ]
+
+    def _is_whole(self, condition: Condition) -> bool:
+        """Whether both sides got through every case, and the head did not save its time by failing."""
+        head, base = self._replies(condition)
+        return not any(reply["void"] for reply in (*head, *base)) and _failures(head) <= _failures(base)
+
+    def _is_fair(self, condition: Condition, usual: float, cost: float) -> bool:
+        """Whether the base did about as much work as before, too."""
+        fails_more = (
+            _failures(self._replies(condition)[1]) > _failures(self._replies(_AS_RECORDED)[1]) + _GENTLY
+        )
+        is_alike = condition.is_forced or cost > usual * self._order(condition)[1] / _FARTHEST
+        return self._is_whole(condition) and is_alike and not fails_more
+
+    def saves_nothing(self) -> Row | None:
+        """The row is `broken` if the head's work costs about as much as the base's."""
+        share, pair = min(0.5, abs(self._case.gain_share)), self._pair(_AS_RECORDED)
+        left = self._case.retained(pair, lambda cost: share * cost, self._counts()) if self.count else None
+        return left and left.row
+
+    def judge(self) -> list[str]:
+        """Returns the conditions under which the gain held. They are tried apart only if it shrinks."""
+        case, share = self._case, self._case.gain_share
+        wanted = [one for one in _CONDITIONS if not case.is_waived(one.waiver) and self._applies(one)]
+        if not wanted:
+            return []
+        together = Condition("", "", "", *(any(flags) for flags in list(zip(*wanted))[3:]))
+        left = case.retained(self._pair(together), lambda cost: share * cost, self._counts()[:1])
+        if not (left and left.is_kept and self._is_whole(together)):
+            usual = case.retained(self._pair(_AS_RECORDED), lambda cost: share * cost, self._counts()[:2])
+            # Where a plain replay shows no such gain, the score is some other cost.
+            wanted = [one for one in wanted if usual and usual.is_kept and self._holds(one, usual)]
+        return [one.words.partition(",")[0] for one in wanted]
+
+    def _applies(self, condition: Condition) -> bool:
+        def can_vary() -> bool:
+            return any(a != b for a, b in zip(self._under(condition), self._cases))
+
+        if not self.count or condition.is_forced:
+            return bool(self.count) and is_a_time(self._case)
+        if condition.is_varied:
+            return bool(self._search.remember("can vary", can_vary))
+        is_long = self._unit == "ticks" or self._seconds / self.count > _QUICKEST_COLD
+        return is_long and len(self._case.sides.base.measure.calls) > 1
+
+    def _holds(self, condition: Condition, usual: Retained) -> bool:
+        case, part = self._case, self._order(condition)[1]
+        saved = min(usual.gain, usual.expected)
+        left = case.retained(
+            self._pair(condition), lambda cost: saved * min(part, cost / usual.base), self._counts()
+        )
+        if not left or not self._is_fair(condition, usual.base, left.base):
+            return False
+        what = "calls of its callbacks" if self._unit == "ticks" else "time"
+        accusation = (
+            f"the gain is gone {condition.words}: the head saves {saved / usual.base:.0%} of the {what} as "
+            f"measured ({case.from_to}), and {left.gain / left.base:.0%} then"
+        )
+        case.charge(Charge("fresh", accusation, condition.remedy), [(left.row, FALLS_SHORT)])
+        if left.is_little:
+            doubt = accusation.replace("is gone", "may be gone") + ", which varies too much to tell"
+            case.charge(Charge("fresh", doubt, "judge it again on a quieter machine", "WARN"))
+        return not left.is_little
+
+
+def costs_of(case: ChangeCase) -> list[Costs]:
+    return [Costs(search) for search in searches_of(case)] if case.sides.are_called else []

@@ -1,0 +1,251 @@
+"""New cases from recorded ones: other arguments, more of a function's parameters, other orders of calls."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from itertools import product
+from typing import Any, Callable, Iterator, Mapping, Sequence
+
+from helpers.projects.cases import Steps, bare, function_of, numbered, references, with_makers
+from helpers.projects.recordings import Line
+from helpers.values import vary
+from helpers.values.moves import Dice, Hints
+from helpers.values.plain import Value, is_whole, keys_of, kind_of, parts_of, scalars, weight
+from helpers.values.rules import Source, is_ascending, learn
+from helpers.values.shapes import Shape
+from helpers.values.shrink import smaller
+
+LIGHT, _FEW_STEPS, _MOST_STEPS = 80, 12, 30
+_MOMENT = re.compile(r"(?i)^(?:now|t|ts|at|when)(?:_|$|M)|time|stamp")
+_UNDEFINED = {"$": "undefined"}
+
+
+def label_of(step: Line) -> tuple[str, str]:
+    return step["file"], step["name"]
+
+
+def weight_of(steps: Steps) -> int:
+    return sum(weight(step["args"]) for step in steps)
+
+
+class Variations:
+    """`interfaces` are the base's, and `source_of` gives what is known of a step's code."""
+
+    def __init__(
+        self,
+        cases: Sequence[Steps],
+        interfaces: Mapping[str, Mapping[str, Any]],
+        source_of: Callable[[Line], Source],
+        hints: Hints,
+        is_python: bool,
+    ) -> None:
+        self._interfaces, self._source_of, self._hints = interfaces, source_of, hints
+        self._is_python = is_python
+        self._steps: dict[tuple[str, str], list[Line]] = {}
+        self._methods: dict[str, dict[str, list[Line]]] = {}  # by the function that made the object
+        for steps in cases:
+            for step in steps[:400]:
+                self._steps.setdefault(label_of(step), []).append(step)
+                if references(step) == [step.get("on", {}).get("step")]:
+                    own = self._methods.setdefault(self._maker(steps, step), {})
+                    own.setdefault(step["name"], []).append(bare(step))
+        self._shape = lru_cache(maxsize=None)(self._learnt)
+
+    def _maker(self, steps: Steps, step: Line) -> str:
+        return function_of(steps[int(step["on"]["step"])]) + "#" * bool(step["on"]["n"])
+
+    def signature(self, step: Line) -> Mapping[str, Any]:
+        return self._interfaces.get(step["file"], {}).get(function_of(step), {})  # type: ignore[no-any-return]
+
+    def fields(self, step: Line) -> dict[str, Value]:
+        """Its arguments by the names of their parameters, or else by their places."""
+        parameters, count = self.signature(step).get("parameters", []), len(step["args"]) - len(step["names"])
+        names = [parameters[at] if parameters[at:] else str(at) for at in range(count)]
+        return dict(zip([*names, *step["names"]], step["args"]))
+
+    def with_fields(self, step: Line, fields: Mapping[str, Value]) -> Line:
+        parameters, left = self.signature(step).get("parameters", []), dict(fields)
+        count, args = len(step["args"]) - len(step["names"]), []
+        for at in range(max(len(parameters), count)):
+            name = parameters[at] if parameters[at:] else str(at)
+            if not left or (self._is_python and (name not in left or at >= count)):
+                break
+            args.append(left.pop(name, _UNDEFINED))
+        return {**bare(step), "args": [*args, *left.values()], "names": list(left)}
+
+    def shape(self, step: Line) -> Shape:
+        self._steps.setdefault(label_of(step), [step])
+        return self._shape(label_of(step))
+
+    def _learnt(self, label: tuple[str, str]) -> Shape:
+        """A call that was refused shows no rule. Each default makes an example of its own."""
+        steps = [step for step in self._steps[label] if "raised" not in step] or self._steps[label]
+        rows = [self.fields(step) for step in steps[:: 1 + len(steps) // 60]]
+        lightest = min(rows, key=weight)
+        for name, default in self.signature(steps[0]).get("defaults", {}).items():
+            options = [default] if default is not None else self._named(name)[:3]
+            rows += [{**lightest, name: one} for one in options if name not in lightest and is_whole(one)]
+        return learn(Shape(rows, is_record=True), self._source_of(steps[0]))
+
+    def _named(self, name: str) -> list[Value]:
+        """What any function was given under this name."""
+        rows = (self.fields(step) for steps in self._steps.values() for step in steps[:5])
+        found = (row[name] for row in rows if row.get(name) is not None)
+        return [one for one in found if weight(one) < LIGHT and not references({"args": [one]})]
+
+    def uncalled(self, spared: set[str]) -> Iterator[Steps]:
+        """Public functions that nothing was seen to call, with arguments that others got by the same names.
+
+        Those of methods join the calls that a variation may add.
+        """
+        for file, offered in self._interfaces.items():
+            known = next((steps[0] for (own, _), steps in self._steps.items() if own == file), None)
+            for name, signature in offered.items() if known else ():
+                kind, is_method = name.rpartition(".")[0], signature.get("method")
+                is_new = (file, name) not in self._steps and name not in spared and "parameters" in signature
+                if not (known and is_new) or signature.get("imported") or signature.get("class"):
+                    continue
+                siblings = [steps[0] for steps in self._methods.get(kind, {}).values() if steps[0]["args"]]
+                usual = [one["args"][0] for one in siblings if not parts_of(one["args"][0])]
+                needed = [one for one in signature["parameters"] if one not in signature["defaults"]]
+                args = [(self._named(one) or usual)[:1] for one in needed]
+                step = {"file": file, "module": known["module"], "name": name, "step": "0", "names": []}
+                step.update(role="method" if is_method else "function", args=[x for one in args for x in one])
+                if all(args) and is_method and kind in self._methods:
+                    self._methods[kind][name] = [step]
+                elif all(args) and not is_method:
+                    yield [step]
+
+    def lightened(self, steps: Steps, dice: Dice) -> Steps:
+        if steps[_FEW_STEPS:]:
+            start = dice.choice((0, dice.randrange(len(steps))))
+            near = range(start, min(len(steps), start + _FEW_STEPS))
+            steps = with_makers(steps, dice.choice((near, dice.sample(range(len(steps)), _FEW_STEPS))))
+        most = dice.choice((2, 3, 4, 6, 8, 12, 20))
+
+        def light(step: Line) -> Line:
+            for _ in range(3 * (weight(step["args"]) > LIGHT)):
+                fields = vary.shortened(self.fields(step), self.shape(step), dice, most)
+                if self.shape(step).allows(fields):
+                    return self.with_fields(step, fields)
+            return step
+
+        return [light(step) for step in steps]
+
+    def varied(self, steps: Steps, dice: Dice) -> Steps:
+        steps = [bare(step) for step in steps]
+        is_alone = len(steps) == 1 and "on" not in steps[0] and steps[0]["role"] != "new"
+        made = steps
+        for _ in range(dice.choice((1, 1, 1, 2, 2, 3, 5))):
+            if made is not steps and weight_of(made) > 4 * LIGHT:
+                break
+            reorders = not is_alone and dice.random() < 0.55
+            made = self._reordered(made, dice) if reorders else self._with_other_arguments(made, dice)
+        luck, first = dice.random(), {**steps[0], "step": "first"}
+        if is_alone and luck < 0.25:  # what the first call leaves behind must not reach the second
+            if luck < 0.03:
+                return numbered([{**first, "spoils": True}, steps[0]])
+            same_form = (first["names"], len(first["args"])) == (made[0]["names"], len(made[0]["args"]))
+            return numbered(
+                [first, {**made[0], **({"reuses": "first"} if same_form and luck < 0.13 else {})}]
+            )
+        return made if self._keeps_time(made) else steps
+
+    def _with_other_arguments(self, steps: Steps, dice: Dice) -> Steps:
+        places = [at for at, step in enumerate(steps) if step["args"] or self.signature(step).get("defaults")]
+        if not places:
+            return steps
+        at = dice.choice(places)
+        return [*steps[:at], self._varied_step(steps[at], steps, dice), *steps[at + 1 :]]
+
+    def _varied_step(self, step: Line, steps: Steps, dice: Dice) -> Line:
+        fields, shape = self.fields(step), self.shape(step)
+        name = dice.choice(list(fields) or [""])
+        if steps[1:] and name and not parts_of(fields[name]) and dice.random() < 0.4:
+            nearby = [x for one in steps for x in scalars(one["args"]) if type(x) is type(fields[name])]
+            borrowed = {**fields, name: dice.choice(nearby or [fields[name]])}
+            if kind_of(fields[name]) in ("number", "text") and shape.allows(borrowed, fields):
+                return self.with_fields(step, borrowed)
+        made = self.with_fields(step, vary.vary(fields, dice, shape, self._hints))
+        return made if references(made) == references(step) else step
+
+    def _reordered(self, steps: Steps, dice: Dice) -> Steps:
+        """One more call, one fewer, or two in another order."""
+        owners = [step["on"] for step in steps if "step" in step.get("on", {})]
+        owners += [{"$": "ref", "step": step["step"], "n": 0} for step in steps if step["role"] == "new"]
+        at, luck, made = dice.randrange(len(steps)), dice.random(), list(steps)
+        if luck < 0.7 and owners and len(steps) < _MOST_STEPS:
+            on = dice.choice(owners)
+            calls = list(self._methods.get(self._maker(steps, {"on": on}), {}).values())
+            is_repeat = not calls or (luck < 0.2 and "on" in steps[at])
+            step = steps[at] if is_repeat else {**dice.choice(dice.choice(calls)), "on": on}
+            earliest = 1 + max(map(int, references(step)), default=at)
+            to = dice.choice((len(steps), dice.randint(earliest, len(steps))))
+            for turn in range(dice.choice((1, 1, 1, 1, 3, 8))):
+                new = self._varied_step(step, steps, dice) if turn or dice.random() < 0.5 else step
+                made.insert(to + turn, {**new, "step": f"new {turn}"})
+            # Ask an earlier question again, whose answer should now have changed.
+            asked = dice.choice([step for step in steps if "on" in step] or [None])
+            made += [{**asked, "step": "again"}] if asked and dice.random() < 0.6 else []
+        elif luck < 0.85:
+            made.insert(dice.randrange(len(steps)), made.pop(at))
+        else:
+            del made[at]
+        return numbered(made) or steps
+
+    def _keeps_time(self, steps: Steps) -> bool:
+        """An object that is told the time may rely on it never running backwards."""
+        rows = [self.fields(step) for step in steps if "on" in step]
+        moments = [value for row in rows for name, value in row.items() if _MOMENT.search(name)]
+        return is_ascending(moments) is not False
+
+    def with_novelties(self, steps: Steps) -> Iterator[Steps]:
+        """For each text and number that no recorded call has in its place, a recorded call with it."""
+        for step in reversed(steps[-_FEW_STEPS:]):
+            shape = self.shape(step)
+            light = [
+                one for one in self._steps[label_of(step)][:60] if not references(one) and "raised" not in one
+            ]
+            usual = [
+                self.lightened([one], Dice(0))[0]
+                for one in sorted(light, key=lambda one: -min(weight(one["args"]), LIGHT))[:1]
+            ]
+            found = ((own, x) for own, x in shape.within(self.fields(step)) if "*" in own.name)
+            novel = {own: x for own, x in found if kind_of(x) in ("text", "number") and x not in own.examples}
+            for (own, value), one in product(novel.items(), usual):
+                fields = vary.throughout(self.fields(one), shape, own, lambda _: value)  # noqa: B023
+                yield numbered([self.with_fields(one, fields)])
+
+    def smaller(self, steps: Steps) -> Iterator[Steps]:
+        """Fewer calls first, and then smaller arguments. No rule is broken."""
+        for kept in smaller(list(range(len(steps) - 1)), Shape([[0]])) if steps[1:] else ():
+            if len(kept) < len(steps) - 1:
+                yield numbered([*(steps[at] for at in kept), steps[-1]])
+        for at, step in reversed(list(enumerate(steps))) if len(steps) <= _MOST_STEPS else ():
+            shape = self.shape(step)
+            for fields in smaller(self.fields(step), shape):
+                made = [*steps[:at], self.with_fields(step, fields), *steps[at + 1 :]]
+                if shape.allows(fields) and self._keeps_time(made):
+                    yield made
+
+    def like(
+        self, step: Line, dice: Dice, share: float, resizes: bool = False, spared: Sequence[str] = ()
+    ) -> Line:
+        """Other input of the same sort and about the same size, which should be as much work."""
+        fields, shape = self.fields(step), self.shape(step)
+        lengths = {
+            len(keys_of(one))
+            for one in (*fields.values(), *(x for one in fields.values() for x in parts_of(one)[:8]))
+        }
+        places = [one for one in shape.below() if not (one.item or one.fields)]
+        # If every place at once breaks a rule, one alone may not.
+        for turn, only in enumerate([None] * 3 + dice.sample(places, min(6, len(places)))):
+            made = fields
+            if resizes and not turn:
+                made = vary.resized(made, shape, dice, {one: one - 1 for one in lengths if one > 12})
+            made = vary.scrambled(made, shape, dice, min(1.0, share * (1 + 4 * turn)), only)
+            made.update({name: fields[name] for name in spared if name in fields})
+            if made != fields and shape.allows(made):
+                return {**self.with_fields(step, made), "seconds": step.get("seconds", 0)}
+        return step

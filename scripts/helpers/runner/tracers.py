@@ -1,0 +1,90 @@
+"""Start a command under the tracers of scripts/tracers, and sum up the answers that it gave."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import shlex
+from typing import Any, Mapping
+
+from helpers.base.numbers import canonical
+from helpers.base.plan import Measured, Row
+from helpers.base.run import Run
+from helpers.base.tables import json_lines
+from helpers.runner import process
+from helpers.runner.copies import circumstances_of
+from helpers.trees.walking import remove
+
+# What a caller gets. The text of an error, and the lines that a case reached, are no part of it.
+_ANSWER = ("result", "raised", "after", "heard", "owner", "missing")
+
+
+def prepared(
+    run: Run, row: Row, command: str, env: Mapping[str, str], copy: str
+) -> tuple[str, dict[str, str]]:
+    given, home = circumstances_of(row), os.path.join(run.real_folder, "tracers")
+    pinned = {"PYTHONHASHSEED": str(given.get("hashing", 0))}
+    remove(given.get("out") or _answers_path(run, row))
+    if row.target != "replay":
+
+        def joined(name: str, separator: str, ours: str) -> dict[str, str]:
+            return {name: separator.join(filter(None, (env.get(name), ours)))}
+
+        return command, {
+            **pinned,
+            **env,
+            **joined("PYTHONPATH", os.pathsep, os.path.join(home, "python")),
+            **joined("PYTHONWARNINGS", ",", "ignore::harness_tracer.Started"),
+            **joined("NODE_OPTIONS", " ", "--require " + json.dumps(f"{home}/trace.cjs", ensure_ascii=False)),
+            "HARNESS_ORDER": given["tracing"],
+        }
+    start, clean = given["start"], os.path.join(run.real_folder, "replays", row.id)
+    os.makedirs(clean, exist_ok=True)
+    words = [*start["command"], os.path.join(home, start["tracer"]), given["tracing"]]
+    return "exec " + shlex.join(word.replace("{COPY}", copy) for word in words), {
+        **env,
+        **{name: value.replace("{COPY}", copy) for name, value in start["env"].items()},
+        **pinned,
+        "TMPDIR": clean,
+        "HARNESS_ANSWERS": _answers_path(run, row),
+    }
+
+
+def _answers_path(run: Run, row: Row) -> str:
+    return os.path.join(run.real_folder, "variants", row.id)
+
+
+def answers_of(run: Run, row: Row, done: process.Finished, copy: str) -> Measured:
+    """A replay that a case brought down still has the answers before that one. Its score is its cost."""
+    path, given = _answers_path(run, row), circumstances_of(row)
+    if row.target == "compare":
+        text = done.stdout.replace(copy + "/", "")
+        with open(path, "w", encoding="utf-8") as out:
+            out.write(text)
+        is_ok = done.ended == "exit" and not done.code
+        detail = "" if is_ok else done.trouble()
+        return Measured(status="ok" if is_ok else "crash", detail=detail, made=path, answers=_digest(text))
+    lines = json_lines(path)
+    if not lines:
+        return Measured(status="crash", detail=done.trouble())
+    opening, *replies = lines
+    told = [[_told(answer) for answer in reply.get("answers", ())] or reply["void"] for reply in replies]
+    unit = given.get("unit", "seconds")
+    cost = repr(sum(reply.get(unit, 0) for reply in replies) + opening["loading"] * given.get("loading", 0))
+    return Measured(
+        "", "ok", cost, canonical(cost), made=path, answers=_digest([told, opening["interfaces"]])
+    )
+
+
+def digest_of_trace(path: str | None) -> str:
+    calls = (line for line in json_lines(path or "") if "step" in line or "amends" in line)
+    return _digest([[line.get("result"), line.get("raised")] for line in calls]) if path else ""
+
+
+def _told(answer: Mapping[str, Any]) -> list[Any]:
+    return [answer.get(part) for part in _ANSWER]
+
+
+def _digest(value: object) -> str:
+    return "a" + hashlib.blake2b(json.dumps(value).encode(), digest_size=8).hexdigest()

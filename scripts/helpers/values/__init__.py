@@ -1,0 +1,1 @@
+"""Plain data: compare it, vary it, spoil it, shrink it. No files, and no processes."""

@@ -1,0 +1,227 @@
+"""The rules that every example keeps, and that are plainly preconditions. No variation may break one.
+
+A rule such as "no number is negative" holds by chance in most tests, so it binds only where the value's
+name or the code's own comments say so. `Source` is what is known of that code.
+"""
+
+from __future__ import annotations
+
+import re
+from itertools import combinations
+from typing import Callable, Collection, Iterator, NamedTuple, Sequence, Tuple
+
+from helpers.values.plain import COLLECTIONS, Value, content_of, keys_of, kind_of, length_of, parts_of, weight
+from helpers.values.shapes import Rule, Shape
+
+Proposed = Iterator[Tuple[Rule, int]]  # a rule, and how many examples must show it
+_AMOUNTS = re.compile(
+    r"(?i)^[nkrhwm]$|^(?:n|num|max|min)_|size|len(?:gth)?$|count|limit|width|height|depth|capacity|radius|window"
+    r"|index|idx|offset|top|page|weight|cost|price|dist|duration|qty|quantity|kg|freq|graph|edges|adj|ttl"
+    r"|timeout|rate|age$|steps|iter|coin|precision|digits|budget"
+)
+_STARTS = re.compile(r"(?i)^(?:lo|low|start|begin|first|from|left|min)(?:_|$|[A-Z0-9])|^[xy][01]$|start$")
+_ENDS = re.compile(r"(?i)^(?:hi|high|end|stop|last|to|right|max|finish)(?:_|$|[A-Z0-9])|^[xy][12]$|end$")
+# A number, a date and a time of day, as they stand in the fields of records.
+_FORMS = [
+    re.compile(form)
+    for form in (
+        r"-?[0-9]+(?:\.[0-9]+)?",
+        r"[12][0-9]{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])(?:[T ][0-9:.Z+-]+)?",
+        r"(?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9])?",
+    )
+]
+_MOST_CHOICES, _MANY, _HEAVY = 6, 20, 3000
+
+
+class Source(NamedTuple):
+    comments: str = ""
+    literals: Collection[str] = ()
+
+    def says(self, pattern: str) -> bool:
+        return re.search("(?i)" + pattern, self.comments) is not None
+
+
+def learn(shape: Shape, source: Source) -> Shape:
+    for one in shape.below():
+        for rule, least in (proposed for propose in _PROPOSERS for proposed in propose(one, source)):
+            shown = [rule(example) for example in one.examples]
+            if False not in shown and shown.count(True) >= least:
+                one.rules.append(rule)
+    _learn_indexes(shape)
+    return shape
+
+
+def _of_numbers(test: Callable[[float], bool]) -> Rule:
+    return lambda value: test(value) if type(value) in (int, float) else None
+
+
+def _numbers(shape: Shape, source: Source) -> Proposed:
+    numbers = [one for one in shape.examples if type(one) in (int, float)]
+    names = [name for name in shape.name if name != "*" and not name.isdigit()]
+    if (names and _AMOUNTS.search(names[-1])) or source.says(r"non-?negative|positive|>= ?0|never negative"):
+        yield _of_numbers(lambda x: x >= 0), 1
+    if source.says(r"\bpositive|> ?0|>= ?1\b|at least (?:1|one)\b"):
+        yield _of_numbers(lambda x: x > 0), 1
+    if shape.has_fractions and (len(shape.name) == 1 or len(numbers) >= _MANY):
+        yield _of_numbers(lambda x: 0 <= x <= 1), 1
+    if len(numbers) >= _MANY and not shape.has_fractions:
+        yield _of_numbers(lambda x: x in (0, 1)), _MANY
+        if max(numbers) > 200:
+            yield _of_numbers(lambda x: 0 <= x <= 255), _MANY
+    for word, bound in (("lat", 90), ("lon|lng", 180)):
+        if names and re.match(word, names[-1]):
+            yield _of_numbers(lambda x, bound=bound: abs(x) <= bound), 1  # type: ignore[misc]
+
+
+def _texts(shape: Shape, source: Source) -> Proposed:
+    texts = {one for one in shape.examples if isinstance(one, str)}
+    if 0 < len(texts) <= _MOST_CHOICES and all(
+        one in source.literals and one.isidentifier() for one in texts
+    ):
+        yield (lambda x: x in source.literals and x.isidentifier() if isinstance(x, str) else None), 1
+    for form in (
+        _FORMS if len(shape.name) > 1 else ()
+    ):  # a text that is the whole argument is there to be parsed
+        yield (lambda x, form=form: bool(form.fullmatch(x)) if isinstance(x, str) else None), 3  # type: ignore[misc]
+    if source.says(r"\bascii\b"):
+        yield (lambda x: x.isascii() if isinstance(x, str) else None), 1
+    if len(shape.examples) >= _MANY and {len(one) for one in texts} == {1}:
+        yield (lambda x: len(x) == 1 if isinstance(x, str) else None), _MANY
+
+
+def column(value: Value, key: str | None) -> list[Value]:
+    """A list's items, or this field of each."""
+    rows = parts_of(value) if kind_of(value) == "list" else []
+    if key is None:
+        return rows
+    return [part for row in rows for own, part in zip(keys_of(row), parts_of(row)) if str(own) == key]
+
+
+def is_ascending(items: Sequence[Value], least: int = 3) -> bool | None:
+    ranks = [parts_of(one) if kind_of(one) == "new" else content_of(one) for one in items]
+    try:
+        ascends = all(a <= b for a, b in zip(ranks, ranks[1:]))
+    except TypeError:
+        return None
+    return ascends and (len(set(map(repr, ranks))) >= least or None)
+
+
+def _order(shape: Shape, source: Source) -> Proposed:
+    for key in [None, *shape.item.fields] if shape.item else ():
+
+        def is_distinct(value: Value, key: str | None = key) -> bool | None:
+            own = list(map(repr, column(value, key)))
+            return len(set(own)) == len(own) if own[1:] else None
+
+        if shape.item and (key or not shape.item.fields):
+            yield (lambda value, key=key: is_ascending(column(value, key))), 1  # type: ignore[misc]
+        if key == "id" or source.says(r"\b(?:distinct|unique|no duplicates)\b"):
+            yield is_distinct, 1
+
+
+def _rows(value: Value) -> list[Value] | None:
+    rows = parts_of(value) if kind_of(value) == "list" else []
+    return rows if rows and {kind_of(row) for row in rows} in ({"list"}, {"text"}) else None
+
+
+def _tables(shape: Shape, source: Source) -> Proposed:
+    def of_rows(test: Callable[[list[Value]], bool], fewest: int) -> Rule:
+        def rule(value: Value) -> bool | None:
+            rows = _rows(value)
+            return None if rows is None else test(rows) and (len(rows) >= fewest or None)
+
+        return rule
+
+    def is_symmetric(rows: list[Value]) -> bool:
+        return [list(content_of(row)) for row in rows] == [[*one] for one in zip(*map(content_of, rows))]
+
+    def has_empty_diagonal(rows: list[Value]) -> bool:
+        return all(list(content_of(row)[at : at + 1]) == [0] for at, row in enumerate(rows))
+
+    are_texts = any(isinstance(row, str) for one in shape.examples for row in parts_of(one)[:1])
+    if not are_texts or sum(map(length_of, shape.examples)) >= _MANY:
+        yield of_rows(lambda rows: len(set(map(length_of, rows))) == 1 and length_of(rows[0]) > 0, 2), 1
+    yield of_rows(lambda rows: set(map(length_of, rows)) == {len(rows)}, 2), 1
+    yield of_rows(is_symmetric, 3), 1
+    yield of_rows(has_empty_diagonal, 3), 1
+
+
+def _between(first: str, second: str, test: Callable[[Value, Value], bool | None]) -> Rule:
+    def rule(value: Value) -> bool | None:
+        fields = dict(zip(map(str, keys_of(value)), parts_of(value)))
+        return test(fields[first], fields[second]) if first in fields and second in fields else None
+
+    return rule
+
+
+def _extent(value: Value, is_width: bool = False) -> int | None:
+    """A whole number, or a collection's length, or that of its rows."""
+    if is_width:
+        rows = _rows(value)
+        return length_of(rows[0]) if rows else None
+    return value if type(value) is int else length_of(value) if kind_of(value) in COLLECTIONS else None
+
+
+def _pairs(shape: Shape, source: Source) -> Proposed:
+    def same_extent(widths: tuple[bool, bool]) -> Callable[[Value, Value], bool | None]:
+        def test(a: Value, b: Value) -> bool | None:
+            sizes = _extent(a, widths[0]), _extent(b, widths[1])
+            if None in sizes or type(a) is type(b) is int:
+                return None
+            return sizes[0] == sizes[1] and (sizes[0] not in (0, 1) or None)
+
+        return test
+
+    def same_length(a: Value, b: Value) -> bool | None:
+        return length_of(a) == length_of(b) if kind_of(a) == kind_of(b) == "text" else None
+
+    def ordered(a: Value, b: Value) -> bool | None:
+        return is_ascending([a, b], 2) if kind_of(a) == kind_of(b) != "list" else None
+
+    def apart(a: Value, b: Value) -> bool | None:
+        return ordered(a, b) is not False and a != b
+
+    for first, second in combinations(list(shape.fields)[:8], 2):
+        for widths in ((False, False), (True, False), (False, True), (True, True)):
+            yield _between(first, second, same_extent(widths)), 1
+        yield _between(first, second, same_length), 4
+        is_range = _STARTS.search(first) and _ENDS.search(second)
+        if is_range or (
+            first.isdigit() and shape.fields[first].examples[1:] and not shape.fields[first].fields
+        ):
+            yield _between(first, second, ordered), 1 if is_range else 8
+            if source.says(r"half-open|\b(?:start|lo|begin) ?< ?(?:end|hi|stop)"):
+                yield _between(first, second, apart), 1
+
+
+def _areas(shape: Shape, source: Source) -> Proposed:
+    """A flat image, with its width and height."""
+
+    def fits(value: Value) -> bool | None:
+        sides = [one for one in parts_of(value) if type(one) is int]
+        lengths = [length_of(one) for one in parts_of(value) if length_of(one)]
+        return any(a * b in lengths for a, b in combinations(sides, 2)) if sides[1:] else None
+
+    yield from [(fits, 1)] * bool(shape.fields)
+
+
+def _learn_indexes(shape: Shape) -> None:
+    """Numbers that always point into one of a call's collections, or stay below one of its counts."""
+    examples = [one for one in shape.examples[:20] if weight(one) < _HEAVY] or shape.examples[:1]
+    inners = [one for one in shape.below() if one.examples and {*map(type, one.examples)} == {int}]
+    for name, inner in ((name, inner) for name in list(shape.fields)[:6] for inner in inners[:12]):
+
+        def points_in(value: Value, name: str = name, inner: Shape = inner) -> bool | None:
+            size = _extent(dict(zip(map(str, keys_of(value)), parts_of(value))).get(name))
+            own = [one for where, one in shape.within(value) if where is inner and type(one) is int]
+            return None if size is None or not own else min(own) >= 0 and max(own) < size
+
+        own_items = inner.name == (*shape.name, name, "*")
+        if inner is not shape.fields[name] and not own_items:
+            shown = [points_in(example) for example in examples]
+            if True in shown and False not in shown and 0 in inner.examples:
+                shape.rules.append(points_in)
+                inner.is_index = True
+
+
+_PROPOSERS = (_numbers, _texts, _order, _tables, _pairs, _areas)

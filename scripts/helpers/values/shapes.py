@@ -1,0 +1,95 @@
+"""What some examples of a value have in common: their fields, their items, and the rules that all keep."""
+
+from __future__ import annotations
+
+from typing import Callable, Iterator, Optional, Sequence
+
+from helpers.values.plain import COLLECTIONS, Value, is_tagged, keys_of, kind_of, parts_of
+
+Rule = Callable[[Value], Optional[bool]]  # None where the value is too small to tell
+_MOST_EXAMPLES, _WIDEST_TUPLE, _WIDEST_RECORD, _DEEPEST = 200, 5, 16, 8
+_ENOUGH = 4  # lists of one length, to take it for fixed
+
+
+class Shape:
+    """A record or a tuple has `fields`, and any other collection one `item`. `name` is the path to it."""
+
+    def __init__(
+        self, examples: Sequence[Value], name: tuple[str, ...] = (), is_record: bool = False
+    ) -> None:
+        self.name, self.examples = name, list(examples[:: 1 + len(examples) // _MOST_EXAMPLES])
+        self.fields: dict[str, Shape] = {}
+        self.optional: set[str] = set()  # the fields that some example lacks
+        self.item: Shape | None = None
+        self.rules: list[Rule] = []
+        self.is_index = False  # whether its numbers are positions in a collection beside it
+        self.has_fractions = any(isinstance(one, float) for one in self.examples)
+        wholes = [one for one in self.examples if kind_of(one) in (*COLLECTIONS, "new")]
+        if not wholes or len(name) > _DEEPEST:
+            return
+        if is_record or _have_fields(wholes):
+            rows = [dict(zip(map(str, keys_of(one)), parts_of(one))) for one in wholes]
+            for key in dict.fromkeys(key for row in rows for key in row):
+                self.fields[key] = Shape([row[key] for row in rows if key in row], (*name, key))
+                self.optional.update(key for row in rows if key not in row)
+        else:
+            self.item = Shape([part for one in wholes for part in parts_of(one)], (*name, "*"))
+
+    def of_part(self, key: Value) -> Shape:
+        return self.item or self.fields.get(str(key)) or _UNKNOWN
+
+    def within(self, value: Value) -> Iterator[tuple[Shape, Value]]:
+        """The value and all its parts, each with its shape."""
+        yield self, value
+        for key, part in zip(keys_of(value), parts_of(value)) if self.item or self.fields else ():
+            yield from self.of_part(key).within(part)
+
+    def below(self) -> Iterator[Shape]:
+        yield self
+        for inner in [self.item] if self.item else self.fields.values():
+            yield from inner.below()
+
+    def allows(self, value: Value, sound: Value = None) -> bool:
+        """Parts that it shares with `sound`, a value that keeps the rules, are not looked at again."""
+        if any(rule(value) is False for rule in self.rules):
+            return False
+        if not (self.item or self.fields):
+            return True
+        parts, old = parts_of(value), parts_of(sound)
+        known = set(map(id, old))
+        twins = old if len(old) == len(parts) else [None] * len(parts)
+        triples = zip(keys_of(value), parts, twins)
+        return all(
+            id(part) in known and (self.item or part is twin) or self.of_part(key).allows(part, twin)
+            for key, part, twin in triples
+        )
+
+
+def _have_fields(wholes: Sequence[Value]) -> bool:
+    kinds, lengths = {kind_of(one) for one in wholes}, {len(parts_of(one)) for one in wholes}
+    is_mixed = any(len({kind_of(part) for part in parts_of(one)} - {"null"}) > 1 for one in wholes)
+    if kinds == {"new"}:
+        return True
+    if kinds == {"map"}:
+        keys = [keys_of(one) for one in wholes if parts_of(one)]
+        if not keys or not all(isinstance(key, str) and key.isidentifier() for own in keys for key in own):
+            return False
+        shared = set.intersection(*map(set, keys))
+        is_narrow = max(lengths) <= _WIDEST_RECORD
+        is_worded = all(len(key) > 2 for own in keys for key in own)  # and no graph of nodes a, b and c
+        is_alike = len(lengths) == 1 and len(shared) in lengths
+        return is_narrow and (is_mixed or is_alike or (is_worded and (bool(shared) or max(lengths) <= 3)))
+    are_tuples = all(is_tagged(one) and one["as"] == "tuple" or _is_named(one) for one in wholes)
+    is_short = len(lengths) == 1 and 1 < max(lengths) <= _WIDEST_TUPLE
+    return kinds == {"list"} and (
+        all(map(_is_named, wholes)) or (is_short and (are_tuples or is_mixed or len(wholes) >= _ENOUGH))
+    )
+
+
+def _is_named(value: Value) -> bool:
+    """A named tuple."""
+    name = value.get("as", "") if is_tagged(value) else ""
+    return ":" in name and not name.startswith(("numpy", "builtins", "collections", "array"))
+
+
+_UNKNOWN = Shape([])

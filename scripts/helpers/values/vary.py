@@ -1,0 +1,269 @@
+"""Make a value that is like a given one. The same dice give the same variations."""
+
+from __future__ import annotations
+
+import re
+import string
+from typing import Callable
+
+from helpers.values import moves
+from helpers.values.moves import Dice, Hints
+from helpers.values.plain import (
+    COLLECTIONS,
+    Path,
+    Value,
+    content_of,
+    is_tagged,
+    keys_of,
+    kind_of,
+    length_of,
+    mapped,
+    parts_of,
+    picked,
+    replaced,
+    scalars,
+    weight,
+    with_content,
+    with_parts,
+)
+from helpers.values.rules import column, is_ascending
+from helpers.values.shapes import Shape
+
+_TRIES = 6
+_HEAVIEST_GROWTH = 8000
+_LARGEST = 10**11  # beyond the examples' own numbers, a larger one is absurd
+_NO_HINTS = Hints()
+
+
+def vary(value: Value, dice: Dice, shape: Shape | None = None, hints: Hints = _NO_HINTS) -> Value:
+    """One change that keeps the shape's rules. The value comes back as it is if none is found."""
+    shape = shape or Shape([value])
+    for _ in range(_TRIES):
+        made = _Varier(value, dice, hints).once(shape)
+        is_new = made != value and weight(made) < weight(value) + _HEAVIEST_GROWTH
+        if is_new and (shape.allows(made, value) or shape.allows(made := _in_order(made, shape))):
+            return made
+    return value
+
+
+class _Varier:
+    def __init__(self, whole: Value, dice: Dice, hints: Hints) -> None:
+        self._whole, self._dice, self._hints = whole, dice, hints
+
+    def once(self, shape: Shape) -> Value:
+        dice, whole = self._dice, self._whole
+        path, inner, part = self._descend(whole, shape)
+        new, luck = self._changed(part, inner), dice.random()
+        if (
+            kind_of(part) in COLLECTIONS
+            and length_of(new) != length_of(part)
+            and not shape.allows(replaced(whole, path, new), whole)
+        ):
+            return resized(whole, shape, dice, {length_of(part): length_of(new)})
+        if type(part) in (int, float, str) and luck < 0.2:  # wherever it stands, so that matches still match
+            return mapped(
+                whole,
+                lambda one: new if type(one) is type(part) and one == part else one,
+                keys=bool(path[1:]),
+            )
+        if type(part) in (int, float) and "*" in inner.name and luck < 0.35:
+            return throughout(whole, shape, inner, self._for_all(inner))
+        return replaced(whole, path, new)
+
+    def _descend(self, value: Value, shape: Shape) -> tuple[Path, Shape, Value]:
+        path: Path = ()
+        while open_parts := [at for at, one in enumerate(parts_of(value)) if kind_of(one) not in _FIXED]:
+            stops = 0.3 if shape.item else 0.15 * bool(shape.optional or path and len(shape.examples) > 1)
+            if kind_of(value) != "new" and self._dice.random() < stops:
+                break
+            at = self._dice.choice(open_parts)
+            path, shape, value = (*path, at), shape.of_part(keys_of(value)[at]), parts_of(value)[at]
+        return path, shape, value
+
+    def _like(self, value: Value, shape: Shape) -> Value:
+        path, inner, part = self._descend(value, shape)
+        return replaced(value, path, self._changed(part, inner, grows=False))
+
+    def _changed(self, part: Value, shape: Shape, grows: bool = True) -> Value:
+        dice, kind = self._dice, kind_of(part)
+        seen = dice.choice(shape.examples or [part])
+        if seen != part and weight(seen) < 200 and (dice.random() < 0.15 or not part or kind in _FIXED):
+            return seen
+        if shape.fields and kind == "map":
+            return self._with_other_fields(part, shape)
+        if kind in COLLECTIONS and not shape.fields:
+            if not grows:
+                return picked(part, range(dice.randint(0, length_of(part))))
+            return moves.collection(part, dice, self._hints, lambda one: self._like(one, shape.of_part(0)))
+        if kind in ("number", "text") and not is_tagged(part) and dice.random() < 0.15:
+            return dice.choice([one for one in scalars(self._whole) if type(one) is type(part)] or [part])
+        return self._scalar(part, shape, grows)
+
+    def _scalar(self, part: Value, shape: Shape, grows: bool) -> Value:
+        dice, hints, kind = self._dice, self._hints, kind_of(part)
+        if kind == "bool":
+            return not part
+        if kind == "text":
+            others = [
+                content_of(one)[:200]
+                for one in dice.choices(shape.examples or [part], k=3)
+                if length_of(one) and kind_of(one) == kind
+            ]
+            new = moves.text(
+                content_of(part), dice, hints if dice.random() < 0.7 else hints._replace(texts=others)
+            )
+            new = new if grows else new[: 2 * length_of(part) + 20]
+            return with_content(
+                part, new.encode("utf-8", "replace").decode("latin-1") if _is_binary(part, new) else new
+            )
+        if kind != "number" or (is_tagged(part) and part["as"] in ("hex", "float")):
+            return part
+        if is_tagged(part):
+            whole = part["as"] == "BigInt" or "/" in part["v"]
+            new = re.sub(
+                r"^-?[0-9]{1,18}", lambda old: str(moves.whole_number(int(old[0]), dice, hints)), part["v"]
+            )
+            return with_content(
+                part,
+                new if whole or dice.random() < 0.5 else f"{new.partition('.')[0]}.{dice.randrange(1000)}",
+            )
+        if isinstance(part, float) or (shape.has_fractions and dice.random() < 0.5):
+            number = moves.fraction(part, dice, hints)
+        else:
+            number = moves.whole_number(part, dice, hints)
+        return number if abs(number) <= max(_LARGEST, 2 * abs(part)) else part
+
+    def _with_other_fields(self, record: Value, shape: Shape) -> Value:
+        """With or without a field that some examples lack."""
+        fields = dict(zip(keys_of(record), parts_of(record)))
+        for key in self._dice.sample(sorted(shape.optional), min(1, len(shape.optional))):
+            if key in fields:
+                del fields[key]
+            else:
+                fields[key] = self._dice.choice(shape.fields[key].examples)
+        return with_parts(record, list(fields.values()), list(fields))
+
+    def _for_all(self, shape: Shape) -> Callable[[Value], Value]:
+        dice, far = self._dice, self._dice.choice((100, 10**4, 10**6, 10**8))
+        changes: tuple[Callable[[Value], Value], ...] = (
+            lambda x: -x,
+            lambda x: x + far,
+            lambda x: x * min(far, 10**4),
+            lambda x: type(x)(dice.randint(0, 3)),
+            lambda x: type(x)(dice.randint(-9, 9)),
+            lambda x: self._scalar(x, shape, False),
+        )
+        change = dice.choice(changes)
+        return lambda x: x if isinstance(x, str) else change(x)
+
+
+_FIXED = ("ref", "code", "method", "name", "pickle", "opaque", "object")
+
+
+def _is_binary(value: Value, new: str) -> bool:
+    is_text = not is_tagged(value) or re.search("StringIO|pathlib", value["as"])
+    return not is_text and max(new, default="") > "\xff"
+
+
+def throughout(value: Value, shape: Shape, target: Shape, change: Callable[[Value], Value]) -> Value:
+    """With every number and text changed that stands in the place `target`."""
+    if shape is target and type(value) in (int, float, str):
+        return change(value)
+    pairs = zip(keys_of(value), parts_of(value))
+    parts = [throughout(part, shape.of_part(key), target, change) for key, part in pairs]
+    return with_parts(value, parts) if parts else value
+
+
+def _in_order(value: Value, shape: Shape) -> Value:
+    """With each list sorted that was sorted in every example."""
+    parts = [_in_order(part, shape.of_part(key)) for key, part in zip(keys_of(value), parts_of(value))]
+    value = with_parts(value, parts) if parts else value
+    if shape.item and not all(rule(value) is not False for rule in shape.rules):
+        for key in [None, *shape.item.fields]:
+            ranks = [content_of(one) for one in column(value, key)]
+            was_sorted = all(is_ascending(column(one, key)) is not False for one in shape.examples)
+            if was_sorted and len(ranks) == len(parts) and {*map(type, ranks)} in ({int}, {float}, {str}):
+                return picked(value, sorted(range(len(parts)), key=ranks.__getitem__))
+    return value
+
+
+def resized(value: Value, shape: Shape, dice: Dice, lengths: dict[int, int]) -> Value:
+    """Collections of one length change alike, and so do the numbers that count them or point into them."""
+    kept = {
+        old: sorted(
+            dice.sample(range(old), new)
+            if new <= old
+            else [*range(old), *dice.choices(range(old), k=new - old)]
+        )
+        for old, new in lengths.items()
+        if old
+    }
+
+    def walk(one: Value, own: Shape) -> Value:
+        if type(one) is int:
+            if own.is_index:
+                return one % max(1, min(lengths.values(), default=one + 1))
+            return lengths.get(one, one) if "*" not in own.name else one
+        if own.item and length_of(one) in kept:
+            one = picked(one, kept[length_of(one)])
+        parts = [walk(part, own.of_part(key)) for key, part in zip(keys_of(one), parts_of(one))]
+        return with_parts(one, parts) if parts else one
+
+    return walk(value, shape)
+
+
+def shortened(value: Value, shape: Shape, dice: Dice, most: int) -> Value:
+    """A small value like this one, as most faults show on a small input, and it is cheap to run."""
+    found = (one for own in shape.below() if own.item for one in own.examples)
+    lengths = {length_of(one) for one in found} | {length_of(one) for one in parts_of(value)}
+    small = resized(
+        value, shape, dice, {old: dice.randint(most // 2, most) for old in sorted(lengths) if old > most}
+    )
+
+    def excerpt(one: Value) -> Value:
+        if kind_of(one) != "text" or length_of(one) < 30 * most:
+            return one
+        text = content_of(one)
+        lines = text.splitlines(True)
+        start = dice.choice((0, dice.randrange(len(lines))))
+        return with_content(one, "".join(lines[start : start + most])[: 30 * most])
+
+    return mapped(small, excerpt)
+
+
+def scrambled(value: Value, shape: Shape, dice: Dice, share: float, only: Shape | None = None) -> Value:
+    """With about this share of its numbers and words swapped for others of the same size and sort.
+
+    If given, `only` is the one place in which they are.
+    """
+
+    def word(old: re.Match[str]) -> str:
+        if dice.random() >= share:
+            return old[0]
+        at = dice.randrange(len(old[0]))
+        sort = next(
+            one
+            for one in (string.digits[1:] + "0", string.ascii_lowercase, string.ascii_uppercase)
+            if old[0][at] in one
+        )
+        return old[0][:at] + dice.choice(sort[:9] if sort[0] == "1" else sort) + old[0][at + 1 :]
+
+    def walk(one: Value, own: Shape) -> Value:
+        if parts_of(one):
+            pairs = zip(keys_of(one), parts_of(one))
+            return (
+                one
+                if kind_of(one) == "new"
+                else with_parts(one, [walk(x, own.of_part(key)) for key, x in pairs])
+            )
+        new = one
+        if only not in (None, own):
+            return one
+        if kind_of(one) == "text":
+            new = with_content(one, re.sub("[A-Za-z0-9]+", word, content_of(one)))
+        elif type(one) in (int, float) and not own.is_index and dice.random() < share:
+            step = one * dice.uniform(0.002, 0.03)
+            new = one + dice.choice((-1, 1)) * (step if isinstance(one, float) else int(step) or 1)
+        return new if all(rule(new) is not False for rule in own.rules) else one
+
+    return _in_order(walk(value, shape), shape)

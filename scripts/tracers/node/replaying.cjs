@@ -1,0 +1,223 @@
+// Replays cases, which are lists of calls, on the project that this process was started in.
+"use strict";
+
+const fs = require("fs");
+const { Script } = require("vm");
+const { fileURLToPath } = require("url");
+const { Coverage } = require("./coverage.cjs");
+const { watchEffects } = require("./effects.cjs");
+const { Encoder, force, isPlain } = require("./encoding.cjs");
+const { processorSeconds, seedRandom } = require("./machine.cjs");
+const { Modules } = require("./modules.cjs");
+const { Builder, Unbuildable, overwrite } = require("./rebuilding.cjs");
+
+const ROOM = 20_000;
+const PATIENCE = 8; // time-outs, after which a case gets a fifth of its time
+const WAITING = 5; // node's time-outs follow the wall clock, so a busy machine needs this much more
+const LIMITED = new Script("globalThis.harnessWork()");
+const { exit } = process;
+const { setTimeout, clearTimeout } = globalThis;
+
+class TooSlow extends Error {}
+class Missing extends Error {}
+
+const isVoid = (error) => [TooSlow, Missing, Unbuildable].some((kind) => error instanceof kind);
+
+class Replayer {
+  constructor(order, root) {
+    Object.assign(this, { order, root, stopped: 0, timeouts: 0, isReplaying: false, visible: new Set(order.visible) });
+    this.modules = new Modules(root, Object.values(order.modules));
+    watchEffects((name) => {
+      if (this.isReplaying && ++this.stopped) throw new Error(`${name} is denied in a replay`);
+    });
+    process.exit = () => {
+      throw new Error("process.exit");
+    };
+  }
+
+  limited(work) {
+    globalThis.harnessWork = work;
+    try {
+      return LIMITED.runInThisContext({ timeout: this.milliseconds, displayErrors: false });
+    } catch (error) {
+      const isFull = error instanceof RangeError && /call stack|Invalid (string|typed array) length|alloc/.test(error.message);
+      throw error?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT" || isFull ? new TooSlow() : error;
+    }
+  }
+
+  async finished(result) {
+    const listed = async (items = []) => {
+      for await (const item of result) if (items.push(item) > ROOM) break;
+      return items;
+    };
+    let timer;
+    const late = new Promise((_, reject) => (timer = setTimeout(() => reject(new TooSlow()), 1000 + 4 * this.milliseconds)));
+    try {
+      return await Promise.race([result[Symbol.asyncIterator] ? listed() : result, late]);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  // A function that makes the step's call, and its arguments.
+  prepared(step, builder) {
+    const name = step.name.split(".").pop();
+    const args = builder.build(step.args);
+    if (step.on) {
+      const owner = builder.build(step.on);
+      if (name.endsWith("()")) return [() => owner(...args), args];
+      if (!(name in owner)) throw new Missing();
+      return [() => (step.role === "read" ? owner[name] : owner[name](...args)), args];
+    }
+    const [real, home] = this.modules.find(step.file, step.name);
+    if (!real) throw this.modules.loaded.size ? new Missing() : new Unbuildable();
+    return [() => (step.role === "new" ? new real(...args) : real.apply(home, args)), args];
+  }
+
+  builder() {
+    return new Builder((name) => this.modules.find(...name.split(":"))[0]);
+  }
+
+  async answer(step, builder, given) {
+    const [call, args] = this.limited(() => this.prepared(step, builder));
+    (given.get(step.reuses) ?? []).forEach((one, at) => overwrite(one, args[at]) && (args[at] = one));
+    given.set(step.step, args);
+    const plain = () => args.map((x) => (isContainer(x) ? new Encoder(ROOM).encode(x) : null));
+    const [before, encoder] = [JSON.stringify(plain()), new Encoder(ROOM, null, this.visible)];
+    encoder.drains = true;
+    builder.heard = [];
+    const answer = {};
+    let result;
+    try {
+      result = this.limited(call);
+      if (isPending(result)) result = await this.finished(result);
+      answer.result = step.role === "new" ? encoder.found.push(result) && null : this.limited(() => encoder.encode(result));
+    } catch (error) {
+      if (isVoid(error)) throw error;
+      return this.failure(error);
+    }
+    builder.objects.set(step.step, encoder.found);
+    if (JSON.stringify(plain()) !== before) answer.after = plain();
+    if (builder.heard.length) answer.heard = new Encoder(ROOM).encode(builder.heard);
+    if (step.spoils && isContainer(result) && !Object.isFrozen(result)) overwrite(result, new result.constructor());
+    return answer;
+  }
+
+  // The engine's own errors point at the expression that failed, and a deliberate one at its `new` or `throw`.
+  failure(error) {
+    const kinds = [];
+    for (let one = Object(error); (one = Object.getPrototypeOf(one)); ) kinds.push(one.constructor?.name);
+    const place = /^\s+at .*?((?:file:\/\/)?\/[^?)]*?)(?:\?fresh=\d+)?:(\d+):\d+\)?$/m.exec(error?.stack ?? "");
+    let deliberate = !(error instanceof Error) || !(kinds[0] in globalThis) || kinds[0] === "Error";
+    if (place && !deliberate && !/^\s+at .*<anonymous>\)$/.test(error.stack.split("\n").find((line) => /^\s+at /.test(line)))) {
+      const file = place[1].startsWith("file:") ? fileURLToPath(place[1]) : place[1];
+      const line = file.startsWith(this.root) && fs.readFileSync(file, "utf8").split("\n")[place[2] - 1];
+      deliberate = new RegExp(`\\b${kinds[0]}\\(`).test(line || "");
+    }
+    return { raised: kinds[0], kinds, message: String(error?.message ?? error).slice(0, 200), deliberate: deliberate && !error?.code };
+  }
+
+  async answers({ steps }) {
+    const [builder, answers, given] = [this.builder(), [], new Map()];
+    for (const step of steps) {
+      seedRandom(this.order.seed ?? 0);
+      answers.push(await this.answer(step, builder, given).catch((error) => {
+        if (error instanceof Missing) return { missing: true };
+        throw error;
+      }));
+    }
+    const [last, answer] = [steps.at(-1), answers.at(-1)];
+    if ((last.on || last.role === "new") && "result" in answer) {
+      const owner = builder.build(last.on ?? { $: "ref", step: last.step, n: 0 });
+      answer.owner = this.limited(() => new Encoder(ROOM, null, this.visible).encode(owner));
+    }
+    return { answers };
+  }
+
+  // Steps that only warm the code are left out. A step that throws costs what it took until then.
+  async cost({ steps }) {
+    const [builder, total] = [this.builder(), { seconds: 0, ticks: 0, raised: 0 }];
+    for (const step of steps) {
+      const [call] = this.prepared(step, builder);
+      let [result, began, ended, ticks] = [undefined, 0, 0, builder.ticks];
+      const timed = (work) => this.limited(() => {
+        began = processorSeconds();
+        try {
+          result = work();
+        } finally {
+          ended = processorSeconds();
+        }
+      }) ?? ended - began;
+      let seconds = 0;
+      try {
+        seconds = timed(call);
+        if (isPending(result)) {
+          result = await this.finished(result);
+          seconds += processorSeconds() - ended;
+        }
+        if (this.order.forces && step.role !== "new") seconds += timed(() => force(result));
+      } catch (error) {
+        if (isVoid(error)) throw error;
+        total.raised += !step.warms;
+      }
+      if (!step.warms) Object.assign(total, { seconds: total.seconds + seconds, ticks: total.ticks + builder.ticks - ticks });
+      const encoder = new Encoder(ROOM);
+      if (step.role !== "new" && step.is_used) encoder.encode(result);
+      builder.objects.set(step.step, encoder.found.length ? encoder.found : [result]);
+    }
+    return total;
+  }
+
+  // `void` says why the case tells nothing, if it does not.
+  async guarded(one) {
+    this.milliseconds = Math.ceil((1000 * WAITING * one.limit) / (this.timeouts > PATIENCE ? 5 : 1));
+    this.stopped = 0;
+    this.isReplaying = true;
+    try {
+      const told = await (this.order.costs ? this.cost(one) : this.answers(one));
+      return { ...told, void: this.stopped ? "denied" : "" };
+    } catch (error) {
+      this.timeouts += error instanceof TooSlow;
+      return { answers: [], void: this.stopped ? "denied" : error instanceof TooSlow ? "slow" : "unbuilt" };
+    }
+  }
+}
+
+const isPending = (x) => typeof x?.then === "function" || typeof x?.[Symbol.asyncIterator] === "function";
+
+function isContainer(x) {
+  if (x === null || typeof x !== "object") return false;
+  return Array.isArray(x) || ArrayBuffer.isView(x) || x instanceof Map || x instanceof Set || x instanceof Date || isPlain(x);
+}
+
+// Writes a line about the modules, and then one for each case, to the file that HARNESS_ANSWERS names.
+async function main(order) {
+  const out = fs.openSync(process.env.HARNESS_ANSWERS, "a");
+  const write = (line) => fs.writeSync(out, JSON.stringify(line) + "\n");
+  const root = fs.realpathSync(process.env.HARNESS_COPY || ".");
+  process.chdir(order.cwd.replace("{COPY}", root));
+  process.argv.length = 2;
+  process.stdout.write = () => true;
+  process.on("unhandledRejection", () => {}).on("uncaughtException", () => {});
+  const coverage = new Coverage(root, order.cases.some((one) => one.lines));
+  const replayer = new Replayer(order, root);
+  await replayer.modules.load();
+  let loading = 0;
+  for (let turn = 0; order.forces && turn < 2; turn++) {
+    // By now, all that they import has been loaded.
+    const began = processorSeconds();
+    await replayer.modules.load();
+    loading = processorSeconds() - began;
+  }
+  write({ interfaces: order.describes ? replayer.modules.describe() : {}, loading });
+  const ends = processorSeconds() + order.seconds;
+  for (const one of order.cases) {
+    if (one.lines) coverage.lookFor(one.lines);
+    if (order.alone) await replayer.modules.load();
+    write({ ...(await replayer.guarded(one)), lines: coverage.reached() });
+    if (processorSeconds() > ends) break;
+  }
+  exit(0);
+}
+
+module.exports = { main };

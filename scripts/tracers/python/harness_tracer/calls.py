@@ -1,0 +1,244 @@
+"""One call from outside the editable code: record it, and change it as the order says."""
+
+from __future__ import annotations
+
+import builtins
+import os
+import resource
+import sys
+import types
+import zlib
+from _thread import _local
+from typing import Any, Callable
+
+from harness_tracer.encoding import Encoder, is_container, name_of
+from harness_tracer.rebuilding import Builder, Unbuildable, overwrite
+from harness_tracer.wrappers import Target, Wrap
+
+_MOST_CALLS = 3000  # recorded for each function
+# Values that are encoded: of one call, and of all the arguments, or all the answers, of one function.
+_ROOM, _ROOM_IN_ALL = 300_000, 600_000
+_PLAIN = ("builtins", "collections", "numpy", "decimal", "fractions", "datetime", "array")
+
+
+class ThreadState(_local):
+    is_busy = False  # the tracer's own work is under way
+    is_in_call = False
+    effects = 0
+
+
+def processor_seconds() -> float:
+    """Not from `time`, whose clocks the project may have replaced."""
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_utime + usage.ru_stime
+
+
+def _key(inputs: list[Any]) -> str:
+    """The audit's cheats know their inputs by the same key; see helpers/languages/wrapping.py."""
+    kept = [x.tolist() if hasattr(x, "tolist") else x for x in inputs if not callable(x)]
+    text = repr([x for x in kept if any("__repr__" in vars(one) for one in type(x).__mro__[:-1])])
+    return text if len(text) < 60 else str(zlib.crc32(text.encode("utf-8", "replace")))
+
+
+def _size(x: Any) -> float:
+    is_sized = hasattr(type(x), "__len__") and getattr(x, "shape", None) != ()
+    return float(min(abs(x), 1e300) if isinstance(x, (int, float)) else len(x) if is_sized else 0)
+
+
+class Calls:
+    def __init__(
+        self, order: dict[str, Any], state: ThreadState, write: Callable[[dict[str, Any]], None], wrap: Wrap
+    ) -> None:
+        self._order, self._state, self._write, self._wrap = order, state, write, wrap
+        self._visible = set(order.get("visible", ()))
+        self.classes: dict[type, str] = {}  # the editable ones, with their files
+        self._known: dict[int, tuple[Any, dict[str, Any]]] = {}  # the object is held, so that its id lasts
+        self._counts: dict[str, int] = {}
+        self._spent: dict[str, int] = {}
+        self._turns: dict[str, int] = {}
+        self._steps = 0
+
+    def make(self, real: Any, target: Target, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if self._order.get("delay"):
+            until = processor_seconds() + self._order["delay"]
+            while processor_seconds() < until:
+                pass
+        count = self._counts[target.name] = self._counts.get(target.name, 0) + 1
+        if count == _MOST_CALLS + 1:
+            self._write({"more": target._asdict()})
+        if count > _MOST_CALLS or not (self._order.get("out") or "answers" in self._order):
+            return real(*args, **kwargs)
+        inputs = [*args[target.role not in ("function", "bound") :], *kwargs.values()]
+        line = self._quietly(self._opened, target, args, inputs, list(kwargs)) or {}
+        stored = self._stored(line)
+        self._quietly(self._overwrite, inputs, stored.get("given", []))
+        effects, began = self._state.effects, processor_seconds()
+        try:
+            result = real(*args, **kwargs)
+        except BaseException as error:
+            if "result" not in stored:
+                self._write(
+                    {**line, "raised": type(error).__name__, "effects": self._state.effects > effects}
+                )
+                raise
+            result = None
+        line.update(seconds=processor_seconds() - began, effects=self._state.effects > effects)
+        if isinstance(result, types.CoroutineType):
+            return self._awaited(result, line, inputs, stored)
+        if isinstance(result, types.GeneratorType) and self._order.get("out"):
+            result = self._drawn(result, line)
+        if target.role == "new":
+            self._quietly(self._closed, line, inputs, args[0])
+            return result
+        return self._answered(result, line, inputs, stored)
+
+    def _quietly(self, work: Callable[..., Any], *args: Any) -> Any:
+        """A value that cannot be encoded must not break the measure."""
+        self._state.is_busy = True
+        try:
+            return work(*args)
+        except Exception:
+            return None
+        finally:
+            self._state.is_busy = False
+
+    def _encoded(self, purse: str, encoder: Encoder, value: Any) -> Any:
+        room = encoder.room
+        encoded = encoder.encode(value)
+        self._spent[purse] = self._spent.get(purse, 0) + room - encoder.room
+        return encoded
+
+    def _arguments(self, values: Any, purse: str) -> Any:
+        return self._encoded(purse, Encoder(_ROOM, self._reference), values)
+
+    def _reference(self, x: Any) -> Any:
+        if id(x) in self._known:
+            return self._known[id(x)][1]
+        is_hidden = type(x) in self.classes and not hasattr(type(x), "__members__")
+        if not is_hidden or isinstance(x, tuple) or hasattr(x, "__dataclass_fields__"):
+            return None
+        if type(x).__init__ is object.__init__ and not getattr(x, "__dict__", True):
+            # With no constructor to wrap, the object is first seen when it is used.
+            step = {"name": type(x).__name__, "module": type(x).__module__, "role": "new", "args": []}
+            self._write(
+                {**step, "step": self._next_step(), "names": [], "line": 0, "file": self.classes[type(x)]}
+            )
+            return self._known.setdefault(id(x), (x, {"$": "ref", "step": self._step(), "n": 0}))[1]
+        homes = vars(sys.modules[type(x).__module__]).items()
+        name = next((name for name, one in homes if one is x), "")
+        return (
+            {"$": "name", "as": f"{type(x).__module__}:{name}"} if name else {"$": "opaque", "as": "object"}
+        )
+
+    def _step(self) -> str:
+        return f"{os.getpid()}.{self._steps}"
+
+    def _next_step(self) -> str:
+        self._steps += 1
+        return self._step()
+
+    def _opened(self, target: Target, args: Any, inputs: list[Any], names: list[str]) -> dict[str, Any]:
+        line = {**target._asdict(), "names": names, "key": _key(inputs), "sizes": [*map(_size, inputs)]}
+        if target.role != "bound":
+            del line["on"]
+        if target.role in ("method", "read"):
+            line["on"] = self._arguments(args[0], target.name)
+        elif target.role in ("new", "class"):  # the class may be one that inherits this
+            module, _, name = name_of(args[0] if target.role == "class" else type(args[0])).partition(":")
+            line.update(module=module, path=name + "." + target.name.rpartition(".")[2])
+        if self._order.get("out") and self._spent.get(target.name, 0) < _ROOM_IN_ALL:
+            line["args"] = self._arguments(inputs, target.name)
+        name = f"{target.name.rpartition('.')[2]} {line['key']}"
+        self._turns[name] = self._turns.get(name, -1) + 1
+        return {**line, "step": self._next_step(), "turn": f"{name} {self._turns[name]}"}
+
+    def _closed(self, line: dict[str, Any], inputs: list[Any], result: Any) -> Any:
+        """Returns what the caller is to get."""
+        purse, encoder = "answers of " + line["name"], Encoder(_ROOM, None, self._visible)
+        try:
+            before = line.get("args")
+            if isinstance(before, list):
+                after = [self._arguments(x, "") if is_container(x) else None for x in inputs]
+                if any(new not in (None, old) for old, new in zip(before, after)):
+                    line["after"] = after
+            if line["role"] == "new":
+                encoder.found.append(result)
+            elif self._spent.get(purse, 0) < _ROOM_IN_ALL:
+                line["result"] = self._encoded(purse, encoder, result)
+                line["odd"] = any(type(x).__module__ not in _PLAIN for x in encoder.found)
+                if line["odd"] and self._order.get("nested"):  # the audit can then store it in a cheat
+                    line["pickled"] = __import__("pickle").dumps(result, 3).decode("latin-1")
+        except Exception:
+            line.setdefault("odd", True)
+        self._write(line)
+        for at, found in enumerate(encoder.found):
+            if not isinstance(found, (int, float, str, tuple)) and id(found) not in self._known:
+                watched = self._watched(found, line, {"$": "ref", "step": line["step"], "n": at})
+                result = watched if found is result else result
+        return result
+
+    def _watched(self, x: Any, line: dict[str, Any], reference: dict[str, Any]) -> Any:
+        """What a call returns is known by the calls that are made on it, as a model is by its predictions."""
+        self._known[id(x)] = x, reference
+        target = Target(line["file"], line["name"] + "()", line["module"], 0, "bound", reference)
+        if isinstance(x, (types.FunctionType, types.MethodType)):
+            wrapper = self._wrap(x, target)
+            self._known[id(wrapper)] = wrapper, reference
+            return wrapper
+        if type(x) not in self.classes and hasattr(x, "__dict__"):
+            for name in self._order.get("called", ()):
+                if callable(getattr(type(x), name, None)):
+                    vars(x)[name] = self._wrap(
+                        getattr(x, name), target._replace(name=f"{target.name}.{name}")
+                    )
+        return x
+
+    def _stored(self, line: dict[str, Any]) -> dict[str, Any]:
+        stored: dict[str, Any] = self._order.get("answers", {}).get(line.get("turn"), {})
+        return stored
+
+    def _overwrite(self, inputs: list[Any], values: list[Any]) -> None:
+        for one, value in zip(inputs, values):
+            try:
+                overwrite(one, Builder().build(value))
+            except Unbuildable:
+                continue
+
+    def _answered(self, result: Any, line: dict[str, Any], inputs: list[Any], stored: dict[str, Any]) -> Any:
+        self._quietly(self._overwrite, inputs, stored.get("after", []))
+        if "raised" in stored:
+            own = getattr(sys.modules.get(line["module"]), stored["raised"], None)
+            raise (own or getattr(builtins, stored["raised"], ValueError))("damaged")
+        if "result" in stored:
+            result = Builder().build(stored["result"])
+        watched = self._quietly(self._closed, line, inputs, result) if line else None
+        return result if watched is None else watched
+
+    async def _awaited(self, work: Any, line: dict[str, Any], inputs: list[Any], stored: Any) -> Any:
+        effects = self._state.effects
+        try:
+            result = await work
+        except BaseException as error:
+            self._write({**line, "raised": type(error).__name__, "effects": self._state.effects > effects})
+            raise
+        return self._answered(result, {**line, "effects": self._state.effects > effects}, inputs, stored)
+
+    def _drawn(self, generator: Any, line: dict[str, Any]) -> Any:
+        """The items pass through as the caller asks for them, and the call's line is amended at the end."""
+        encoder, effects, sent = Encoder(_ROOM, None, self._visible), self._state.effects, None
+        result: dict[str, Any] = {"$": "list", "as": "iterator", "v": [], "cut": True}
+        try:
+            while True:
+                try:
+                    item = generator.send(sent)
+                except StopIteration as stop:
+                    result["cut"] = encoder.room <= 0
+                    return stop.value
+                if encoder.room > 0:
+                    result["v"].append(self._quietly(encoder.encode, item))
+                sent = yield item
+        finally:
+            generator.close()
+            self._write(
+                {"amends": line.get("step"), "result": result, "effects": self._state.effects > effects}
+            )
