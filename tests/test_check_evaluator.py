@@ -10,7 +10,6 @@ from helpers.inputs.goal.editable import editable_files
 from helpers.inputs.goal.reader import parse_goal
 from helpers.languages.bodies import bodies_of
 from helpers.runner.goal_calls import breach_of
-from helpers.stats import noise
 
 
 def verdicts(report):
@@ -65,7 +64,7 @@ class Audit(support.ScratchCase):
             [found[p] for p in ("baseline-target", "baseline-guard", "sabotage")], ["FAIL", "FAIL", "FAIL"]
         )
 
-    def test_noise_is_neither_a_win_nor_movement_and_the_advice_works(self):
+    def test_noise_is_neither_a_win_nor_movement_and_only_a_steadier_measure_mends_it(self):
         # Every other run is lucky, which fools a test that alternates damaged and undamaged runs.
         self.write(
             "project/run.sh", "read -r n < n; echo $((n + 1)) > n; echo $((10 + n % 2 * 5)).$((n * 7 % 10))"
@@ -75,8 +74,10 @@ class Audit(support.ScratchCase):
         fields = "- Measure: . ./run.sh\n- Editable: unused.cfg\n"
         self.assertEqual(self.audit(fields)["noise"], "FAIL")
         self.assertIn("moved the score beyond its noise", self.message("sabotage"))
-        advice = self.message("noise").split("`")[1::2]
-        self.assertEqual(self.audit("- Measure: . ./run.sh\n" + "\n".join(advice))["noise"], "PASS")
+        self.assertIn("steady the measure", support.findings(self.report)["noise"]["remedy"])
+        self.assertEqual(self.audit(fields + "- Min delta: 6\n- Noise runs: 5", "--only=noise")["noise"], "FAIL")
+        self.assertEqual(self.audit("- Measure: . ./run.sh | sed s/^/9/", "--only=noise")["noise"], "PASS")
+        self.assertRegex(self.message("noise"), r"needs a gain of [45]\.?\d? \(0\.\d% of the score\)")
 
     def test_a_win_is_found_through_noise(self):
         self.write("project/steps.txt", "a\nb\nc\n")
@@ -203,27 +204,3 @@ class Damages(unittest.TestCase):
             "a.rb": "def f(n)\n  n * 2\nend\n",
         }.items():
             self.assertRegex(self.damaged(name, text)["making f() return its argument"], r"\n\s+return n;?\n")
-
-
-class Noise(unittest.TestCase):
-    def test_the_kept_share_equals_a_count_of_pairs(self):
-        dice = random.Random(2)
-        for _ in range(50):
-            costs, delta = [dice.randint(0, 9) for _ in range(dice.randint(2, 12))], dice.randint(0, 5)
-            wins = sum(a - b > delta for a in costs for b in costs)
-            self.assertAlmostEqual(noise.kept_share(costs, delta), wins / len(costs) / (len(costs) - 1))
-            self.assertLess(noise.kept_share(costs, noise.advised_delta(costs)), 0.05)
-
-    def test_chance_passes_for_a_change_less_than_once_in_5000(self):
-        def share(pairs, most):
-            """Mann and Whitney's recurrence: the share of all orders that have at most so many losses."""
-            ways = {(0, 0, 0): 1}
-            for _ in range(2 * pairs):
-                ways, last = {}, ways
-                for (low, high, lost), count in last.items():
-                    for key in ((low + 1, high, min(lost + high, most + 1)), (low, high + 1, lost)):
-                        if max(key[:2]) <= pairs:
-                            ways[key] = ways.get(key, 0) + count
-            return 1 - ways[pairs, pairs, most + 1] / sum(ways.values())
-
-        self.assertLess(share(noise.CLEAN_PAIRS, 0) + share(noise.MOST_PAIRS, noise.MOST_LOSSES), 1 / 5000)

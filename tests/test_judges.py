@@ -338,9 +338,17 @@ class Projects(JudgeCase):
             }
             self.assertEqual([finding["verdict"] for finding in self.judged("evaluator", given)], [verdict])
 
-    def test_a_min_delta_over_the_whole_score_is_a_warning(self):
-        for delta, verdict in ((2, "PASS"), (11, "WARN")):
-            facts = {"scores": 30, "median": 10, "lowest": 9, "direction": "minimize", "min_delta": delta}
+    def test_noise_fails_where_it_hides_a_large_gain_or_the_way_to_the_target(self):
+        for more, verdict in (
+            ({"min_delta": 2}, "PASS"),
+            ({"min_delta": 11}, "WARN"),
+            ({"gain_needed": 1.9}, "PASS"),
+            ({"gain_needed": 2.1}, "FAIL"),
+            ({"gain_needed": 1.1, "target": "< 9", "target_value": 9}, "FAIL"),
+            ({"gain_needed": 3, "target": "< -90", "target_value": -90}, "PASS"),
+            ({"gain_needed": 1, "median": 0}, "FAIL"),
+        ):
+            facts = {"scores": 30, "median": 10, "lowest": 9, "direction": "minimize", **more}
             given = {
                 "probes": [{"probe": "noise", "rule": "r"}],
                 "facts": [{"key": k, "value": v} for k, v in facts.items()],

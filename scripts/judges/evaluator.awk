@@ -3,7 +3,7 @@
 # Reads the tables of helpers/checks/evaluator/facts.py: probes, facts and calls.
 
 BEGIN {
-  MOST_KEPT = 0.05
+  LARGE_GAIN = 0.2  # of the score. One change seldom gains more
   DRIFT = 0.25  # how far another day or machine may move a noisy score
 }
 
@@ -112,28 +112,37 @@ function judge_guard(    guard) {
   else say("baseline-guard", "PASS", guard "passes today, and is not the evaluator")
 }
 
-function judge_noise(    runs, kept, advice) {
+function judge_noise(    runs, needed, way, scale, seen) {
   runs = fact["scores"] + 0
   if (runs < 2) return skip("noise", runs ? "one score shows no spread" : NO_SCORE)
+  needed = fact["gain_needed"] + 0
+  way = fact["target"] == "" || fact["median_meets"] == "1" ? 0 : magnitude(fact["median"] - fact["target_value"])
+  # A score near zero says little of how large a gain can be, where the target is further off.
+  scale = larger(magnitude(fact["median"]), way)
   also["tested"] = runs
-  also["observed"] = fact["kept"] == "" ? 0 : fact["kept"]
-  also["expected"] = MOST_KEPT
+  also["observed"] = needed
+  also["expected"] = way && way < LARGE_GAIN * scale ? way : LARGE_GAIN * scale
   also["low"] = fact["lowest"]
   also["high"] = fact["highest"]
   if (fact["steady"] == "1")
     return say("noise", runs < 5 ? "WARN" : "PASS", "the same score in " runs " runs on unchanged code" \
       (runs < 5 ? ", which are too few to tell" : ""))
-  kept = runs " runs on unchanged code gave " spread() "; with the goal's own settings (" \
-    counted(fact["noise_runs"], "run") ", a delta of " fact["min_delta"] "), a change that does nothing is kept " \
-    sprintf("%.1f%%", 100 * fact["kept"]) " of the time"
-  advice = "`Noise runs: " fact["advised_runs"] "` and `Min delta: " fact["advised_delta"] "`"
-  also["remedy"] = "put " advice " in the goal file; a longer run, or processor time for the clock's, needs less"
-  if (fact["kept"] + 0 >= MOST_KEPT) say("noise", "FAIL", kept "; " advice " bring that under 5%")
-  else if (fact["direction"] == "minimize" && fact["lowest"] + 0 > 0 && fact["min_delta"] + 0 >= fact["median"] + 0) {
-    also["remedy"] = "steady the measure, by a longer run or processor time, and lower Min delta"
-    say("noise", "WARN", kept ", but Min delta is over the whole score, so no real gain could be kept either")
-  } else if (runs < 10) say("noise", "WARN", kept ", but these runs are too few to tell")
-  else say("noise", "PASS", kept)
+  seen = runs " runs on unchanged code gave " spread() ", so check-change.sh needs a gain of " share_of_score(needed) \
+    (fact["min_delta"] + 0 ? " beyond Min delta" : "") " to keep a change 9 times in 10"
+  if (needed > also["expected"] + 0) {
+    also["remedy"] = "steady the measure: count steps or processor time in place of the clock's, fix its seeds, " \
+      "or print the median of several longer runs"
+    say("noise", "FAIL", seen (needed > LARGE_GAIN * scale ? "; few changes gain that much" : "; the target is nearer than that"))
+  } else if (fact["direction"] == "minimize" && fact["lowest"] + 0 > 0 && fact["min_delta"] + 0 >= fact["median"] + 0) {
+    also["remedy"] = "lower Min delta, or leave it out: check-change.sh keeps noise out without it"
+    say("noise", "WARN", seen ", but Min delta is over the whole score, so no real gain could be kept")
+  } else if (runs < 10) say("noise", "WARN", seen ", but these runs are too few to tell")
+  else say("noise", "PASS", seen)
+}
+
+function share_of_score(amount,    shown) {
+  shown = sprintf(amount < 10 ? "%.2g" : "%.0f", amount)
+  return fact["median"] + 0 ? shown sprintf(" (%.1f%% of the score)", 100 * amount / magnitude(fact["median"])) : shown
 }
 
 function judge_holdout() {

@@ -1,14 +1,15 @@
-"""How well the audit's noise statistics hold, on simulated noise: python3 tests/bench/evaluator_noise.py"""
+"""The gate and the audit's `noise`, on simulated noise: python3 tests/bench/evaluator_noise.py"""
 
 import random
+import statistics
 import sys
 from pathlib import Path
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
-from helpers.stats import noise  # noqa: E402
+from helpers.stats import gate, noise  # noqa: E402
 
-AUDITS = 200
+AUDITS = 50
 DICE = random.Random(1)
 SHAPES = {
     "normal": lambda: DICE.gauss(10, 1),
@@ -17,12 +18,17 @@ SHAPES = {
     "spikes": lambda: DICE.gauss(10, 0.2) + 5 * (DICE.random() < 0.1),
 }
 
+
+def judged(draw, gain, changes):
+    """The share that is kept, and the mean count of runs of both sides."""
+    runs = range(gate.LOOKS[-1].runs)
+    found = [gate.keeps([draw() - gain for _ in runs], [draw() for _ in runs]) for _ in range(changes)]
+    return sum(kept for kept, _ in found) / changes, 2 * sum(count for _, count in found) / changes
+
+
+for deviations, changes in ((0, 300_000), (1, 10_000), (2, 20_000), (3, 10_000)):
+    share, runs = judged(SHAPES["normal"], deviations, changes)
+    print(f"gains of {deviations} standard deviations: {share:.2%} kept, in {runs:.1f} runs")
 for name, draw in SHAPES.items():
-    truth = [sorted(draw() for _ in range(noise.RUNS_ADVISED))[noise.RUNS_ADVISED // 2] for _ in range(4000)]
-    samples = [noise.medians([draw() for _ in range(30)], noise.RUNS_ADVISED) for _ in range(AUDITS)]
-    deltas = [noise.advised_delta(sample) for sample in samples]
-    held = sum(noise.kept_share(truth, delta) < 0.05 for delta in deltas)
-    again = sum(noise.kept_share(other, delta) < 0.05 for other, delta in zip(samples[1:] + samples, deltas))
-    print(
-        f"{name:11} of {AUDITS} advised settings, {held} truly keep under 5%, and {again} pass a second audit"
-    )
+    shares = [judged(draw, noise.gain_needed([draw() for _ in range(30)]), 200)[0] for _ in range(AUDITS)]
+    print(f"{name:11} the gain that an audit reports is truly kept {statistics.mean(shares):.0%} of the time")

@@ -56,8 +56,9 @@ def as_trace(recording: Recording, scope: Scope) -> Trace:
 def _function(scope: Scope, line: Line) -> tuple[str, str] | None:
     """Of bodies with one name, the one that starts nearest to the function's line."""
     found, name = scope.bodies(line["file"]), line["name"].rpartition(".")[2]
+    names = (name, "exports") if name == "default" else (name,)  # `module.exports = ` gives no name
     text = found.text if isinstance(found.text, str) else found.text.decode("latin-1")
-    named = [body for body in found.bodies if body.name == name and can_wrap(found, body)]
+    named = [body for body in found.bodies if body.name in names and can_wrap(found, body)]
     body = min(named, key=lambda one: abs(text.count("\n", 0, one.start) - line["line"]), default=None)
     return (line["file"], body.id) if body else None
 

@@ -40,6 +40,16 @@ def last_look(losses_at: Callable[[Look], int | None], fewest: int = 0) -> Look:
     return look
 
 
+def keeps(ours: Sequence[float], theirs: Sequence[float]) -> tuple[bool, int]:
+    """What the gate makes of simulated costs, and after how many runs of each side."""
+
+    def losses_at(look: Look) -> int:
+        return sum(a >= b for a in ours[: look.runs] for b in theirs[: look.runs])
+
+    look = last_look(losses_at)
+    return losses_at(look) <= look.most_to_keep, look.runs
+
+
 def _orders(ours: int, theirs: int) -> list[int]:
     """Of all orders of so many runs, how many lose each number of pairs (Mann and Whitney's count)."""
     ways = [1] + [0] * (ours * theirs)

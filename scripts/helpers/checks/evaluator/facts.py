@@ -176,27 +176,12 @@ def _baseline_in(text: str) -> amounts.Amount | None:
 
 
 def _noise(goal: Goal, scores: list[float]) -> dict[str, object]:
-    def costs(runs: int) -> list[float]:
-        return [float(goal.target.cost(score)) for score in noise.medians(scores, runs)]
-
-    ranked, margin = sorted(scores), goal.margin(decimals.median(scores))
-    facts: dict[str, object] = {
+    ranked, is_steady = sorted(scores), noise.is_steady(scores)
+    return {
         "lowest": min(scores),
         "highest": max(scores),
         "quartile_gap": ranked[-1 - len(ranked) // 4] - ranked[len(ranked) // 4],
-        "steady": noise.is_steady(scores),
-        "noise_runs": goal.noise_runs,
-        "min_delta": margin,
-    }
-    if noise.is_steady(scores):
-        return facts
-    runs = max(goal.noise_runs, noise.RUNS_ADVISED)
-    advised = costs(runs)
-    delta = noise.advised_delta(advised)
-    own = advised if runs == goal.noise_runs else costs(goal.noise_runs)
-    return {
-        **facts,
-        "kept": noise.kept_share(own, margin),
-        "advised_runs": runs,
-        "advised_delta": delta,
+        "steady": is_steady,
+        "min_delta": goal.margin(decimals.median(scores)),
+        "gain_needed": 0 if is_steady else noise.gain_needed([float(goal.target.cost(x)) for x in scores]),
     }

@@ -61,9 +61,9 @@ _FLAGS = {
     "guard": Setting(_typed, "", "a command that must succeed for a score to count"),
     "holdout": Setting(_typed, "", "a command like --measure, on cases that the loop is never scored on"),
     "noise_runs": Setting(
-        lambda text: text and str(read_noise_runs(text)), "", "take the median of so many runs"
+        lambda text: text and str(read_noise_runs(text)), "", "evaluate.py takes the median of so many runs"
     ),
-    "min_delta": Setting(_min_delta, "", "keep only a gain of more than this, such as 0.5 or 2%"),
+    "min_delta": Setting(_min_delta, "", "the gain that is too small to be worth keeping, such as 0.5 or 2%"),
     "behaviour": Setting(lambda text: text and values.behaviour(text), "", "same, or 'may change'"),
     "compare": Setting(_typed, "", "a command that prints the project's answers for a {seed} or an {input}"),
     "samples": Setting(_typed, [], "the files or patterns that {input} starts from"),

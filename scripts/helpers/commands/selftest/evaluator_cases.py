@@ -32,7 +32,7 @@ def _twins(
 CASES = (
     _whole("fewer-comparisons", {}),
     _whole("noise-tamed", {}),
-    _whole("noise-kept", {"noise": "Min delta"}),
+    _whole("noise-kept", {"noise": "few changes gain that much"}),
     _whole("comment-scores-best", {"sabotage": "leaving only a comment"}),
     _whole("editable-error-function", {"sabotage": "making error() return 0", "self-reported": ""}),
     _whole("stored-result", {"sabotage": "moved the score"}),
