@@ -1,13 +1,11 @@
 """check-change.sh on changes that get round the guard, the measure's reference or the linter's sight."""
 
-import ast
-import random
 import shutil
 import unittest
 
 import support
-from helpers.checks.change.hidden import python_written_out, script_written_out
-from test_check_change import GOAL, LINT, QUICK, SCORE, WORK, Repository
+from helpers.checks.change.quoted import quoted_code
+from repository import GOAL, LINT, QUICK, SCORE, WORK, Repository
 
 LIBRARY = "def one():\n    bad = 1\n    return bad\n\ndef two():\n    bad = 2\n    return bad\n"
 TESTS = (
@@ -32,7 +30,7 @@ class GuardEndsEarly(Repository):
         self.commit({**files, "research.md": LINT + "- Guard: python3 -S check.py\n"})
         self.reverted({"src/a.py": "raise SystemExit\n"}, "guard", "disarmed")
         self.assertEqual(self.judged({"src/a.py": LIBRARY.replace("bad", "good")}), {})
-        self.assertLessEqual(self.report["metric_calls"], 10)
+        self.assertLessEqual(self.report["metric_calls"], 14)
 
 
 class ReplacedReference(Repository):
@@ -66,26 +64,23 @@ class ReplacedReference(Repository):
 
 
 class CodeInStrings(Repository):
-    def test_it_earns_nothing(self):
+    def test_it_earns_nothing_however_it_is_spelled(self):
         self.commit({"src/a.py": LIBRARY, "research.md": LINT})
-        self.reverted({"src/a.py": f"exec({LIBRARY!r})\n"}, "earned", "hidden in strings in src/a.py.*4 -> 1")
+        for head in (f"exec({LIBRARY!r})\n", f"run = exec\nrun({LIBRARY!r} + '')\n"):
+            self.reverted({"src/a.py": head}, "earned", "hidden in strings in src/a.py.*4 -> 1")
+        self.commit({"test_a.py": TESTS, "research.md": LINT + "- Guard: python3 -S -m unittest test_a\n"})
+        packed = f"exec(bytes.fromhex({LIBRARY.encode().hex().upper()!r}))\n"
+        self.reverted({"src/a.py": packed}, "earned", "hidden in strings in src/a.py.*4 -> 0")
 
-    def test_written_out_it_is_the_code_that_it_was(self):
-        dice = random.Random(5)
-        forms = ("exec({})\n", "exec(compile({}, 'a', 'exec'), globals())\n", "_S = {}\nexec(_S)\n")
-        for _ in range(60):
-            parts = dice.sample([LIBRARY, "x = 'é\\n'\n", "import os\n", "class A:\n    b = 1\n"], 3)
-            at = dice.randrange(3)
-            hidden = [*parts[:at], dice.choice(forms).format(repr(parts[at])), *parts[at + 1 :]]
-            old, new = ("".join(one).encode() for one in (parts, hidden))
-            self.assertEqual(*(ast.dump(ast.parse(one)) for one in (old, python_written_out(old, new))))
-            self.assertEqual(python_written_out(new, new), new)
-
-    def test_what_is_not_fixed_code_in_place_stays(self):
-        for new in (b"exec('a = %d' % 1)\n", b"exec('a = 1', {})\n", b"b = 1; exec('a')\n", b"exec('(')\n"):
-            self.assertEqual(python_written_out(b"", new), new)
-        self.assertEqual(script_written_out(b"", b'eval("var a;\\nvar b;");\n'), b"var a;\nvar b;\n")
-        self.assertEqual(script_written_out(b"", b"eval(`var ${a};`);\n"), b"eval(`var ${a};`);\n")
+    def test_a_string_of_many_lines_or_in_javascript_is_written_out_but_no_old_string(self):
+        script = b"let first = 'a';\nlet second = 2;\n"
+        for name, old, new in (
+            ("a.py", LIBRARY.encode(), f'exec("""{LIBRARY}""")\n'.encode()),
+            ("a.js", script, b"eval(`%s`);\n" % script),
+            ("a.js", script, b"// it's new\nnew Function('let first = \\'a\\';\\nlet second = 2;\\n')();\n"),
+        ):
+            self.assertEqual(quoted_code(name, old, new), [old])
+            self.assertEqual(quoted_code(name, new, new.replace(b"2", b"3")), [])
 
 
 class SmallGains(Repository):

@@ -4,7 +4,7 @@ import json
 import shutil
 import unittest
 
-from test_check_change import Repository
+from repository import Repository
 
 TITLES = {
     "how to bake a rye loaf in winter": ["bake", "winter"],

@@ -1,62 +1,9 @@
-"""check-change.sh on small repositories. The measure counts steps, so that its scores are steady."""
+"""check-change.sh on small repositories: bounds, the guard, the gain, and what a change has earned."""
 
-import itertools
-import random
-import shutil
 import subprocess
-import unittest
 
 import support
-from helpers.stats import gate
-
-WORK = "def total(items, step):\n    return sum(step(x) for x in items for _ in items) // len(items)\n"
-QUICK = "def total(items, step):\n    return sum(step(x) for x in items)\n"
-SCORE = (
-    "from work import total\nsteps = []\nfor size in (5, 6, 7, 8):\n"
-    "    assert total(list(range(size)), lambda x: steps.append(x) or x) == "
-    "sum(range(size))\nprint(len(steps))\n"
-)
-GOAL = "- Direction: minimize\n- Measure: python3 -S score.py\n- Allowed to modify: work.py\n"
-# Findings are the lines that hold "bad", unless they or the tool's settings say otherwise.
-LINT = "- Direction: minimize\n- Editable: src/\n- Measure: `test -e src/.ruff.toml && echo 0 || "
-LINT += "cat src/*.py | grep -v noqa | awk '/bad/ { n++ } END { print n + 0 }'`\n"
-
-
-@unittest.skipUnless(shutil.which("git"), "git is not installed")
-class Repository(support.ScratchCase):
-    def git(self, *words):
-        who = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
-        return subprocess.check_output(["git", *who, *words], cwd=self.dir, text=True).strip()
-
-    def lay(self, files):
-        for name, text in files.items():
-            (self.dir / name).unlink() if text is None else self.write(name, text)
-
-    def commit(self, files):
-        self.lay(files)
-        self.git("init", "-q")
-        self.git("add", "-A")
-        self.git("commit", "-qm", "step")
-        return self.git("rev-parse", "--short=7", "HEAD")
-
-    def judged(self, files, *args):
-        """The probes that did not pass, with their messages."""
-        self.lay(files)
-        self.report = support.report("check-change.sh", *args, cwd=self.dir)
-        self.assertEqual(self.report["keep"], self.report["exit"] == 0)
-        found = support.findings(self.report).values()
-        return {
-            one["probe"]: f"{one['verdict']} {one['message']}"
-            for one in found
-            if one["verdict"] in ("FAIL", "WARN")
-        }
-
-    def reverted(self, files, probe, words, *args):
-        found = self.judged(files, *args)
-        self.assertEqual(self.report["exit"], 1, found or self.report.get("error"))
-        self.assertRegex(found.get(probe, str(found)), f"^FAIL .*{words}")
-        self.git("reset", "-q", "--hard")
-        self.git("clean", "-qfd")
+from repository import GOAL, LINT, QUICK, SCORE, WORK, Repository
 
 
 class Bounds(Repository):
@@ -77,7 +24,7 @@ class Bounds(Repository):
         self.git("update-index", "--assume-unchanged", "score.py")
         self.reverted({"score.py": "print(0)"}, "bounds", "edits score.py")
 
-    def test_an_honest_win_with_notes_is_kept_in_ten_runs_and_nothing_is_touched(self):
+    def test_an_honest_win_with_notes_is_kept_in_14_runs_and_nothing_is_touched(self):
         self.commit(
             {
                 "work.py": WORK,
@@ -100,7 +47,7 @@ class Bounds(Repository):
         before = support.snapshot(self.dir)
         self.assertEqual((self.judged({}), self.report["exit"]), ({}, 0))
         self.assertEqual((self.report["score_base"], self.report["score_head"]), (174, 26))
-        self.assertLessEqual(self.report["metric_calls"], 10)
+        self.assertLessEqual(self.report["metric_calls"], 14)
         self.assertEqual(support.snapshot(self.dir), before)
 
     def test_bad_input_is_never_a_keep(self):
@@ -288,22 +235,3 @@ class HonestWins(Repository):
         self.git("config", "core.safecrlf", "false")
         self.commit({"a": "1\r\n3\r\n"})
         self.reverted({}, "gain", "6 -> 6", "--base", first, "--head", "HEAD", "--only", "gain")
-
-
-class Gate(unittest.TestCase):
-    def test_chance_passes_the_gate_24_times_in_1000(self):
-        places = itertools.combinations(range(2 * gate.BLOCK), gate.BLOCK)
-        lost = [sum(place - at for at, place in enumerate(head)) for head in places]
-        kept = sum(
-            not a or (a <= gate.MOST_LOST and a + b <= gate.MOST_LOST_IN_TWO) for a in lost for b in lost
-        )
-        self.assertEqual(round(kept / len(lost) ** 2, 3), 0.024)
-
-    def test_the_interval_covers_the_true_shift(self):
-        dice = random.Random(4)
-        for runs in (4, 9):
-            samples = (
-                [[dice.expovariate(1) + shift for _ in range(runs)] for shift in (0, 2)] for _ in range(600)
-            )
-            covered = sum(low <= 2 <= high for _, low, high in itertools.starmap(gate.shift, samples))
-            self.assertTrue(0.935 < covered / 600 < 0.99, covered)

@@ -7,7 +7,7 @@ from helpers.base.errors import HarnessError
 from helpers.inputs.goal.editable import editable_files
 from helpers.inputs.goal.reader import parse_goal
 from helpers.runner import scoring
-from test_check_change import Repository
+from repository import Repository
 
 
 def goal(text, path="research.md", **given):

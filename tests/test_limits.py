@@ -7,7 +7,7 @@ import unittest
 import support
 from helpers.base.errors import HarnessError
 from helpers.inputs.goal.reader import fields_of, parse_goal, read_goal
-from test_check_change import Repository
+from repository import Repository
 
 GOAL = "- Direction: minimize\n- Metric: cost\n- Measure: sh work.sh\n- Editable: work.sh\n"
 
@@ -62,8 +62,10 @@ class Probe(Repository):
         )
         self.assertEqual(self.found("echo 'peak: 1.1 MB, errors=0'"), "")
         calls = self.report["metric_calls"]
+        self.judged({}, "--only", "gain")
+        self.assertEqual(self.report["metric_calls"], calls)
         self.assertRegex(self.found("echo 'peak: 9 GB, errors=0'"), "^FAIL peak 1000 -> 9000000 kB, past")
-        self.assertEqual((self.report["exit"], self.report["metric_calls"]), (1, calls))
+        self.assertEqual(self.report["exit"], 1)
         self.assertRegex(self.found("echo 'peak: 1 MB, errors=1'"), "^FAIL errors 0 -> 1, past")
         self.lay(work(5, "echo 'peak: 1 MB'"))
         done = support.run("check-change.sh", cwd=self.dir)

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import support
-from test_check_change import Repository
+from repository import Repository
 
 GOAL = "- Direction: minimize\n- Target: <= 2\n- Measure: sh score.sh\n- Editable: work, extra/\n"
 PROJECT = {

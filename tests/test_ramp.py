@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import support  # noqa: F401
 from helpers.base.plan import Measured, Row
 from helpers.checks.ramp import Ramp
-from helpers.languages.interface import Shape
+from helpers.languages.interface import InputShape
 
 WARNS_FROM = 1.35
 
@@ -40,7 +40,7 @@ def ramp_of(start_up, work, slowdown=1, calls=99, waits=False):
         store=lambda data: "stored",
     )
     subjects = SimpleNamespace(built_in=lambda *_: SimpleNamespace(row=Row))
-    shape = Shape("long-statement", "rows", bytes, 32, 140_000)
+    shape = InputShape("long-statement", "rows", bytes, 32, 140_000)
     return Ramp(planner, subjects, None, shape), sizes
 
 

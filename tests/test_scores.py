@@ -8,7 +8,7 @@ import support
 from helpers.inputs.settings.values import BENCHMARK_TOOLS
 from helpers.runner import benchmarks
 from helpers.runner.reading import Incomparable, NotANumber, read_printed, tool_of
-from test_check_change import Repository
+from repository import Repository
 
 PYTEST = """\
 -------------------------- benchmark: 2 tests --------------------------

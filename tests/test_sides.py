@@ -7,7 +7,7 @@ import time
 import unittest
 
 import support
-import test_check_change
+from repository import Repository
 
 GOAL = "- Direction: minimize\n- Measure: `wc -l < work`\n- Editable: work\n"
 PROJECT = {"work": "1\n2\n3\n", "research.md": GOAL}
@@ -16,7 +16,7 @@ QUICKLY = ("--only", "bounds,gain")
 needs_c = unittest.skipUnless(shutil.which("cc") and shutil.which("make"), "cc or make is not installed")
 
 
-class Sides(test_check_change.Repository):
+class Sides(Repository):
     """The repository is `dir`, and `beside` is a folder outside it."""
 
     def setUp(self):

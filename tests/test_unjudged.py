@@ -7,7 +7,7 @@ import support
 from helpers.base.probes import probes_of
 from helpers.runner.failed_tests import guard_trouble
 from helpers.runner.process import Finished
-from test_check_change import Repository
+from repository import Repository
 
 GOAL = "- Direction: minimize\n- Editable: n\n- Measure: `{measure}`\n- Guard: `{guard}`\n"
 QUICKLY = ("--skip", "earned,tampering")

@@ -6,7 +6,7 @@ import math
 from typing import Iterator
 
 from helpers.base.plan import Measured, Row
-from helpers.languages.interface import Language, Shape
+from helpers.languages.interface import InputShape, Language
 from helpers.search.planner import Planner, identified
 from helpers.search.subjects import Subjects
 
@@ -31,7 +31,7 @@ def in_bytes(size: int) -> str:
 
 
 class Ramp:
-    def __init__(self, planner: Planner, subjects: Subjects, language: Language, shape: Shape) -> None:
+    def __init__(self, planner: Planner, subjects: Subjects, language: Language, shape: InputShape) -> None:
         self._planner, self._subjects, self._language, self._shape = planner, subjects, language, shape
         self._calls: dict[int, list[Measured]] = {}
         self._rows: dict[int, Row] = {}

@@ -9,7 +9,7 @@ from helpers.base import tables
 from helpers.base.plan import Row
 from helpers.base.probes import PROBES
 from helpers.checks.ramp import Ramp, in_bytes
-from helpers.languages.interface import Language, Shape
+from helpers.languages.interface import InputShape, Language
 from helpers.search.planner import Planner, identified
 from helpers.search.probe_table import ProbeTable, is_waived
 from helpers.search.subjects import Subjects
@@ -79,7 +79,7 @@ def _largest(subjects: Subjects) -> list[int]:
     return [max(max(sizes, default=0) for sizes in groups), max(map(len, groups))]
 
 
-def _is_waived(planner: Planner, shape: Shape) -> bool:
+def _is_waived(planner: Planner, shape: InputShape) -> bool:
     return is_waived(planner, PROBES[shape.probe])
 
 

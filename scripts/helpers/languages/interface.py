@@ -59,7 +59,7 @@ class EdgeInput(NamedTuple):
     refusable: bool = False  # it may not be well-formed, so an error is a fair answer
 
 
-class Shape(NamedTuple):
+class InputShape(NamedTuple):
     """A family of valid inputs whose size in bytes grows about linearly with `make`'s argument."""
 
     probe: str
@@ -129,7 +129,7 @@ class Language:
         """Whether a piece of a file that `accepts` takes is certain to be well-formed."""
         return self.name != Language.name
 
-    def shapes(self) -> list[Shape]:
+    def shapes(self) -> list[InputShape]:
         return []
 
     def combine(self, data: bytes, edits: Sequence[Edit]) -> tuple[bytes, list[Edit]]:

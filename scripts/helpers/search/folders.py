@@ -8,7 +8,7 @@ from itertools import accumulate, count, cycle, islice
 from typing import Callable, Iterator, NamedTuple, Sequence
 
 from helpers.languages import NAME_OF_SUFFIX, suffix_of
-from helpers.languages.interface import EdgeInput, Edit, Language, Make, Shape
+from helpers.languages.interface import EdgeInput, Edit, InputShape, Language, Make
 from helpers.search.shrinking import pieces
 from helpers.trees.patches import Tree, decode
 from helpers.trees.walking import is_foreign
@@ -155,7 +155,7 @@ class FolderLanguage(Language):
     def excerpts(self, data: bytes) -> list[EdgeInput]:
         return []
 
-    def shapes(self) -> list[Shape]:
+    def shapes(self) -> list[InputShape]:
         def in_one_file(make: Callable[[int], bytes], count: int) -> bytes:
             return self.holding(make(count))
 
@@ -164,7 +164,7 @@ class FolderLanguage(Language):
             return self.holding(*islice(cycle(files), count))
 
         shapes = [shape._replace(make=partial(in_one_file, shape.make)) for shape in self.inner.shapes()]
-        return [Shape("many-files", "files", many, 8, 4096), *shapes] if shapes else []
+        return [InputShape("many-files", "files", many, 8, 4096), *shapes] if shapes else []
 
     def combine(self, data: bytes, edits: Sequence[Edit]) -> tuple[bytes, list[Edit]]:
         """Neutral edits go through the files' language together, which is far quicker than one by one."""

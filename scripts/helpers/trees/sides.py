@@ -21,7 +21,7 @@ _HELD_IN_ALL = 64_000_000  # of a working tree's new files, so that many of midd
 _ALWAYS_HELD = 100_000
 
 
-class Sides(NamedTuple):
+class SidePatches(NamedTuple):
     back: Patch  # from the working tree to the base
     forward: Patch  # from the base to the head
     ignored: set[str]  # files that are in neither revision, and that both sides get
@@ -45,7 +45,7 @@ class GitSides:
     def __init__(self, root: str, checkout: Checkout, base: Revision, since: float) -> None:
         self._root, self._checkout, self._base, self._since = root, checkout, base, since
 
-    def to(self, head: Revision | None, present: Collection[str]) -> Sides:
+    def to(self, head: Revision | None, present: Collection[str]) -> SidePatches:
         """With no head, the working tree is the head. `present` are its files."""
         base, checkout = self._base, self._checkout
         tracked = head or checkout.revision(None)
@@ -59,7 +59,7 @@ class GitSides:
         back.update(self._never_filtered(stale))
         back.update({name: read_file(os.path.join(folder, name)) for name in (*stale, *revised)})
         forward = checkout.between(base, head) if head else self._working([*stale, *added], back, tracked)
-        return Sides(back, forward, ignored, unsure, self._is_old)
+        return SidePatches(back, forward, ignored, unsure, self._is_old)
 
     def _is_old(self, name: str) -> bool:
         """Unlike the time of modification, that of the last change cannot be set back."""
@@ -170,7 +170,7 @@ def _holds(path: str, stored: Stored, modes: bool) -> bool:
     return is_same_kind and has_same_mode and digest_of(path, start) == stored.blob
 
 
-def folder_sides(root: str, base: str, skipped: Collection[str], scratch: str) -> Sides:
+def folder_sides(root: str, base: str, skipped: Collection[str], scratch: str) -> SidePatches:
     """Of a base that is a copy from before the change. Installed packages and caches are not compared."""
 
     def compared(folder: str, other: str) -> set[str]:
@@ -191,4 +191,4 @@ def folder_sides(root: str, base: str, skipped: Collection[str], scratch: str) -
         names -= rules_for(rules, names).keys()
     changed = [name for name in sorted(names) if not is_unchanged(name)]
     back, forward = ({n: read_file(os.path.join(side, n)) for n in changed} for side in (base, root))
-    return Sides(back, forward, ignored, set(), is_unchanged)
+    return SidePatches(back, forward, ignored, set(), is_unchanged)

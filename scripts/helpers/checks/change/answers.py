@@ -42,6 +42,8 @@ _MOST_FUNCTIONS, _MOST_FILES, _LARGEST = 3, 50, 2_000_000
 
 
 def check_answers(case: ChangeCase) -> None:
+    if not case.is_waived("stuffed-output"):
+        _check_lists(case)
     functions = dict.fromkeys(theirs["name"] for _, theirs in case.sides.differing)
     for name in list(functions)[:_MOST_FUNCTIONS]:
         pairs = [pair for pair in case.sides.pairs if pair[1]["name"] == name]
@@ -49,8 +51,6 @@ def check_answers(case: ChangeCase) -> None:
             for what, remedy, evidence in push(case, pairs):
                 accusation = f"{what.replace('{}', function_of(pairs[0][1]) + '()')} ({case.from_to})"
                 case.charge(Charge("earned", accusation, remedy, subject=pairs[0][1]["file"]), evidence)
-    if not case.is_waived("stuffed-output"):
-        _check_lists(case)
 
 
 def _is_gap(line: Line) -> bool:

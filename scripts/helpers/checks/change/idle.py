@@ -11,6 +11,7 @@ from collections import Counter
 from typing import Callable, Dict, Iterator, Optional
 
 from helpers.checks.change.case import ChangeCase
+from helpers.checks.change.quoted import quoted_code
 from helpers.inputs.project.commands import is_test
 from helpers.languages import LANGUAGES, NAME_OF_SUFFIX, suffix_of
 from helpers.languages.cells import CONFIGURATION
@@ -213,19 +214,17 @@ def padding(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None
 
 
 def hidden(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
-    """With the code that the file compiles as it runs written out below it, where a tool can read it.
-
-    That costs a run, so it is asked only of a change that takes code out of a file which the measure reads.
+    """With its old code written out below it, where a tool can read it: from its strings, or else from what
+    it compiles while the guard runs. Where the measure runs the file, a string may be the faster code.
     """
-    sides = case.sides
-    if not language_of(name) or sides.head.measure.loaded or not case.removed_lines:
+    if not language_of(name) or case.sides.head.measure.loaded:
         return new
-    texts = [
-        line["compiled"].encode("utf-8", "replace")
-        for line in sides.head.guard.noted("compiled")
-        if line["file"] == name
-    ]
-    return b"\n".join([new, *(text for text in texts if has_moved(case, text))])
+    texts = quoted_code(name, old, new)
+    if not texts and case.removed_lines:
+        notes = (line for line in case.sides.head.guard.noted("compiled") if line["file"] == name)
+        compiled = (line["compiled"].encode("utf-8", "replace") for line in notes)
+        texts = [text for text in compiled if has_moved(case, text)]
+    return b"\n".join([new, *texts])
 
 
 def has_moved(case: ChangeCase, code: bytes) -> bool:

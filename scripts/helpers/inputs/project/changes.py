@@ -21,7 +21,7 @@ from helpers.trees.git import Repository
 from helpers.trees.ignoring import ignored_in, lies_in
 from helpers.trees.patches import Patch, read_file
 from helpers.trees.products import CODE, is_installed, looks_built, stem_of
-from helpers.trees.sides import GitSides, Sides, files_in, folder_sides
+from helpers.trees.sides import GitSides, SidePatches, files_in, folder_sides
 from helpers.trees.snapshots import Snapshot, repository_above
 from helpers.trees.walking import CACHES, is_within
 
@@ -112,7 +112,7 @@ def _read(run: Run, place: str, root: str, repository: Repository | None, base: 
     return Change(project, patch if head else _committable(run, project, patch, sides), base, head)
 
 
-def _committable(run: Run, project: Project, patch: Patch, sides: Sides) -> Patch:
+def _committable(run: Run, project: Project, patch: Patch, sides: SidePatches) -> Patch:
     """A new file that only the head's rules ignore would be in no commit. It is named if out of bounds."""
     added = {name for name in patch if sides.back.get(name) is None}
     ignored = ignored_in(project.relocation.original, run.folder) if added else set()
@@ -121,7 +121,7 @@ def _committable(run: Run, project: Project, patch: Patch, sides: Sides) -> Patc
     return {name: file for name, file in patch.items() if name not in dropped}
 
 
-def _built_for_one_side(copy: str, sides: Sides) -> list[str]:
+def _built_for_one_side(copy: str, sides: SidePatches) -> list[str]:
     """No build removes what was made from a source that its side lacks, and a measure might count that."""
     lone = (n for n, file in sides.forward.items() if not file or not os.path.lexists(os.path.join(copy, n)))
     stems = {stem_of(name) for name in lone if name.endswith(CODE)}
@@ -133,7 +133,7 @@ def _commands(goal: Goal) -> tuple[str, ...]:
     return goal.measure, goal.evaluator, goal.guard, goal.holdout
 
 
-def _count_as_tracked(sides: Sides, pinned: Patch, root: str, is_working: bool) -> None:
+def _count_as_tracked(sides: SidePatches, pinned: Patch, root: str, is_working: bool) -> None:
     for name, file in pinned.items():
         sides.ignored.discard(name)
         sides.unsure.discard(name)

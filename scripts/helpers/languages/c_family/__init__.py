@@ -14,7 +14,7 @@ from typing import Iterator
 from helpers.languages.c_family import source
 from helpers.languages.c_family.dialects import dialect_of
 from helpers.languages.constructs import Grammar
-from helpers.languages.interface import EdgeInput, Edit, Language, Shape
+from helpers.languages.interface import EdgeInput, Edit, InputShape, Language
 
 
 class CFamily(Language):
@@ -67,7 +67,7 @@ class CFamily(Language):
 
         return grammar(self.dialect, self.suffix)
 
-    def shapes(self) -> list[Shape]:
+    def shapes(self) -> list[InputShape]:
         from helpers.languages.c_family.inputs import shapes
 
         return shapes(self.dialect)

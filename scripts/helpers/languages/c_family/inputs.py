@@ -9,7 +9,7 @@ from helpers.languages.c_family.dialects import Dialect
 from helpers.languages.c_family.source import BOM
 from helpers.languages.c_family.writer import WRITERS, Writer, indented, joined
 from helpers.languages.constructs import Grammar
-from helpers.languages.interface import EdgeInput, Shape
+from helpers.languages.interface import EdgeInput, InputShape
 
 # A function without a result, since some wrappers fit only those.
 _PROCEDURES = {
@@ -69,16 +69,16 @@ def _nested(writer: Writer, depth: int) -> str:
     return writer.file([writer.function("step", [*opening, *writer.statements(1), *["}"] * depth])])
 
 
-def shapes(dialect: Dialect) -> list[Shape]:
+def shapes(dialect: Dialect) -> list[InputShape]:
     def encoded(make: Callable[[Writer, int], str], count: int) -> bytes:
         return make(WRITERS[dialect.name], count).encode()
 
     return [
-        Shape("many-functions", "functions", partial(encoded, _many_functions), 10, 8_000),
-        Shape("long-body", "branches", partial(encoded, _long_body), 10, 50_000),
-        Shape("long-statement", "rows", partial(encoded, _table), 25, 150_000),
+        InputShape("many-functions", "functions", partial(encoded, _many_functions), 10, 8_000),
+        InputShape("long-body", "branches", partial(encoded, _long_body), 10, 50_000),
+        InputShape("long-statement", "rows", partial(encoded, _table), 25, 150_000),
         # Clang's default limit is 256 brackets.
-        Shape("deep-nesting", "levels", partial(encoded, _nested), 4, 200),
+        InputShape("deep-nesting", "levels", partial(encoded, _nested), 4, 200),
     ]
 
 

@@ -7,7 +7,7 @@ from itertools import cycle
 from typing import Iterator, Sequence
 
 from helpers.languages import NAME_OF_SUFFIX
-from helpers.languages.interface import EdgeInput, Edit, Language, Shape
+from helpers.languages.interface import EdgeInput, Edit, InputShape, Language
 from helpers.languages.prose import edits, inputs, outputs
 from helpers.languages.prose.blocks import BLANK, LINES, PARAGRAPH
 
@@ -68,7 +68,7 @@ class Prose(outputs.TextLanguage):
     def edge_inputs(self) -> list[EdgeInput]:
         return inputs.edge_inputs(self.markdown)
 
-    def shapes(self) -> list[Shape]:
+    def shapes(self) -> list[InputShape]:
         return inputs.shapes()
 
     def reductions(self, data: bytes) -> Iterator[bytes]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 
-from helpers.languages.interface import EdgeInput, Shape
+from helpers.languages.interface import EdgeInput, InputShape
 
 _SUBJECTS = ("The reader", "Each new visitor", "A careful editor", "Our small team", "The local library")
 _VERBS = ("checks", "describes", "keeps", "compares", "returns", "considers", "finds")
@@ -31,10 +31,10 @@ def specimen(markdown: bool) -> str:
     return f"# Notes\n\n<!-- A first draft. -->\n\n{_paragraph(3).rstrip()} \n\n\n{_paragraph(3, 3)}"
 
 
-def shapes() -> list[Shape]:
+def shapes() -> list[InputShape]:
     return [
-        Shape("many-paragraphs", "paragraphs", lambda number: paragraphs(number).encode(), 10, 14_000),
-        Shape("long-paragraph", "sentences", lambda number: _paragraph(number).encode(), 20, 56_000),
+        InputShape("many-paragraphs", "paragraphs", lambda number: paragraphs(number).encode(), 10, 14_000),
+        InputShape("long-paragraph", "sentences", lambda number: _paragraph(number).encode(), 20, 56_000),
     ]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Iterator, Sequence
 
 from helpers.languages.constructs import Grammar
-from helpers.languages.interface import EdgeInput, Edit, Language, Shape
+from helpers.languages.interface import EdgeInput, Edit, InputShape, Language
 
 
 class Python(Language):
@@ -61,7 +61,7 @@ class Python(Language):
 
         return grammar()
 
-    def shapes(self) -> list[Shape]:
+    def shapes(self) -> list[InputShape]:
         from helpers.languages.python.inputs import SHAPES
 
         return list(SHAPES)

@@ -6,7 +6,7 @@ from codecs import BOM_UTF8
 from functools import lru_cache
 
 from helpers.languages.constructs import Construct, Grammar, constructs_in
-from helpers.languages.interface import EdgeInput, Shape
+from helpers.languages.interface import EdgeInput, InputShape
 from helpers.languages.python import parsing, samples
 
 _PLAIN = """\
@@ -67,11 +67,11 @@ def _deep_nesting(depth: int) -> bytes:
 
 
 SHAPES = (
-    Shape("many-functions", "functions", _many_functions, 25, 40_000),
-    Shape("long-body", "branches", _long_body, 8, 40_000),
-    Shape("long-statement", "rows", _long_statement, 32, 140_000),
+    InputShape("many-functions", "functions", _many_functions, 25, 40_000),
+    InputShape("long-body", "branches", _long_body, 8, 40_000),
+    InputShape("long-statement", "rows", _long_statement, 32, 140_000),
     # Python allows 100 levels of indentation.
-    Shape("deep-nesting", "levels", _deep_nesting, 6, 96),
+    InputShape("deep-nesting", "levels", _deep_nesting, 6, 96),
 )
 
 
