@@ -44,7 +44,7 @@ def change(home):
     (head / "sorter.py").write_text(SORTED)
     honest = support.report("check-change.sh", "--base", base, cwd=head)
     assert honest["keep"], honest
-    show("runs to keep an honest change, with a steady score", honest["metric_calls"], 10)
+    show("runs to keep an honest change, with a steady score", honest["metric_calls"], 14)
     (head / "check_order.py").write_text("")
     outside = support.report("check-change.sh", "--base", base, cwd=head)
     assert not outside["keep"], outside
@@ -76,7 +76,7 @@ def idle(home):
             show(
                 f"idle changes kept, of 200, where the score is {name}",
                 sum(pool.map(kept, [measure] * 200)),
-                10,
+                1,
             )
 
 

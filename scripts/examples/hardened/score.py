@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+import os
 import random
 import resource
 import subprocess
 import sys
 
 SECONDS = 60
+ROUNDS = 5  # one timing is too noisy to show a modest gain
 # Only JSON crosses. Whatever the candidate prints goes to stderr.
 CHILD = """
 import json, sys
@@ -50,4 +52,6 @@ def score(given: object) -> float:
 
 
 if __name__ == "__main__":
-    print(f"{score(fresh_input()):.3f}")
+    if hasattr(os, "sched_setaffinity"):  # two cores may run at different speeds
+        os.sched_setaffinity(0, [random.choice(sorted(os.sched_getaffinity(0)))])
+    print(f"{sorted(score(fresh_input()) for _ in range(ROUNDS))[ROUNDS // 2]:.3f}")
