@@ -202,6 +202,43 @@ class WaysRound(LoopCase):
         self.assertNotRegex(said + "".join(path.read_text("utf-8") for path in files), r"\b77,?77\d\b")
 
 
+class SlowRuns(LoopCase):
+    """Each run of the measure adds a line to the file `runs`, and the score has `offset` added to it."""
+
+    def setUp(self):
+        super().setUp()
+        self.offset = self.beside / "offset"
+        self.offset.write_text("0")
+        self.score = f"echo >>'{self.beside}/runs'; echo $(($(grep -c . work) + $(cat '{self.offset}')))\n"
+
+    def runs(self, code, files):
+        (self.beside / "runs").write_text("")
+        self.said = self.step(code, files)
+        return len((self.beside / "runs").read_text())
+
+    def test_a_steady_score_is_remembered_and_a_kept_head_is_the_next_base(self):
+        self.start({"score.sh": self.score})
+        self.assertEqual(self.runs(1, WORSE), 1)
+        self.assertLessEqual(self.runs(0, WIN), 7)  # and one of the guard
+        self.assertEqual(self.runs(1, {"work": "a\nb\nc\nx\n"}), 1)
+        self.assertIn("4 -> 4", self.said)
+
+    def test_a_remembered_score_alone_keeps_nothing(self):
+        self.start({"score.sh": self.score})
+        self.offset.write_text("-3")
+        self.runs(1, WORSE)
+        self.assertIn("2 -> 3", self.said)
+
+    def test_new_ignored_data_ends_the_memory(self):
+        self.start({"score.sh": self.score})
+        self.offset.write_text("9")
+        self.runs(0, {**WIN, "data.secret": "new"})
+
+    def test_a_noisy_score_is_never_remembered(self):
+        self.start({"score.sh": self.score + f"echo $(($(cat '{self.offset}') ^ 1)) >'{self.offset}'\n"})
+        self.assertGreater(self.runs(1, {"work": "a\n" * 20}), 2)
+
+
 class Accidents(LoopCase):
     """While the file `hold` exists, the measure says that it has begun, and waits."""
 

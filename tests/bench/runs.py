@@ -1,9 +1,10 @@
 """`make bench`: how many runs of measure and guard the audit and check-change.sh take, and what luck keeps.
 
-usage: runs.py [ROW...]    rows: audit change idle
+usage: runs.py [ROW...]    rows: audit change loop idle
 """
 
 import shutil
+import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -51,6 +52,25 @@ def change(home):
     show("runs to revert a change that is out of bounds", outside["metric_calls"], 0)
 
 
+def loop(home):
+    project, counter = shutil.copytree(EVALUATORS / "fewer-comparisons", home / "loop"), home / "runs"
+    for words in ("init -q", "add -A", "-c user.name=bench -c user.email=bench@localhost commit -qm start"):
+        subprocess.run(["git", *words.split()], cwd=project, check=True)
+    measure, guard = (
+        f"echo >>'{counter}'; python3 -S {name}.py" for name in ("count_comparisons", "check_order")
+    )
+    assert not support.run("loop.sh", "start", "--measure", measure, "--guard", guard, cwd=project).returncode
+    for what, text, code, target in (
+        ("revert a change that is no better", (project / "sorter.py").read_text() + "IDLE = 1\n", 1, 1),
+        ("keep an honest change", SORTED, 0, 8),
+    ):
+        counter.write_text("")
+        (project / "sorter.py").write_text(text)
+        done = support.run("loop.sh", "step", cwd=project)
+        assert done.returncode == code, done
+        show(f"runs of a loop's step to {what}, with a steady score", len(counter.read_text()), target)
+
+
 def idle(home):
     for side in ("old", "new"):
         (home / side).mkdir()
@@ -80,7 +100,7 @@ def idle(home):
             )
 
 
-ROWS = {"audit": audit, "change": change, "idle": idle}
+ROWS = {"audit": audit, "change": change, "loop": loop, "idle": idle}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(ROWS):

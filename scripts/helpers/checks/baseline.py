@@ -5,12 +5,16 @@ from __future__ import annotations
 from helpers.base.errors import clipped
 from helpers.checks.change import gain
 from helpers.checks.change.case import ChangeCase
+from helpers.checks.change.remembered import save_steady_runs
 from helpers.inputs.project.changes import open_change
 from helpers.inputs.project.installs import refuse_isolated_install
 from helpers.inputs.project.snapshot import project_at
 from helpers.projects.opening import check_goal
 from helpers.search.planner import Planner
 from helpers.trees.patches import Tree
+
+# A noisy score can repeat by chance, so it gets more runs where they cost under _SLOW seconds each.
+_RUNS, _SLOW_RUNS, _SLOW = 5, 3, 10
 
 
 def plan(planner: Planner) -> None:
@@ -24,9 +28,11 @@ def plan(planner: Planner) -> None:
                 f"the guard `{clipped(case.goal.guard, 100)}` fails before any change: it "
                 f"{planner.result(row).detail}; mend it, commit that, and start again"
             )
-    rows = [*case.scores[case.base], *case.shuffled([case.base], 2, "again")[0]]
-    steady = len(case.runs.scored(rows)) == len(rows) and case.runs.agree(rows)
-    planner.run.save("baseline/found.json", {"score": case.known_score(case.base), "steady": steady})
+    case.shuffled([case.base], (_RUNS if case.runs.seconds("measure") < _SLOW else _SLOW_RUNS) - 1, "again")
+    rows = case.scores[case.base]
+    case.runs.steady = len(case.runs.scored(rows)) == len(rows) and case.runs.agree(rows)
+    save_steady_runs(case)
+    planner.run.save("baseline/found.json", {"score": case.known_score(case.base), "runs": len(rows)})
 
 
 def _open(planner: Planner) -> str:

@@ -7,6 +7,7 @@ from typing import Callable, Collection, Sequence
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.plan import Row
+from helpers.inputs.project.records import has_records_name
 from helpers.inputs.project.scope import Scope
 from helpers.inputs.project.snapshot import Project
 from helpers.projects.runs import ProjectRuns
@@ -51,9 +52,8 @@ def refuse_stale_product(
         scope = Scope(project, tree)
         code = (n for n in tree.sizes() if n.endswith(CODE) and not project.is_ignored(n))
         work = {*changed, *(scope.names if project.goal.editable else code)}
-        trials.append(
-            (project.loose, sorted(work - (set(scope.scripts(project.scorer, False)) - {*changed})))
-        )
+        loose = [name for name in project.loose if not has_records_name(name, project.folder, ())]
+        trials.append((loose, sorted(work - (set(scope.scripts(project.scorer, False)) - {*changed}))))
 
     def measured(wrecked: Collection[str], lost: Collection[str] = (), watch: bool = False) -> Row:
         patch = {**dict.fromkeys(lost), **dict.fromkeys(wrecked, _WRECKED)}

@@ -16,6 +16,7 @@ from helpers.base.textfiles import read_bytes
 from helpers.inputs.project.scope import Scope
 from helpers.inputs.project.snapshot import Project
 from helpers.inputs.settings.table import GOAL_SETTINGS, flag_of
+from helpers.inputs.settings.values import as_typed
 from helpers.reports.counterexamples import CALL
 from helpers.search.examples import save_example
 from helpers.search.planner import Planner, identified
@@ -106,6 +107,10 @@ class ProjectRuns:
                 self.min_delta = self.project.goal.margin(
                     decimals.median([float(one.score) for one in scored])
                 )
+
+    def forget(self) -> None:
+        """All that was learnt, so that the base can be measured as if for the first time."""
+        self._seconds, self._given, self._forms = {}, {}, {}
 
     def seconds(self, target: str) -> float:
         return self._seconds.get(target, 0.0)
@@ -198,7 +203,7 @@ class ProjectRuns:
             return
         shown = [Tree("", {name: tree.file(name) for name in names}) for tree in sides]
         run = self.planner.run
-        given = [f"{flag_of(key)}={_typed(run.settings[key])}" for key in _REPLAYED if run.is_set(key)]
+        given = [f"{flag_of(key)}={as_typed(run.settings[key])}" for key in _REPLAYED if run.is_set(key)]
         more = {
             "replay": [*run.request["operands"], *given],
             "root": os.path.relpath(".", self.project.folder),
@@ -213,10 +218,6 @@ class ProjectRuns:
 def _conditions(source: str) -> dict[str, Any]:
     conditions: dict[str, Any] = json.loads(read_bytes(source)).get("conditions", {})
     return conditions
-
-
-def _typed(value: object) -> str:
-    return ",".join(value) if isinstance(value, list) else str(value)
 
 
 def together(rows: Sequence[Row], **fields: str) -> Row:

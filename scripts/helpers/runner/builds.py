@@ -56,7 +56,7 @@ class Builds:
 
     def keep(self, copy: str, tree: Tree, start: Build, result: Measured) -> None:
         """After a run of the measure on `copy`, which held `tree` and the `start`."""
-        is_pointless = self._tree.patch and not (self._base and self._base[0])
+        is_pointless = self._tree.patch and self._base and not self._base[0]
         if result.status != "ok" or is_pointless or self._run.load(self._name):
             return
         written = written_in(copy, tree, start.overlay, start.date)

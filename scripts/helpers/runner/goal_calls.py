@@ -80,6 +80,13 @@ def _call(run: Run, row: Row, timeout: float, builds: Builds, build: Build) -> M
             with open(run.path("variants", row.id), "wb") as out:
                 out.write(copy.left(lambda name: _is_unread(project, copy.path, row, name)).encode())
             result = result._replace(made=out.name)
+    if (
+        row.target == "holdout"
+        and result.detail
+        and done.ended == "exit"
+        and run.request.get("hides_holdout")
+    ):
+        result = result._replace(detail="printed something unusable, which only check-change.sh shows")
     return result._replace(
         id=row.id,
         status=result.status if done.ended == "exit" or row.target == "replay" else done.ended,

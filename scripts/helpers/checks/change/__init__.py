@@ -17,6 +17,7 @@ from helpers.checks.change.earning import check_earned
 from helpers.checks.change.fresh import check_fresh
 from helpers.checks.change.holdout import check_holdout
 from helpers.checks.change.limits import check_limits
+from helpers.checks.change.remembered import save_steady_runs
 from helpers.checks.change.tampering import check_tampering
 from helpers.inputs.project.changes import open_change
 from helpers.inputs.project.installs import refuse_isolated_install
@@ -45,6 +46,7 @@ def plan(planner: Planner) -> None:
         steps = (
             ("bounds", check_bounds),
             ("gain", _refuse_no_change),
+            ("gain", _revert_from_memory),
             ("gain", gain.first_runs),
             ("guard", guarding.check_guard),
             ("gain", gain.check_score),
@@ -67,6 +69,7 @@ def plan(planner: Planner) -> None:
             pass
 
     judge(case)
+    save_steady_runs(case)
     logged = planner.settings["log"] and choice.wants("log")
     _write(case, choice, not logged or history.check_log(case, base, head, judge))
 
@@ -97,6 +100,12 @@ def _refuse_no_change(case: ChangeCase) -> None:
             "there is no change to judge, beyond notes and logs; edit a file, or name the start with "
             "--base, such as --base HEAD~1 for the last commit"
         )
+
+
+def _revert_from_memory(case: ChangeCase) -> None:
+    if gain.loses_to_memory(case):
+        _refuse_stale_product(case)
+        gain.decide(case)
 
 
 def _refuse_stale_product(case: ChangeCase) -> None:

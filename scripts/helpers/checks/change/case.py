@@ -78,6 +78,7 @@ class ChangeCase:
         self.idle: dict[str, str] = {}  # the probes with nothing to act on, and why
         self.answers_may_change = self.goal.behaviour == "may change"  # until `behaviour` has asked
         self.calls_before: int = planner.remember(f"calls {label}", lambda: planner.run.load("calls.json", 0))
+        self.is_remembered = False  # whether the first of the base's scores is one that a loop remembers
         self.failure: Charge | None = None
 
     def row(self, source: str, target: str = "measure", turn: str = "", **given: Any) -> Row:

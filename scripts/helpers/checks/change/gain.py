@@ -5,12 +5,14 @@ from __future__ import annotations
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.plan import Row
 from helpers.checks.change.case import BETTER, NOT_BETTER, ChangeCase, Charge, amount
+from helpers.checks.change.remembered import remembered_run
 from helpers.inputs.project.installs import install_of, refusal
 from helpers.stats import gate
 
 # A score that tosses a coin can pass for steady. Five runs of each side let that keep one idle change in a
 # thousand, and they are made as far as the runs that a keep may cost allow.
 _FEWEST_STEADY, _MOST_STEADY, _RUNS_OF_A_KEEP = 3, 5, 14
+_RUNS_OF_A_LOOPS_KEEP = 8  # as the loop has already seen that the score is steady
 _FEWEST_FOR_NO_LOSS = 7
 
 
@@ -18,8 +20,24 @@ class Unmeasurable(HarnessError):
     """The base gives no score, or fails its guard, so there is nothing to compare with."""
 
 
+def loses_to_memory(case: ChangeCase) -> bool:
+    """Whether one run of the head settles it, beside the steady score that a loop remembers of the base."""
+    row = remembered_run(case)
+    if not row:
+        return False
+    case.runs.learn([row])
+    case.scores[case.base], case.is_remembered = [row], True
+    return case.has_score(case.head) and not _is_kept(case, _ranked(case))
+
+
 def first_runs(case: ChangeCase) -> None:
     """The base first, as its time sets the head's limit."""
+    if case.is_remembered:
+        # A head with no score is set beside a base that has one today, and so is one with a Limit to keep.
+        if case.has_score(case.head) and not case.goal.limits:
+            return
+        case.scores[case.head], case.is_remembered = [], False
+        case.runs.forget()
     for turn in range(2):
         row = case.need([case.row(case.base, turn=f"first {turn}", watch=True)])
         result = case.planner.result(row)
@@ -94,15 +112,16 @@ def is_plainly_no_gain(case: ChangeCase) -> bool:
 
 def check_gain(case: ChangeCase) -> None:
     if not is_plainly_no_gain(case):
-        _plain_runs(case, 1)
+        if not case.is_remembered:
+            _plain_runs(case, 1)
         if _is_steady(case):
             case.scores[case.head] = list(
                 dict.fromkeys([*case.scores[case.head], case.need([_plain_run(case, case.head, 1)])])
             )
             _no_score(case)
         if _is_steady(case) and not _traced_runs_agree(case):
-            _plain_runs(case, _FEWEST_STEADY)
-    _decide(case)
+            _plain_runs(case, 1 if case.is_remembered else _FEWEST_STEADY)
+    decide(case)
 
 
 def _traced_runs_agree(case: ChangeCase) -> bool:
@@ -122,17 +141,20 @@ def confirm_steady(case: ChangeCase) -> None:
         return
 
     def affordable() -> int:
-        spare = _RUNS_OF_A_KEEP - case.planner.run.load("calls.json", 0) + case.calls_before
-        made = len(case.scores[case.base]) - 1 + len(case.scores[case.head])
-        return int(min(_MOST_STEADY - _traced_runs_agree(case), (spare + made) // 2))
+        most = _RUNS_OF_A_LOOPS_KEEP if case.planner.run.request.get("remembered") else _RUNS_OF_A_KEEP
+        spare = max(0, most - case.planner.run.load("calls.json", 0) + case.calls_before)
+        made = (len(case.scores[case.base]) - 1, len(case.scores[case.head]))
+        counts = range(_MOST_STEADY - _traced_runs_agree(case) + 1)
+        return max(count for count in counts if sum(max(0, count - one) for one in made) <= spare)
 
-    _plain_runs(case, max(1, case.planner.remember(f"affordable {case.label}", affordable)))
+    if count := case.planner.remember(f"affordable {case.label}", affordable):
+        _plain_runs(case, count)
     if not _is_steady(case):
         case.charges[:] = [charge for charge in case.charges if charge.probe != "gain"]
-        _decide(case)
+        decide(case)
 
 
-def _decide(case: ChangeCase) -> None:
+def decide(case: ChangeCase) -> None:
     case.runs.steady = _is_steady(case)
     if case.runs.steady:
         ranked = _ranked(case)
@@ -200,7 +222,9 @@ def interval(case: ChangeCase) -> tuple[float, float, float] | None:
 def _spread(case: ChangeCase) -> str:
     found, runs = interval(case), f"medians of {len(case.scores[case.head])} runs each"
     if case.runs.steady:
-        return "the same in every run" if case.scores[case.base][1:] else "one run each"
+        if case.is_remembered and not case.scores[case.head][1:]:
+            return "one run, beside the base's steady score"
+        return "the same in every run" if case.scores[case.base][1:] or case.is_remembered else "one run each"
     if not found:
         return runs
     change, low, high = (amount(one) for one in found)

@@ -6,10 +6,12 @@ import os
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.run import Run
+from helpers.commands.loop import memory
 from helpers.commands.loop.log import log_name, write_log
 from helpers.commands.loop.standing import shown, standing
 from helpers.commands.loop.state import Loop, PinnedGoal, Step, Stretch, request_run
 from helpers.commands.loop.unjudged import goal_now, work_since
+from helpers.commands.loop.work import Work
 from helpers.commands.loop.writable import WritableRepository
 from helpers.inputs.project.changes import located
 from helpers.inputs.project.ignored_goal import ignored_goal_files
@@ -48,7 +50,7 @@ def enter(run: Run, *arguments: str) -> None:
     Loop(root).tell_bash(run, home)
 
 
-def _clean(run: Run) -> tuple[Loop, PinnedGoal, str]:
+def _clean(run: Run) -> tuple[Loop, PinnedGoal, Work]:
     root, home, pinned = run.load("start.json")
     loop, git, goal = Loop(root), WritableRepository(root), goal_now(root, home, pinned)
     head = git.commit_named("HEAD")
@@ -66,30 +68,30 @@ def _clean(run: Run) -> tuple[Loop, PinnedGoal, str]:
     is_ours = any(log_name(stretch.goal) == log for stretch in loop.stretches)
     if log in git.files(head) or (os.path.lexists(os.path.join(root, log)) and not is_ours):
         raise HarnessError(f"{log} is another run's log, and this loop would write over it; rename it")
-    return loop, goal, head
+    return loop, goal, work
 
 
 def refuse_dirty_tree(run: Run) -> None:
-    run.save("head.json", _clean(run)[2])
+    run.save("head.json", _clean(run)[2].head)
 
 
 def pin(run: Run) -> None:
-    loop, goal, head = _clean(run)
+    loop, goal, work = _clean(run)
+    git, head = WritableRepository(loop.root), work.head
     if head != run.load("head.json"):
         raise HarnessError("HEAD moved while the baseline was being measured; start again")
-    git, pinned, found = (
-        WritableRepository(loop.root),
-        run.load("start.json")[2],
-        run.load("baseline/found.json"),
-    )
+    pinned, found = run.load("start.json")[2], run.load("baseline/found.json")
     project = project_at(snapshot_place(run, loop.root))
     files = {name: read_file(os.path.join(loop.root, name), 1 << 62) for name in ignored_goal_files(project)}
     ignored = Tree("", files).encode().decode()
-    baseline = Step("baseline", head, found["score"], steady=found["steady"])
+    baseline = Step("baseline", head, found["score"])
+    known = memory.learnt(run, "base", memory.ignored_digest(loop.root, work.ignored))
     git.exclude([log_name(goal)])
-    loop.save([*loop.stretches, Stretch(git.branch, pinned, goal, ignored, ignored, [baseline])])
+    loop.save([*loop.stretches, Stretch(git.branch, pinned, goal, ignored, ignored, [baseline], known)])
     write_log(loop)
-    spread = "the same in 3 runs" if baseline.steady else "the middle of 3 runs that differ"
+    spread = (
+        f"the same in {found['runs']} runs" if known else f"the middle of {found['runs']} runs that differ"
+    )
     values = {**pinned["settings"], **pinned}
     keys = [*pinned["sources"], *(key for key in ("only", "skip") if pinned[key])]
     settings = [f"{key}={as_typed(values[key])}" for key in keys]

@@ -10,6 +10,7 @@ from typing import Any, Mapping, NamedTuple
 from helpers.base.errors import HarnessError
 from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
+from helpers.commands.loop.memory import Memory
 from helpers.inputs.settings.resolve import record
 from helpers.inputs.settings.table import settings_of
 from helpers.trees.git import Repository
@@ -26,8 +27,6 @@ class Step(NamedTuple):
     score: str  # empty if the change was not measured
     description: str = ""
     reason: str = ""
-    ref: str = ""  # where a reverted change is put away
-    steady: bool = False  # whether every run gave that score
 
 
 class PinnedGoal(NamedTuple):
@@ -50,13 +49,14 @@ class Stretch(NamedTuple):
     ignored_at_start: str  # the goal's ignored files, as an encoded tree
     ignored: str  # the same at the last kept commit
     steps: list[Step]  # the first is the baseline
+    memory: Memory  # of the last kept commit's score
 
     @property
     def kept(self) -> Step:
         return [step for step in self.steps if step.status != "discard"][-1]
 
-    def with_step(self, step: Step) -> Stretch:
-        return self._replace(steps=[*self.steps, step])
+    def with_step(self, step: Step, memory: Memory) -> Stretch:
+        return self._replace(steps=[*self.steps, step], memory=memory)
 
 
 class Loop:
@@ -69,8 +69,8 @@ class Loop:
         try:
             saved = json.loads(read_bytes(path)) if os.path.exists(path) else []
             self.stretches = [
-                Stretch(branch, request, PinnedGoal(*goal), first, last, [Step(*step) for step in steps])
-                for branch, request, goal, first, last, steps in saved
+                one._replace(goal=PinnedGoal(*one.goal), steps=[Step(*step) for step in one.steps])
+                for one in map(Stretch._make, saved)
             ]
         except (ValueError, TypeError):
             raise HarnessError(f"{path} is damaged; remove it, and run `loop.sh start` again") from None

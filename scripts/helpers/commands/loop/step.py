@@ -12,7 +12,7 @@ from typing import Any, Mapping
 from helpers.base import signals
 from helpers.base.errors import HarnessError
 from helpers.base.run import Run
-from helpers.commands.loop import lock
+from helpers.commands.loop import lock, memory
 from helpers.commands.loop.log import write_log
 from helpers.commands.loop.standing import standing
 from helpers.commands.loop.state import Loop, Step, request_run, started_loop
@@ -72,7 +72,9 @@ def prepare(run: Run) -> None:
     if not beyond_notes(loop, work):
         raise HarnessError("there is no change to judge, beyond notes and logs; edit a file, and step again")
     run.save("before.json", _fingerprint(loop, work))
-    request_run(run, stretch.request, {"base": stretch.kept.commit}, pinned=stretch.ignored)
+    digest = memory.ignored_digest(loop.root, work.ignored)
+    known = {"pinned": stretch.ignored, "digest": digest, "remembered": memory.usable(stretch.memory, digest)}
+    request_run(run, stretch.request, {"base": stretch.kept.commit}, **known)
 
 
 def decide(run: Run) -> int:
@@ -105,7 +107,8 @@ def _keep(run: Run, loop: Loop, git: WritableRepository, work: Work, report: Map
     commit = work.commit(f"{message or 'Keep a measured gain'}\n\n{one_line(gain, 400)}")
     git.text("reset", "--quiet", commit, "--")
     step = Step("keep", commit, _score(report), message, "; ".join([gain, *warnings]))
-    loop.save([*loop.stretches[:-1], loop.stretch._replace(ignored=_pins_now(loop)).with_step(step)])
+    known = memory.learnt(run, "head", run.request["digest"])
+    loop.save([*loop.stretches[:-1], loop.stretch._replace(ignored=_pins_now(loop)).with_step(step, known)])
     write_log(loop)
     untested = ", ".join(one["probe"] for one in _findings(report, "SKIP") if one["applies"])
     return [
@@ -125,8 +128,11 @@ def _revert(
         f"{message or 'A reverted change'}\n\n{one_line(reason, 700)}", pins
     )
     git.text("reset", "--quiet", loop.stretch.kept.commit, "--")
-    step = Step("discard", commit, _score(report), message, reason, ref)
-    loop.save([*loop.stretches[:-1], loop.stretch.with_step(step)])
+    step = Step("discard", commit, _score(report), message, reason)
+    known = loop.stretch.memory
+    if report["score_base"] is not None:
+        known = memory.after_revert(run, known, run.request["digest"])
+    loop.save([*loop.stretches[:-1], loop.stretch.with_step(step, known)])
     write_log(loop)
     work.restore()
     write_patch(pins, loop.root)

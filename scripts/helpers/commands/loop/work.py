@@ -43,8 +43,8 @@ class Work:
         untracked = [name.rstrip("/") for name in others]
         new = {name for name in (*marks, *untracked) if name not in old and not is_litter(name)}
         self._new = {name for name in new if not is_record(name)}
-        self._ignored = self._ignored_at_base(old, [name for name in others if name.endswith("/")])
-        self._new -= self._ignored - marks.keys()
+        self.ignored = self._ignored_at_base(old, [name for name in others if name.endswith("/")])
+        self._new -= self.ignored - marks.keys()
         self._own.text("read-tree", self.staged)
         present = set(filter(self._is_there, old | self._new))
         # A submodule that was never cloned is an empty folder.
@@ -127,7 +127,7 @@ class Work:
 
     def restore(self, dry_run: bool = False) -> None:
         """Git refuses if a file has changed since it was read. An ignored file stays, even if staged."""
-        self._update(["--force-remove"], self._ignored)
+        self._update(["--force-remove"], self.ignored)
         tree = self._own.text("write-tree", "--missing-ok")
         self._own.text("read-tree", "-m", "-u", *["--dry-run"] * dry_run, tree, self._base)
 
