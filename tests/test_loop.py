@@ -41,9 +41,10 @@ class LoopCase(Repository):
             self.assertLessEqual(len(said.splitlines()), 10, said)
         return said
 
-    def start(self, files=None, *args, **options):
+    def start(self, files=None, probes=("--only", "bounds,guard,gain"), **options):
+        """Most tests are of the loop's own work, for which the other probes would only cost time."""
         self.commit({**PROJECT, **(files or {})})
-        return self.loop(0, "start", *args, **options)
+        return self.loop(0, "start", *probes, **options)
 
     def step(self, code, files=None, *args, **options):
         return self.loop(code, "step", *args, files=files, **options)
@@ -63,7 +64,7 @@ class LoopCase(Repository):
 
 class Steps(LoopCase):
     def test_a_night(self):
-        self.assertIn("the baseline is 5", self.start())
+        self.assertIn("the baseline is 5", self.start(probes=()))
         self.assertIn("nothing has been kept", self.loop(2, "report"))
         said = self.step(0, WIN, "-m", 'Drop "e"\tfor good')
         self.assertRegex(said, r"(?s)^KEPT as \w{7}: .*5 -> 4.*target <= 2: not met, at 4")
@@ -189,17 +190,18 @@ class WaysRound(LoopCase):
         self.assertIn("NOT MET: score 4", support.run("check_target.py", cwd=self.dir).stdout)
         self.step(0, {"work": "ab\n"})
         said = self.loop(0, "report")
-        self.assertRegex(said, r"(?s)stretch 2 .*unjudged: score.sh.*4 -> 3.*Attempts of stretch 1")
+        self.assertRegex(said, r"(?s)stretch 2 .*unjudged: --only; score.sh.*4 -> 3.*Attempts of stretch 1")
 
     def test_the_holdouts_score_is_shown_nowhere(self):
-        self.start(
-            {"research.md": GOAL + "- Holdout: sh held.sh\n", "held.sh": "echo 7777$(grep -c '[de]' work)\n"}
-        )
+        held = "echo $((77771 * $(grep -c '[de]' work)))\n"
+        self.start({"research.md": GOAL + "- Holdout: sh held.sh\n", "held.sh": held}, probes=())
         said = self.step(0, WIN) + self.step(1, {"work": "a\nd\n"})
         self.assertIn("REVERTED by holdout", said)
         said += self.loop(0, "report", "--report-dir", self.beside) + self.git("log", "--all")
         files = [self.dir / LOG, *self.dir.glob(".git/metric-harness/*"), *self.beside.glob("*.*")]
-        self.assertNotRegex(said + "".join(path.read_text("utf-8") for path in files), r"\b77,?77\d\b")
+        self.assertNotRegex(
+            said + "".join(path.read_text("utf-8") for path in files), r"\b(?:77,?771|155,?542)\b"
+        )
 
 
 class SlowRuns(LoopCase):
@@ -217,7 +219,7 @@ class SlowRuns(LoopCase):
         return len((self.beside / "runs").read_text())
 
     def test_a_steady_score_is_remembered_and_a_kept_head_is_the_next_base(self):
-        self.start({"score.sh": self.score})
+        self.start({"score.sh": self.score}, probes=())
         self.assertEqual(self.runs(1, WORSE), 1)
         self.assertLessEqual(self.runs(0, WIN), 7)  # and one of the guard
         self.assertEqual(self.runs(1, {"work": "a\nb\nc\nx\n"}), 1)
@@ -228,6 +230,12 @@ class SlowRuns(LoopCase):
         self.offset.write_text("-3")
         self.runs(1, WORSE)
         self.assertIn("2 -> 3", self.said)
+
+    def test_a_remembered_score_keeps_its_unit(self):
+        goal = PROJECT["research.md"] + "- Extract: `regex:took (\\S+)`\n"
+        self.start({"work": "a took 2 ms\n", "score.sh": "cat work\n", "research.md": goal})
+        self.step(0, {"work": "a took 900 us\n"})
+        self.step(1, {"work": "a took 4.1 ms\n"})
 
     def test_new_ignored_data_ends_the_memory(self):
         self.start({"score.sh": self.score})

@@ -94,11 +94,16 @@ def _write_attempts(run: Run, loop: Loop, git: WritableRepository) -> None:
     tables.write(run.path("steps.tsv"), "steps", ("status", "score"), scores)
 
 
+def _pins(stretch: Stretch) -> dict[str, object]:
+    """By the names that the goal file and the flags use."""
+    request = stretch.request
+    settings = {**request["settings"], "only": request["only"], "skip": request["skip"]}
+    return {**stretch.goal.fields, **{flag_of(key): value for key, value in settings.items()}}
+
+
 def _differences(git: WritableRepository, old: Stretch, new: Stretch) -> Iterator[str]:
-    before, after = ({**one.request["settings"], **one.request, **one.goal.fields} for one in (old, new))
-    names = [
-        name for name in after if before.get(name) != after[name] and name not in ("settings", "sources")
-    ]
+    before, after = _pins(old), _pins(new)
+    names = [name for name in after if before.get(name) != after[name]]
     if names:
         yield ", ".join(names)
     if old.ignored != new.ignored_at_start:
