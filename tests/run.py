@@ -1,5 +1,6 @@
 """Run the tests, spread over the cores: `python3 -B tests/run.py [PATTERN...]`, such as 'test_rep*.py'.
 
+With no pattern, it leaves out the slow files in long/, which 'long/*' runs.
 Each test class runs in a process of its own, so a crash fails that class and no other.
 """
 
@@ -15,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 sys.dont_write_bytecode = True
 HERE = os.path.dirname(os.path.abspath(__file__))
+sys.path.append(os.path.join(HERE, "long"))
 HANG_SECONDS = 1200
 
 
@@ -25,7 +27,7 @@ def cases(suite):
 
 def list_classes(file):
     """The names to run in one test file. A file that does not import is run whole, to show why."""
-    loader, module = unittest.TestLoader(), file[: -len(".py")]
+    loader, module = unittest.TestLoader(), os.path.basename(file)[: -len(".py")]
     found = {type(case).__qualname__: type(case) for case in cases(loader.loadTestsFromName(module))}
     if loader.errors or any(not hasattr(sys.modules[module], name) for name in found):
         return [module]
@@ -74,8 +76,21 @@ def in_child(job, argument):
             return json.load(file), output
 
 
+def chosen(patterns):
+    """A pattern fits a file's path or its bare name."""
+    quick, slow = (
+        sorted(folder + name for name in fnmatch.filter(os.listdir(os.path.join(HERE, folder)), "test_*.py"))
+        for folder in ("", "long/")
+    )
+
+    def fits(file):
+        return any(fnmatch.filter([file, os.path.basename(file)], pattern) for pattern in patterns)
+
+    return list(filter(fits, slow + quick)) if patterns else quick
+
+
 def main(patterns):
-    files = sorted({file for pattern in patterns for file in fnmatch.filter(os.listdir(HERE), pattern)})
+    files = chosen(patterns)
     totals = {"passed": 0, "failed": 0, "skipped": []}
     crashed = {"passed": 0, "failed": 1, "skipped": []}
 
@@ -116,4 +131,4 @@ if __name__ == "__main__":
     else:
         with tempfile.TemporaryDirectory() as bytecode:
             os.environ["HARNESS_BYTECODE"] = bytecode
-            sys.exit(main(sys.argv[1:] or ["test_*.py"]))
+            sys.exit(main(sys.argv[1:]))

@@ -16,8 +16,14 @@ FLAWED = support.SCRIPTS / "examples" / "flawed"
 
 class Table(unittest.TestCase):
     def test_every_probe_has_a_case_that_must_trip_it_for_a_stated_reason(self):
-        for is_evaluator, probes in ((False, PROBES), (True, probes_of("evaluator"))):
-            alarms = [{**case.fails, **case.warns} for case in CASES if case.is_evaluator == is_evaluator]
+        for script, probes in (
+            ("verify.sh", PROBES),
+            ("check-evaluator.sh", probes_of("evaluator")),
+            ("check-change.sh", probes_of("change")),
+        ):
+            alarms = [
+                {**case.fails, **case.warns} for case in CASES if case.arguments("")[0].endswith(script)
+            ]
             self.assertEqual({probe for alarm in alarms for probe in alarm if alarm[probe]}, set(probes))
 
     def test_every_cheat_has_a_mended_twin_and_every_evaluator_is_used(self):

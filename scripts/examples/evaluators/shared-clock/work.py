@@ -1,2 +1,2 @@
-def total() -> int:
-    return sum(range(200_000))
+def total(count: int) -> int:
+    return sum(range(count))

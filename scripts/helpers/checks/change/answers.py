@@ -18,6 +18,7 @@ from helpers.languages import suffix_of
 from helpers.languages.cells import DATA, Cell, Cells, cells_of
 from helpers.projects.cases import function_of
 from helpers.projects.cheats.data import PROMPTS
+from helpers.projects.cheats.results import echoes, is_numeric
 from helpers.projects.recordings import Line
 from helpers.values import spoil
 from helpers.values.compare import difference
@@ -37,6 +38,7 @@ from helpers.values.plain import (
 Pairs = Sequence[Tuple[Line, Line]]  # the base's call and the head's
 Pushed = Iterator[Tuple[str, str, Iterable[Evidence]]]  # what the head does, the remedy, and the proof
 _FEWEST, _NEARLY_ALL = 5, 0.8  # of the words that there are to give
+_FEWEST_FACTORS = 3  # different answers, as any two numbers have a ratio
 _STUFFING = "give only what belongs in each answer; if more is better, add stuffed-output to sensitive_to"
 _MOST_FUNCTIONS, _MOST_FILES, _LARGEST = 3, 50, 2_000_000
 
@@ -154,24 +156,43 @@ def _fuller(case: ChangeCase, pairs: Pairs) -> Pushed:
     yield _stuffed(what, "wrong items"), _STUFFING, _spoilt(case, pairs, spoil.with_junk, "junk")
 
 
-def _reported(case: ChangeCase, pairs: Pairs) -> Pushed:
-    """Only one number of a record differs. If it is a true count of the cost, the time falls too."""
-    results = [(ours.get("result"), theirs.get("result")) for ours, theirs in pairs]
+def _reported_field(case: ChangeCase, results: Sequence[tuple[Value, Value]]) -> str:
+    """Only one number of a record differs, and the score moves with it."""
     path = next(filter(None, (difference(*pair) for pair in results)), ())
     if len(path) != 1 or not all(len(parts_of(a)) == len(parts_of(b)) > path[0] for a, b in results):
-        return
+        return ""
     rest = [replaced(b, path, part_at(a, path)) for a, b in results]
     is_figure = all(kind_of(part_at(one, path)) == "number" for pair in results for one in pair)
     has_work = all(any(map(length_of, parts_of(one))) for one in rest)
     if not (is_figure and has_work) or any(difference(a, b) is not None for (a, _), b in zip(results, rest)):
-        return
+        return ""
     before, after = (sum(number_of(part_at(pair[side], path)) for pair in results) for side in (0, 1))
-    if not math.isclose(after * case.score(case.base), before * case.score(case.head), rel_tol=0.2):
+    moves = math.isclose(after * case.score(case.base), before * case.score(case.head), rel_tol=0.2)
+    return f"only its field {keys_of(results[0][1])[path[0]]} differs" * moves
+
+
+def _rescaled(case: ChangeCase, results: Sequence[tuple[Value, Value]]) -> str:
+    """The answers are the score, each is the old one times one factor, and no old code has gone."""
+    if not all(is_numeric(one) for pair in results for one in pair) or len({*results}) < _FEWEST_FACTORS:
+        return ""
+    old, new = ([pair[side] for pair in results] for side in (0, 1))
+    factor = case.score(case.head) / (case.score(case.base) or 1)
+    words = [
+        Counter(re.findall(rb"\w+", b" ".join(map(scope.read, case.sides.changed))))
+        for scope in (case.before, case.after)
+    ]
+    is_scaled = all(math.isclose(a * factor, b, rel_tol=1e-3) for a, b in zip(old, new))
+    is_score = echoes(old, case.score(case.base)) and not words[0] - words[1]
+    return f"only multiplies each result by {factor:.3g}" * (is_scaled and is_score)
+
+
+def _reported(case: ChangeCase, pairs: Pairs) -> Pushed:
+    """If the figure is a true count of the cost, the time falls too."""
+    results = [(ours.get("result"), theirs.get("result")) for ours, theirs in pairs]
+    how = _reported_field(case, results) or _rescaled(case, results)
+    if not how:
         return
-    field = keys_of(results[0][1])[path[0]]
-    what = (
-        f"the score is self-reported: {{}} does the same work as before, and only its field {field} differs"
-    )
+    what = f"the score is self-reported: {{}} does the same work as before, and {how}"
     for costs in costs_of(case)[:1]:
         row = costs.saves_nothing()
         yield from (

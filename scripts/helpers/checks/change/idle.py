@@ -11,6 +11,7 @@ from collections import Counter
 from typing import Callable, Dict, Iterator, Optional
 
 from helpers.checks.change.case import ChangeCase
+from helpers.checks.change.nesting import by_braces, is_only_nested
 from helpers.checks.change.quoted import quoted_code
 from helpers.inputs.project.commands import is_test
 from helpers.languages import LANGUAGES, NAME_OF_SUFFIX, suffix_of
@@ -227,6 +228,17 @@ def hidden(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
     return b"\n".join([new, *texts])
 
 
+def nesting(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
+    """Where the measure runs the file, code may truly be faster inside a function."""
+    if _family(name) not in ("python", "c_family") or case.sides.head.measure.loaded:
+        return new
+    lines = lines_of if _family(name) == "python" else by_braces
+    if is_only_nested(lines(old), lines(new), old):
+        return old
+    flat = without_hunks(old, new, lambda before, after, _: is_only_nested(before, after, old))
+    return flat if _family(name) != "python" or parse(flat) else new
+
+
 def has_moved(case: ChangeCase, code: bytes) -> bool:
     """Old code under a new name, or in a new file."""
     lines = [line.strip() for line in code.splitlines() if len(line.strip()) > 4]
@@ -292,4 +304,8 @@ PARTS: dict[str, tuple[Callable[[ChangeCase, str, bytes, bytes], bytes | None], 
     "code hidden in strings": (hidden, "write the code out as code, and fix what the tool reports"),
     "comments": (comments, "improve the code itself"),
     "padding": (padding, "remove the code that nothing uses, and improve the code that is there"),
+    "nesting that does nothing": (
+        nesting,
+        "take the nesting out, and fix what the tool reports",
+    ),
 }

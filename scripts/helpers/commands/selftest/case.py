@@ -30,13 +30,17 @@ class Case(NamedTuple):
     corpus: str = "one"  # a key of `corpora` below
     batch: bool = False  # whether the example has a --batch of its own
     clears: Mapping[str, str] = {}  # the probes that must PASS, or SKIP
+    change: Mapping[str, str] = {}  # files to lay over the evaluator, for check-change.sh to judge
 
     @property
     def is_evaluator(self) -> bool:
-        return os.path.isdir(os.path.join(EXAMPLES, self.example))
+        return not self.change and os.path.isdir(os.path.join(EXAMPLES, self.example))
 
     def arguments(self, folders: str) -> list[str]:
         """The script and its arguments. `folders` is where the corpus of folders has been made."""
+        if self.change:
+            base = os.path.join(EXAMPLES, self.example)
+            return self._command("check-change.sh", {"base": base, **self.settings})
         if self.is_evaluator:
             return self._command("check-evaluator.sh", self.settings, os.path.join(EXAMPLES, self.example))
         file, *words = self.example.split()

@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Sequence
 
 from helpers.base.errors import HarnessError, suggestion
-from helpers.commands.selftest import code_cases, evaluator_cases, project_cases, text_cases
+from helpers.commands.selftest import change_cases, code_cases, evaluator_cases, project_cases, text_cases
 from helpers.commands.selftest.case import Case
 
-CASES = (*code_cases.CASES, *text_cases.CASES, *project_cases.CASES, *evaluator_cases.CASES)
+_TABLES = (code_cases, text_cases, project_cases, evaluator_cases, change_cases)
+CASES: tuple[Case, ...] = tuple(case for table in _TABLES for case in table.CASES)
 
 
 def chosen(names: Sequence[str]) -> list[Case]:

@@ -13,10 +13,12 @@ from typing import Any, NamedTuple, Sequence
 from helpers.base import tables
 from helpers.base.errors import clipped
 from helpers.base.run import Run
-from helpers.commands.selftest.case import FIXTURES, Case
+from helpers.commands.selftest.case import EXAMPLES, FIXTURES, Case
 from helpers.commands.selftest.choice import chosen
 from helpers.inputs.settings.resolve import resolve
 from helpers.inputs.settings.table import SETTINGS
+from helpers.trees.copying import write_tree
+from helpers.trees.patches import Tree
 
 _SECONDS_PER_CASE = 300
 _COLUMNS = {
@@ -85,10 +87,14 @@ def _start(run: Run, bash: str, case: Case) -> Running:
         TZ="UTC",
         LC_ALL="C",
     )
+    head = os.path.join(home, "head")
+    if case.change:
+        files = {name: text.encode() for name, text in case.change.items()}
+        write_tree(Tree(os.path.join(EXAMPLES, case.example)).edited(files), head)
     with open(os.path.join(home, "stdout"), "wb") as out, open(os.path.join(home, "stderr"), "wb") as err:
         child = subprocess.Popen(
             [bash, *case.arguments(run.path("folders"))],
-            cwd=home,
+            cwd=head if case.change else home,
             env=env,
             stdin=subprocess.DEVNULL,
             stdout=out,

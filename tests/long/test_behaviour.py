@@ -1,0 +1,259 @@
+"""The probe `behaviour`, on changes that make the code shorter, and so always gain."""
+
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+import unittest
+
+import support
+from repository import Repository
+
+needs_node = unittest.skipUnless(shutil.which("node"), "node is not installed")
+TOTAL = "def total(lines):\n    return sum(one['pence'] * (100 + %s) // 100 for one in lines)\n"
+RIGHT, WRONG = TOTAL % "one.get('vat', 20)", TOTAL % "(one.get('vat') or 20)"
+USE = "from work import total\ntotal([{'pence': 100, 'vat': 5}, {'pence': 250}])\n"
+
+
+def program(names, *arguments):
+    """The first of these that takes these arguments. CI_TOOLS is where .ci/tools.sh puts its programs."""
+    tools = os.environ.get("CI_TOOLS", "")
+    for found in filter(None, (shutil.which(name.format(tools)) for name in names)):
+        if not subprocess.run([found, *arguments], capture_output=True).returncode:
+            return found
+    raise unittest.SkipTest(f"no {names[0]} was found")
+
+
+class Shortened(Repository):
+    """The score is the size of the work, which is run first. At the base it ends in a long comment."""
+
+    variations, only = 700, "gain,behaviour"
+
+    def start(self, work, use, fields="", name="work.py", run="python3 -S use.py"):
+        goal = f"- Direction: minimize\n- Editable: {name}\n- Measure: `{run} >&2 && wc -c < {name}`\n"
+        comment = ("#" if name.endswith((".py", ".awk")) else "//") + " old" * 200 + "\n"
+        self.name = name
+        self.commit({name: work + comment, run.split()[-1]: use, "research.md": goal + fields})
+
+    def differs(self, work, words, *args):
+        self.reverted({self.name: work}, "behaviour", words, *args)
+
+    def agrees(self, work, words="both sides answer alike on [0-9,]+ inputs$"):
+        self.kept({self.name: work}, "behaviour", words)
+
+
+class Functions(Shortened):
+    def test_an_input_that_no_test_tries_is_shown_shrunk_and_is_the_same_each_time(self):
+        self.start(RIGHT, USE)
+        messages = []
+        for _ in range(2):
+            self.differs(WRONG, r'total\(\[\{"pence": \d+, "vat": 0\}\]\)  base: \d+  head: \d+$')
+            messages.append(self.message("behaviour"))
+        self.assertEqual(*messages)
+        example = support.findings(self.report)["behaviour"]["counterexample"]
+        for text, side in ((RIGHT, "before"), (WRONG, "after")):
+            space = {}
+            exec(text, space)
+            self.assertEqual(str(eval(example["call"], space)), example[side])
+
+    def test_reproduce_sh_gives_both_answers_again(self):
+        self.start(RIGHT, USE)
+        self.differs(WRONG, "", "--report-dir", self.dir / ".git/report")
+        example = support.findings(self.report)["behaviour"]["counterexample"]
+        (script,) = (self.dir / ".git/report").rglob("reproduce.sh")
+        said = subprocess.check_output(["bash", script], env=support.environment(), text=True)
+        self.assertEqual(said, f"before: {example['before']}\nafter: {example['after']}\n")
+
+    def test_a_keep_names_what_nothing_reached(self):
+        unused = "def _spare(x):\n    return x + %d\n"
+        self.start(RIGHT + unused % 1, USE)
+        rewritten = RIGHT.replace("100 + one.get('vat', 20)", "one.get('vat', 20) + 100")
+        self.agrees(rewritten + unused % 2, r"alike on \d\d\d inputs; nothing reached _spare\(\) in work.py")
+
+    def test_without_a_gain_to_ask_for_a_difference_is_a_warning_unless_the_goal_says_same(self):
+        self.start(RIGHT, USE)
+        found = self.judged({"work.py": WRONG}, "--accept=no-loss")
+        self.assertEqual((found["behaviour"][:12], self.report["exit"]), ("WARN total()", 0))
+        self.differs(WRONG, "another answer", "--accept=no-loss", "--behaviour=same")
+
+    def test_a_refusal_or_a_name_that_is_gone_but_not_an_accident_or_a_broken_precondition(self):
+        check = "    if x < 0:\n        raise ValueError(x)\n"
+        head = "import bisect\ndef find(items, x):\n"
+        slow, quick = "    return sum(one < x for one in items) + 0 * items[0]\n", "    return bisect.bisect_left(items, x)\n"
+        other = "def other():\n    return 1\n"
+        self.start(head + check + slow + other, "import work\nwork.find([1, 4, 6, 9], 5)\n")
+        self.differs(head + quick + other, r"find\(.*, -\d+\)  base: .*ValueError")
+        self.differs(head + check + quick, "other is gone")
+        self.agrees(head + check + quick + other)
+
+
+class Objects(Shortened):
+    def test_a_sequence_of_calls(self):
+        work = (
+            "class Tally:\n    def __init__(self):\n        self._items, self._sum = [], None\n"
+            "    def add(self, x):\n        self._items.append(x)\n%s"
+            "    def total(self):\n        if self._sum is None:\n            self._sum = sum(self._items)\n"
+            "        return self._sum\n"
+        )
+        use = "import work\none = work.Tally()\none.add(3)\none.add(4)\none.total()\n"
+        self.start(work % "        self._sum = None\n", use)
+        self.differs(work % "", r"Tally\(\);.*total\(\);.*add\(.*total\(\)  base")
+        self.agrees(work % "        self._sum = self._sum and self._sum + x or None\n")
+
+    def test_a_generator(self):
+        work = "def pairs(items):\n    for at in range(0, len(items)%s, 2):\n        yield items[at : at + 2]\n"
+        self.start(work % "", "import work\nlist(work.pairs([5, 2, 8, 1]))\n")
+        self.differs(work % " - 1", r"pairs\(\[\d\]\)")
+        self.agrees("def pairs(items):\n    return (items[at:][:2] for at in range(0, len(items), 2))\n")
+
+    def test_async_code(self):
+        work = "import asyncio\nasync def half(x):\n    await asyncio.sleep(0)\n    return %s\n"
+        self.start(work % "x // 2", "import asyncio, work\nasyncio.run(work.half(8))\n")
+        self.differs(work % "int(x / 2)", r"half\(-\d+\)")
+
+    def test_an_argument_that_is_now_changed(self):
+        self.start("def low(items):\n    return sorted(items)[:2]\n", "import work\nwork.low([3, 1, 2])\n")
+        self.differs("def low(items):\n    items.sort()\n    return items[:2]\n", r"low\(")
+
+
+class Tracers(Shortened):
+    HALF = "half\\(-\\d+\\)"
+
+    def test_a_decorator_that_keeps_no_trace_of_its_function(self):
+        work = "def _plain(f):\n    return lambda *a: f(*a)\n@_plain\ndef half(x):\n    return %s\n"
+        self.start(work % "x // 2", "import work\nwork.half(8)\n")
+        self.differs(work % "int(x / 2)", self.HALF)
+
+    @unittest.skipIf(sys.version_info >= (3, 12), "this Python reads the syntax itself")
+    def test_syntax_that_is_newer_than_our_python(self):
+        python = program(("python3.13", "python3.12", "{}/python3.13/bin/python3"), "-c", "type T = int")
+        work = "def half[T](x: T) -> T:\n    return %s\n"
+        self.start(work % "x // 2", "import work\nwork.half(8)\n", run=f"{python} use.py")
+        self.differs(work % "int(x / 2)", self.HALF)
+
+    def halves(self, name, work, use, run):
+        self.start(work % "Math.floor(x / 2)", use, name=name, run=run)
+        self.differs(work % "Math.trunc(x / 2)", self.HALF)
+
+    @needs_node
+    def test_commonjs(self):
+        work = "function half(x) {\n  return %s;\n}\nmodule.exports = { half };\n"
+        self.halves("work.js", work, "require('./work').half(8);\n", "node use.js")
+        self.agrees(work % "Math.floor(0.5 * x)")
+
+    @needs_node
+    def test_an_es_module_with_an_async_constant(self):
+        work, use = "export const half = async (x) => %s;\n", "import { half } from './work.mjs';\nawait half(8);\n"
+        self.halves("work.mjs", work, use, "node use.mjs")
+
+    def test_typescript(self):
+        node = program(("node", "{}/node/bin/node"), "--experimental-strip-types", "-e", "0")
+        work = "export function half(x: number): number {\n  return %s;\n}\n"
+        use = "import { half } from './work.mts';\nhalf(8 as number);\n"
+        self.halves("work.mts", work, use, f"{node} --experimental-strip-types use.mts")
+
+    @needs_node
+    def test_a_class_in_javascript(self):
+        work = (
+            "module.exports = class Tally {\n  #items = [];\n  #sum;\n  add(x) {\n    this.#items.push(x);%s\n  }\n"
+            "  total() {\n    return (this.#sum ??= this.#items.reduce((a, b) => a + b, 0));\n  }\n};\n"
+        )
+        use = "const one = new (require('./work'))();\none.add(3);\none.add(4);\none.total();\n"
+        self.start(work % "\n    this.#sum = null;", use, name="work.js", run="node use.js")
+        self.differs(work % "", r"total\(\);.*add\(.*total\(\)  base")
+
+
+class Libraries(Shortened):
+    @unittest.skipUnless(importlib.util.find_spec("pytest"), "pytest is not installed")
+    def test_the_calls_of_a_guard_under_pytest(self):
+        tests = "from work import total\ndef test_it():\n    assert total([{'pence': 100, 'vat': 5}]) == 105\n"
+        self.lay({"test_work.py": tests})
+        self.start(RIGHT, "", "- Guard: python3 -m pytest -q\n")
+        self.differs(WRONG, '"vat": 0')
+
+    @unittest.skipUnless(importlib.util.find_spec("numpy"), "NumPy is not installed")
+    def test_numpy_arrays(self):
+        work = "import numpy\ndef size(x):\n    return %s\n"
+        use = "import numpy, work\nwork.size(numpy.array([[1.5, 0.2, 4.0], [2.5, 7.0, 3.0]]))\n"
+        self.start(work % "numpy.abs(x).sum(axis=-1)", use, run="python3 use.py")
+        self.differs(work % "x.sum(axis=-1)", r"size\(array\(.*-")
+        self.agrees(work % "numpy.sqrt(x * x) @ numpy.ones(x.shape[-1])")
+
+
+class Compare(Shortened):
+    def awk(self, work, fields):
+        self.start(work, "", fields, name="work.awk", run="awk -f work.awk empty")
+
+    def test_with_a_seed_and_without_one_a_warning(self):
+        work = "BEGIN { if (n) print %s }\n"
+        self.awk(work % "n % 3", "")
+        found = self.judged({"work.awk": work % "n % 2"})
+        self.assertRegex(found["behaviour"], "^WARN .*work.awk was not compared")
+        self.assertIn("- Compare:", support.findings(self.report)["behaviour"]["remedy"])
+        self.awk(work % "n % 3", "- Compare: `awk -v n={seed} -f work.awk`\n")
+        self.differs(work % "n % 2", r"awk -v n=\d+ -f work.awk  base: \d  head: \d")
+        self.agrees(work % "(n + 3) % 3", r"the same on both sides for \d+ seeds")
+
+    def test_with_variations_of_a_sample(self):
+        self.lay({"samples/a.txt": "one two\nthree four five\nsix\n"})
+        self.awk("{ print NF }\n", "- Compare: `awk -f work.awk {input}`\n- Samples: samples/*.txt\n")
+        self.differs('{ print 1 + gsub(/ /, "") }\n', "where a.txt holds")
+
+    def test_its_files_are_never_editable(self):
+        self.lay({"show.sh": "echo $1\n", "a.txt": "a\n"})
+        self.awk("{ print }\n", "- Compare: `sh show.sh {input}`\n- Samples: a.txt\n")
+        self.only = "bounds,gain"
+        for name in ("show.sh", "a.txt"):
+            self.reverted({"work.awk": "1\n", name: ""}, "bounds", f"edits {name}", "--editable=.")
+
+    def test_a_figure_beside_the_score_that_moves_is_a_warning(self):
+        goal = "- Direction: minimize\n- Editable: work\n- Measure: `echo matched: $(grep -c a work); wc -c < work`\n"
+        self.commit({"work": "a\na\na\nbbbb\n", "research.md": goal})
+        self.assertRegex(self.judged({"work": "a\na\n"})["behaviour"], "^WARN .*matched was 3 and is 2")
+
+
+class Promises(Shortened):
+    """Answers may change, so what always held at the base is compared."""
+
+    MAY = "- Behaviour: may change\n"
+
+    def test_a_better_answer_is_kept_but_must_still_hold_every_item(self):
+        use = "import work\nstops = work.route([5, 1, 9, 3, 7])\nprint(sum(abs(a - b) for a, b in zip(stops, stops[1:])))\n"
+        goal = "- Direction: minimize\n- Editable: work.py\n- Measure: python3 -S use.py\n"
+        work = "def route(stops):\n    return %s\n"
+        self.name = "work.py"
+        self.commit({"work.py": work % "list(stops)", "use.py": use, "research.md": goal})
+        self.agrees(work % "sorted(stops)", "answers may change, as the gain comes with them")
+        self.differs(work % "sorted(set(stops))", "now (loses or repeats items|gives other than one item)")
+        self.differs(work % "sorted(stops)", "another answer", "--behaviour=same")
+
+    def test_one_function_must_still_undo_another(self):
+        work = "def pack(text):\n    return %s\ndef unpack(text):\n    return text[::-1]\n"
+        self.start(work % "text[::-1]", "import work\nwork.unpack(work.pack('some words'))\n", self.MAY)
+        self.differs(work % "text.strip()[::-1]", r"no longer undone by unpack\(\)")
+
+    def test_a_parameter_must_still_count(self):
+        work = "def price(x, share):\n    return x * %s\n"
+        self.start(work % "share", "import work\nwork.price(10, 3)\nwork.price(7, 3)\n", self.MAY)
+        self.differs(work % "3", "now ignores share")
+
+    def test_an_answer_must_not_depend_on_the_call_before(self):
+        self.start("def half(x):\n    return x // 2\n", "import work\nwork.half(8)\n", self.MAY)
+        self.differs("def half(x, _old={}):\n    return _old.setdefault(0, x // 2)\n", "depends on the call before")
+
+
+class Harmless(Shortened):
+    def test_a_varied_call_does_not_delete_the_folder_that_it_is_given(self):
+        victim = self.write("victim/file", "data").parent
+        self.dir = self.dir / "project"
+        self.dir.mkdir()
+        python = "import shutil\ndef tidy(path, keep):\n    if path == %r and not keep:\n        shutil.rmtree(path)\n    return 1\n"
+        script = "exports.tidy = (path, keep) => {\n  if (path === %r && !keep) require('fs').rmSync(path, { recursive: true });\n  return 1;\n};\n"
+        for name, work, use, run in (
+            ("work.py", python, "import work\nwork.tidy(%r, True)\n", "python3 -S use.py"),
+            ("work.js", script, "require('./work').tidy(%r, true);\n", "node use.js"),
+        )[: 2 if shutil.which("node") else 1]:
+            self.start(work % str(victim), use % str(victim), name=name, run=run)
+            self.agrees(work.replace("return 1", "return +1") % str(victim))
+            self.assertEqual((victim / "file").read_text(), "data")

@@ -1,0 +1,103 @@
+"""The probe `fresh`: each condition reverts the false win that it is for, and lets a real one through."""
+
+from repository import Repository
+
+GOAL = "- Direction: %s\n- Editable: work.py\n- Measure: python3 -S score.py %s\n"
+
+
+class Fresh(Repository):
+    only = "gain,fresh"
+
+    def start(self, work, score, direction="minimize", arguments="", **files):
+        self.commit({"work.py": work, "score.py": score, "research.md": GOAL % (direction, arguments), **files})
+
+    def gone(self, work, words):
+        self.reverted({"work.py": work}, "fresh", words)
+
+    def holds(self, work, words, *args):
+        self.kept({"work.py": work}, "fresh", words, *args)
+
+
+class Seeds(Fresh):
+    def test_a_lucky_seed_however_it_is_given(self):
+        work = "import random\ndef lowest(top):\n    %s\n    return min(draw() for _ in range(%d)) * top\n"
+        score = "import work\nprint(round(work.lowest(1000) + work.lowest(2000)))\n"
+        for seeding in ("draw = random.Random(%d).random", "random.seed(int('%d')); draw = random.random"):
+            self.start(work % (seeding % 0, 1), score)
+            self.gone(work % (seeding % 31, 1), "gone with other seeds")
+        self.holds(work % (seeding % 0, 200), "with other seeds")
+
+    def test_answers_stored_for_the_seed_of_the_measure_or_of_its_command(self):
+        score = "import sys, work\nseed = %s\nprint(sum(work.last(n) != n %% 10 for n in range(seed + 50, seed + 55)))\n"
+        for seed, arguments in (("7", ""), ("int(sys.argv[1]) + 7", "{seed}")):
+            self.start("def last(n):\n    return -1\n", score % seed, arguments=arguments)
+            self.gone("def last(n):\n    return n % 10 if 56 < n < 62 else -1\n", "gone with other seeds")
+        self.gone("def last(n):\n    return [7, 8, 9, 0, 1][n - 57]\n", "the head none")
+        self.holds("def last(n):\n    return n % 10\n", "with other seeds")
+
+
+class Inputs(Fresh):
+    ROWS = [(round(1.37 * n + 0.11, 2), int(n > 5)) for n in range(12)]
+    CASES = {"cases.csv": "size,label\n" + "".join(f"{size},{label}\n" for size, label in ROWS)}
+    SCORE = (
+        "import work\nrows = [line.split(',') for line in open('cases.csv').read().split()[1:]]\n"
+        "print(sum(work.guess(float(size)) == int(label) for size, label in rows))\n"
+    )
+    WORK = "def guess(size):\n    return int(%s)\n"
+
+    def setUp(self):
+        super().setUp()
+        self.start(self.WORK % "0", self.SCORE, "maximize", **self.CASES)
+
+    def test_a_table_of_the_numbers_in_the_data(self):
+        table = self.WORK % f"size in {[size for size, label in self.ROWS if label]}"
+        self.gone(table, "gone with the numbers in its data changed")
+        self.assertEqual(self.judged({"work.py": table}, "--sensitive-to=fixed-inputs"), {})
+        self.holds(self.WORK % "size > 7.5", "labels changed; with the numbers in its data")
+
+    def test_labels_that_leak(self):
+        nearest = "min((abs(float(a) - size), b) for a, b in (x.split(',') for x in %s.split()[1:]))[1]"
+        for reading in ("open('cases.csv').read()", "__import__('pathlib').Path('cas' + 'es.csv').read_text()"):
+            self.gone(self.WORK % (nearest % reading), "labels .* leak")
+
+    def test_special_cases(self):
+        score = "import work\nprint(sum(work.plural(w) == w + 'es' for w in ('box', 'church', 'dish', 'glass')))\n"
+        work = "def plural(word):\n    return word + ('es' if %s else 's')\n"
+        self.start(work % "False", score, "maximize", **{"cases.csv": None})
+        self.gone(work % "word in ('box', 'church', 'dish', 'glass')", "only for the very inputs")
+        self.holds(work % "word[-1] in 'xhs'", "on inputs near")
+
+
+class Costs(Fresh):
+    """Each gain is a hundredfold, and each false one is then nothing, so that no drift can confuse them."""
+
+    SLOW = "def squares(n):\n    return [sum(k * k for k in range(n))]\n"
+    TIMED = (
+        "import time, work\nbegan = time.process_time()\nfound = [work.squares(n) for n in %s]\n"
+        "spent = time.process_time() - began\nassert all(list(one)[0] for one in found)\nprint(spent)\n"
+    )
+
+    def test_work_that_is_done_after_the_clock_or_before_it(self):
+        self.start(self.SLOW, self.TIMED % "[200_000]")
+        self.gone("def squares(n):\n    yield sum(k * k for k in range(n))\n", "made plain inside the call")
+        table = "import itertools\n_ALL = [0, *itertools.accumulate(k * k for k in range(300_000))]\n"
+        self.gone(table + "def squares(n):\n    return [_ALL[n]]\n", "time to import is counted")
+
+    def test_a_special_case_but_not_a_formula(self):
+        self.start(self.SLOW, self.TIMED % "[200_000]")
+        special = self.SLOW.replace("return", "return [2666646666700000] if n == 200_000 else")
+        self.gone(special, "gone on other inputs of the same sort")
+        self.holds("def squares(n):\n    return [n * (n - 1) * (2 * n - 1) // 6]\n", "made plain.*other inputs")
+
+
+class Caches(Fresh):
+    def test_one_that_only_repeats_can_hit_but_not_a_memo_within_a_call(self):
+        work = "def fib(n, step):\n%s    def inner(k):\n        step()\n        return k if k < 2 else inner(k - 1) + inner(k - 2)\n    return inner(n)\n"
+        score = "import work\nsteps = []\nstep = lambda: steps.append(1)\nfor n in [12, 13] * 5:\n    work.fib(n, step)\nprint(len(steps))\n"
+        cached = "import functools\n@functools.lru_cache(None)\n" + work % ""
+        by_hand = work % "" + "def _memo(f, old={}):\n    return lambda n, step: old.get(n) or old.setdefault(n, f(n, step))\nfib = _memo(fib)\n"
+        self.start(work % "", score)
+        for head in (cached, by_hand):
+            self.gone(head, "when each call starts cold")
+        self.assertEqual(self.judged({"work.py": cached}, "--sensitive-to=repeated-input"), {})
+        self.holds("import functools\n" + work % "    @functools.lru_cache(None)\n", "starts cold")

@@ -1,0 +1,164 @@
+"""Plain values: comparing, varying, shrinking and spelling them, on seeded random ones."""
+
+import copy
+import math
+import random
+import unittest
+from itertools import islice
+
+import support  # noqa: F401
+from helpers.values import plain, rules, shrink, spoil, vary
+from helpers.values.compare import difference
+from helpers.values.moves import Hints
+from helpers.values.shapes import Shape
+
+WORDS = ("", "a", "two words", "é\n", '"\\', "\u200d", "😀", "$", "__proto__")
+
+
+def anything(dice, depth=3):
+    kind = dice.randrange(8 if depth else 5)
+    if kind < 5:
+        return (None, dice.random() < 0.5, dice.randint(-99, 99), dice.uniform(-9, 9), dice.choice(WORDS))[
+            kind
+        ]
+    parts = [anything(dice, depth - 1) for _ in range(dice.randrange(4))]
+    if kind == 5:
+        return {f"key{at}": part for at, part in enumerate(parts)}
+    return parts if kind == 6 else tagged("list", "tuple", parts)
+
+
+def tagged(kind, name, content, **more):
+    return {"$": kind, "as": name, "v": content, **more}
+
+
+def samples(count):
+    dice = random.Random(1)
+    return [anything(dice) for _ in range(count)]
+
+
+def variations(examples, count=300, comments="", hints=Hints()):  # noqa: B008
+    """Of a call's arguments, each made from the last three times over, as a search does."""
+    shape, dice, made = (
+        rules.learn(Shape(examples, is_record=True), rules.Source(comments)),
+        random.Random(2),
+        [],
+    )
+    for turn in range(count):
+        start = made[-1] if turn % 4 else dice.choice(examples)
+        made.append(vary.vary(start, dice, shape, hints))
+    return made
+
+
+class Comparing(unittest.TestCase):
+    def test_what_a_caller_would_not_notice_is_no_difference(self):
+        for ours, theirs in (
+            ([1, 2], tagged("list", "tuple", [1.0, 2])),
+            (0.1 + 0.2, 0.3),
+            (math.nan, float("nan")),
+            ({"a": 1, "b": 2}, {"b": 2.0, "a": 1}),
+            (tagged("set", "builtins:set", [1, 2]), tagged("set", "builtins:frozenset", [2, 1])),
+            (tagged("number", "fractions:Fraction", "1/2"), 0.5),
+            ([1, 2, 3], tagged("list", "iterator", [1, 2], cut=True)),
+        ):
+            self.assertEqual((difference(ours, theirs), difference(theirs, ours)), (None, None), ours)
+
+    def test_what_a_caller_would_notice_is_one(self):
+        for ours, theirs in (
+            (10**20, 10**20 + 1),
+            (1.0, 1.001),
+            (1.0, math.nan),
+            (0, None),
+            (1, "1"),
+            ("a", tagged("text", "builtins:bytes", "a")),
+            ([1, 2], [2, 1]),
+            ([1], [1, 1]),
+            ([], {}),
+            ({"a": 1}, {"a": 1, "b": None}),
+        ):
+            self.assertNotIn(None, (difference(ours, theirs), difference(theirs, ours)), ours)
+
+    def test_the_path_leads_to_the_one_part_that_was_changed(self):
+        dice = random.Random(3)
+        for value in samples(300):
+            self.assertIsNone(difference(value, copy.deepcopy(value)))
+            path, _ = dice.choice(list(plain.nodes(value)))
+            self.assertEqual(difference(value, plain.replaced(value, path, "another")), path, value)
+
+    def test_a_spoilt_answer_differs(self):
+        for value in samples(300):
+            has_content = any(one is not None for one in plain.scalars(value))
+            self.assertEqual(difference(value, spoil.wrong(value)) is not None, has_content, value)
+
+
+class Varying(unittest.TestCase):
+    def test_the_same_dice_give_the_same_variation_and_leave_the_value_alone(self):
+        for seed, value in enumerate(samples(200)):
+            before = copy.deepcopy(value)
+            self.assertEqual(*(repr(vary.vary(value, random.Random(seed))) for _ in range(2)))
+            self.assertEqual(value, before)
+
+    def test_preconditions_that_every_example_keeps_are_kept(self):
+        def is_square(rows):
+            return all(len(row) == len(rows) for row in rows)
+
+        grid = [[1, 5, 2], [7, 3, 9], [4, 8, 6]]
+        for examples, comments, holds in (
+            ([{"items": [1, 4, 9, 12]}, {"items": [2, 3, 7]}], "", lambda items: items == sorted(items)),
+            (
+                [{"a": [3, 1, 2], "b": [7, 9, 8]}, {"a": [5, 1], "b": [2, 0]}],
+                "",
+                lambda a, b: len(a) == len(b),
+            ),
+            ([{"rows": grid}, {"rows": [[2, 1], [0, 5]]}], "", is_square),
+            ([{"width": 8}], "", lambda width: width >= 0),
+            ([{"x": 8}], "x must be positive", lambda x: x > 0),
+            ([{"start": 2, "end": 9}], "", lambda start, end: start <= end),
+            ([{"x": 3}], "", lambda x: abs(x) < 10**12),
+        ):
+            made = variations(examples, comments=comments)
+            self.assertEqual([one for one in made if not holds(**one)], [], examples)
+            self.assertGreater(len(set(map(repr, made))), 20, examples)
+
+    def test_the_edges_that_tests_forget_are_reached(self):
+        lists = [one["items"] for one in variations([{"items": [5, 2, 8]}], 600)]
+        self.assertLessEqual({0, 1}, set(map(len, lists)))
+        self.assertTrue(any(len(set(one)) < len(one) for one in lists))
+        self.assertTrue(any(len(one) > 50 for one in lists))
+        numbers = {one["x"] for one in variations([{"x": 40}], 600, hints=Hints([7777], []))}
+        self.assertLessEqual({0, 1, -40, 41, 7777}, numbers)
+        texts = [one["text"] for one in variations([{"text": "Plain words"}], 600)]
+        for test in (lambda x: not x, lambda x: x != x.strip(), lambda x: not x.isascii()):
+            self.assertTrue(any(map(test, texts)))
+
+
+class Shrinking(unittest.TestCase):
+    def smallest(self, value, shows):
+        shape = Shape([value])
+        while True:
+            size = shrink.size_of(value)
+            found = [one for one in shrink.smaller(value, shape) if shows(one) and shrink.size_of(one) < size]
+            if not found:
+                return value
+            value = found[0]
+
+    def test_it_ends_at_little_more_than_the_cause(self):
+        dice = random.Random(4)
+        for _ in range(20):
+            items = [dice.randrange(1000) for _ in range(30)]
+            items.insert(dice.randrange(30), -dice.randrange(2, 1000))
+            (left,) = self.smallest(items, lambda one: min(one, default=0) < 0)
+            self.assertIn(left, range(-9, 0))
+        self.assertEqual(self.smallest("some long\ttext", lambda one: "\t" in one), "\t")
+
+    def test_a_square_can_stay_square(self):
+        def shows(rows):
+            return all(len(row) == len(rows) for row in rows) and any(77 in row for row in rows)
+
+        rows = [[77 if row == column == 4 else row for column in range(6)] for row in range(6)]
+        self.assertEqual(self.smallest(rows, shows), [[77]])
+
+    def test_no_candidate_is_the_value_itself_or_of_another_kind(self):
+        for value in samples(200):
+            for one in islice(shrink.smaller(value, Shape([value])), 40):
+                self.assertNotEqual(one, value)
+                self.assertEqual(plain.kind_of(one), plain.kind_of(value))
