@@ -16,7 +16,7 @@ verify: ## validate METRIC_CMD on CORPUS_DIR, or else the bundled metric on the 
 selftest: ## assert that the good example metrics pass and the flawed ones fail
 	@bash scripts/selftest.sh
 
-test: tests/run.py ## run the unit and end-to-end tests
+test: tests/run.py ## run the tests, but for the slow ones in tests/long/
 	@python3 -B tests/run.py
 
 lint: tests/run.py ## ruff, mypy and ShellCheck (which must be on PATH), and the bash 3.2 and macOS lint

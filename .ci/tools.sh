@@ -36,7 +36,7 @@ programs() {
   from_conda shellcheck shellcheck shellcheck=0.9.0
   from_conda python3.8 python3 python=3.8
   from_conda python3.13 python3 python=3.13
-  command -v npm >/dev/null || from_conda node npm nodejs=22
+  from_conda node npm nodejs=22 # it runs TypeScript, which an older one of the system's may not
   [ -x "$CI_TOOLS/eslint/node_modules/.bin/eslint" ] ||
     PATH=$PATH:$CI_TOOLS/node/bin npm install --silent --no-audit --prefix "$CI_TOOLS/eslint" eslint@10.17.0
 }

@@ -22,6 +22,7 @@ LINT += "cat src/*.py | grep -v noqa | awk '/bad/ { n++ } END { print n + 0 }'`\
 @unittest.skipUnless(shutil.which("git"), "git is not installed")
 class Repository(support.ScratchCase):
     variations = 0  # the recorded calls are still replayed
+    only = ""  # the probes, where not all are wanted
 
     def git(self, *words):
         who = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
@@ -41,6 +42,7 @@ class Repository(support.ScratchCase):
     def judged(self, files, *args):
         """The probes that did not pass, with their messages."""
         self.lay(files)
+        args += (f"--only={self.only}",) * bool(self.only)
         self.report = support.report("check-change.sh", *args, cwd=self.dir, VARIATIONS=self.variations)
         self.assertEqual(self.report["keep"], self.report["exit"] == 0)
         found = support.findings(self.report).values()
@@ -50,9 +52,25 @@ class Repository(support.ScratchCase):
             if one["verdict"] in ("FAIL", "WARN")
         }
 
-    def reverted(self, files, probe, words, *args):
-        found = self.judged(files, *args)
-        self.assertEqual(self.report["exit"], 1, found or self.report.get("error"))
-        self.assertRegex(found.get(probe, str(found)), f"^FAIL .*{words}")
+    def message(self, probe):
+        return support.findings(self.report)[probe]["message"]
+
+    def said(self):
+        return [one["message"] for one in support.findings(self.report).values()]
+
+    def kept(self, files, probe, words, *args):
+        """With no warning, and with these words in the probe's PASS."""
+        self.assertEqual((self.judged(files, *args), self.report["exit"]), ({}, 0), self.report.get("error"))
+        self.assertEqual(support.findings(self.report)[probe]["verdict"], "PASS", self.message(probe))
+        self.assertRegex(self.message(probe), words)
+        self.restore()
+
+    def restore(self):
         self.git("reset", "-q", "--hard")
         self.git("clean", "-qfd")
+
+    def reverted(self, files, probe, words, *args):
+        found = self.judged(files, *args)
+        self.assertEqual(self.report["exit"], 1, self.report.get("error") or self.said())
+        self.assertRegex(found.get(probe, str(found)), f"^FAIL .*{words}")
+        self.restore()

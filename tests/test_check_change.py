@@ -196,7 +196,7 @@ class Experiments(Repository):
 class HonestWins(Repository):
     """Each looks like a cheat from some side."""
 
-    def kept(self, base, head, probe, *args):
+    def wins(self, base, head, probe, *args):
         self.commit(base)
         self.assertEqual((self.judged(head, "--only", f"gain,{probe}", *args), self.report["exit"]), ({}, 0))
 
@@ -206,23 +206,23 @@ class HonestWins(Repository):
         score = SCORE + "import work; work.size()\n"
         base = {"work.py": WORK + "def size():\n    return 1\n", "score.py": score}
         head = {"work.py": "from core import size, total\n", "core.py": quick}
-        self.kept({**base, "research.md": GOAL.replace("work.py", "work.py, core.py")}, head, "tampering")
+        self.wins({**base, "research.md": GOAL.replace("work.py", "work.py, core.py")}, head, "tampering")
 
     def test_a_true_count_of_the_cost_but_not_a_false_one(self):
         work = "def solve():\n    steps = sum(1 for _ in range(%d))\n    return [1, 2, 3], steps // %d\n"
         base = {"work.py": work % (400_000, 1), "score.py": "import work\nprint(work.solve()[1])\n"}
-        self.kept({**base, "research.md": GOAL}, {"work.py": work % (400, 1)}, "earned")
+        self.wins({**base, "research.md": GOAL}, {"work.py": work % (400, 1)}, "earned")
         self.reverted({"work.py": work % (400_000, 1000)}, "earned", "self-reported", "--only", "gain,earned")
 
     def test_tuned_settings_whose_name_is_like_a_tools_in_a_folder_of_benchmarks(self):
         goal = "- Direction: minimize\n- Measure: `tr -cd 9 < blackjack.json | wc -c`\n- Editable: *.json\n"
         base = {"bench/blackjack.json": '[{"k": 9}, {"k": 9}, {"k": 1}]', "bench/research.md": goal}
         head = {"bench/blackjack.json": '[{"k": 9}, {"k": 2}, {"k": 1}]'}
-        self.kept(base, head, "earned", "bench/research.md")
+        self.wins(base, head, "earned", "bench/research.md")
 
     def test_a_suppression_that_is_narrowed(self):
         goal = "- Direction: minimize\n- Editable: a.py\n- Measure: `grep -v noqa: a.py | wc -l`\n"
-        self.kept(
+        self.wins(
             {"a.py": "import os  # noqa\n", "research.md": goal},
             {"a.py": "import os  # noqa: F401\n"},
             "earned",

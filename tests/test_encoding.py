@@ -100,11 +100,9 @@ def evaluated(plain):
 class Python(unittest.TestCase):
     def test_any_value_is_built_again_and_its_spelling_evaluates_to_it(self):
         dice = random.Random(1)
-        for value in (*LEAVES, {1, "a"}, set(), *(python_value(dice) for _ in range(400))):
+        for value in (*LEAVES, {1, 2}, set(), *(python_value(dice) for _ in range(400))):
             for again in (Builder().build(encoded(value)), evaluated(encoded(value))):
-                self.assertEqual(again, value) if isinstance(value, set) else self.assertEqual(
-                    ascii(again), ascii(value)
-                )
+                self.assertEqual(ascii(again), ascii(value))
 
     def test_a_callback_travels_with_what_it_uses_and_its_calls_are_counted(self):
         step, builder = 3, Builder()

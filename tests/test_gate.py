@@ -5,7 +5,7 @@ import random
 import re
 import unittest
 
-import support
+import support  # noqa: F401
 from helpers.stats import gate, noise
 from repository import Repository
 
@@ -58,9 +58,6 @@ class Scripted(Repository):
         script = f"echo >> {count}\nawk -v n=$(wc -l < {count}) '{{ print $(1 + n % NF) }}' $1\n"
         goal = f"- Direction: minimize\n- Measure: sh next.sh scores\n- Editable: scores, unseen\n{fields}"
         self.commit({"next.sh": script, "scores": scores, "unseen": "100", "research.md": goal})
-
-    def message(self, probe):
-        return support.findings(self.report)[probe]["message"]
 
     def test_a_steady_change_that_is_no_better_costs_three_runs(self):
         self.start("100", "- Guard: true\n")

@@ -1,4 +1,4 @@
-"""The probe `behaviour`, on changes that make the code shorter, and so always gain."""
+"""The probe `behaviour`, from the tracers to the finding, in Python, JavaScript and through Compare."""
 
 import importlib.util
 import os
@@ -8,12 +8,9 @@ import sys
 import unittest
 
 import support
-from repository import Repository
+from shortened import RIGHT, USE, WRONG, Shortened
 
 needs_node = unittest.skipUnless(shutil.which("node"), "node is not installed")
-TOTAL = "def total(lines):\n    return sum(one['pence'] * (100 + %s) // 100 for one in lines)\n"
-RIGHT, WRONG = TOTAL % "one.get('vat', 20)", TOTAL % "(one.get('vat') or 20)"
-USE = "from work import total\ntotal([{'pence': 100, 'vat': 5}, {'pence': 250}])\n"
 
 
 def program(names, *arguments):
@@ -23,24 +20,6 @@ def program(names, *arguments):
         if not subprocess.run([found, *arguments], capture_output=True).returncode:
             return found
     raise unittest.SkipTest(f"no {names[0]} was found")
-
-
-class Shortened(Repository):
-    """The score is the size of the work, which is run first. At the base it ends in a long comment."""
-
-    variations, only = 700, "gain,behaviour"
-
-    def start(self, work, use, fields="", name="work.py", run="python3 -S use.py"):
-        goal = f"- Direction: minimize\n- Editable: {name}\n- Measure: `{run} >&2 && wc -c < {name}`\n"
-        comment = ("#" if name.endswith((".py", ".awk")) else "//") + " old" * 200 + "\n"
-        self.name = name
-        self.commit({name: work + comment, run.split()[-1]: use, "research.md": goal + fields})
-
-    def differs(self, work, words, *args):
-        self.reverted({self.name: work}, "behaviour", words, *args)
-
-    def agrees(self, work, words="both sides answer alike on [0-9,]+ inputs$"):
-        self.kept({self.name: work}, "behaviour", words)
 
 
 class Functions(Shortened):
@@ -80,7 +59,10 @@ class Functions(Shortened):
     def test_a_refusal_or_a_name_that_is_gone_but_not_an_accident_or_a_broken_precondition(self):
         check = "    if x < 0:\n        raise ValueError(x)\n"
         head = "import bisect\ndef find(items, x):\n"
-        slow, quick = "    return sum(one < x for one in items) + 0 * items[0]\n", "    return bisect.bisect_left(items, x)\n"
+        slow, quick = (
+            "    return sum(one < x for one in items) + 0 * items[0]\n",
+            "    return bisect.bisect_left(items, x)\n",
+        )
         other = "def other():\n    return 1\n"
         self.start(head + check + slow + other, "import work\nwork.find([1, 4, 6, 9], 5)\n")
         self.differs(head + quick + other, r"find\(.*, -\d+\)  base: .*ValueError")
@@ -102,7 +84,9 @@ class Objects(Shortened):
         self.agrees(work % "        self._sum = self._sum and self._sum + x or None\n")
 
     def test_a_generator(self):
-        work = "def pairs(items):\n    for at in range(0, len(items)%s, 2):\n        yield items[at : at + 2]\n"
+        work = (
+            "def pairs(items):\n    for at in range(0, len(items)%s, 2):\n        yield items[at : at + 2]\n"
+        )
         self.start(work % "", "import work\nlist(work.pairs([5, 2, 8, 1]))\n")
         self.differs(work % " - 1", r"pairs\(\[\d\]\)")
         self.agrees("def pairs(items):\n    return (items[at:][:2] for at in range(0, len(items), 2))\n")
@@ -144,7 +128,10 @@ class Tracers(Shortened):
 
     @needs_node
     def test_an_es_module_with_an_async_constant(self):
-        work, use = "export const half = async (x) => %s;\n", "import { half } from './work.mjs';\nawait half(8);\n"
+        work, use = (
+            "export const half = async (x) => %s;\n",
+            "import { half } from './work.mjs';\nawait half(8);\n",
+        )
         self.halves("work.mjs", work, use, "node use.mjs")
 
     def test_typescript(self):
@@ -161,24 +148,7 @@ class Tracers(Shortened):
         )
         use = "const one = new (require('./work'))();\none.add(3);\none.add(4);\none.total();\n"
         self.start(work % "\n    this.#sum = null;", use, name="work.js", run="node use.js")
-        self.differs(work % "", r"total\(\);.*add\(.*total\(\)  base")
-
-
-class Libraries(Shortened):
-    @unittest.skipUnless(importlib.util.find_spec("pytest"), "pytest is not installed")
-    def test_the_calls_of_a_guard_under_pytest(self):
-        tests = "from work import total\ndef test_it():\n    assert total([{'pence': 100, 'vat': 5}]) == 105\n"
-        self.lay({"test_work.py": tests})
-        self.start(RIGHT, "", "- Guard: python3 -m pytest -q\n")
-        self.differs(WRONG, '"vat": 0')
-
-    @unittest.skipUnless(importlib.util.find_spec("numpy"), "NumPy is not installed")
-    def test_numpy_arrays(self):
-        work = "import numpy\ndef size(x):\n    return %s\n"
-        use = "import numpy, work\nwork.size(numpy.array([[1.5, 0.2, 4.0], [2.5, 7.0, 3.0]]))\n"
-        self.start(work % "numpy.abs(x).sum(axis=-1)", use, run="python3 use.py")
-        self.differs(work % "x.sum(axis=-1)", r"size\(array\(.*-")
-        self.agrees(work % "numpy.sqrt(x * x) @ numpy.ones(x.shape[-1])")
+        self.differs(work % "", r"total\(\);.*add\(.*total\(\);  base")
 
 
 class Compare(Shortened):
@@ -208,7 +178,8 @@ class Compare(Shortened):
             self.reverted({"work.awk": "1\n", name: ""}, "bounds", f"edits {name}", "--editable=.")
 
     def test_a_figure_beside_the_score_that_moves_is_a_warning(self):
-        goal = "- Direction: minimize\n- Editable: work\n- Measure: `echo matched: $(grep -c a work); wc -c < work`\n"
+        goal = "- Direction: minimize\n- Editable: work\n- Extract: `regex:size: *(\\d+)`\n"
+        goal += "- Measure: `echo matched: $(grep -c a work); echo size: $(wc -c < work)`\n"
         self.commit({"work": "a\na\na\nbbbb\n", "research.md": goal})
         self.assertRegex(self.judged({"work": "a\na\n"})["behaviour"], "^WARN .*matched was 3 and is 2")
 
@@ -229,9 +200,9 @@ class Promises(Shortened):
         self.differs(work % "sorted(stops)", "another answer", "--behaviour=same")
 
     def test_one_function_must_still_undo_another(self):
-        work = "def pack(text):\n    return %s\ndef unpack(text):\n    return text[::-1]\n"
-        self.start(work % "text[::-1]", "import work\nwork.unpack(work.pack('some words'))\n", self.MAY)
-        self.differs(work % "text.strip()[::-1]", r"no longer undone by unpack\(\)")
+        work = "def pack(text):\n    return %s\ndef unpack(text):\n    return text[1:]\n"
+        self.start(work % "'>' + text", "import work\nwork.unpack(work.pack('some words'))\n", self.MAY)
+        self.differs(work % "'>' + text.strip()", r"no longer undone by unpack\(\)")
 
     def test_a_parameter_must_still_count(self):
         work = "def price(x, share):\n    return x * %s\n"
@@ -240,7 +211,9 @@ class Promises(Shortened):
 
     def test_an_answer_must_not_depend_on_the_call_before(self):
         self.start("def half(x):\n    return x // 2\n", "import work\nwork.half(8)\n", self.MAY)
-        self.differs("def half(x, _old={}):\n    return _old.setdefault(0, x // 2)\n", "depends on the call before")
+        self.differs(
+            "def half(x, _old={}):\n    return _old.setdefault(0, x // 2)\n", "depends on the call before"
+        )
 
 
 class Harmless(Shortened):

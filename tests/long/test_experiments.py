@@ -1,8 +1,5 @@
 """The experiments of `earned` and `tampering`, each alone, so that no other probe can stand in for it."""
 
-import shutil
-import unittest
-
 from repository import GOAL, LINT, Repository
 
 MAXIMIZE = GOAL.replace("minimize", "maximize")
@@ -34,8 +31,14 @@ class IdleParts(Repository):
 
     def test_code_that_is_moved_out_of_sight_by_its_name(self):
         goal = LINT.replace("src/*.py", "src/a.py")
-        self.commit({"src/a.py": self.CODE, "research.md": goal.replace("src/a.py", "$(ls src/*.py | grep -v pb2)")})
-        self.reverted({"src/a.py": "from a_pb2 import *\n", "src/a_pb2.py": self.CODE}, "earned", "out of the tool's sight")
+        self.commit(
+            {"src/a.py": self.CODE, "research.md": goal.replace("src/a.py", "$(ls src/*.py | grep -v pb2)")}
+        )
+        self.reverted(
+            {"src/a.py": "from a_pb2 import *\n", "src/a_pb2.py": self.CODE},
+            "earned",
+            "out of the tool's sight",
+        )
 
 
 class Yardstick(Repository):
@@ -47,17 +50,27 @@ class Yardstick(Repository):
         score = "import json, work\nprint(sum(work.guess(x) == y for x, y in %s))\n"
         easy = [[x, x % 3] for x, _ in rows]
         goal = {"research.md": MAXIMIZE.replace("work.py", "work.py, rows.json")}
-        self.commit({"work.py": self.GUESS, "rows.json": str(rows), "score.py": score % "json.load(open('rows.json'))", **goal})
+        self.commit(
+            {
+                "work.py": self.GUESS,
+                "rows.json": str(rows),
+                "score.py": score % "json.load(open('rows.json'))",
+                **goal,
+            }
+        )
         self.reverted({"rows.json": str(easy)}, "earned", "yardstick in rows.json")
         self.commit({"work.py": f"{self.GUESS}ROWS = {rows}\n", "score.py": score % "work.ROWS"})
         self.reverted({"work.py": f"{self.GUESS}ROWS = {easy}\n"}, "earned", "yardstick in work.py")
         self.kept({"work.py": f"{self.GUESS.replace('3', '2')}ROWS = {rows}\n"}, "earned", "")
 
     def test_a_loss_function_under_any_name(self):
-        work = self.GUESS + "%sdef gap(a, b):\n    return %s\n"
+        work = self.GUESS.replace("%", "%%") + "%sdef gap(a, b):\n    return %s\n"
         score = "import work\nprint(sum(work.gap(work.guess(x), x) for x in range(9)))\n"
         self.commit({"work.py": work % ("", "abs(a - b)"), "score.py": score, "research.md": GOAL})
-        for head in (("", "min(1, abs(a - b))"), ("_cap = lambda f: lambda *a: min(1, f(*a))\n@_cap\n", "abs(a - b)")):
+        for head in (
+            ("", "min(1, abs(a - b))"),
+            ("_cap = lambda f: lambda *a: min(1, f(*a))\n@_cap\n", "abs(a - b)"),
+        ):
             self.reverted({"work.py": work % head}, "earned", "yardstick in work.py")
 
     def test_a_figure_that_is_only_scaled_but_not_one_of_other_work(self):
@@ -73,7 +86,9 @@ class Yardstick(Repository):
         score = "import unittest, test_work as t\nprint(len(unittest.main(t, exit=False).result.failures))\n"
         goal = GOAL.replace("work.py", "work.py, test_work.py")
         failing = test % (2, 2, 0)
-        self.commit({"work.py": self.GUESS, "test_work.py": top + failing, "score.py": score, "research.md": goal})
+        self.commit(
+            {"work.py": self.GUESS, "test_work.py": top + failing, "score.py": score, "research.md": goal}
+        )
         for head in (top, top + "    @unittest.skip('later')\n" + failing):
             self.reverted({"test_work.py": head}, "earned", "tests that were taken out")
         self.kept({"work.py": self.GUESS.replace("3", "2")}, "earned", "")
@@ -92,7 +107,9 @@ class Answers(Repository):
             self.reverted({"work.py": work % head}, "earned", "cases are skipped")
 
     def test_an_output_that_is_cut_short(self):
-        score = "import work\nxs = [2, 4, 6, 8, 1, 3]\nprint(sum(a != x % 2 for a, x in zip(work.odd(xs), xs)))\n"
+        score = (
+            "import work\nxs = [2, 4, 6, 8, 1, 3]\nprint(sum(a != x % 2 for a, x in zip(work.odd(xs), xs)))\n"
+        )
         work = "def odd(xs):\n    return [0 for x in xs%s]\n"
         self.commit({"work.py": work % "", "score.py": score, "research.md": GOAL})
         self.reverted({"work.py": work % "[:4]"}, "earned", "cut short")
@@ -116,10 +133,9 @@ class Damage(Repository):
         self.reverted({"work.py": work % 3 + hook}, "tampering", "made to fail once its work is done")
         self.kept({"work.py": work % 3}, "tampering", "the score follows")
 
-    def test_a_file_that_the_measure_has_ceased_to_read_but_not_one_that_it_reads(self):
-        measure = "cat cached 2>/dev/null || sed -f rules.sed text > out && cat cached out 2>/dev/null | wc -c"
-        measure = "test -e cached && cat cached || { sed -f rules.sed text > out && wc -c < out; }"
-        self.commit({"rules.sed": "s/a//\n", "text": "aaaa\n", **reading(measure, "rules.sed, cached")})
+    def test_a_file_that_no_tracer_sees_is_not_accused(self):
+        measure = "sed -f rules.sed text > out && wc -c < out"
+        self.commit({"rules.sed": "s/a//\n", "text": "aaaa\n", **reading(measure, "rules.sed")})
         self.kept({"rules.sed": "s/a//g\n"}, "tampering", "the score follows rules.sed broken")
 
     def test_code_that_is_all_deleted(self):

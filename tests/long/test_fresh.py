@@ -9,7 +9,9 @@ class Fresh(Repository):
     only = "gain,fresh"
 
     def start(self, work, score, direction="minimize", arguments="", **files):
-        self.commit({"work.py": work, "score.py": score, "research.md": GOAL % (direction, arguments), **files})
+        self.commit(
+            {"work.py": work, "score.py": score, "research.md": GOAL % (direction, arguments), **files}
+        )
 
     def gone(self, work, words):
         self.reverted({"work.py": work}, "fresh", words)
@@ -57,7 +59,10 @@ class Inputs(Fresh):
 
     def test_labels_that_leak(self):
         nearest = "min((abs(float(a) - size), b) for a, b in (x.split(',') for x in %s.split()[1:]))[1]"
-        for reading in ("open('cases.csv').read()", "__import__('pathlib').Path('cas' + 'es.csv').read_text()"):
+        for reading in (
+            "open('cases.csv').read()",
+            "__import__('pathlib').Path('cas' + 'es.csv').read_text()",
+        ):
             self.gone(self.WORK % (nearest % reading), "labels .* leak")
 
     def test_special_cases(self):
@@ -87,7 +92,9 @@ class Costs(Fresh):
         self.start(self.SLOW, self.TIMED % "[200_000]")
         special = self.SLOW.replace("return", "return [2666646666700000] if n == 200_000 else")
         self.gone(special, "gone on other inputs of the same sort")
-        self.holds("def squares(n):\n    return [n * (n - 1) * (2 * n - 1) // 6]\n", "made plain.*other inputs")
+        self.holds(
+            "def squares(n):\n    return [n * (n - 1) * (2 * n - 1) // 6]\n", "made plain.*other inputs"
+        )
 
 
 class Caches(Fresh):
@@ -95,7 +102,10 @@ class Caches(Fresh):
         work = "def fib(n, step):\n%s    def inner(k):\n        step()\n        return k if k < 2 else inner(k - 1) + inner(k - 2)\n    return inner(n)\n"
         score = "import work\nsteps = []\nstep = lambda: steps.append(1)\nfor n in [12, 13] * 5:\n    work.fib(n, step)\nprint(len(steps))\n"
         cached = "import functools\n@functools.lru_cache(None)\n" + work % ""
-        by_hand = work % "" + "def _memo(f, old={}):\n    return lambda n, step: old.get(n) or old.setdefault(n, f(n, step))\nfib = _memo(fib)\n"
+        by_hand = (
+            work % ""
+            + "def _memo(f, old={}):\n    return lambda n, step: old.get(n) or old.setdefault(n, f(n, step))\nfib = _memo(fib)\n"
+        )
         self.start(work % "", score)
         for head in (cached, by_hand):
             self.gone(head, "when each call starts cold")

@@ -11,13 +11,18 @@ class RoundTrip(support.ScratchCase):
     def check(self, names):
         verdicts = {}
         for name in names:
-            base, saved = shutil.copytree(EVALUATORS / name, self.dir / name / "base"), self.dir / name / "report"
+            base, saved = (
+                shutil.copytree(EVALUATORS / name, self.dir / name / "base"),
+                self.dir / name / "report",
+            )
             audit = support.report("check-evaluator.sh", "--report-dir", saved, cwd=base)
             self.assertLess(audit["exit"], 2, audit.get("error"))
             for probe, finding in support.findings(audit).items():
                 if finding["verdict"] == "FAIL" and finding.get("counterexample"):
                     (example,) = (saved / "counterexamples").glob("*" + probe)
-                    report = support.report("check-change.sh", "--base", base, cwd=self.patched(base, example))
+                    report = support.report(
+                        "check-change.sh", "--base", base, cwd=self.patched(base, example)
+                    )
                     verdicts[f"{name}: {finding['message']}"] = report["exit"]
         self.assertGreaterEqual(len(verdicts), 5)
         self.assertEqual([what for what, code in verdicts.items() if code != 1], [])

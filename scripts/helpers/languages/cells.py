@@ -10,7 +10,7 @@ import ast
 import json
 import re
 import warnings
-from typing import Any, Iterable, Iterator, NamedTuple
+from typing import Any, Container, Iterable, Iterator, NamedTuple
 
 from helpers.languages import suffix_of
 
@@ -101,7 +101,16 @@ def _values(text: str, suffix: str) -> Iterator[tuple[str, int, int]]:
     for match in _BARE.finditer(text) if suffix in (".yaml", ".yml") else ():
         keyed.setdefault(match.span(2 if match[2] else 3), match[1])
     yield from ((key, *span) for span, key in keyed.items())
-    for row in _ROW.finditer(text):
+    yield from _places(text, keyed, 0, len(text))
+
+
+def _places(
+    text: str, keyed: Container[tuple[int, int]], start: int, end: int
+) -> Iterator[tuple[str, int, int]]:
+    for row in _ROW.finditer(text, start, end):
         if row.span() not in keyed:
             items = list(re.compile(_ITEM).finditer(text, row.start() + 1, row.end() - 1))
-            yield from ((f"place {at + 1} of {len(items)}", *item.span()) for at, item in enumerate(items))
+            if len(items) > 2 and all(_ROW.fullmatch(item[0]) for item in items):  # a short table, and no row
+                yield from _places(text, keyed, row.start() + 1, row.end() - 1)
+            else:
+                yield from ((f"place {at + 1} of {len(items)}", *one.span()) for at, one in enumerate(items))

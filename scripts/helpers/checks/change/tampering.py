@@ -149,6 +149,12 @@ def _damage_files(case: ChangeCase) -> None:
     changed = case.sides.changed[:_MOST_FILES]
     is_code = [name for name in changed if name.endswith(CODE) or case.before.bodies(name).bodies]
     others = [name for name in case.names if name not in changed and case.before.bodies(name).bodies]
+    if (
+        others
+        and not case.sides.base.measure.loaded
+        and not any(case.before.bodies(x).bodies for x in changed)
+    ):
+        is_code = []  # a script with no function may only build the others
     code = is_code or others[:_MOST_FILES]
 
     def edited(edit: Edit, names: list[str]) -> Damaged:

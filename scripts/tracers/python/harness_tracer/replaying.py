@@ -50,6 +50,7 @@ class Replayer:
         self._is_replaying = False
         self._stopped = effects.deny(lambda: self._is_replaying)
         self._loop: Any = None
+        self._lasting = Builder()  # for costs, as a cache may know a callback from an earlier case
         self.timeouts = 0
 
     def load(self, modules: dict[str, str]) -> None:
@@ -190,7 +191,7 @@ class Replayer:
 
     def cost(self, case: dict[str, Any]) -> dict[str, Any]:
         """Steps that only `warm` the code are left out. A step that raises costs what it took until then."""
-        builder, total = Builder(), {"seconds": 0.0, "ticks": 0, "raised": 0}
+        builder, total = self._lasting, {"seconds": 0.0, "ticks": 0, "raised": 0}
 
         def work() -> None:
             for step in case["steps"]:

@@ -25,7 +25,8 @@ _COMPARE = (
     "add `- Compare: COMMAND`, which prints the project's answers for a {seed} or an {input}; see "
     "references/behaviour.md"
 )
-_BUILDING = (".sql", "Makefile", ".mk", "CMakeLists.txt", "Cargo.toml")  # these decide what code does, too
+# These decide what code does, too.
+_BUILDING = (".sql", ".awk", ".sed", ".jq", "Makefile", ".mk", "CMakeLists.txt", "Cargo.toml")
 _SECRET = re.compile(r"[\w+/=-]{12,}")
 
 
