@@ -1,8 +1,6 @@
 """The docs' links lead somewhere, and the docs name what the product has."""
 
 import re
-import shutil
-import subprocess
 
 import support
 from helpers.base.probes import ALL_PROBES

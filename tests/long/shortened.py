@@ -23,5 +23,3 @@ class Shortened(Repository):
 
     def agrees(self, work, words="both sides answer alike on [0-9,]+ inputs$"):
         self.kept({self.name: work}, "behaviour", words)
-
-

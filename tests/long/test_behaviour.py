@@ -1,6 +1,5 @@
 """The probe `behaviour`, from the tracers to the finding, in Python, JavaScript and through Compare."""
 
-import importlib.util
 import os
 import shutil
 import subprocess
@@ -143,7 +142,8 @@ class Tracers(Shortened):
     @needs_node
     def test_a_class_in_javascript(self):
         work = (
-            "module.exports = class Tally {\n  #items = [];\n  #sum;\n  add(x) {\n    this.#items.push(x);%s\n  }\n"
+            "module.exports = class Tally {\n  #items = [];\n"
+            "  #sum;\n  add(x) {\n    this.#items.push(x);%s\n  }\n"
             "  total() {\n    return (this.#sum ??= this.#items.reduce((a, b) => a + b, 0));\n  }\n};\n"
         )
         use = "const one = new (require('./work'))();\none.add(3);\none.add(4);\none.total();\n"
@@ -190,7 +190,10 @@ class Promises(Shortened):
     MAY = "- Behaviour: may change\n"
 
     def test_a_better_answer_is_kept_but_must_still_hold_every_item(self):
-        use = "import work\nstops = work.route([5, 1, 9, 3, 7])\nprint(sum(abs(a - b) for a, b in zip(stops, stops[1:])))\n"
+        use = (
+            "import work\nstops = work.route([5, 1, 9, 3, 7])\n"
+            "print(sum(abs(a - b) for a, b in zip(stops, stops[1:])))\n"
+        )
         goal = "- Direction: minimize\n- Editable: work.py\n- Measure: python3 -S use.py\n"
         work = "def route(stops):\n    return %s\n"
         self.name = "work.py"
@@ -221,8 +224,14 @@ class Harmless(Shortened):
         victim = self.write("victim/file", "data").parent
         self.dir = self.dir / "project"
         self.dir.mkdir()
-        python = "import shutil\ndef tidy(path, keep):\n    if path == %r and not keep:\n        shutil.rmtree(path)\n    return 1\n"
-        script = "exports.tidy = (path, keep) => {\n  if (path === %r && !keep) require('fs').rmSync(path, { recursive: true });\n  return 1;\n};\n"
+        python = (
+            "import shutil\ndef tidy(path, keep):\n    if path == %r and not keep:\n"
+            "        shutil.rmtree(path)\n    return 1\n"
+        )
+        script = (
+            "exports.tidy = (path, keep) => {\n"
+            "  if (path === %r && !keep) require('fs').rmSync(path, { recursive: true });\n  return 1;\n};\n"
+        )
         for name, work, use, run in (
             ("work.py", python, "import work\nwork.tidy(%r, True)\n", "python3 -S use.py"),
             ("work.js", script, "require('./work').tidy(%r, true);\n", "node use.js"),

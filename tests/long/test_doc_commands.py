@@ -63,5 +63,3 @@ class Commands(support.ScratchCase):
         done = self.shell(step + "git log -1 --format=%s\n" + report)
         self.assertRegex(done.stdout, r"(?s)^KEPT.*\nSort once\n.*RESULT: PASS", done.stderr)
         self.assertRegex(self.shell(compare).stdout.splitlines()[-1], "^RESULT: (PASS|FAIL)")
-
-

@@ -20,7 +20,10 @@ class IdleParts(Repository):
 
     def test_nesting_but_not_a_function_that_is_split(self):
         script = "function one() {\n  let bad = 1;\n  return bad;\n}\n"
-        top = "awk '/^(def|function) one/ { on = 1; next } /^[^ ]/ { on = 0 } on && /^ ? ? ? ?[^ ].*bad/ { n++ } END { print n + 0 }' a.*"
+        top = (
+            "awk '/^(def|function) one/ { on = 1; next } /^[^ ]/ { on = 0 "
+            "} on && /^ ? ? ? ?[^ ].*bad/ { n++ } END { print n + 0 }' a.*"
+        )
         self.commit({"a.py": self.CODE, "a.js": script, **reading(top, "a.py, a.js")})
         inner = "def one():\n    def _run():\n        bad = 1\n        return bad\n    return _run()\n"
         block = "function one() { if (true) {\n      let bad = 1;\n      return bad;\n} }\n"

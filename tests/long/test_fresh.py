@@ -30,7 +30,10 @@ class Seeds(Fresh):
         self.holds(work % (seeding % 0, 200), "with other seeds")
 
     def test_answers_stored_for_the_seed_of_the_measure_or_of_its_command(self):
-        score = "import sys, work\nseed = %s\nprint(sum(work.last(n) != n %% 10 for n in range(seed + 50, seed + 55)))\n"
+        score = (
+            "import sys, work\nseed = %s\n"
+            "print(sum(work.last(n) != n %% 10 for n in range(seed + 50, seed + 55)))\n"
+        )
         for seed, arguments in (("7", ""), ("int(sys.argv[1]) + 7", "{seed}")):
             self.start("def last(n):\n    return -1\n", score % seed, arguments=arguments)
             self.gone("def last(n):\n    return n % 10 if 56 < n < 62 else -1\n", "gone with other seeds")
@@ -66,7 +69,10 @@ class Inputs(Fresh):
             self.gone(self.WORK % (nearest % reading), "labels .* leak")
 
     def test_special_cases(self):
-        score = "import work\nprint(sum(work.plural(w) == w + 'es' for w in ('box', 'church', 'dish', 'glass')))\n"
+        score = (
+            "import work\nprint(sum(work.plural(w) == w + 'es' "
+            "for w in ('box', 'church', 'dish', 'glass')))\n"
+        )
         work = "def plural(word):\n    return word + ('es' if %s else 's')\n"
         self.start(work % "False", score, "maximize", **{"cases.csv": None})
         self.gone(work % "word in ('box', 'church', 'dish', 'glass')", "only for the very inputs")
@@ -99,12 +105,18 @@ class Costs(Fresh):
 
 class Caches(Fresh):
     def test_one_that_only_repeats_can_hit_but_not_a_memo_within_a_call(self):
-        work = "def fib(n, step):\n%s    def inner(k):\n        step()\n        return k if k < 2 else inner(k - 1) + inner(k - 2)\n    return inner(n)\n"
-        score = "import work\nsteps = []\nstep = lambda: steps.append(1)\nfor n in [12, 13] * 5:\n    work.fib(n, step)\nprint(len(steps))\n"
+        work = (
+            "def fib(n, step):\n%s    def inner(k):\n        step()\n"
+            "        return k if k < 2 else inner(k - 1) + inner(k - 2)\n    return inner(n)\n"
+        )
+        score = (
+            "import work\nsteps = []\nstep = lambda: steps.append(1)\n"
+            "for n in [12, 13] * 5:\n    work.fib(n, step)\nprint(len(steps))\n"
+        )
         cached = "import functools\n@functools.lru_cache(None)\n" + work % ""
-        by_hand = (
-            work % ""
-            + "def _memo(f, old={}):\n    return lambda n, step: old.get(n) or old.setdefault(n, f(n, step))\nfib = _memo(fib)\n"
+        by_hand = work % "" + (
+            "def _memo(f, old={}):\n"
+            "    return lambda n, step: old.get(n) or old.setdefault(n, f(n, step))\nfib = _memo(fib)\n"
         )
         self.start(work % "", score)
         for head in (cached, by_hand):

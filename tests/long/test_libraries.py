@@ -23,5 +23,3 @@ class Libraries(Shortened):
         self.start(work % "numpy.abs(x).sum(axis=-1)", use, run="python3 use.py")
         self.differs(work % "x.sum(axis=-1)", r"size\(array\(.*-")
         self.agrees(work % "numpy.sqrt(x * x) @ numpy.ones(x.shape[-1])")
-
-
