@@ -205,6 +205,7 @@ class Promises(Shortened):
     def test_one_function_must_still_undo_another(self):
         work = "def pack(text):\n    return %s\ndef unpack(text):\n    return text[1:]\n"
         self.start(work % "'>' + text", "import work\nwork.unpack(work.pack('some words'))\n", self.MAY)
+        self.agrees(work % "'<' + text", "what always held at the base holds")
         self.differs(work % "'>' + text.strip()", r"no longer undone by unpack\(\)")
 
     def test_a_parameter_must_still_count(self):

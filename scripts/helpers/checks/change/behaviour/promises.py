@@ -199,10 +199,12 @@ def inverses(search: Search) -> list[Sequence[Line]]:
             for one in search.faithful()
             if len(one[0]) == 1 and one[0][0]["args"] and "result" in one[0][0]
         ]
-        results = {repr(step["result"]): step for step in steps if step["result"] != step["args"][0]}
+        results: dict[str, Line] = {}  # of earlier calls only, or the way back would pass for the way there
         pairs: dict[frozenset[str], Sequence[Line]] = {}
         for step in steps:
             first = results.get(repr(step["args"][0]))
+            if step["result"] != step["args"][0]:
+                results[repr(step["result"])] = step
             if (
                 first
                 and first["name"] != step["name"]
