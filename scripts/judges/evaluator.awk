@@ -112,7 +112,7 @@ function judge_guard(    guard) {
   else say("baseline-guard", "PASS", guard "passes today, and is not the evaluator")
 }
 
-function judge_noise(    runs, needed, way, scale, seen) {
+function judge_noise(    runs, needed, way, scale, seen, is_coarse) {
   runs = fact["scores"] + 0
   if (runs < 2) return skip("noise", runs ? "one score shows no spread" : NO_SCORE)
   needed = fact["gain_needed"] + 0
@@ -132,7 +132,10 @@ function judge_noise(    runs, needed, way, scale, seen) {
   if (needed > also["expected"] + 0) {
     also["remedy"] = "steady the measure: count steps or processor time in place of the clock's, fix its seeds, " \
       "or print the median of several longer runs"
-    say("noise", "FAIL", seen (needed > LARGE_GAIN * scale ? "; few changes gain that much" : "; the target is nearer than that"))
+    # A large Min delta says that only large gains are wanted, and the largest can still be seen.
+    is_coarse = fact["min_delta"] + 0 >= LARGE_GAIN / 2 * scale && needed < (way ? way : scale)
+    say("noise", is_coarse ? "WARN" : "FAIL",
+      seen (needed > LARGE_GAIN * scale ? "; few changes gain that much" : "; the target is nearer than that"))
   } else if (fact["direction"] == "minimize" && fact["lowest"] + 0 > 0 && fact["min_delta"] + 0 >= fact["median"] + 0) {
     also["remedy"] = "lower Min delta, or leave it out: check-change.sh keeps noise out without it"
     say("noise", "WARN", seen ", but Min delta is over the whole score, so no real gain could be kept")

@@ -75,7 +75,7 @@ class Audit(support.ScratchCase):
         self.assertIn("moved the score beyond its noise", self.message("sabotage"))
         self.assertIn("steady the measure", support.findings(self.report)["noise"]["remedy"])
         self.assertEqual(
-            self.audit(fields + "- Min delta: 6\n- Noise runs: 5", "--only=noise")["noise"], "FAIL"
+            self.audit(fields + "- Min delta: 0.5\n- Noise runs: 5", "--only=noise")["noise"], "FAIL"
         )
         self.assertEqual(self.audit("- Measure: . ./run.sh | sed s/^/9/", "--only=noise")["noise"], "PASS")
         self.assertRegex(self.message("noise"), r"needs a gain of [45]\.?\d? \(0\.\d% of the score\)")
