@@ -36,7 +36,7 @@ function properties(x) {
 // that code outside the editable files reads.
 class Encoder {
   constructor(room, known = null, visible = new Set()) {
-    Object.assign(this, { room, known, visible, drains: false, found: [], open: [] });
+    Object.assign(this, { room, known, visible, drains: false, found: [], open: [], nesting: 0 });
   }
 
   encode(x) {
@@ -88,7 +88,13 @@ class Encoder {
       return made.cut || "$" in x ? made : Object.fromEntries(made.v);
     }
     this.found.push(x);
-    return this.items("object", kindOf(x), this.facets(x));
+    const facets = [...this.facets(x)];
+    this.nesting++;
+    try {
+      return this.items("object", kindOf(x), facets);
+    } finally {
+      this.nesting--;
+    }
   }
 
   callable(x) {
@@ -102,8 +108,10 @@ class Encoder {
   *facets(x) {
     const all = [...properties(x)].filter(([name]) => name[0] !== "_");
     const data = all.filter(([, how]) => typeof how.value !== "function").map(([name]) => name);
+    // A getter may make a new object each time, so those of an object within another are not followed.
+    const computed = new Set(this.nesting ? all.filter(([, how]) => how.get).map(([name]) => name) : []);
     for (const name of data.sort()) {
-      if (data.length < all.length && !this.visible.has(name)) continue;
+      if ((data.length < all.length && !this.visible.has(name)) || computed.has(name)) continue;
       try {
         yield [name, x[name]];
       } catch {

@@ -225,7 +225,7 @@ class Calls:
 
     def _drawn(self, generator: Any, line: dict[str, Any]) -> Any:
         """The items pass through as the caller asks for them, and the call's line is amended at the end."""
-        encoder, effects, sent = Encoder(_ROOM, None, self._visible), self._state.effects, None
+        encoder, effects, sent = Encoder(_ROOM // 30, None, self._visible), self._state.effects, None
         result: dict[str, Any] = {"$": "list", "as": "iterator", "v": [], "cut": True}
         try:
             while True:

@@ -6,8 +6,9 @@ import marshal
 import sys
 import types
 from collections import abc
+from functools import lru_cache
 from itertools import islice
-from typing import Any, Callable, Collection, Iterable
+from typing import AbstractSet, Any, Callable, Iterable
 
 _SCALARS = (type(None), bool, float, str)
 _LISTS = (abc.Sequence, abc.KeysView, abc.ValuesView, abc.ItemsView)
@@ -49,6 +50,14 @@ def _is_flat(x: Any) -> bool:
     return kinds == {str} and max(map(len, items)) < 32
 
 
+@lru_cache(maxsize=None)
+def _members(kind: Any) -> tuple[set[str], set[str], set[str]]:
+    """A class's public methods, its properties, and all its public names."""
+    own = {name: getattr(kind, name, None) for name in dir(kind) if name[0] != "_"}
+    properties = {name for name in own if isinstance(own[name], property)}
+    return {name for name in own if callable(own[name])}, properties, set(own)
+
+
 def is_container(x: Any) -> bool:
     """Of a call's arguments, only these are watched for changes."""
     is_plain = type(x).__module__ in ("builtins", "collections", "numpy", "array")
@@ -73,12 +82,13 @@ class Encoder:
     """
 
     def __init__(
-        self, room: int, known: Callable[[Any], Any] | None = None, visible: Collection[str] = ()
+        self, room: int, known: Callable[[Any], Any] | None = None, visible: AbstractSet[str] = frozenset()
     ) -> None:
         self.room, self._known, self._visible = room, known, visible
         self.drains = False  # whether iterators may be used up
         self.found: list[Any] = []  # the objects in an answer, which later calls may use
         self._open: list[int] = []
+        self._nesting = 0  # of objects
 
     def encode(self, x: Any) -> Any:
         self.room -= 1
@@ -222,17 +232,22 @@ class Encoder:
     def _answer(self, x: Any, name: str) -> Any:
         """Attributes that no outside code reads are the class's own business, unless it is a mere record."""
         kind = type(x)
-        public = [one for one in dir(x) if one[0] != "_"]
-        methods = {one for one in public if callable(getattr(kind, one, None))}
+        methods, computed, inherited = _members(kind)
+        public = {*inherited, *(one for one in getattr(x, "__dict__", ()) if one[0] != "_")} - methods
+        # A property may make a new object each time, so those of an object within another are not followed.
+        shown = (public & self._visible if methods else public) - (computed if self._nesting else set())
         facets = []
-        for one in public:
-            if one not in methods and (one in self._visible or not methods) and not callable(x):
-                try:
-                    facets.append((one, getattr(x, one)))
-                except Exception:
-                    continue
+        for one in sorted(shown) if not callable(x) else ():
+            try:
+                facets.append((one, getattr(x, one)))
+            except Exception:
+                continue
         if hasattr(kind, "__len__") and hasattr(kind, "__iter__"):
             facets.append(("list()", list(islice(x, _MOST_DRAWN))))
         if any("__str__" in vars(one) for one in kind.__mro__[:-1]):
             facets.append(("str()", str(x)))
-        return self._items("object", name, facets)
+        self._nesting += 1
+        try:
+            return self._items("object", name, facets)
+        finally:
+            self._nesting -= 1

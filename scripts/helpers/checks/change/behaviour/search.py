@@ -252,15 +252,13 @@ class Search:
         malformed = self._malformed([(replies[at][0], faults[at], replies[at][2]) for at in suspects])
         suspects = [at for at, is_malformed in zip(suspects, malformed) if not is_malformed]
         cases = [_until(replies[at][0], faults[at]) for at in _spread(suspects)]
-        if suspects:  # the fault may lie in what earlier calls left behind
-            earlier = [one[0] for one in replies[max(0, suspects[0] - _HISTORY) : suspects[0]]]
+        shown = list(islice(self._shown(cases, law), 3))
+        if suspects and not shown:  # the fault may lie in what earlier calls left behind
+            earlier = [one[0] for one in replies[: suspects[0]] if weight_of(one[0]) < 4 * LIGHT][-_HISTORY:]
             prefixed = (numbered(steps, f"{at}.") for at, steps in enumerate([*earlier, cases[0]]))
-            cases.append(
-                numbered(
-                    [{**step, "seconds": step.get("seconds", 0.002)} for steps in prefixed for step in steps]
-                )
-            )
-        for found in islice(self._shown(cases, law), 3):
+            joined = numbered([{"seconds": 0.001, **step} for steps in prefixed for step in steps])
+            shown = list(self._shown([joined], law))
+        for found in shown:
             shrunk = self._shrunk(found, law)
             for one in (shrunk, found) if shrunk.steps != found.steps else (found,):
                 if self._is_firm(one):
