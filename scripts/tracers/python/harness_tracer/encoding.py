@@ -232,7 +232,7 @@ class Encoder:
     def _answer(self, x: Any, name: str) -> Any:
         """Attributes that no outside code reads are the class's own business, unless it is a mere record."""
         kind = type(x)
-        methods, computed, inherited = _members(kind)
+        methods, computed, inherited = _members(x.__class__)
         public = {*inherited, *(one for one in getattr(x, "__dict__", ()) if one[0] != "_")} - methods
         # A property may make a new object each time, so those of an object within another are not followed.
         shown = (public & self._visible if methods else public) - (computed if self._nesting else set())
