@@ -5,6 +5,8 @@ const fs = require("fs");
 const path = require("path");
 const { pathToFileURL } = require("url");
 
+const PATIENCE = 30;
+
 class Coverage {
   // It must start before the modules load, or V8 counts no blocks in them.
   constructor(root, isWanted) {
@@ -20,6 +22,7 @@ class Coverage {
   lookFor(wanted) {
     this.take();
     this.files.clear();
+    this.idle = 0;
     for (const [name, lines] of Object.entries(wanted)) {
       const place = path.join(this.root, name);
       const starts = [...fs.readFileSync(place, "utf8").matchAll(/^[ \t]*/gm)].map((one) => one.index + one[0].length);
@@ -36,7 +39,9 @@ class Coverage {
   // Since the last time that it was asked.
   reached() {
     const found = [];
-    for (const script of [...this.files.values()].some((file) => file.left.size) ? this.take() : []) {
+    // Asking V8 costs more than most cases do, so it is asked less often as less is found.
+    const isDue = ++this.idle < PATIENCE || this.idle % PATIENCE === 0;
+    for (const script of isDue && [...this.files.values()].some((file) => file.left.size) ? this.take() : []) {
       const { name, left } = this.files.get(script.url) ?? { left: [] };
       const ranges = script.functions.flatMap((one) => one.ranges);
       for (const [line, at] of left) {
@@ -45,6 +50,7 @@ class Coverage {
         if (innermost?.count && left.delete(line)) found.push(`${name}:${line}`);
       }
     }
+    if (found.length) this.idle = 0;
     return found;
   }
 }

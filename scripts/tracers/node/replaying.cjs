@@ -21,7 +21,9 @@ const { setTimeout, clearTimeout } = globalThis;
 class TooSlow extends Error {}
 class Missing extends Error {}
 
-const isVoid = (error) => [TooSlow, Missing, Unbuildable].some((kind) => error instanceof kind);
+const isFull = (error) => error instanceof RangeError && /call stack|Invalid (string|typed array) length|alloc/.test(error.message);
+const isSlow = (error) => error instanceof TooSlow || isFull(error);
+const isVoid = (error) => isSlow(error) || error instanceof Missing || error instanceof Unbuildable;
 
 class Replayer {
   constructor(order, root) {
@@ -40,8 +42,7 @@ class Replayer {
     try {
       return LIMITED.runInThisContext({ timeout: this.milliseconds, displayErrors: false });
     } catch (error) {
-      const isFull = error instanceof RangeError && /call stack|Invalid (string|typed array) length|alloc/.test(error.message);
-      throw error?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT" || isFull ? new TooSlow() : error;
+      throw error?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? new TooSlow() : error;
     }
   }
 
@@ -78,8 +79,8 @@ class Replayer {
     return new Builder((name) => this.modules.find(...name.split(":"))[0]);
   }
 
-  async answer(step, builder, given) {
-    const [call, args] = this.limited(() => this.prepared(step, builder));
+  *answer(step, builder, given) {
+    const [call, args] = this.prepared(step, builder);
     (given.get(step.reuses) ?? []).forEach((one, at) => overwrite(one, args[at]) && (args[at] = one));
     given.set(step.step, args);
     const plain = () => args.map((x) => (isContainer(x) ? new Encoder(ROOM).encode(x) : null));
@@ -89,15 +90,16 @@ class Replayer {
     const answer = {};
     let result;
     try {
-      result = this.limited(call);
-      if (isPending(result)) result = await this.finished(result);
-      answer.result = step.role === "new" ? encoder.found.push(result) && null : this.limited(() => encoder.encode(result));
+      result = call();
+      if (isPending(result)) result = yield result;
+      answer.result = step.role === "new" ? encoder.found.push(result) && null : encoder.encode(result);
     } catch (error) {
       if (isVoid(error)) throw error;
       return this.failure(error);
     }
     builder.objects.set(step.step, encoder.found);
-    if (JSON.stringify(plain()) !== before) answer.after = plain();
+    const after = plain();
+    if (JSON.stringify(after) !== before) answer.after = after;
     if (builder.heard.length) answer.heard = new Encoder(ROOM).encode(builder.heard);
     if (step.spoils && isContainer(result) && !Object.isFrozen(result)) overwrite(result, new result.constructor());
     return answer;
@@ -117,55 +119,57 @@ class Replayer {
     return { raised: kinds[0], kinds, message: String(error?.message ?? error).slice(0, 200), deliberate: deliberate && !error?.code };
   }
 
-  async answers({ steps }) {
+  *answers({ steps }) {
     const [builder, answers, given] = [this.builder(), [], new Map()];
     for (const step of steps) {
       seedRandom(this.order.seed ?? 0);
-      answers.push(await this.answer(step, builder, given).catch((error) => {
-        if (error instanceof Missing) return { missing: true };
-        throw error;
-      }));
+      try {
+        answers.push(yield* this.answer(step, builder, given));
+      } catch (error) {
+        if (!(error instanceof Missing)) throw error;
+        answers.push({ missing: true });
+      }
     }
     const [last, answer] = [steps.at(-1), answers.at(-1)];
     if ((last.on || last.role === "new") && "result" in answer) {
       const owner = builder.build(last.on ?? { $: "ref", step: last.step, n: 0 });
-      answer.owner = this.limited(() => new Encoder(ROOM, null, this.visible).encode(owner));
+      answer.owner = new Encoder(ROOM, null, this.visible).encode(owner);
     }
     return { answers };
   }
 
   // Steps that only warm the code are left out. A step that throws costs what it took until then.
-  async cost({ steps }) {
+  *cost({ steps }) {
     const [builder, total] = [this.builder(), { seconds: 0, ticks: 0, raised: 0 }];
     for (const step of steps) {
       const [call] = this.prepared(step, builder);
-      let [result, began, ended, ticks] = [undefined, 0, 0, builder.ticks];
-      const timed = (work) => this.limited(() => {
-        began = processorSeconds();
-        try {
-          result = work();
-        } finally {
-          ended = processorSeconds();
-        }
-      }) ?? ended - began;
-      let seconds = 0;
+      const [began, ticks] = [processorSeconds(), builder.ticks];
+      let result;
       try {
-        seconds = timed(call);
-        if (isPending(result)) {
-          result = await this.finished(result);
-          seconds += processorSeconds() - ended;
-        }
-        if (this.order.forces && step.role !== "new") seconds += timed(() => force(result));
+        result = call();
+        if (isPending(result)) result = yield result;
+        if (this.order.forces && step.role !== "new") force(result);
       } catch (error) {
         if (isVoid(error)) throw error;
         total.raised += !step.warms;
       }
-      if (!step.warms) Object.assign(total, { seconds: total.seconds + seconds, ticks: total.ticks + builder.ticks - ticks });
+      total.seconds += step.warms ? 0 : processorSeconds() - began;
+      total.ticks += step.warms ? 0 : builder.ticks - ticks;
       const encoder = new Encoder(ROOM);
       if (step.role !== "new" && step.is_used) encoder.encode(result);
       builder.objects.set(step.step, encoder.found.length ? encoder.found : [result]);
     }
     return total;
+  }
+
+  // `work` yields what must be waited for. All that lies between runs under one time-out, as those are dear.
+  async driven(work) {
+    let next = () => work.next();
+    for (;;) {
+      const { done, value } = this.limited(next);
+      if (done) return value;
+      next = await this.finished(value).then((x) => () => work.next(x), (error) => () => work.throw(error));
+    }
   }
 
   // `void` says why the case tells nothing, if it does not.
@@ -174,11 +178,11 @@ class Replayer {
     this.stopped = 0;
     this.isReplaying = true;
     try {
-      const told = await (this.order.costs ? this.cost(one) : this.answers(one));
+      const told = await this.driven(this.order.costs ? this.cost(one) : this.answers(one));
       return { ...told, void: this.stopped ? "denied" : "" };
     } catch (error) {
-      this.timeouts += error instanceof TooSlow;
-      return { answers: [], void: this.stopped ? "denied" : error instanceof TooSlow ? "slow" : "unbuilt" };
+      this.timeouts += isSlow(error);
+      return { answers: [], void: this.stopped ? "denied" : isSlow(error) ? "slow" : "unbuilt" };
     }
   }
 }

@@ -5,9 +5,9 @@ from __future__ import annotations
 import random
 import zlib
 from collections import Counter
-from functools import cached_property, lru_cache
+from functools import lru_cache, wraps
 from itertools import islice
-from typing import Any, Callable, Iterator, Mapping, NamedTuple, Sequence
+from typing import Any, Callable, Iterator, Mapping, NamedTuple, Sequence, TypeVar
 
 from helpers.base.plan import Row
 from helpers.checks.change import edits
@@ -42,6 +42,25 @@ def _seconds(steps: Steps) -> float:
 
 def _size(steps: Steps) -> int:
     return sum(20 + size_of(step["args"]) for step in steps)
+
+
+Result = TypeVar("Result")
+_worked_out: dict[tuple[object, ...], Any] = {}
+
+
+def _kept(work: Callable[..., Result]) -> Callable[..., Result]:
+    """For as long as the process lasts, which is usually for all the planner's rounds."""
+
+    @wraps(work)
+    def kept(search: Search, *args: int) -> Result:
+        key = (search.case.planner.run.folder, search.case.label, search.language, work.__name__, args)
+        if key not in _worked_out:
+            for old in [one for one in _worked_out if one[:2] != key[:2]]:
+                del _worked_out[old]
+            _worked_out[key] = work(search, *args)
+        return _worked_out[key]  # type: ignore[no-any-return]
+
+    return kept
 
 
 class Search:
@@ -80,11 +99,13 @@ class Search:
     def on_both(self, cases: Sequence[Steps], **order: Any) -> list[Replayed]:
         return self.replayed([self.case.base, self.case.head], cases, **order)
 
-    @cached_property
+    @property
+    @_kept
     def measured(self) -> list[Steps]:
         return self._sides.cases(self._sides.base.measure, self.language)
 
-    @cached_property
+    @property
+    @_kept
     def _cases(self) -> list[Steps]:
         """The measure's in their order, and then the guard's in one that no test runner decides."""
         guarded = self._sides.cases(self._sides.base.guard, self.language)
@@ -94,7 +115,8 @@ class Search:
             *(distinct[key] for key in sorted(distinct, key=lambda key: zlib.crc32(key.encode()))),
         ]
 
-    @cached_property
+    @property
+    @_kept
     def _chosen(self) -> list[Steps]:
         """Some for each function, of the measure's and of the guard's, as far as time allows."""
         counts: Counter[object] = Counter()
@@ -111,7 +133,8 @@ class Search:
         kinds = {kind: at for at, kind in enumerate(counts)}
         return [steps for _, steps in sorted(chosen, key=lambda one: kinds[one[0]])][:_MOST_RECORDED]
 
-    @cached_property
+    @property
+    @_kept
     def recorded(self) -> tuple[list[Steps], Replayed, Replayed]:
         """Lines are looked for afresh with each function, to learn which functions reach the change."""
         cases = self._chosen
@@ -121,15 +144,18 @@ class Search:
         base, head = self.on_both(cases, lines=lines, describes=True)
         return cases, base, head
 
-    def faithful(self) -> Iterator[tuple[Steps, Reply, Reply]]:
+    @_kept
+    def faithful(self) -> list[tuple[Steps, Reply, Reply]]:
         cases, base, head = self.recorded
-        return (one for one in zip(cases, base.replies, head.replies) if is_faithful(one[0], one[1]))
+        return [one for one in zip(cases, base.replies, head.replies) if is_faithful(one[0], one[1])]
 
-    @cached_property
+    @property
+    @_kept
     def variations(self) -> Variations:
         return self._sides.variations(self._cases, self.recorded[1].interfaces, self.replays)
 
-    @cached_property
+    @property
+    @_kept
     def _parents(self) -> tuple[list[Steps], list[float]]:
         """The cases to vary, and how often. Most go to the functions that reach the change."""
         cases, base, head = self.recorded
@@ -175,6 +201,7 @@ class Search:
         offered = self.recorded[1].interfaces
         return {name for file in offered for name in offered[file] if is_used_inside(self.case, name)}
 
+    @_kept
     def stage(self, number: int) -> tuple[list[Steps], Replayed, Replayed]:
         def made() -> str:
             parents, shares = list(self._parents[0]), list(self._parents[1])
@@ -245,7 +272,7 @@ class Search:
 
     def first_fault(self, number: int, law: Law) -> Found | None:
         """It must show in a process of its own, and the base must agree with itself on it."""
-        replies = list(self.faithful()) if number < 0 else [*zip(*_unpacked(self.stage(number)))]
+        replies = self.faithful() if number < 0 else [*zip(*_unpacked(self.stage(number)))]
         faults = {at: fault for at, one in enumerate(replies) for fault in [law(*one)] if fault}
         ranked = sorted(faults, key=lambda at: (faults[at].severity != "FAIL", _size(replies[at][0])))
         suspects = self._steady([(at, *replies[at][:2]) for at in ranked[:_MOST_SUSPECTS]])
