@@ -29,6 +29,16 @@ def weight_of(steps: Steps) -> int:
     return sum(weight(step["args"]) for step in steps)
 
 
+def _near_a_row(steps: Steps, width: int, dice: Dice) -> list[Value]:
+    """Numbers that another call was given together, such as a point or a span, or a little off them."""
+    given = dice.choice([step["args"] for step in steps])
+    found = [x for x in scalars(given) if type(x) in (int, float)]
+    start = dice.randrange(0, max(1, len(found)), width)
+    other = dice.randrange(0, max(1, len(found)), width)
+    share = dice.choice((0, 0.001, 0.01, 0.1, 0.5))
+    return [type(a)(a + share * (b - a)) for a, b in zip(found[start : start + width], found[other:])]
+
+
 class Variations:
     """`interfaces` are the base's, and `source_of` gives what is known of a step's code."""
 
@@ -142,6 +152,8 @@ class Variations:
                 break
             reorders = not is_alone and dice.random() < 0.55
             made = self._reordered(made, dice) if reorders else self._with_other_arguments(made, dice)
+        if not is_alone and dice.random() < 0.15:
+            made = self._moved(made, dice)
         luck, first = dice.random(), {**steps[0], "step": "first"}
         if is_alone and luck < 0.25:  # what the first call leaves behind must not reach the second
             if luck < 0.03:
@@ -151,6 +163,28 @@ class Variations:
                 [first, {**made[0], **({"reuses": "first"} if same_form and luck < 0.13 else {})}]
             )
         return made if self._keeps_time(made) else steps
+
+    def _moved(self, steps: Steps, dice: Dice) -> Steps:
+        """One change to every call, so that what an object is told still meets what it is asked."""
+        found = [x for step in steps for x in scalars(step["args"]) if type(x) in (int, float, str)]
+        old = dice.choice(found or [0])
+        new = vary.vary(old, dice, hints=self._hints)
+        moves: list[Callable[[Value], Value]] = [lambda x: new if type(x) is type(old) and x == old else x]
+        if not isinstance(old, str):
+            moves += [lambda x: -x, lambda x: x - type(x)(old), lambda x: x * 1000]
+        move = dice.choice(moves)
+
+        def moved(step: Line) -> Line:
+            fields, shape = self.fields(step), self.shape(step)
+            made = fields
+            for place in (one for one in shape.below() if not (one.item or one.fields)):
+                other = vary.throughout(
+                    made, shape, place, lambda x: move(x) if isinstance(x, str) == isinstance(old, str) else x
+                )
+                made = other if shape.allows(other, made) else made
+            return self.with_fields(step, made)
+
+        return [moved(step) for step in steps] if weight_of(steps) < 4 * LIGHT else steps
 
     def _with_other_arguments(self, steps: Steps, dice: Dice) -> Steps:
         places = [at for at, step in enumerate(steps) if step["args"] or self.signature(step).get("defaults")]
@@ -165,6 +199,9 @@ class Variations:
         if steps[1:] and name and not parts_of(fields[name]) and dice.random() < 0.4:
             nearby = [x for one in steps for x in scalars(one["args"]) if type(x) is type(fields[name])]
             borrowed = {**fields, name: dice.choice(nearby or [fields[name]])}
+            numbers = [key for key, one in fields.items() if type(one) in (int, float)]
+            if name in numbers and numbers[1:] and dice.random() < 0.6:
+                borrowed = {**fields, **dict(zip(numbers, _near_a_row(steps, len(numbers), dice)))}
             if kind_of(fields[name]) in ("number", "text") and shape.allows(borrowed, fields):
                 return self.with_fields(step, borrowed)
         made = self.with_fields(step, vary.vary(fields, dice, shape, self._hints))

@@ -19,6 +19,10 @@ _AMOUNTS = re.compile(
     r"|index|idx|offset|top|page|weight|cost|price|dist|duration|qty|quantity|kg|freq|graph|edges|adj|ttl"
     r"|timeout|rate|age$|steps|iter|coin|precision|digits|budget"
 )
+_DATA = re.compile(
+    r"(?i)^[a-z][0-9]?$|target|goal|val|key|item|needle|sum|total|thresh|shift|delta|amount|lat|lon|lng|^lo|^hi"
+    r"|fill|default|init|start|end|bias|level|base|factor|scale"
+)
 _STARTS = re.compile(r"(?i)^(?:lo|low|start|begin|first|from|left|min)(?:_|$|[A-Z0-9])|^[xy][01]$|start$")
 _ENDS = re.compile(r"(?i)^(?:hi|high|end|stop|last|to|right|max|finish)(?:_|$|[A-Z0-9])|^[xy][12]$|end$")
 # A number, a date and a time of day, as they stand in the fields of records.
@@ -48,6 +52,7 @@ def learn(shape: Shape, source: Source) -> Shape:
             if False not in shown and shown.count(True) >= least:
                 one.rules.append(rule)
     _learn_indexes(shape)
+    _settings(shape)
     return shape
 
 
@@ -71,6 +76,15 @@ def _numbers(shape: Shape, source: Source) -> Proposed:
     for word, bound in (("lat", 90), ("lon|lng", 180)):
         if names and re.match(word, names[-1]):
             yield _of_numbers(lambda x, bound=bound: abs(x) <= bound), 1  # type: ignore[misc]
+
+
+def _settings(shape: Shape) -> None:
+    """A lone number beside a collection tunes the work, unless its name says that it is data too."""
+    if any(one.item for one in shape.below()):
+        for name, one in shape.fields.items():
+            is_never_negative = _of_numbers(lambda x: x >= 0)
+            if not (name.isdigit() or _DATA.search(name)) and all(map(is_never_negative, one.examples)):
+                one.rules.append(is_never_negative)
 
 
 def _texts(shape: Shape, source: Source) -> Proposed:

@@ -24,6 +24,9 @@ class Shape:
         self.rules: list[Rule] = []
         self.is_index = False  # whether its numbers are positions in a collection beside it
         self.has_fractions = any(isinstance(one, float) for one in self.examples)
+        numbers = {one for one in self.examples if type(one) in (int, float) and abs(one) < 1e300}
+        self.least = min(numbers, default=0)
+        self.spread = max(numbers) - self.least if len(numbers) > 2 else 0
         wholes = [one for one in self.examples if kind_of(one) in (*COLLECTIONS, "new")]
         if not wholes or len(name) > _DEEPEST:
             return

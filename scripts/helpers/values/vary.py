@@ -127,6 +127,8 @@ class _Varier:
                 part,
                 new if whole or dice.random() < 0.5 else f"{new.partition('.')[0]}.{dice.randrange(1000)}",
             )
+        if shape.spread and dice.random() < 0.15:
+            return type(part)(shape.least + shape.spread * dice.random())
         if isinstance(part, float) or (shape.has_fractions and dice.random() < 0.5):
             number = moves.fraction(part, dice, hints)
         else:
@@ -262,7 +264,7 @@ def scrambled(value: Value, shape: Shape, dice: Dice, share: float, only: Shape 
         if kind_of(one) == "text":
             new = with_content(one, re.sub("[A-Za-z0-9]+", word, content_of(one)))
         elif type(one) in (int, float) and not own.is_index and dice.random() < share:
-            step = one * dice.uniform(0.002, 0.03)
+            step = min(abs(one), own.spread or abs(one)) * dice.uniform(0.002, 0.03)
             new = one + dice.choice((-1, 1)) * (step if isinstance(one, float) else int(step) or 1)
         return new if all(rule(new) is not False for rule in own.rules) else one
 

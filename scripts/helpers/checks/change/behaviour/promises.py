@@ -40,6 +40,11 @@ def _promises(fields: Mapping[str, Value], answer: Answer) -> Iterator[tuple[str
             yield f"does not give each position of {name} once", places and is_long
             same = sorted(map(repr, values)) == sorted(map(repr, scalars(given)))
             yield f"loses or repeats items of {name}", same and is_long
+            is_grouped = bool(inner) and not any(map(parts_of, parts_of(given)))
+            yield (
+                f"does not put each item of {name} into one group",
+                same and (is_grouped and is_long or None),
+            )
         if type(given) is int and given > 1:
             for what, length in (("", length_of(result)), ("a part with ", max(inner, default=0))):
                 yield (
@@ -54,7 +59,8 @@ def _fields(search: Search, step: Line) -> dict[str, Value]:
 
 def always_held(search: Search) -> Law:
     """A promise that the head breaks on the measure's own inputs may be the point of the change, as a
-    shorter encoding is. That cannot be said of a bound, of NaN, or of changing the caller's data.
+    shorter encoding is. That cannot be said of a bound, a tour or a partition, of NaN, or of changing the
+    caller's data.
     """
 
     def learn() -> dict[str, Any]:
@@ -99,7 +105,7 @@ def always_held(search: Search) -> Law:
 
 
 def _is_firm(words: str) -> bool:
-    return words.endswith(("allows", "finite", "arguments"))
+    return words.endswith(("allows", "finite", "arguments", "once", "group"))
 
 
 def _of_errors(at: int, ours: Answer, theirs: Answer, is_refusing: bool, is_accepting: bool) -> Fault | None:
