@@ -269,7 +269,7 @@ class Formats(ReportCase):
             text.as_text(report, brief=True).startswith("Summary: FAIL, so do not keep the change")
         )
         self.assertIn("Claimed against measured", page.values("aria-label"))
-        self.assertRegex(page.text, r"(?s)The commits.*a<b>.*2 is c")
+        self.assertRegex(page.text, r"(?s)2 is c.*The commits.*a<b>")
 
     def test_findings_with_one_cause_share_an_entry_and_its_remedy(self):
         shared = {"cause": "tampering", "remedy": "keep <the> scorer out of reach"}
