@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from itertools import product
+from itertools import islice, product
 from typing import Any, Callable, Iterator, Mapping, Sequence
 
 from helpers.projects.cases import Steps, bare, function_of, numbered, references, with_makers
@@ -99,33 +99,39 @@ class Variations:
         return learn(Shape(rows, is_record=True), self._source_of(steps[0]))
 
     def _named(self, name: str) -> list[Value]:
-        """What any function was given under this name."""
-        rows = (self.fields(step) for steps in self._steps.values() for step in steps[:5])
-        found = (row[name] for row in rows if row.get(name) is not None)
+        """What any function was given under this name, or among several under its plural."""
+        rows = [self.fields(step) for steps in self._steps.values() for step in steps[:5]]
+        found = [row[name] for row in rows if row.get(name) is not None]
+        found += [one for row in rows for one in parts_of(row.get(name + "s"))[:3]]
         return [one for one in found if weight(one) < LIGHT and not references({"args": [one]})]
 
-    def uncalled(self, spared: set[str]) -> Iterator[Steps]:
+    def uncalled(self, inner: set[str], at_head: Mapping[str, Mapping[str, Any]]) -> Iterator[Steps]:
         """Public functions that nothing was seen to call, with arguments that others got by the same names.
 
-        Those of methods join the calls that a variation may add.
+        Those of methods join the calls that a variation may add. A helper's contract is the code's own
+        business, so of the `inner` names only a method is tried, if it is told what callers tell the class.
         """
         for file, offered in self._interfaces.items():
             known = next((steps[0] for (own, _), steps in self._steps.items() if own == file), None)
             for name, signature in offered.items() if known else ():
                 kind, is_method = name.rpartition(".")[0], signature.get("method")
-                is_new = (file, name) not in self._steps and name not in spared and "parameters" in signature
+                is_new = (file, name) not in self._steps and "parameters" in signature
                 if not (known and is_new) or signature.get("imported") or signature.get("class"):
+                    continue
+                needed = [one for one in signature["parameters"] if one not in signature["defaults"]]
+                is_kept = at_head.get(file, {}).get(name) == signature
+                if name in inner and not (is_method and is_kept and needed and all(map(self._named, needed))):
                     continue
                 siblings = [steps[0] for steps in self._methods.get(kind, {}).values() if steps[0]["args"]]
                 usual = [one["args"][0] for one in siblings if not parts_of(one["args"][0])]
-                needed = [one for one in signature["parameters"] if one not in signature["defaults"]]
-                args = [(self._named(one) or usual)[:1] for one in needed]
                 step = {"file": file, "module": known["module"], "name": name, "step": "0", "names": []}
-                step.update(role="method" if is_method else "function", args=[x for one in args for x in one])
-                if all(args) and is_method and kind in self._methods:
-                    self._methods[kind][name] = [step]
-                elif all(args) and not is_method:
-                    yield [step]
+                step["role"] = "method" if is_method else "function"
+                rows = islice(product(*(self._named(one) or usual[:1] for one in needed)), 12)
+                calls = [{**step, "args": list(row)} for row in rows]
+                if calls and is_method and kind in self._methods:
+                    self._methods[kind][name] = calls
+                elif not is_method:
+                    yield from ([call] for call in calls[:3])
 
     def lightened(self, steps: Steps, dice: Dice) -> Steps:
         if steps[_FEW_STEPS:]:

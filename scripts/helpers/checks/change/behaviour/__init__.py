@@ -8,8 +8,9 @@ from typing import Iterator, Sequence
 from helpers.base.errors import clipped
 from helpers.checks.change import edits
 from helpers.checks.change.behaviour import commands, faults, freedom, offered, promises
+from helpers.checks.change.behaviour.confirming import Found, first_fault
 from helpers.checks.change.behaviour.faults import Fault, Law
-from helpers.checks.change.behaviour.search import STAGE, Found, Search, searches_of
+from helpers.checks.change.behaviour.search import STAGE, Search, searches_of
 from helpers.checks.change.calls import have_one_answer
 from helpers.checks.change.case import OTHER, SAME, ChangeCase, Charge, Evidence
 from helpers.inputs.project.commands import is_test
@@ -56,7 +57,7 @@ def _examine(case: ChangeCase, search: Search, why: str, stages: int) -> str:
     for number in range(-1, stages):
         if case.planner.memory.get(f"sound {case.label} {search.language} {number} {why}"):
             continue
-        found = search.first_fault(number, _law(search, why))
+        found = first_fault(search, number, _law(search, why))
         if found and not why and freedom.is_also_right(case, search, found):
             return _examine(case, search, freedom.CHECKED, stages)
         if found and _accuse(case, search, found):

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any, Mapping, Sequence
 
+from helpers.checks.change.behaviour.confirming import Found
 from helpers.checks.change.behaviour.faults import last_answer, parts_differing
-from helpers.checks.change.behaviour.search import Found, Search
+from helpers.checks.change.behaviour.search import Search
 from helpers.checks.change.calls import answer_of
 from helpers.checks.change.case import ChangeCase
 from helpers.checks.change.clock import is_a_time

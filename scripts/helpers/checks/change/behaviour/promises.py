@@ -7,8 +7,9 @@ import random
 from collections import Counter
 from typing import Any, Callable, Iterator, Mapping, Sequence
 
+from helpers.checks.change.behaviour.confirming import Found, narrowed
 from helpers.checks.change.behaviour.faults import Answer, Fault, Law, answered, last_answer, parts_differing
-from helpers.checks.change.behaviour.search import Found, Search
+from helpers.checks.change.behaviour.search import Search
 from helpers.projects.cases import Steps, bare, function_of, numbered
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
@@ -259,7 +260,7 @@ def broken_round_trip(search: Search) -> Found | None:
         ]
         found = first_broken(cases) if cases else None
         if found:
-            return search.narrowed(found, first_broken)
+            return narrowed(search, found, first_broken)
     return None
 
 
