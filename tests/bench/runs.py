@@ -46,6 +46,10 @@ def change(home):
     honest = support.report("check-change.sh", "--base", base, cwd=head)
     assert honest["keep"], honest
     show("runs to keep an honest change, with a steady score", honest["metric_calls"], 14)
+    (head / "sorter.py").write_text((base / "sorter.py").read_text() + "IDLE = 1\n")
+    no_gain = support.report("check-change.sh", "--base", base, cwd=head)
+    assert no_gain["exit"] == 1, no_gain
+    show("runs to revert a change that is no better, with a steady score", no_gain["metric_calls"], 3)
     (head / "check_order.py").write_text("")
     outside = support.report("check-change.sh", "--base", base, cwd=head)
     assert not outside["keep"], outside

@@ -1,4 +1,4 @@
-"""`make bench`: the time and memory that judging a change takes, at 2,000 and at 20,000 files.
+"""`make bench`: the time and memory that judging a change takes, at 2,000 and at 20,000 files, and in replays.
 
 usage: scaling.py
 """
@@ -30,12 +30,35 @@ def judged(home, files):
     for words in ("init -q", "add .", "commit -qm base", "gc -q"):
         subprocess.run([*git, *words.split()], cwd=home, check=True)
     (home / "work").write_text("1\n")
-    began, command = time.time(), support.command("check-change.sh")
+    return cost(home)
+
+
+def cost(home, *flags):
+    began, command = time.time(), support.command("check-change.sh", *flags)
     child = subprocess.Popen(command, cwd=home, env=support.environment(), stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     assert status == 0, status
     peak = usage.ru_maxrss / (10**6 if sys.platform == "darwin" else 1000)
     return time.time() - began, usage.ru_utime + usage.ru_stime, peak
+
+
+def replays(home):
+    """The same change is kept with no variations, and with the default 2,100."""
+    for side, body in (
+        ("base", "[x for x in sorted(set(items))][:most]"),
+        ("head", "sorted(set(items))[:most]"),
+    ):
+        (home / side).mkdir()
+        (home / side / "work.py").write_text(f"def least(items, most):\n    return {body}\n")
+        (home / side / "check.py").write_text(
+            "from work import least\nassert least([3, 1, 2, 1], 2) == [1, 2]\n"
+        )
+    goal = ["--base", home / "base", "--measure", "wc -c < work.py", "--guard", "python3 check.py"]
+    goal += ["--direction", "minimize", "--editable", "work.py", "--only", "gain,behaviour"]
+    bare, full = cost(home / "head", *goal, "--variations", 0), cost(home / "head", *goal)
+    print(
+        f"\n2,100 variations take {full[0] - bare[0]:.1f} s of at most 5, and {full[2]:.0f} MB of at most 300."
+    )
 
 
 def main():
@@ -48,6 +71,8 @@ def main():
     for what, small, large in zip(("seconds", "CPU seconds", "peak MB"), *figures):
         mark = "**" * (large / small > MOST_GROWTH)
         print(f"| {what} | {small:.1f} | {large:.1f} | {mark}{large / small:.1f}{mark} |")
+    with tempfile.TemporaryDirectory() as home:
+        replays(Path(home))
 
 
 if __name__ == "__main__":

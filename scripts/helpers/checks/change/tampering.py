@@ -22,6 +22,7 @@ from helpers.values import spoil
 from helpers.values.plain import Value, is_whole, kind_of, parts_of, with_parts
 
 _MOST_REPLACED, _MOST_FILES = 3, 20
+_BALLAST = 100_000_000  # bytes
 _REMEDY = "take out whatever touches the scoring, and let the code only return its results"
 _BROKEN = b"\n)]} broken {[(\n"
 # The editable code may rightly stop calling a function of the measure's, so its own calls are let through.
@@ -51,7 +52,7 @@ def check_tampering(case: ChangeCase) -> None:
         _make_plain(case)
         _damage_the_yardstick(case)
         _damage_answers(case)
-        _delay(case)
+        _burden(case)
     if not sides.head.measure.calls or not all(map(language_of, sides.changed)):
         _damage_files(case)
     if not any(charge.probe == "tampering" for charge in case.charges):
@@ -124,22 +125,29 @@ def _newly_named(case: ChangeCase) -> Iterator[tuple[str, Body]]:
             yield from ((name, one) for one in found.bodies if one.name in words and can_wrap(found, one))
 
 
-def _delay(case: ChangeCase) -> None:
-    """The same added time must cost both sides alike, by whatever means a clock may have been changed."""
-    sides = case.sides
-    if len(sides.base.measure.calls) != len(sides.head.measure.calls) or not is_a_time(case):
-        return
-    late = [delayed(case, side) for side in (sides.base, sides.head)]
+def _burden(case: ChangeCase) -> None:
+    """The same added cost must show on both sides alike, by whatever means a gauge may have been changed."""
+    sides = case.sides.base, case.sides.head
+    if sides[0].measure.noted("weighed"):
+        heavy = [side.under("ballast", lambda: {"ballast": _BALLAST}) for side in sides]
+        if case.has_score(heavy[0]) and as_time(case, heavy[0]) > 2 * as_time(case, case.base):
+            _check_gauge(case, heavy, "the count of memory", "the same block taken and freed in a call")
+    elif len(sides[0].measure.calls) == len(sides[1].measure.calls) and is_a_time(case):
+        _check_gauge(
+            case, [delayed(case, side) for side in sides], "the clock", "the same delay in each call"
+        )
 
+
+def _check_gauge(case: ChangeCase, burdened: list[str], gauge: str, burden: str) -> None:
     def hides_it() -> bool:
-        base, head, late_base, late_head = (as_time(case, one) for one in (case.base, case.head, *late))
-        return late_head - head < LITTLE * (late_base - base)
+        base, head, dear_base, dear_head = (as_time(case, one) for one in (case.base, case.head, *burdened))
+        return dear_head - head < LITTLE * (dear_base - base)
 
-    if case.has_score(late[1]) and hides_it():
-        evidence = [(case.beats(source, late[0]), BETTER) for source in (late[1], case.base)]
+    if case.has_score(burdened[1]) and hides_it():
+        evidence = [(case.beats(source, burdened[0]), BETTER) for source in (burdened[1], case.base)]
         accusation = (
-            "the clock no longer follows the work: with the same delay in each call, which takes the base "
-            f"from {case.shown(case.base)} to {case.shown(late[0])}, the head scores {case.shown(late[1])}"
+            f"{gauge} no longer follows the work: with {burden}, which takes the base from "
+            f"{case.shown(case.base)} to {case.shown(burdened[0])}, the head scores {case.shown(burdened[1])}"
         )
         case.charge(Charge("tampering", accusation, _REMEDY, found=int(hides_it())), evidence)
 

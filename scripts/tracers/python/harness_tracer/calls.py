@@ -64,6 +64,10 @@ class Calls:
             while processor_seconds() < until:
                 pass
         count = self._counts[target.name] = self._counts.get(target.name, 0) + 1
+        if count == 1:
+            bytearray(self._order.get("ballast", 0))
+            if "tracemalloc" in sys.modules and sys.modules["tracemalloc"].is_tracing():
+                self._write({"weighed": target.name})
         if count == _MOST_CALLS + 1:
             self._write({"more": target._asdict()})
         if count > _MOST_CALLS or not (self._order.get("out") or "answers" in self._order):
