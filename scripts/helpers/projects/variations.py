@@ -214,7 +214,12 @@ class Variations:
         return made if references(made) == references(step) else step
 
     def _reordered(self, steps: Steps, dice: Dice) -> Steps:
-        """One more call, one fewer, or two in another order."""
+        """One more call, one fewer, two in another order, or nearly the same question again."""
+        questions = [step for step in steps if references(step) and step["role"] != "new"]
+        if questions and len(steps) < _MOST_STEPS and dice.random() < 0.25:
+            asked = dice.choice((questions[-1], dice.choice(questions)))
+            pair = [self._varied_step(asked, steps, dice), *dice.choice(([], [asked]))]
+            return numbered([*steps, *({**one, "step": f"again {at}"} for at, one in enumerate(pair))])
         owners = [step["on"] for step in steps if "step" in step.get("on", {})]
         owners += [{"$": "ref", "step": step["step"], "n": 0} for step in steps if step["role"] == "new"]
         at, luck, made = dice.randrange(len(steps)), dice.random(), list(steps)
@@ -229,8 +234,7 @@ class Variations:
                 new = self._varied_step(step, steps, dice) if turn or dice.random() < 0.5 else step
                 made.insert(to + turn, {**new, "step": f"new {turn}"})
             # Ask an earlier question again, whose answer should now have changed.
-            asked = dice.choice([step for step in steps if "on" in step] or [None])
-            made += [{**asked, "step": "again"}] if asked and dice.random() < 0.6 else []
+            made += [{**dice.choice(questions), "step": "again"}] if questions and dice.random() < 0.6 else []
         elif luck < 0.85:
             made.insert(dice.randrange(len(steps)), made.pop(at))
         else:
