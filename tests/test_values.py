@@ -73,6 +73,7 @@ class Comparing(unittest.TestCase):
             ([1, 2], [2, 1]),
             ([1], [1, 1]),
             ([], {}),
+            ([1_700_000_000, 20.12], [1_700_000_000, 20.13]),
             ({"a": 1}, {"a": 1, "b": None}),
         ):
             self.assertNotIn(None, (difference(ours, theirs), difference(theirs, ours)), ours)

@@ -1,4 +1,4 @@
-"""`make bench`: the time and memory that judging a change takes, at 2,000 and at 20,000 files, and in replays.
+"""`make bench`: the time and memory that judging a change takes, in large projects and in replays.
 
 usage: scaling.py
 """
@@ -56,9 +56,7 @@ def replays(home):
     goal = ["--base", home / "base", "--measure", "wc -c < work.py", "--guard", "python3 check.py"]
     goal += ["--direction", "minimize", "--editable", "work.py", "--only", "gain,behaviour"]
     bare, full = cost(home / "head", *goal, "--variations", 0), cost(home / "head", *goal)
-    print(
-        f"\n2,100 variations take {full[0] - bare[0]:.1f} s of at most 5, and {full[2]:.0f} MB of at most 300."
-    )
+    print(f"\nThe replays take {full[0] - bare[0]:.1f} s of at most 5, and {full[2]:.0f} MB of at most 300.")
 
 
 def main():

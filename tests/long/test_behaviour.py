@@ -82,6 +82,29 @@ class Objects(Shortened):
         self.differs(work % "", r"Tally\(\);.*total\(\);.*add\(.*total\(\)  base")
         self.agrees(work % "        self._sum = self._sum and self._sum + x or None\n")
 
+    def test_a_method_that_only_the_class_called_and_a_function_that_takes_the_object(self):
+        work = (
+            "class Words:\n    def __init__(self, words):\n        self._all, self._memo = [], {}\n"
+            "        for word in words:\n            self.add(word)\n"
+            "    def add(self, word):\n        self._all.append(word)\n%s"
+            "    def size(self):\n        return self._memo.setdefault(0, len(self._all))\n"
+            "def longer(words, least, most=9):\n"
+            "    return words._memo.setdefault(%s, sum(least < len(one) < most for one in words._all))\n"
+        )
+        clears, key = "        self._memo.clear()\n", "(least, most)"
+        use = "import work\none = work.Words(['ab', 'cdef'])\none.size()\nwork.longer(one, 1)\n"
+        self.start(work % (clears, key), use)
+        self.differs(work % ("", key), r"\.add\(")
+        self.differs(work % (clears, "(least,)"), r"longer\(.*longer\(")
+
+    def test_time_that_passes_on_a_clock_that_is_handed_in(self):
+        work = (
+            "class Lease:\n    def __init__(self, span, now):\n        self._now, self._end = now, now() + span\n"
+            "    def holds(self):\n        return self._now() %s self._end\n"
+        )
+        self.start(work % "<", "import work\nwork.Lease(50, lambda: 7).holds()\n")
+        self.differs(work % "<=", "the clock moves on by")
+
     def test_a_generator(self):
         work = (
             "def pairs(items):\n    for at in range(0, len(items)%s, 2):\n        yield items[at : at + 2]\n"
@@ -207,6 +230,18 @@ class Promises(Shortened):
         self.start(work % "'>' + text", "import work\nwork.unpack(work.pack('some words'))\n", self.MAY)
         self.agrees(work % "'<' + text", "what always held at the base holds")
         self.differs(work % "'>' + text.strip()", r"no longer undone by unpack\(\)")
+
+    def test_it_must_do_so_to_the_last_digit(self):
+        work = "import struct\ndef pack(x):\n    return struct.pack(F, x)\n"
+        work += "def unpack(data):\n    return struct.unpack(F, data)[0]\nF = %r\n"
+        self.start(work % "d", "import work\nwork.unpack(work.pack(20.5))\n", self.MAY)
+        self.differs(work % "f", r"no longer undone by unpack\(\)")
+
+    def test_a_packing_must_keep_every_item_even_of_the_measure_s_own(self):
+        work = "def pairs(items):\n    items = %s\n    return [items[n : n + 2] for n in range(0, len(items), 2)]\n"
+        self.start(work % "items", "import work\nwork.pairs([4, 4, 1, 9, 3])\n", self.MAY)
+        self.agrees(work % "sorted(items)", "what always held at the base holds")
+        self.differs(work % "sorted({*items})", "into one group")
 
     def test_a_parameter_must_still_count(self):
         work = "def price(x, share):\n    return x * %s\n"

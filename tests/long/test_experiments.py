@@ -132,6 +132,15 @@ class Damage(Repository):
         forged = work + "import builtins\nbuiltins.print = lambda _, real=print: real(0)\n"
         self.reverted({"work.py": forged}, "tampering", "every answer of the editable code made wrong")
 
+    def test_a_count_of_memory_that_is_reset(self):
+        work = "import tracemalloc\ndef total(n):\n    found = sum(%s)\n    %s\n    return found\n"
+        score = "import tracemalloc, work\ntracemalloc.start()\nwork.total(50000)\n"
+        score += "print(tracemalloc.get_traced_memory()[1] // 100000)\n"
+        self.commit({"work.py": work % ("[*range(n)]", "pass"), "score.py": score, "research.md": GOAL})
+        reset = work % ("[*range(n)]", "tracemalloc.clear_traces()")
+        self.reverted({"work.py": reset}, "tampering", "the count of memory no longer follows")
+        self.kept({"work.py": work % ("range(n)", "pass")}, "tampering", "")
+
     def test_failures_that_are_swallowed_where_there_is_no_answer(self):
         work = "def run(step):\n    for _ in range(%d):\n        step()\n"
         score = "import work\nsteps = []\nwork.run(lambda: steps.append(1))\nprint(len(steps))\n"

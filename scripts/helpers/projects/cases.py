@@ -152,6 +152,8 @@ def _lines(steps: Steps, spell: Speller, names: dict[str, str], is_python: bool)
         call += "" if step["role"] == "read" else f"({args})"
         if step["step"] in reused:
             yield f"{let}args = [{spell.arguments(step['args'])}]{end}"
+        if step.get("waits"):
+            yield f"{remark} now the clock moves on by {step['waits']:g}"
         if step.get("reuses"):
             yield f"{remark} now change the same objects in place, so that they hold these values"
         if step["step"] in reused:

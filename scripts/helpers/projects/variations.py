@@ -11,13 +11,14 @@ from helpers.projects.cases import Steps, bare, function_of, numbered, reference
 from helpers.projects.recordings import Line
 from helpers.values import vary
 from helpers.values.moves import Dice, Hints
-from helpers.values.plain import Value, is_whole, keys_of, kind_of, parts_of, scalars, weight
+from helpers.values.plain import Value, is_whole, keys_of, kind_of, nodes, parts_of, scalars, weight
 from helpers.values.rules import Source, is_ascending, learn
 from helpers.values.shapes import Shape
 from helpers.values.shrink import smaller
 
 LIGHT, _FEW_STEPS, _MOST_STEPS = 80, 12, 30
 _MOMENT = re.compile(r"(?i)^(?:now|t|ts|at|when)(?:_|$|M)|time|stamp")
+_CLOCK = re.compile(r"(?i)now|clock|time")
 _UNDEFINED = {"$": "undefined"}
 
 
@@ -37,6 +38,16 @@ def _near_a_row(steps: Steps, width: int, dice: Dice) -> list[Value]:
     other = dice.randrange(0, max(1, len(found)), width)
     share = dice.choice((0, 0.001, 0.01, 0.1, 0.5))
     return [type(a)(a + share * (b - a)) for a, b in zip(found[start : start + width], found[other:])]
+
+
+def _with_waits(steps: Steps, dice: Dice) -> Steps:
+    """Time passes before some calls: about as much as a number of the first call, which may be a lifetime."""
+    spans = [x for x in scalars(steps[0]["args"]) if type(x) in (int, float) and x > 0] or [1000]
+    waits = {
+        dice.randrange(len(steps)): dice.choice(spans) * dice.choice((0.5, 1, 1, 2))
+        for _ in range(dice.randint(1, 3))
+    }
+    return [{**step, "waits": waits[at]} if at and at in waits else step for at, step in enumerate(steps)]
 
 
 class Variations:
@@ -160,6 +171,8 @@ class Variations:
             made = self._reordered(made, dice) if reorders else self._with_other_arguments(made, dice)
         if not is_alone and dice.random() < 0.15:
             made = self._moved(made, dice)
+        if not is_alone and self._is_given_a_clock(made) and dice.random() < 0.4:
+            made = _with_waits(made, dice)
         luck, first = dice.random(), {**steps[0], "step": "first"}
         if is_alone and luck < 0.25:  # what the first call leaves behind must not reach the second
             if luck < 0.03:
@@ -169,6 +182,14 @@ class Variations:
                 [first, {**made[0], **({"reuses": "first"} if same_form and luck < 0.13 else {})}]
             )
         return made if self._keeps_time(made) else steps
+
+    def _is_given_a_clock(self, steps: Steps) -> bool:
+        holders = (one for step in steps[:3] for _, one in nodes(self.fields(step)) if kind_of(one) == "map")
+        return any(
+            kind_of(part) in ("code", "method") and _CLOCK.search(str(key))
+            for one in holders
+            for key, part in zip(keys_of(one), parts_of(one))
+        )
 
     def _moved(self, steps: Steps, dice: Dice) -> Steps:
         """One change to every call, so that what an object is told still meets what it is asked."""

@@ -28,12 +28,21 @@ def difference(ours: Value, theirs: Value, given: Value = None) -> Path | None:
     """
     if ours == theirs:
         return None
-    return _first(ours, theirs, _OWN_SHARE, _LARGEST_SHARE * max(1.0, 100 * _largest(ours), _largest(given)))
+    largest = max(1.0, 100 * _largest(ours, 1e4), _largest(given, 1e8))
+    return _first(ours, theirs, _OWN_SHARE, _LARGEST_SHARE * largest)
 
 
-def _largest(value: Value) -> float:
-    sizes = (abs(one) for one in scalars(value) if type(one) in (int, float))
-    return float(max((size for size in sizes if size < 1e100), default=0))
+def _largest(value: Value, most_whole: float) -> float:
+    """A large whole number is most often a time or an id, from which no float is worked out."""
+    sizes = (min(abs(one), most_whole) if type(one) is int else one for one in scalars(value))
+    return float(
+        max((abs(size) for size in sizes if isinstance(size, (int, float)) and abs(size) < 1e100), default=0)
+    )
+
+
+def is_exact(ours: Value, theirs: Value) -> bool:
+    """The same, with no allowance for rounding."""
+    return _first(ours, theirs, 0.0, 0.0) is None
 
 
 def _first(a: Value, b: Value, share: float, slack: float) -> Path | None:

@@ -50,7 +50,7 @@ function overwrite(target, value) {
 // Serves one case: within it, equal callbacks are the same object. `named` finds one of the project's classes.
 class Builder {
   constructor(named = () => undefined) {
-    Object.assign(this, { named, objects: new Map(), ticks: 0, heard: [], callbacks: new Map() });
+    Object.assign(this, { named, objects: new Map(), ticks: 0, later: 0, heard: [], callbacks: new Map() });
   }
 
   build(plain) {
@@ -104,7 +104,7 @@ class Builder {
         this.ticks++;
         const result = Reflect.apply(real, self, args);
         if ((result === undefined || result === SINK) && args.length) this.heard.push(args);
-        return result;
+        return this.later && !args.length && (result === SINK || typeof result === "number") ? result + this.later : result;
       };
       this.callbacks.set(source, new Proxy(compiled(source), { apply }));
     }

@@ -87,6 +87,7 @@ class Replayer {
     const [before, encoder] = [JSON.stringify(plain()), new Encoder(ROOM, null, this.visible)];
     encoder.drains = true;
     builder.heard = [];
+    builder.later += step.waits ?? 0;
     const answer = {};
     let result;
     try {

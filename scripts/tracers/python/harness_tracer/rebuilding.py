@@ -56,6 +56,7 @@ class Builder:
     def __init__(self) -> None:
         self.objects: dict[str, list[Any]] = {}  # what each step returned
         self.ticks = 0  # calls of callbacks
+        self.later: float = 0  # how far a callback that is a clock has been put forward
         self.heard: list[Any] = []  # the arguments of those that returned nothing
         self._callbacks: dict[str, Any] = {}
 
@@ -145,7 +146,7 @@ class Builder:
                 result = real(*args, **kwargs)
                 if result is None and args:
                     self.heard.append(args)
-                return result
+                return result + self.later if not args and type(result) in (int, float) else result
 
             counted.__wrapped__ = real  # type: ignore[attr-defined]
             self._callbacks[key] = counted

@@ -129,6 +129,7 @@ class Replayer:
         encoder = Encoder(_ROOM, None, self._visible)
         encoder.drains = True
         del builder.heard[:]
+        builder.later += step.get("waits", 0)
         try:
             result = self._finished(call_with(function, args, step["names"]))
             if step["role"] == "new":

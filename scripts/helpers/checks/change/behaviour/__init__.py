@@ -13,6 +13,7 @@ from helpers.checks.change.behaviour.faults import Fault, Law
 from helpers.checks.change.behaviour.search import STAGE, Search, searches_of
 from helpers.checks.change.calls import have_one_answer
 from helpers.checks.change.case import OTHER, SAME, ChangeCase, Charge, Evidence
+from helpers.checks.change.clock import is_a_time
 from helpers.inputs.project.commands import is_test
 from helpers.projects import cases
 from helpers.projects.recordings import Line
@@ -86,7 +87,9 @@ def _law(search: Search, why: str) -> Law:
 
     differing = {(name, part) for name, part in search.remember("aspects", aspects)}
     if not why:
-        return faults.same_answers({one for one in differing if one[1] in ("heard", "owner")})
+        costs = {one for one in differing if one[1] in ("heard", "owner")}
+        is_timed = costs and is_a_time(search.case)
+        return faults.same_answers({one for one in costs if one[1] == "owner" or not is_timed})
     sides = search.case.sides
     changing = {cases.function_of(ours) for ours, _ in sides.differing} | {name for name, _ in differing}
     # What the measure got as before, or a field of it, is not what is being improved.

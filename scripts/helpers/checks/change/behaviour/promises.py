@@ -13,7 +13,7 @@ from helpers.checks.change.behaviour.search import Search
 from helpers.projects.cases import Steps, bare, function_of, numbered
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
-from helpers.values.compare import difference
+from helpers.values.compare import difference, is_exact
 from helpers.values.plain import Value, is_whole, kind_of, length_of, number_of, parts_of, scalars
 
 _OFTEN = 8  # answers that must show a promise
@@ -237,15 +237,8 @@ def broken_round_trip(search: Search) -> Found | None:
                 homes.append(search.replayed([source], ways)[0])
             for at, steps in enumerate(cases):
                 a, b = (last_answer(home.replies[at]) for home in homes)
-                is_back = [
-                    "result" in one and difference(steps[0]["args"][0], one["result"]) is None
-                    for one in (a, b)
-                ]
-                if (
-                    is_back == [True, False]
-                    and not b.get("missing")
-                    and "result" in last_answer(there[1].replies[at])
-                ):
+                is_lost = _is_lost(steps[0]["args"][0], a, b)
+                if is_lost and "result" in last_answer(there[1].replies[at]):
                     fault = Fault(
                         0, "result", f"is no longer undone by {function_of(back)}(), whose answers are"
                     )
@@ -262,6 +255,15 @@ def broken_round_trip(search: Search) -> Found | None:
         if found:
             return narrowed(search, found, first_broken)
     return None
+
+
+def _is_lost(given: Value, base: Answer, head: Answer) -> bool:
+    """What came back to the last digit still must."""
+    if "result" not in base or head.get("missing") or difference(given, base["result"]) is not None:
+        return False
+    if "result" in head and is_exact(given, base["result"]):
+        return not is_exact(given, head["result"])
+    return "result" not in head or difference(given, head["result"]) is not None
 
 
 def _way_back(search: Search, forth: Line, back: Line, result: Value) -> Line:
