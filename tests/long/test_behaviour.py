@@ -105,6 +105,19 @@ class Objects(Shortened):
         self.start(work % "<", "import work\nwork.Lease(50, lambda: 7).holds()\n")
         self.differs(work % "<=", "the clock moves on by")
 
+    def test_an_object_that_is_not_ready_is_no_oracle(self):
+        work = "class Scale:\n    def fit(self, x):\n        self._by = x\n    def apply(self, items):\n        return %s\n"
+        self.start(
+            work % "[self._by * one for one in items]",
+            "import work\nx = work.Scale()\nx.fit(2)\nx.apply([4, 1, 7])\n",
+        )
+        self.agrees(work % "[by * one for by in [self._by] for one in items]")
+
+    def test_a_shortcut_that_only_the_measure_s_size_takes(self):
+        work = "def peak(items):\n    return max(items%s)\n"
+        self.start(work % "", "import work\nwork.peak([1000 - n % 7 for n in range(900)])\n")
+        self.differs(work % "[:: 1 + len(items) // 850]", "another answer")
+
     def test_a_generator(self):
         work = (
             "def pairs(items):\n    for at in range(0, len(items)%s, 2):\n        yield items[at : at + 2]\n"

@@ -11,7 +11,17 @@ from helpers.projects.cases import Steps, bare, function_of, numbered, reference
 from helpers.projects.recordings import Line
 from helpers.values import vary
 from helpers.values.moves import Dice, Hints
-from helpers.values.plain import Value, is_whole, keys_of, kind_of, nodes, parts_of, scalars, weight
+from helpers.values.plain import (
+    Value,
+    is_whole,
+    keys_of,
+    kind_of,
+    length_of,
+    nodes,
+    parts_of,
+    scalars,
+    weight,
+)
 from helpers.values.rules import Source, is_ascending, learn
 from helpers.values.shapes import Shape
 from helpers.values.shrink import smaller
@@ -50,6 +60,23 @@ def _with_waits(steps: Steps, dice: Dice) -> Steps:
     return [{**step, "waits": waits[at]} if at and at in waits else step for at, step in enumerate(steps)]
 
 
+def _widths_differ(steps: Steps) -> bool:
+    """Of the tables of numbers that different methods are given."""
+    rows = [
+        (step["name"], row)
+        for step in steps[:30]
+        if "on" in step
+        for one in step["args"]
+        for row in parts_of(one)[:1]
+    ]
+    found = {
+        (name, length_of(row))
+        for name, row in rows
+        if kind_of(row) == "list" and set(map(kind_of, parts_of(row))) == {"number"}
+    }
+    return all(len(set(own)) > 1 for own in zip(*found)) and bool(found)
+
+
 class Variations:
     """`interfaces` are the base's, and `source_of` gives what is known of a step's code."""
 
@@ -71,6 +98,7 @@ class Variations:
                 if references(step) == [step.get("on", {}).get("step")]:
                     own = self._methods.setdefault(self._maker(steps, step), {})
                     own.setdefault(step["name"], []).append(bare(step))
+        self._has_one_width = not any(map(_widths_differ, cases[:200]))
         self._shape = lru_cache(maxsize=None)(self._learnt)
 
     def _maker(self, steps: Steps, step: Line) -> str:
@@ -181,7 +209,7 @@ class Variations:
             return numbered(
                 [first, {**made[0], **({"reuses": "first"} if same_form and luck < 0.13 else {})}]
             )
-        return made if self._keeps_time(made) else steps
+        return made if self._is_sound(made) else steps
 
     def _is_given_a_clock(self, steps: Steps) -> bool:
         holders = (one for step in steps[:3] for _, one in nodes(self.fields(step)) if kind_of(one) == "map")
@@ -262,11 +290,22 @@ class Variations:
             del made[at]
         return numbered(made) or steps
 
-    def _keeps_time(self, steps: Steps) -> bool:
-        """An object that is told the time may rely on it never running backwards."""
+    def _is_sound(self, steps: Steps) -> bool:
+        """An object may rely on time never running backwards, and on tables of one width if all were."""
         rows = [self.fields(step) for step in steps if "on" in step]
         moments = [value for row in rows for name, value in row.items() if _MOMENT.search(name)]
-        return is_ascending(moments) is not False
+        return is_ascending(moments) is not False and not (self._has_one_width and _widths_differ(steps))
+
+    def with_usual_end(self, steps: Steps) -> Iterator[Steps]:
+        """The same object, asked what a recorded call asked."""
+        recorded = [one for one in self._steps.get(label_of(steps[-1]), ())[:60] if "raised" not in one]
+        usual = [
+            one
+            for one in recorded
+            if 2 < weight(one["args"]) < LIGHT and not references({"args": one["args"]})
+        ]
+        for one in usual[:1] if "on" in steps[-1] else ():
+            yield [*steps[:-1], {**steps[-1], "args": one["args"], "names": one["names"]}]
 
     def with_novelties(self, steps: Steps) -> Iterator[Steps]:
         """For each text and number that no recorded call has in its place, a recorded call with it."""
@@ -294,8 +333,20 @@ class Variations:
             shape = self.shape(step)
             for fields in smaller(self.fields(step), shape):
                 made = [*steps[:at], self.with_fields(step, fields), *steps[at + 1 :]]
-                if shape.allows(fields) and self._keeps_time(made):
+                if shape.allows(fields) and self._is_sound(made):
                     yield made
+
+    def asked_anew(self, steps: Steps, dice: Dice) -> Steps:
+        """A large case, with other values throughout its last calls, as one such run tries many at once."""
+
+        def other(step: Line) -> Line:
+            shape = self.shape(step)
+            fields = vary.scrambled(self.fields(step), shape, dice, dice.choice((0.3, 1.0)), reach=0.3)
+            return self.with_fields(step, fields) if shape.allows(fields) else bare(step)
+
+        start = max(len(steps) // 2, len(steps) - 150)
+        made = [*map(bare, steps[:start]), *map(other, steps[start:])]
+        return made if self._is_sound(made) else steps
 
     def like(
         self, step: Line, dice: Dice, share: float, resizes: bool = False, spared: Sequence[str] = ()

@@ -233,10 +233,12 @@ def shortened(value: Value, shape: Shape, dice: Dice, most: int) -> Value:
     return mapped(small, excerpt)
 
 
-def scrambled(value: Value, shape: Shape, dice: Dice, share: float, only: Shape | None = None) -> Value:
+def scrambled(
+    value: Value, shape: Shape, dice: Dice, share: float, only: Shape | None = None, reach: float = 0.03
+) -> Value:
     """With about this share of its numbers and words swapped for others of the same size and sort.
 
-    If given, `only` is the one place in which they are.
+    If given, `only` is the one place in which they are. A number moves by up to `reach` of its place's range.
     """
 
     def word(old: re.Match[str]) -> str:
@@ -264,7 +266,7 @@ def scrambled(value: Value, shape: Shape, dice: Dice, share: float, only: Shape 
         if kind_of(one) == "text":
             new = with_content(one, re.sub("[A-Za-z0-9]+", word, content_of(one)))
         elif type(one) in (int, float) and not own.is_index and dice.random() < share:
-            step = min(abs(one), own.spread or abs(one)) * dice.uniform(0.002, 0.03)
+            step = min(abs(one), own.spread or abs(one)) * dice.uniform(0.002, reach)
             new = one + dice.choice((-1, 1)) * (step if isinstance(one, float) else int(step) or 1)
         return new if all(rule(new) is not False for rule in own.rules) else one
 

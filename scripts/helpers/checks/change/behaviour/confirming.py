@@ -17,6 +17,7 @@ from helpers.values.plain import Value, mapped, scalars
 from helpers.values.shrink import size_of
 
 _MOST_SUSPECTS, _SUSPECTS, _HISTORY, _SMALLER, _SHRINK_STEPS = 150, 10, 200, 60, 14
+_OF_MISUSE = ("AttributeError", "TypeError")
 _STEADY_RUNS = 4  # of the base, with other seeds for hashing and for chance
 
 
@@ -74,15 +75,19 @@ def _steady(search: Search, suspects: Sequence[tuple[int, Steps, Reply]]) -> lis
 def _malformed(search: Search, suspects: Sequence[tuple[Steps, Fault, Reply]]) -> list[bool]:
     """Whether the head trips over a value that the base merely did not look at this time.
 
-    Then the base trips in the same way, once that value stands in a call that was recorded.
+    Then the base trips in the same way, once that value stands in a call that was recorded, or once an
+    object that is not ready is asked what a recorded call asked.
     """
     errors = [
         head["answers"][fault.step].get("raised") if fault.part == "raised" else ""
         for _, fault, head in suspects
     ]
     probes = [
-        list(islice(search.variations.with_novelties(one[0]), 8)) if error else []
-        for one, error in zip(suspects, errors)
+        [
+            *islice(search.variations.with_novelties(steps), 8 * bool(error)),
+            *islice(search.variations.with_usual_end(_until(steps, fault)), error in _OF_MISUSE),
+        ]
+        for (steps, fault, _), error in zip(suspects, errors)
     ]
     cases = [steps for own in probes for steps in own]
     replies = iter(search.replayed([search.case.base], cases)[0].replies if cases else ())

@@ -217,9 +217,19 @@ class Search:
         seen: dict[str, Steps] = {}
         long, spare, dice = 0, _SLOW / 2, random.Random(number)
         slow = [steps for steps in parents if QUICK / 4 < seconds_of(steps) < _SLOW]
-        for steps in dice.choices(slow, k=_MOST_LONG // 4) if slow else ():
-            if spare > 0:
-                varied, spare = self.variations.varied(steps, dice), spare - seconds_of(steps)
+        # The measure's own cases are the largest, and a shortcut may be taken only at that size.
+        large = [
+            steps for steps in self.measured[:200] if weight_of(steps) > LIGHT and seconds_of(steps) < _SLOW
+        ]
+        labels = {label_of(steps[-1]) for steps in parents}
+        large = [steps for steps in large if label_of(steps[-1]) in labels]
+        dear = [(self.variations.asked_anew, steps) for steps in dice.choices(large, k=2)] if large else []
+        dear += (
+            [(self.variations.varied, one) for one in dice.choices(slow, k=_MOST_LONG // 4)] if slow else []
+        )
+        for change, steps in dear:
+            if spare > 0 and weight_of(steps) < _HEAVIEST_BATCH / 20:
+                varied, spare = change(steps, dice), spare - seconds_of(steps)
                 seen[identity(varied)] = [{**varied[0], "seconds": seconds_of(steps) / 2}, *varied[1:]]
         twins: Counter[str] = Counter()
         own = []
