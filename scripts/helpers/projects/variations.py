@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import islice, product
 from typing import Any, Callable, Iterator, Mapping, Sequence
 
+from helpers.projects import sequences
 from helpers.projects.cases import Steps, bare, function_of, numbered, references, with_makers
 from helpers.projects.recordings import Line
 from helpers.values import vary
@@ -16,7 +17,6 @@ from helpers.values.plain import (
     is_whole,
     keys_of,
     kind_of,
-    length_of,
     nodes,
     parts_of,
     scalars,
@@ -40,43 +40,6 @@ def weight_of(steps: Steps) -> int:
     return sum(weight(step["args"]) for step in steps)
 
 
-def _near_a_row(steps: Steps, width: int, dice: Dice) -> list[Value]:
-    """Numbers that another call was given together, such as a point or a span, or a little off them."""
-    given = dice.choice([step["args"] for step in steps])
-    found = [x for x in scalars(given) if type(x) in (int, float)]
-    start = dice.randrange(0, max(1, len(found)), width)
-    other = dice.randrange(0, max(1, len(found)), width)
-    share = dice.choice((0, 0.001, 0.01, 0.1, 0.5))
-    return [type(a)(a + share * (b - a)) for a, b in zip(found[start : start + width], found[other:])]
-
-
-def _with_waits(steps: Steps, dice: Dice) -> Steps:
-    """Time passes before some calls: about as much as a number of the first call, which may be a lifetime."""
-    spans = [x for x in scalars(steps[0]["args"]) if type(x) in (int, float) and x > 0] or [1000]
-    waits = {
-        dice.randrange(len(steps)): dice.choice(spans) * dice.choice((0.5, 1, 1, 2))
-        for _ in range(dice.randint(1, 3))
-    }
-    return [{**step, "waits": waits[at]} if at and at in waits else step for at, step in enumerate(steps)]
-
-
-def _widths_differ(steps: Steps) -> bool:
-    """Of the tables of numbers that different methods are given."""
-    rows = [
-        (step["name"], row)
-        for step in steps[:30]
-        if "on" in step
-        for one in step["args"]
-        for row in parts_of(one)[:1]
-    ]
-    found = {
-        (name, length_of(row))
-        for name, row in rows
-        if kind_of(row) == "list" and set(map(kind_of, parts_of(row))) == {"number"}
-    }
-    return all(len(set(own)) > 1 for own in zip(*found)) and bool(found)
-
-
 class Variations:
     """`interfaces` are the base's, and `source_of` gives what is known of a step's code."""
 
@@ -98,7 +61,7 @@ class Variations:
                 if references(step) == [step.get("on", {}).get("step")]:
                     own = self._methods.setdefault(self._maker(steps, step), {})
                     own.setdefault(step["name"], []).append(bare(step))
-        self._has_one_width = not any(map(_widths_differ, cases[:200]))
+        self._has_one_width = not any(map(sequences.widths_differ, cases[:200]))
         self._shape = lru_cache(maxsize=None)(self._learnt)
 
     def _maker(self, steps: Steps, step: Line) -> str:
@@ -200,7 +163,7 @@ class Variations:
         if not is_alone and dice.random() < 0.15:
             made = self._moved(made, dice)
         if not is_alone and self._is_given_a_clock(made) and dice.random() < 0.4:
-            made = _with_waits(made, dice)
+            made = sequences.with_waits(made, dice)
         luck, first = dice.random(), {**steps[0], "step": "first"}
         if is_alone and luck < 0.25:  # what the first call leaves behind must not reach the second
             if luck < 0.03:
@@ -256,7 +219,7 @@ class Variations:
             borrowed = {**fields, name: dice.choice(nearby or [fields[name]])}
             numbers = [key for key, one in fields.items() if type(one) in (int, float)]
             if name in numbers and numbers[1:] and dice.random() < 0.6:
-                borrowed = {**fields, **dict(zip(numbers, _near_a_row(steps, len(numbers), dice)))}
+                borrowed = {**fields, **dict(zip(numbers, sequences.near_a_row(steps, len(numbers), dice)))}
             if kind_of(fields[name]) in ("number", "text") and shape.allows(borrowed, fields):
                 return self.with_fields(step, borrowed)
         made = self.with_fields(step, vary.vary(fields, dice, shape, self._hints))
@@ -294,7 +257,9 @@ class Variations:
         """An object may rely on time never running backwards, and on tables of one width if all were."""
         rows = [self.fields(step) for step in steps if "on" in step]
         moments = [value for row in rows for name, value in row.items() if _MOMENT.search(name)]
-        return is_ascending(moments) is not False and not (self._has_one_width and _widths_differ(steps))
+        return is_ascending(moments) is not False and not (
+            self._has_one_width and sequences.widths_differ(steps)
+        )
 
     def with_usual_end(self, steps: Steps) -> Iterator[Steps]:
         """The same object, asked what a recorded call asked."""
