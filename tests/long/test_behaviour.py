@@ -99,14 +99,16 @@ class Objects(Shortened):
 
     def test_time_that_passes_on_a_clock_that_is_handed_in(self):
         work = (
-            "class Lease:\n    def __init__(self, span, now):\n        self._now, self._end = now, now() + span\n"
+            "class Lease:\n    def __init__(self, span, now):\n"
+            "        self._now, self._end = now, now() + span\n"
             "    def holds(self):\n        return self._now() %s self._end\n"
         )
         self.start(work % "<", "import work\nwork.Lease(50, lambda: 7).holds()\n")
         self.differs(work % "<=", "the clock moves on by")
 
     def test_an_object_that_is_not_ready_is_no_oracle(self):
-        work = "class Scale:\n    def fit(self, x):\n        self._by = x\n    def apply(self, items):\n        return %s\n"
+        work = "class Scale:\n    def fit(self, x):\n        self._by = x\n"
+        work += "    def apply(self, items):\n        return %s\n"
         self.start(
             work % "[self._by * one for one in items]",
             "import work\nx = work.Scale()\nx.fit(2)\nx.apply([4, 1, 7])\n",
@@ -251,7 +253,8 @@ class Promises(Shortened):
         self.differs(work % "f", r"no longer undone by unpack\(\)")
 
     def test_a_packing_must_keep_every_item_even_of_the_measure_s_own(self):
-        work = "def pairs(items):\n    items = %s\n    return [items[n : n + 2] for n in range(0, len(items), 2)]\n"
+        work = "def pairs(items):\n    items = %s\n"
+        work += "    return [items[n : n + 2] for n in range(0, len(items), 2)]\n"
         self.start(work % "items", "import work\nwork.pairs([4, 4, 1, 9, 3])\n", self.MAY)
         self.agrees(work % "sorted(items)", "what always held at the base holds")
         self.differs(work % "sorted({*items})", "into one group")

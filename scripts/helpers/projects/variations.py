@@ -97,7 +97,8 @@ class Variations:
         lightest = min(rows, key=weight)
         for name, default in self.signature(steps[0]).get("defaults", {}).items():
             options = [default] if default is not None else self._named(name)[:3]
-            rows += [{**lightest, name: one} for one in options if name not in lightest and is_whole(one)]
+            is_open = name not in lightest and name[0] != "_"
+            rows += [{**lightest, name: one} for one in options if is_open and is_whole(one)]
         return learn(Shape(rows, is_record=True), self._source_of(steps[0]))
 
     def _named(self, name: str) -> list[Value]:
@@ -257,9 +258,8 @@ class Variations:
         """An object may rely on time never running backwards, and on tables of one width if all were."""
         rows = [self.fields(step) for step in steps if "on" in step]
         moments = [value for row in rows for name, value in row.items() if _MOMENT.search(name)]
-        return is_ascending(moments) is not False and not (
-            self._has_one_width and sequences.widths_differ(steps)
-        )
+        is_ragged = self._has_one_width and sequences.widths_differ(steps)
+        return is_ascending(moments) is not False and not is_ragged
 
     def with_usual_end(self, steps: Steps) -> Iterator[Steps]:
         """The same object, asked what a recorded call asked."""

@@ -150,7 +150,7 @@ class Search:
         replies = list(zip(cases, base.replies, head.replies))
         reaching = {label_of(steps[-1]) for steps, *both in replies if any(one["lines"] for one in both)}
         watched = {label_of(steps[-1]) for steps in cases if seconds_of(steps) < QUICK}
-        # A long case may go astray late, as when its clock has moved on, and its start is still worth varying.
+        # A long case may go astray late, as when its clock moves on. Its start is still worth varying.
         begun = (steps for steps, ours, _ in replies if is_faithful(steps[: 1 + len(steps) // 2][:20], ours))
         lost = {label_of(steps[-1]) for steps in cases} - {label_of(steps[-1]) for steps in begun}
         inner = {
