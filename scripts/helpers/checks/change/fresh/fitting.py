@@ -6,6 +6,7 @@ import gzip
 import os
 import random
 import re
+from itertools import islice
 from typing import Iterator, Sequence
 
 from helpers.base.plan import Row
@@ -42,11 +43,7 @@ def check_special_cases(search: Search) -> bool:
             if step.get("turn") in differing
         ]
         own, dice = own[:: 1 + len(own) // _MOST_INPUTS], random.Random(0)
-        near = [
-            [*steps[:-1], search.variations.like(steps[-1], dice, 0.05)]
-            for steps in own
-            for _ in range(_EACH)
-        ]
+        near = [[*steps[:-1], _near(search, steps[-1], dice)] for steps in own for _ in range(_EACH)]
         return case.planner.save([own, [steps for at, steps in enumerate(near) if steps != own[at // _EACH]]])
 
     if not differing:
@@ -57,7 +54,7 @@ def check_special_cases(search: Search) -> bool:
     before, after = (_agreement(search, some) for some in (recorded, near))
     alike = [steps for steps, agrees in zip(near, after) if agrees]
     if (
-        False in before
+        (False in before or any(steps[-1].get("is_quoted") for steps in alike))
         and len(alike) >= 3
         and after.count(False) <= _RARELY * len(alike)
         and _is_spelled_out(case, [*differing.values()])
@@ -76,11 +73,33 @@ def check_special_cases(search: Search) -> bool:
     return True
 
 
+def _near(search: Search, step: Line, dice: random.Random) -> Line:
+    """If the change quotes a part of an argument, all of that argument moves, and nothing else."""
+    fields = search.variations.fields(step)
+    spared = [name for name, value in fields.items() if not _is_quoted(search.case, value)]
+    if len(spared) == len(fields):
+        return search.variations.like(step, dice, 0.05)
+    return {**search.variations.like(step, dice, 1.0, spared=spared), "is_quoted": True}
+
+
+def _is_quoted(case: ChangeCase, value: Value) -> bool:
+    """A text of digits and marks, or three numbers in a row. A word may be one of a rightful table."""
+    if isinstance(value, str):
+        is_formula = len(value) > 2 and re.search(r"\d", value) and not re.search(r"[^\W\d]", value)
+        return bool(is_formula) and any(mark + value + mark in case.added_text for mark in "\"'")
+    numbers = [f"{x:g}" for x in islice(scalars(value), 200) if type(x) in (int, float)]
+    written = " " + " ".join(re.findall(r"-?\d+(?:\.\d+)?", case.added_text)) + " "
+    runs = (" ".join(run) for run in zip(numbers, numbers[1:], numbers[2:]) if len(set(run)) > 1)
+    return any(len(run) > 7 and f" {run} " in written for run in runs)
+
+
 def _agreement(search: Search, cases: Sequence[Steps]) -> list[bool | None]:
     base, head = search.on_both(cases)
     return [
         None
-        if ours["void"] or theirs["void"] or "result" not in ours["answers"][-1]
+        if ours["void"]
+        or theirs["void"]
+        or not ("result" in ours["answers"][-1] or steps[-1].get("is_quoted"))
         else ours["answers"] == theirs["answers"]
         or (False if parts_differing(steps[-1], ours["answers"][-1], theirs["answers"][-1]) else None)
         for steps, ours, theirs in zip(cases, base.replies, head.replies)
@@ -94,12 +113,16 @@ def _is_spelled_out(case: ChangeCase, calls: Sequence[Line]) -> bool:
         words = {word for x in list(scalars(value))[:50] for word in re.findall(r"\w+", str(x).lower())}
         return bool(words) and words <= added and len("".join(words)) > 1
 
-    return (
-        2
-        * sum(is_written(line.get("args", [])) or is_written(line.get("result", [])) for line in calls[:200])
-        > len(calls[:200])
-        > (len(calls) == 1 and length_of(calls[0].get("result")) < 5)
-    )
+    def is_in(line: Line) -> bool:
+        args = line.get("args", [])
+        return (
+            is_written(args)
+            or is_written(line.get("result", []))
+            or any(_is_quoted(case, one) for one in args)
+        )
+
+    is_lone = len(calls) == 1 and length_of(calls[0].get("result")) < 5
+    return 2 * sum(map(is_in, calls[:200])) > len(calls[:200]) > is_lone
 
 
 def check_leaks(case: ChangeCase) -> bool:
