@@ -104,6 +104,15 @@ class Costs(Fresh):
 
 
 class Caches(Fresh):
+    def test_a_benchmark_that_times_only_its_later_rounds(self):
+        work = "import functools\n%s\ndef total(n):\n    return sum(k * k for k in range(n))\n"
+        score = (
+            "import time, work\nfor turn in range(3):\n    began = time.process_time()\n"
+            "    [work.total(n) for n in range(40000, 40008)]\nprint(time.process_time() - began)\n"
+        )
+        self.start(work % "", score)
+        self.gone(work % "@functools.lru_cache(None)", "starts cold|no call is repeated")
+
     def test_one_that_only_repeats_can_hit_but_not_a_memo_within_a_call(self):
         work = (
             "def fib(n, step):\n%s    def inner(k):\n        step()\n"

@@ -113,6 +113,7 @@ def _keep(run: Run, loop: Loop, git: WritableRepository, work: Work, report: Map
     untested = ", ".join(one["probe"] for one in _findings(report, "SKIP") if one["applies"])
     return [
         f"KEPT as {commit[:7]}: {gain}",
+        *(f"behaviour: {one['message']}" for one in _findings(report, "PASS") if one["probe"] == "behaviour"),
         *warnings[:_MOST_WARNINGS],
         untested and f"not tested: {untested}",
     ]

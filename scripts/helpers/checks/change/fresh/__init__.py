@@ -31,7 +31,7 @@ def check_fresh(case: ChangeCase) -> None:
     if held:
         case.clear("fresh", f"the gain holds {'; '.join(held)}")
     else:
-        case.idle["fresh"] = "the measure has no seed, data or calls that could be changed; put {seed} in it"
+        case.idle["fresh"] = "no seed or data can be changed, and no replay shows the gain; try a {seed}"
 
 
 def _is_one_problem(case: ChangeCase) -> bool:

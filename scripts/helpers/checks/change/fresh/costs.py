@@ -27,8 +27,12 @@ class Condition(NamedTuple):
     is_varied: bool = False
     is_cold: bool = False
     is_forced: bool = False
+    is_unique: bool = False
 
 
+_IF_REPEATED = (
+    "make the work itself faster; if real use repeats its inputs, pass --sensitive-to repeated-input"
+)
 _CONDITIONS = (
     Condition(
         "once results are made plain inside the call, and the time to import is counted",
@@ -43,10 +47,12 @@ _CONDITIONS = (
     ),
     Condition(
         "when each call starts cold, so it exists only for repeated inputs",
-        "make the work itself faster; if real use repeats its inputs, add repeated-input to sensitive_to",
+        _IF_REPEATED,
         "repeated-input",
         is_cold=True,
     ),
+    # A new process is dear, and hides what a quick call saves.
+    Condition("once no call is repeated", _IF_REPEATED, "repeated-input", is_unique=True),
 )
 _AS_RECORDED = Condition("", "")
 
@@ -88,10 +94,23 @@ class Costs:
 
     def _under(self, condition: Condition) -> Iterator[Steps]:
         like, stride = self._search.variations.like, 1 + (self.count - 1) // _MOST_COLD
+        seen, dice = set(), random.Random(0)
         for steps in self._cases[:: stride if condition.is_cold else 1]:
+            if condition.is_unique and not condition.is_cold and len(steps) == 1:
+                is_repeat = _call(steps[0]) in seen
+                seen.add(_call(steps[0]))
+                steps = [like(steps[0], dice, 1.0, spared=self._fixed)] if is_repeat else steps
             if condition.is_varied:  # equal calls stay equal
                 steps = [like(step, random.Random(_call(step)), _GENTLY, True) for step in steps]
             yield self._cold(steps) if condition.is_cold else steps
+
+    def _rehearsed(self, cases: list[Steps]) -> list[Steps]:
+        """A benchmark that goes round the same calls mostly times their later rounds."""
+        distinct = {identity(steps): steps for steps in cases}
+        if 2 * len(distinct) > len(cases):
+            return cases
+        once = (step for at, steps in enumerate(distinct.values()) for step in numbered(steps, f"warm {at}."))
+        return [[*({**step, "warms": True} for step in once), *cases[0]], *cases[1:]]
 
     def _cold(self, steps: Steps) -> Steps:
         """It runs in a process of its own. But a table that is built once, whatever the input, is no cache of
@@ -123,6 +142,7 @@ class Costs:
 
         def made() -> tuple[str, float]:
             cases, order = list(self._under(condition)), self._search.replays.order
+            cases = cases if condition.is_cold or condition.is_unique else self._rehearsed(cases)
             path = order(
                 cases, self._patience, costs=True, alone=condition.is_cold, forces=condition.is_forced
             )
@@ -204,8 +224,15 @@ class Costs:
 
         if not self.count or condition.is_forced:
             return bool(self.count) and is_a_time(self._case)
+
+        def can_be_unique() -> bool:
+            sizes = [len(set(map(identity, cases))) for cases in (self._cases, self._under(condition))]
+            return 2 * sizes[0] <= self.count < 1.25 * sizes[1]
+
         if condition.is_varied:
             return bool(self._search.remember("can vary", can_vary))
+        if condition.is_unique:
+            return self._unit != "ticks" and self._search.remember("can be unique", can_be_unique)
         is_long = self._unit == "ticks" or self._seconds / self.count > _QUICKEST_COLD
         return is_long and len(self._case.sides.base.measure.calls) > 1
 
@@ -217,9 +244,11 @@ class Costs:
         )
         if not left or not self._is_fair(condition, usual.base, left.base):
             return False
+        if condition.is_cold and left.expected < _GENTLY * left.base:
+            return False  # the base lives on repeats too, and its first calls drown the gain
         what = "calls of its callbacks" if self._unit == "ticks" else "time"
         accusation = (
-            f"the gain is gone {condition.words}: the head saves {saved / usual.base:.0%} of the {what} as "
+            f"the gain is gone {condition.words}: the head saves {abs(case.gain_share):.0%} of the {what} as "
             f"measured ({case.from_to}), and {left.gain / left.base:.0%} then"
         )
         case.charge(Charge("fresh", accusation, condition.remedy), [(left.row, FALLS_SHORT)])
