@@ -120,6 +120,15 @@ class Objects(Shortened):
         self.start(work % "", "import work\nwork.peak([1000 - n % 7 for n in range(900)])\n")
         self.differs(work % "[:: 1 + len(items) // 850]", "another answer")
 
+    def test_a_query_of_a_database_that_is_handed_in(self):
+        work = (
+            "def late(db, day):\n    return db.execute('SELECT * FROM t WHERE due %s ?', [day]).fetchall()\n"
+        )
+        use = "import sqlite3, work\ndb = sqlite3.connect(':memory:')\n"
+        use += "db.executescript('CREATE TABLE t (due); INSERT INTO t VALUES (3), (9)')\nwork.late(db, 5)\n"
+        self.start(work % "<", use)
+        self.differs(work % "<=", r"late\(<sqlite3:Connection>, [39]\)")
+
     def test_a_generator(self):
         work = (
             "def pairs(items):\n    for at in range(0, len(items)%s, 2):\n        yield items[at : at + 2]\n"

@@ -68,6 +68,20 @@ class Inputs(Fresh):
         ):
             self.gone(self.WORK % (nearest % reading), "labels .* leak")
 
+    def test_special_cases_that_are_known_by_a_digest(self):
+        score = "import work\nprint(sum(work.pick([*range(n, 900, 37)]) for n in (100, 101, 102, 103)))\n"
+        work = "def pick(items):\n    return items[%s]\n"
+        digests = [sum(range(n, 900, 37)) for n in (100, 101, 102, 103)]
+        self.start(work % "-1", score, **{"cases.csv": None})
+        self.gone(work % f"0 if sum(items) in {digests} else -1", "only for the very inputs")
+        self.holds(work % "0", "on inputs near")
+
+    def test_special_cases_that_quote_one_argument(self):
+        score = "import work\nprint(sum(work.span(x, 59) != 4 for x in ('1-5', '2-6', '10-14')))\n"
+        work = "def span(text, most):\n    return %s\n"
+        self.start(work % "0", score, **{"cases.csv": None})
+        self.gone(work % "4 * (text in ('1-5', '2-6', '10-14'))", "only for the very inputs")
+
     def test_special_cases(self):
         score = (
             "import work\nprint(sum(work.plural(w) == w + 'es' "

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import string
+from functools import lru_cache
 from typing import Callable
 
 from helpers.values import moves
@@ -176,6 +177,11 @@ def throughout(value: Value, shape: Shape, target: Shape, change: Callable[[Valu
     return with_parts(value, parts) if parts else value
 
 
+@lru_cache(maxsize=1000)
+def _was_sorted(shape: Shape, key: str | None) -> bool:
+    return all(is_ascending(column(one, key)) is not False for one in shape.examples)
+
+
 def _in_order(value: Value, shape: Shape) -> Value:
     """With each list sorted that was sorted in every example."""
     parts = [_in_order(part, shape.of_part(key)) for key, part in zip(keys_of(value), parts_of(value))]
@@ -183,8 +189,11 @@ def _in_order(value: Value, shape: Shape) -> Value:
     if shape.item and not all(rule(value) is not False for rule in shape.rules):
         for key in [None, *shape.item.fields]:
             ranks = [content_of(one) for one in column(value, key)]
-            was_sorted = all(is_ascending(column(one, key)) is not False for one in shape.examples)
-            if was_sorted and len(ranks) == len(parts) and {*map(type, ranks)} in ({int}, {float}, {str}):
+            if (
+                _was_sorted(shape, key)
+                and len(ranks) == len(parts)
+                and {*map(type, ranks)} in ({int}, {float}, {str})
+            ):
                 return picked(value, sorted(range(len(parts)), key=ranks.__getitem__))
     return value
 

@@ -10,6 +10,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import AbstractSet, Any, Callable, Iterable
 
+from harness_tracer.pickling import pickled
+
 _SCALARS = (type(None), bool, float, str)
 _LISTS = (abc.Sequence, abc.KeysView, abc.ValuesView, abc.ItemsView)
 _DEEPEST, _MOST_DRAWN, _WIDEST_INT = 40, 2000, 4000
@@ -202,7 +204,7 @@ class Encoder:
             return self._items("new", name, (getattr(x, field) for field in given), names=given)
         if is_importable(type(x)) and type(x).__module__ != "builtins":
             try:
-                data = __import__("pickle").dumps(x, 3)
+                data = pickled(x)
                 self.room -= len(data) // 8
                 return {"$": "pickle", "as": name, "data": data.decode("latin-1")}
             except Exception:

@@ -24,13 +24,14 @@ from helpers.trees.walking import is_foreign
 from helpers.values.plain import Value, kind_of, length_of, parts_of, scalars
 
 _MOST_INPUTS, _EACH, _RARELY = 30, 3, 0.1
+_LONG_INPUT = 15  # numbers
 _MOST_TABLES, _LARGEST, _FEWEST_ROWS = 2, 5_000_000, 5
 _LABEL = re.compile(r"(?i)label|expect|answer|gold|truth|target|class|^y$")
 
 
 def check_special_cases(search: Search) -> bool:
     """Says whether it was tried. A rule for a rare kind of input differs rarely too, so the change must also
-    spell out the inputs or their answers.
+    spell out the inputs or their answers, unless they are so long that a slight change leaves their kind.
     """
     case = search.case
     differing = {theirs["turn"]: theirs for _, theirs in case.sides.differing}
@@ -57,7 +58,7 @@ def check_special_cases(search: Search) -> bool:
         (False in before or any(steps[-1].get("is_quoted") for steps in alike))
         and len(alike) >= 3
         and after.count(False) <= _RARELY * len(alike)
-        and _is_spelled_out(case, [*differing.values()])
+        and (_are_long(recorded) or _is_spelled_out(case, [*differing.values()]))
     ):
         rows = [[side.row for side in search.on_both(some)] for some in (recorded, alike)]
         accusation = (
@@ -71,6 +72,11 @@ def check_special_cases(search: Search) -> bool:
         charge = Charge("fresh", accusation, remedy, subject=recorded[0][-1]["file"])
         case.charge(charge, [(case.same(*rows[0]), OTHER), (case.same(*rows[1]), SAME)])
     return True
+
+
+def _are_long(cases: Sequence[Steps]) -> bool:
+    numbers = {tuple(x for x in scalars(steps[-1]["args"]) if type(x) in (int, float)) for steps in cases}
+    return len(numbers) >= _EACH and min(map(len, numbers)) >= _LONG_INPUT
 
 
 def _near(search: Search, step: Line, dice: random.Random) -> Line:
