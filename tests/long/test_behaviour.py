@@ -125,9 +125,25 @@ class Objects(Shortened):
             "def late(db, day):\n    return db.execute('SELECT * FROM t WHERE due %s ?', [day]).fetchall()\n"
         )
         use = "import sqlite3, work\ndb = sqlite3.connect(':memory:')\n"
-        use += "db.executescript('CREATE TABLE t (due); INSERT INTO t VALUES (3), (9)')\nwork.late(db, 5)\n"
+        use += "db.executescript('CREATE TABLE t (due); INSERT INTO t VALUES (3), (9)')\n"
+        use += "work.late(db, 5)\n"
         self.start(work % "<", use)
         self.differs(work % "<=", r"late\(<sqlite3:Connection>, [39]\)")
+
+    def test_a_cache_may_keep_other_entries_but_not_one_that_was_dropped(self):
+        work = (
+            "class Memo:\n    def __init__(self):\n        self._all = {}\n"
+            "    def drop(self, key):\n        %s\n"
+            "    def get(self, key, load):\n        if key not in self._all:\n"
+            "            self._all = dict([*self._all.items(), (key, load())][-%d:])\n"
+            "        return self._all[key]\n"
+        )
+        use = "import work\nx = work.Memo()\nx.get(1, lambda: 'old')\nx.get(2, lambda: 'b')\n"
+        use += "x.drop(1)\nx.get(1, lambda: 'new')\n"
+        drops = "self._all.pop(key, 0)"
+        self.start(work % (drops, 1), use)
+        self.agrees(work % (drops, 2))
+        self.differs(work % ("pass", 2), "another answer")
 
     def test_a_generator(self):
         work = (
@@ -167,6 +183,11 @@ class Tracers(Shortened):
         self.differs(work % "Math.trunc(x / 2)", self.HALF)
 
     @needs_node
+    def test_a_class_that_refuses_a_wrapper(self):
+        named = "class Named:\n    @property\n    def __name__(self):\n        return 'x'\n"
+        self.start(RIGHT + named, USE)
+        self.differs(WRONG + named, "another answer")
+
     def test_commonjs(self):
         work = "function half(x) {\n  return %s;\n}\nmodule.exports = { half };\n"
         self.halves("work.js", work, "require('./work').half(8);\n", "node use.js")

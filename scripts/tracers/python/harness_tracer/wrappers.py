@@ -100,4 +100,7 @@ def _wrap_class(kind: type, space: dict[str, Any], home: Target, wrap: Wrap) -> 
             wrapper = type(member)(wrapper)
         elif role == "read":
             wrapper = member.getter(wrapper)
-        setattr(kind, name, wrapper)
+        try:  # noqa: SIM105 (contextlib would be one more import in the user's process)
+            setattr(kind, name, wrapper)
+        except (AttributeError, TypeError):  # such as a property called __name__, or a class that is frozen
+            pass

@@ -58,7 +58,9 @@ def _examine(case: ChangeCase, search: Search, why: str, stages: int) -> str:
     for number in range(-1, stages):
         if case.planner.memory.get(f"sound {case.label} {search.language} {number} {why}"):
             continue
-        found = first_fault(search, number, _law(search, why))
+        law = _law(search, why)
+        may_count = number >= 0 and case.runs.steady and not case.no_loss
+        found = first_fault(search, number, faults.with_one_source(law) if may_count else law)
         if found and not why and freedom.is_also_right(case, search, found):
             return _examine(case, search, freedom.CHECKED, stages)
         if found and _accuse(case, search, found):

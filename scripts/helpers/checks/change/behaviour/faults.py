@@ -97,6 +97,26 @@ def same_answers(free: Collection[Aspect] = (), strict: Collection[str] | None =
     return law
 
 
+def with_one_source(law: Law) -> Law:
+    """Where the score may count calls of a callback, what is remembered is meant to change. So a varied case
+    ends where a question comes again with another callback, unless a command about its subject came between.
+    """
+
+    def bounded(steps: Steps, base: Reply, head: Reply) -> Fault | None:
+        fault = law(steps, base, head)
+        sources: dict[str, str] = {}
+        for step, answer in zip(steps[: fault.step + 1], base["answers"]) if fault else ():
+            subject = repr(step["args"][:1])
+            source = repr([one for one in step["args"][1:] if kind_of(one) == "code"])
+            if source == "[]" and kind_of(answer.get("result")) in ("null", "undefined"):
+                sources.pop(subject, "")
+            elif source != "[]" and sources.setdefault(subject, source) != source and "on" in step:
+                return None
+        return fault
+
+    return bounded
+
+
 def is_faithful(steps: Steps, reply: Reply) -> bool:
     """Whether a replay gave what the trace saw. If not, the call depends on more than was recorded."""
     return not reply["void"] and all(
