@@ -99,7 +99,7 @@ class Objects(Shortened):
 
     def test_time_that_passes_on_a_clock_that_is_handed_in(self):
         work = (
-            "class Lease:\n    def __init__(self, span, now):\n"
+            "class Lease:\n    def __init__(self, span, now):  # span is positive\n"
             "        self._now, self._end = now, now() + span\n"
             "    def holds(self):\n        return self._now() %s self._end\n"
         )

@@ -60,6 +60,13 @@ class Inputs(Fresh):
         self.assertEqual(self.judged({"work.py": table}, "--sensitive-to=fixed-inputs"), {})
         self.holds(self.WORK % "size > 7.5", "labels changed; with the numbers in its data")
 
+    def test_labels_that_leak_from_a_first_column_with_no_title(self):
+        rows = "[line.split(',') for line in open('cases.csv').read().split()]"
+        score = f"import work\nprint(sum(work.guess(float(size)) == int(label) for label, size in {rows}))\n"
+        table = "".join(f"{label},{size}\n" for size, label in self.ROWS)
+        self.start(self.WORK % "0", score, "maximize", **{"cases.csv": table})
+        self.gone(self.WORK % f"min((abs(float(b) - size), a) for a, b in {rows})[1]", "labels .* leak")
+
     def test_labels_that_leak(self):
         nearest = "min((abs(float(a) - size), b) for a, b in (x.split(',') for x in %s.split()[1:]))[1]"
         for reading in (

@@ -143,7 +143,8 @@ class _Varier:
             if key in fields:
                 del fields[key]
             else:
-                fields[key] = self._dice.choice(shape.fields[key].examples)
+                seen = self._dice.choice(shape.fields[key].examples)
+                fields[key] = seen if self._dice.random() < 0.4 else self._like(seen, shape.fields[key])
         return with_parts(record, list(fields.values()), list(fields))
 
     def _for_all(self, shape: Shape) -> Callable[[Value], Value]:

@@ -205,7 +205,10 @@ def _rows(cells: Cells) -> tuple[list[list[Cell]], int]:
     else:
         titles = [title for title, own in cells.columns.items() if len(own) == longest]
         rows = [list(row) for row in zip(*(cells.columns[title] for title in titles))]
-    return rows, next((at for at, title in enumerate(titles) if _LABEL.search(title)), -1)
+    named = [at for at, title in enumerate(titles) if _LABEL.search(title)]
+    # With no such title, it is the last column, unless only the first has few values.
+    first, last = (len({repr(row[at].value) for row in rows if row}) for at in (0, -1))
+    return rows, named[0] if named else 0 if 1 < first < len(rows) / 3 < last else -1
 
 
 def _tables(case: ChangeCase) -> Iterator[tuple[str, bytes]]:
