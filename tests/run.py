@@ -1,6 +1,7 @@
-"""Run the tests, spread over the cores: `python3 -B tests/run.py [PATTERN...]`, such as 'test_rep*.py'.
+"""Run the tests, spread over the cores: `python3 -B tests/run.py [PATTERN...]`.
 
-With no pattern, it leaves out the slow files in long/, which 'long/*' runs.
+A pattern fits a file's name or its path, as 'test_rep*', 'unit/*' and '*/audit/*' do.
+With no pattern, it runs all but the slow files in long/.
 Each test class runs in a process of its own, so a crash fails that class and no other.
 """
 
@@ -13,10 +14,12 @@ import tempfile
 import time
 import unittest
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 sys.dont_write_bytecode = True
 HERE = os.path.dirname(os.path.abspath(__file__))
-sys.path.append(os.path.join(HERE, "long"))
+FILES = sorted(path.relative_to(HERE).as_posix() for path in Path(HERE).rglob("test_*.py"))
+sys.path += sorted({os.path.join(HERE, os.path.dirname(file)) for file in FILES})
 HANG_SECONDS = 1200
 
 
@@ -77,16 +80,10 @@ def in_child(job, argument):
 
 
 def chosen(patterns):
-    """A pattern fits a file's path or its bare name."""
-    quick, slow = (
-        sorted(folder + name for name in fnmatch.filter(os.listdir(os.path.join(HERE, folder)), "test_*.py"))
-        for folder in ("", "long/")
-    )
-
     def fits(file):
         return any(fnmatch.filter([file, os.path.basename(file)], pattern) for pattern in patterns)
 
-    return list(filter(fits, slow + quick)) if patterns else quick
+    return [file for file in FILES if (fits(file) if patterns else not file.startswith("long/"))]
 
 
 def main(patterns):
