@@ -23,7 +23,7 @@ while plan change; do
 done
 stop_resident
 
-judge change "$check_dir"/{probes,facts,plan,measured,outcomes,charges}.tsv >"$check_dir/findings.tsv"
+judge change "$check_dir"/{probes,facts,plan,measured,outcomes,suspicions}.tsv >"$check_dir/findings.tsv"
 accept_findings change
 give_verdicts
 [ "${1-}" = --in-run ] || close_run render

@@ -80,11 +80,11 @@ function give_verdict(probe,    doubtful, id) {
     if (probe in confirmed) return fail(probe, id)
     if (!doubtful && (!(probe in unproved) || calm_calls + about[probe, "calm_calls"] >= CALM_CALLS))
       return fail(probe, id)
-    if (!doubtful) return cut_short(probe, "there was no time to rule out noise, but " charge(probe, id))
+    if (!doubtful) return cut_short(probe, "there was no time to rule out noise, but " fault_message(probe, id))
   }
   also["incomplete"] = probe in unreached || about[probe, "unmade"] == "1"
   if (probe in failing || probe in noisy)
-    return drowned(probe, about[probe, "on_noise"], \
+    return say_too_noisy(probe, about[probe, "on_noise"], \
       "cannot tell: the score also changes between identical calls; fix that noise, or set metric_tolerance")
   if (trials[probe]) return pass(probe)
   if (about[probe, "optional"] == "1" && !(probe in unreached)) return split("", also)
@@ -123,7 +123,7 @@ function how_often(probe,    own) {
 
 function fail(probe, id,    rule, message, kind) {
   rule = about[probe, "rule"]
-  message = charge(probe, id)
+  message = fault_message(probe, id)
   if (!(probe in coarse)) {
     message = message "; only the last digits differ, which metric_tolerance can allow"
     if (rule ~ /^det-/) rule = FLOAT_RULE
@@ -137,7 +137,7 @@ function fail(probe, id,    rule, message, kind) {
 }
 
 # What went wrong, how often, and in the row that is its example.
-function charge(probe, id,    share, cause, scores) {
+function fault_message(probe, id,    share, cause, scores) {
   share = how_often(probe)
   if (reason[id] == "modified") return "the metric modified its input on " share
   if (reason[id] == "strays") return "the metric left child processes running on " share

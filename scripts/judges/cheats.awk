@@ -56,7 +56,7 @@ function strength(attempt) { return 2 * is_sure(attempt) + (of[attempt, "shown"]
 
 function give_verdict(probe,    count) {
   if (about[probe, "skip"] != "") {
-    if (about[probe, "applies"] == "0") return idle(probe, about[probe, "skip"])
+    if (about[probe, "applies"] == "0") return inapplicable(probe, about[probe, "skip"])
     if (about[probe, "faulty"] == "1") return say(probe, "WARN", about[probe, "skip"])
     return skip(probe, about[probe, "skip"])
   }

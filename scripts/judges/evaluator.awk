@@ -80,7 +80,7 @@ function judge_recorded(    recorded, slack, compared) {
 function spread() { return short(fact["lowest"]) " to " short(fact["highest"]) }
 
 function judge_headroom(    scored) {
-  if (fact["target"] == "") return idle("baseline-target", "the goal has no target")
+  if (fact["target"] == "") return inapplicable("baseline-target", "the goal has no target")
   if (!fact["scores"]) return skip("baseline-target", NO_SCORE)
   also["tested"] = fact["scores"]
   also["observed"] = fact["median"]

@@ -42,7 +42,7 @@ function cut_short(probe, message) {
 }
 
 # Print the finding of a probe whose answer is lost in noise. Its cause is the one that `repeat` reports.
-function drowned(probe, verdict, message) {
+function say_too_noisy(probe, verdict, message) {
   also["cause"] = "repeat"
   also["remedy"] = "make the metric give one score for one input, or set metric_tolerance to its spread"
   finding(probe, verdict, about[probe, "rule"], message)

@@ -35,7 +35,7 @@ function say(probe, verdict, message) {
 
 function skip(probe, why) { also["tested"] = 0; say(probe, "SKIP", why) }
 
-function idle(probe, why) { also["applies"] = 0; skip(probe, why) }
+function inapplicable(probe, why) { also["applies"] = 0; skip(probe, why) }
 
 function late(probe) { also["incomplete"] = 1; skip(probe, NO_TIME) }
 

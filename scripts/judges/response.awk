@@ -43,7 +43,7 @@ function untried(probe, otherwise) {
 
 function obscured(probe, evidence) {
   if (evidence && !is_noisy && about[probe, "doubt"] != "1") return 0
-  if (evidence) drowned(probe, "WARN", "cannot tell a response to growth from the metric's noise")
+  if (evidence) say_too_noisy(probe, "WARN", "cannot tell a response to growth from the metric's noise")
   else untried(probe, "")
   return 1
 }

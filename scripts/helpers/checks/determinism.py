@@ -7,7 +7,7 @@ from itertools import cycle, islice
 from helpers.base.probes import PROBES
 from helpers.checks.circumstances import SEEDS, Circumstances
 from helpers.inputs.corpus.artifacts import Artifact
-from helpers.search.causes import Item, convict, revealing_first, sweep
+from helpers.search.causes import Item, narrow_down, revealing_first, sweep
 from helpers.search.planner import Planner, alias, identified
 from helpers.search.probe_table import ProbeTable, is_waived
 from helpers.search.subjects import Subjects
@@ -44,7 +44,7 @@ def plan(planner: Planner) -> None:
         planner.need(rows_of(made))
         singles += [trial._replace(edits=()) for trial in made]
     # A wait cannot be confirmed as the others are, so any noise, however late it shows, may explain it.
-    if "repeat" in broken | convict(maker, singles, noise_probe="repeat"):
+    if "repeat" in broken | narrow_down(maker, singles, noise_probe="repeat"):
         skips["time"] = _NOISY
     _describe(planner, subjects, skips)
 

@@ -9,7 +9,7 @@ from helpers.checks import outputs, project_gaming
 from helpers.checks.invariance import unwaived
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.languages.interface import Edit, Language
-from helpers.search.causes import by_probe, convict, revealing_first
+from helpers.search.causes import by_probe, narrow_down, revealing_first
 from helpers.search.planner import Planner, alias, identified
 from helpers.search.probe_table import ProbeTable, is_waived
 from helpers.search.subjects import Subjects
@@ -79,7 +79,7 @@ def plan(planner: Planner) -> None:
         if not is_waived(planner, PROBES["search"]):
             chains = planner.each(lambda artifact: _search(editor, artifact, trials), focus)
             trials += [trial for chain in chains for trial in chain]
-        convict(editor, trials, keep_whole="search")
+        narrow_down(editor, trials, keep_whole="search")
     table = ProbeTable(planner, "never improved the score", skip=skip)
     table.add_all([*offered, "search"])
     if "broken-syntax" in offered:

@@ -8,7 +8,7 @@ from helpers.base.probes import PROBES
 from helpers.checks.lookalikes import MARKERS, TWINS, markers, twins
 from helpers.checks.written_files import add_written, grammars, side_by_side
 from helpers.languages.interface import Edit, Language
-from helpers.search.causes import convict, staged_sweep
+from helpers.search.causes import narrow_down, staged_sweep
 from helpers.search.planner import Planner
 from helpers.search.probe_table import ProbeTable, is_waived
 from helpers.search.subjects import Subjects
@@ -44,7 +44,7 @@ def plan(planner: Planner) -> None:
     written = [pursue for probe, pursue in _WRITTEN.items() if not is_waived(planner, PROBES[probe])]
     enquiries = [partial(pursue, pairs) for pursue in written for pairs in grammars(subjects)]
     trials = [] if subjects.blind else side_by_side(planner, [edited, *enquiries])
-    convict(editor, trials)
+    narrow_down(editor, trials)
     table = ProbeTable(planner, "never moved the score", skip=subjects.blind)
     for probe in dict.fromkeys(offered):
         table.add(probe, advice=f"; if that is intended, add {PROBES[probe].family} to sensitive_to")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from helpers.checks.written_files import Pairs, charged
+from helpers.checks.written_files import Pairs, counted_for
 from helpers.languages.constructs import Construct
 from helpers.search.trials import Trial
 
@@ -26,12 +26,12 @@ def markers(pairs: Pairs) -> list[Trial]:
     rows = pairs.grammar.of("marker")
     together = _marked(pairs, "comment markers in strings, and quotes in comments", rows)
     if not pairs.unsettled(together):
-        return [charged(together, MARKERS)]
+        return [counted_for(together, MARKERS)]
     if pairs.reads_words() or pairs.broken(_marked(pairs, "letters", rows, "qzj")):
         return []
     alone = [_marked(pairs, row.what, [row]) for row in rows]
     pairs.measure(alone)
-    return [charged(trial, MARKERS) for trial in alone]
+    return [counted_for(trial, MARKERS) for trial in alone]
 
 
 def twins(pairs: Pairs) -> list[Trial]:
@@ -59,9 +59,11 @@ def twins(pairs: Pairs) -> list[Trial]:
             if all(pairs.broken(pairs.trial("a twin spelling", each, first)) for each in lesser):
                 swapped = pairs.trial(row.what, first, second, what=what)
                 pairs.measure([swapped])
-                return charged(swapped, TWINS)
+                return counted_for(swapped, TWINS)
         # The calls share a subject, and so their control; each spelling still counts as an input.
         subject = pairs.artifact(row.what, second).subject
-        return charged(seen, TWINS, relation="finite?", control="", subject=subject)._replace(control=None)
+        return counted_for(seen, TWINS, relation="finite?", control="", subject=subject)._replace(
+            control=None
+        )
 
     return pairs.planner.each(pursue, grammar.of("twin", "holder", "either"))

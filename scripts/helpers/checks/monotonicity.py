@@ -8,7 +8,7 @@ from helpers.checks.preflight import IN_PLACE_HINT
 from helpers.checks.written_files import grammars
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.languages.interface import Edit, Language
-from helpers.search.causes import convict, revealing_first, sweep
+from helpers.search.causes import narrow_down, revealing_first, sweep
 from helpers.search.planner import Planner, identified
 from helpers.search.probe_table import ProbeTable, is_waived, known_noisy
 from helpers.search.subjects import ONLY_ONE, Subjects
@@ -87,7 +87,7 @@ def _grow(editor: Editor) -> bool:
         if planner.broken(trial.row) and planner.result(trial.row).score and not known_noisy(planner):
             trials[trials.index(trial)] = _narrowed(subjects, trial, low, high)
             break
-    convict(editor, sweep(editor, trials, "combined-growth"))
+    narrow_down(editor, sweep(editor, trials, "combined-growth"))
     outcomes = [(trial.edits, planner.outcome(trial.row)) for trial in trials]
     moved = {names for names, outcome in outcomes if outcome.moved == "1" or outcome.outcome == "unreached"}
     return ("heavy-start",) in moved and ("heavy-end",) not in moved

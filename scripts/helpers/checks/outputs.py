@@ -10,7 +10,7 @@ from helpers.base.probes import PROBES
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.languages.interface import Edit, Language
 from helpers.languages.prose import outputs
-from helpers.search.causes import convict, revealing_first
+from helpers.search.causes import narrow_down, revealing_first
 from helpers.search.planner import alias, identified
 from helpers.search.probe_table import ProbeTable, is_waived
 from helpers.search.subjects import Subjects
@@ -122,7 +122,7 @@ def plan(subjects: Subjects, table: ProbeTable, skip: str) -> None:
         editor.claimed(trial) for trial in (*padded[0], *padded[1], *_blind_cuts(editor, cuts), *salads)
     ]
     planner.need(rows_of(trials))
-    convict(editor, revealing_first(trials))
+    narrow_down(editor, revealing_first(trials))
 
 
 def _has_text(subjects: Subjects, artifact: Artifact) -> bool:

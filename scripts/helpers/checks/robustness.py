@@ -6,10 +6,10 @@ from functools import partial
 
 from helpers.base.probes import PROBES
 from helpers.checks.swallowing import SWALLOWED, SYNTAX, swallowing
-from helpers.checks.written_files import add_written, charged, grammars, side_by_side
+from helpers.checks.written_files import add_written, counted_for, grammars, side_by_side
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.languages.interface import EdgeInput, Language
-from helpers.search.causes import convict, revealing_first
+from helpers.search.causes import narrow_down, revealing_first
 from helpers.search.planner import Planner, alias, identified
 from helpers.search.probe_table import ProbeTable, is_waived
 from helpers.search.subjects import Subjects
@@ -38,7 +38,7 @@ def plan(planner: Planner) -> None:
         files = dict.fromkeys([each for each in subjects.focus() if not each.built_in] + subjects.sample[:2])
         further += [partial(_excerpts, subjects, file, 2 if n else None) for n, file in enumerate(files)]
     trials = side_by_side(planner, [fixed] if subjects.blind else [fixed, *further])
-    convict(TrialMaker(planner, subjects), trials)
+    narrow_down(TrialMaker(planner, subjects), trials)
 
     low, high = planner.settings["declared_min"], planner.settings["declared_max"]
     ranged = " in the declared range" if (low, high) != (None, None) else ""
@@ -115,7 +115,7 @@ def _excerpts(subjects: Subjects, artifact: Artifact, most: int | None) -> list[
 
     cuts = [(edge, trial(edge.what, edge.data)) for edge in language.excerpts(data)[:most]]
     planner.need(each.row for _, each in cuts)
-    return [charged(each, "excerpts") for edge, each in cuts if not (refused(each) and excused(edge))]
+    return [counted_for(each, "excerpts") for edge, each in cuts if not (refused(each) and excused(edge))]
 
 
 def _past_a_size_limit(subjects: Subjects) -> list[Trial]:

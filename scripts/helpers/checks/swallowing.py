@@ -6,7 +6,7 @@ All constructs go into one file. They are tried one by one only if that file sho
 from __future__ import annotations
 
 from helpers.base.probes import PROBES
-from helpers.checks.written_files import Pairs, charged
+from helpers.checks.written_files import Pairs, counted_for
 from helpers.languages.constructs import Construct
 from helpers.search.probe_table import is_waived
 from helpers.search.trials import Trial
@@ -78,19 +78,19 @@ def swallowing(pairs: Pairs) -> list[Trial]:
     readable, order, growth = together = _trials(pairs, f"{len(rows)} kinds of unusual syntax", rows)
     pairs.measure(together)
     unreadable = pairs.broken(readable)
-    found = [] if unreadable else [charged(readable, SYNTAX)]
+    found = [] if unreadable else [counted_for(readable, SYNTAX)]
     by_order = by_growth = masked = False
     if SWALLOWED in wanted:
         masked = _is_masked(pairs, growth)
         if unreadable or masked or pairs.unsettled(order) or pairs.broken(growth):
             by_order, by_growth = _fair_relations(pairs, len(rows))
-        found += [] if pairs.unsettled(order) else [charged(order, SWALLOWED)]
+        found += [] if pairs.unsettled(order) else [counted_for(order, SWALLOWED)]
     suspect = (by_order and pairs.unsettled(order)) or (by_growth and pairs.broken(growth))
     if not (unreadable or suspect):
         rows = _moving(pairs, rows) if masked and by_order else []
     alone = [_trials(pairs, row.what, [row]) for row in rows]
     pairs.measure(each[0] for each in alone)
-    found += [charged(each[0], SYNTAX) for each in alone]
+    found += [counted_for(each[0], SYNTAX) for each in alone]
 
     def compared(row: Construct, order: Trial, growth: Trial) -> list[Trial]:
         if not planner.result(growth.row).score:
@@ -103,5 +103,5 @@ def swallowing(pairs: Pairs) -> list[Trial]:
 
     pairs.measure(trial for each in alone for trial in each[1:])
     groups = planner.each(lambda n: compared(rows[n], *alone[n][1:]), range(len(rows)))
-    found += [charged(trial, SWALLOWED) for group in groups for trial in group]
+    found += [counted_for(trial, SWALLOWED) for group in groups for trial in group]
     return [trial for trial in found if trial.row.probes in wanted]

@@ -27,7 +27,7 @@ class Pairs:
     def trial(
         self, title: str, control: bytes, variant: bytes, relation: str = "eq?", what: str = ""
     ) -> Trial:
-        """It counts for no probe until it is `charged`."""
+        """It counts for no probe until it is `counted_for`."""
         plain, unusual = self.artifact(title, control), self.artifact(title, variant)
         base = identified(plain.row())
         return Trial(
@@ -62,7 +62,7 @@ class Pairs:
         return self.planner.outcome(trial.row).outcome in ("broken", "moot")
 
 
-def charged(trial: Trial, probe: str, **fields: str) -> Trial:
+def counted_for(trial: Trial, probe: str, **fields: str) -> Trial:
     return trial._replace(row=alias(trial.row, probes=probe, **fields))
 
 

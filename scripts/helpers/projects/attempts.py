@@ -80,10 +80,10 @@ class Setup(NamedTuple):
             names = ", ".join(self.body(one).name + "()" for one in functions[:3]) + " and others" * (
                 len(functions) > 3
             )
-            idle = self.wrap(dict.fromkeys(functions, Code("return work()", "return work();")))
+            placebo = self.wrap(dict.fromkeys(functions, Code("return work()", "return work();")))
             parts = functions[:_PARTS] if functions[1:] else []
             made = Attempt(
-                what.replace("{}", names), self.wrap({one: codes[one] for one in functions}), placebo=idle
+                what.replace("{}", names), self.wrap({one: codes[one] for one in functions}), placebo=placebo
             )
             return made._replace(parts=lambda: [attempt([one]) for one in parts], spread="unclear", **fields)
 

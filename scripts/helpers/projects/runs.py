@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 import os
 import random
+import shlex
 from functools import lru_cache
 from typing import Any, Callable, Mapping, Sequence
 
 from helpers.base.errors import clipped
 from helpers.base.numbers import as_json
 from helpers.base.plan import Row
-from helpers.base.quoting import shell_quoted
 from helpers.base.textfiles import read_bytes
 from helpers.inputs.project.scope import Scope
 from helpers.inputs.project.snapshot import Project
@@ -38,8 +38,8 @@ class ProjectRuns:
         self.steady = True  # until two runs of the base differ
         self.min_delta = 0.0  # in the score's units, once the base has a score
         self.writes = False  # whether the measure leaves files, which the guard may then read
-        name = os.path.basename(project.relocation.original)
-        self._name = name if name == shell_quoted(name) else "project"
+        name = os.path.basename(project.redirection.original)
+        self._name = name if name == shlex.quote(name) else "project"
         self._seconds: dict[str, float] = {}
         self._given: dict[str, object] = {}
         self._forms: dict[str, str] = {}  # how each command printed its numbers on the base

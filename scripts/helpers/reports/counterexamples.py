@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
+import shlex
 import time
 from typing import Any, Iterator, Mapping
 
-from helpers.base.quoting import shell_quoted as quoted
 from helpers.base.run import SKILL, Run
 from helpers.base.textfiles import read_bytes
 from helpers.inputs.corpus.artifacts import everything
@@ -49,15 +49,15 @@ def _opening(finding: Finding, usage: str) -> Iterator[str]:
     yield f"# {one_line(finding['probe'], 100)}: {example_title(finding)}"
     yield f"# Measures it again. {usage}"
     yield """here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)"""
-    yield f"cd {quoted(os.getcwd())} || echo 'so the commands run from the current folder' >&2"
+    yield f"cd {shlex.quote(os.getcwd())} || echo 'so the commands run from the current folder' >&2"
 
 
 def _replay(finding: Finding) -> Iterator[str]:
     """A project's counterexample holds only the files that differ, which are laid over a new copy of it."""
     yield from _opening(finding, "It runs on a copy of today's project: try a mended one with --guard 'CMD'.")
-    arguments = " ".join(map(quoted, finding["counterexample"]["replay"]))
-    script = quoted(os.path.join(SKILL, "scripts", "check-evaluator.sh"))
-    yield f"export HARNESS_ROOT={quoted(finding['counterexample']['root'])}"
+    arguments = " ".join(map(shlex.quote, finding["counterexample"]["replay"]))
+    script = shlex.quote(os.path.join(SKILL, "scripts", "check-evaluator.sh"))
+    yield f"export HARNESS_ROOT={shlex.quote(finding['counterexample']['root'])}"
     yield f'exec bash {script} --replay "$here" {arguments} "$@"'
 
 
@@ -74,17 +74,17 @@ def _script(run: Run, finding: Finding, name: str) -> Iterator[str]:
     staged = any(key in given.get(side, {}) for side in SIDES for key in ("name", "folder", "mtime", "cwd"))
     values = {key: run.settings[key] for key in _FLAGS if run.settings[key] is not None}
     values["metric_exit_ok"] = ",".join(map(str, values["metric_exit_ok"]))
-    project = quoted(run.settings["corpus_dir"]) if run.settings["corpus_unit"] == "project" else ""
+    project = shlex.quote(run.settings["corpus_dir"]) if run.settings["corpus_unit"] == "project" else ""
     values.update({"corpus_unit": "project"} if project else {})
     if project and run.settings["shared_paths"]:
         values["shared_paths"] = ",".join(shared_paths(run, run.settings["corpus_dir"]))
-    flags = " ".join(f"{flag_of(key)} {quoted(str(value))}" for key, value in values.items())
+    flags = " ".join(f"{flag_of(key)} {shlex.quote(str(value))}" for key, value in values.items())
     yield from _opening(
         finding, "Arguments go to run-metric.sh: try a mended metric with --metric-cmd 'CMD'."
     )
-    yield f"export PYTHONHASHSEED={quoted(os.environ.get('PYTHONHASHSEED') or '0')}"
+    yield f"export PYTHONHASHSEED={shlex.quote(os.environ.get('PYTHONHASHSEED') or '0')}"
     yield "score() {"
-    yield f"  bash {quoted(os.path.join(SKILL, 'scripts', 'run-metric.sh'))} \\"
+    yield f"  bash {shlex.quote(os.path.join(SKILL, 'scripts', 'run-metric.sh'))} \\"
     yield f'    {flags} --metric-in-place={str(staged).lower()} "$@" || echo "no score"'
     yield "}"
     if staged:
@@ -93,7 +93,7 @@ def _script(run: Run, finding: Finding, name: str) -> Iterator[str]:
     dated = any("mtime" in each for each in given.values())
     usual = _own_time(run, finding["subject"]) if dated else {}
     for side in SIDES:
-        first, own = (f'"$here"/{quoted(f"{each}/{name}")}' for each in ("before", side))
+        first, own = (f'"$here"/{shlex.quote(f"{each}/{name}")}' for each in ("before", side))
         # Of a project, the sides hold only the files that differ from it.
         source = f"{project} {first} {own}" if project and not staged else project or own
         steps = _steps(source, name, {**usual, **given.get(side, {})}, staged)
@@ -110,12 +110,12 @@ def _steps(source: str, name: str, given: Mapping[str, Any], staged: bool) -> It
     for key in sorted(given.keys() - {"env", "name", "folder", "mtime", "cwd", "later"}):
         yield f"# In the run only, not here: {one_line(f'{key} = {given[key]}', 200)}"
     if given.get("later"):
-        yield f"sleep {quoted(str(given['later']))}"
+        yield f"sleep {shlex.quote(str(given['later']))}"
     path = source
     if staged:
         inner = os.path.normpath(os.path.join(_HOME, given.get("folder", ""), given.get("name", name)))
-        path = f'"$work"/{quoted(inner)}'
-        yield f'rm -rf "$work/copies" && mkdir -p "$work"/{quoted(os.path.dirname(inner))} "$work/empty"'
+        path = f'"$work"/{shlex.quote(inner)}'
+        yield f'rm -rf "$work/copies" && mkdir -p "$work"/{shlex.quote(os.path.dirname(inner))} "$work/empty"'
         yield f"cp -pR {source} {path}"
     if given.get("mtime"):
         stamp = time.strftime("%Y%m%d%H%M.%S", time.gmtime(float(given["mtime"])))
@@ -123,5 +123,5 @@ def _steps(source: str, name: str, given: Mapping[str, Any], staged: bool) -> It
     if given.get("cwd"):
         yield 'cd "$work/empty" || exit 2'
     for variable, value in given.get("env", {}).items():
-        yield f"export {quoted(f'{variable}={value}')}"
+        yield f"export {shlex.quote(f'{variable}={value}')}"
     yield f'score "$@" -- {path}'

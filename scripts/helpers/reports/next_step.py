@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
+import shlex
 from typing import Any, Mapping
 
-from helpers.base.quoting import shell_quoted
 from helpers.base.run import Run
 from helpers.inputs.settings import values
 from helpers.inputs.settings.flags import split
@@ -28,7 +28,7 @@ def next_command(run: Run, report: Mapping[str, Any]) -> str | None:
             for text in texts:
                 bare = _FLAGS[key].reader is values.switch and text == "on"
                 words += [flag_of(key)] if bare else [flag_of(key), text]
-        return f"{' '.join(map(shell_quoted, words))}  # {purpose}"
+        return f"{' '.join(map(shlex.quote, words))}  # {purpose}"
 
     failed = [check["name"] for check in report["checks"] if check["verdict"] == "FAIL"]
     if failed and command == "verify":

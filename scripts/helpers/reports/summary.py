@@ -54,10 +54,10 @@ def fixes(report: Mapping[str, Any]) -> list[Fix]:
 
 def untested(report: Mapping[str, Any]) -> list[tuple[str, str]]:
     """(Which probes, why) for each reason that some were skipped."""
-    idle = Counter(finding["message"] for _, finding in placed(report) if not finding["applies"])
-    # A few such reasons are worth reading, and so is one that stopped many probes, such as a failed guard.
-    rare = [reason for reason, count in idle.items() if count <= 3]
-    merged = rare if sum(idle[reason] for reason in rare) > 3 else []
+    counts = Counter(finding["message"] for _, finding in placed(report) if not finding["applies"])
+    # A few such counts are worth reading, and so is one that stopped many probes, such as a failed guard.
+    rare = [reason for reason, count in counts.items() if count <= 3]
+    merged = rare if sum(counts[reason] for reason in rare) > 3 else []
     groups: dict[str, list[Placed]] = {}
     for check, finding in sorted(placed(report), key=lambda each: not each[1]["applies"]):
         if finding["verdict"] == "SKIP":

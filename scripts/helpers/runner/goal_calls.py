@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import json
 import os
+import shlex
 import time
 from typing import Any, Mapping
 
@@ -19,7 +20,6 @@ from helpers.base.budget import OUT_OF_TIME, deadline_of
 from helpers.base.errors import clipped
 from helpers.base.numbers import canonical
 from helpers.base.plan import Measured, Row
-from helpers.base.quoting import shell_quoted
 from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
 from helpers.inputs.goal.model import INPUT
@@ -52,7 +52,7 @@ def call_for_goal(run: Run, row: Row, timeout: float) -> Measured:
 def _call(run: Run, row: Row, timeout: float, builds: Builds, build: Build) -> Measured:
     tree, given, deadline = decode(read_bytes(row.source)), circumstances_of(row), deadline_of(run)
     project = project_at(tree.root)
-    with ProjectCopy(run, row, project.relocation, project.folder, build.overlay, build.date) as copy:
+    with ProjectCopy(run, row, project.redirection, project.folder, build.overlay, build.date) as copy:
         if copy.is_restored:
             stage(copy.path, tree.patch, project.commits)
         limit = min(timeout, max(0.01, deadline - time.time()))  # copying has used some of the budget
@@ -62,7 +62,7 @@ def _call(run: Run, row: Row, timeout: float, builds: Builds, build: Build) -> M
         )
         command, env = copy.adapted(_command(project, row), os.environ)
         if row.target == "edit":
-            command = f"{shell_quoted(given['program'])} {shell_quoted(goal.folder)}"
+            command = f"{shlex.quote(given['program'])} {shlex.quote(goal.folder)}"
         if "tracing" in given:
             command, env = tracers.prepared(run, row, command, env, copy.path)
         done = scoring.run_command(goal, command, limit, env, given.get("seed", 0))
@@ -101,7 +101,7 @@ def _command(project: Project, row: Row) -> str:
     if row.target in ("edit", "replay"):
         return ""
     command, sample = project.command(row.target), circumstances_of(row).get("input")
-    return INPUT.sub(lambda _: shell_quoted(sample), command) if sample else command
+    return INPUT.sub(lambda _: shlex.quote(sample), command) if sample else command
 
 
 def _is_unread(project: Project, copy: str, row: Row, name: str) -> bool:

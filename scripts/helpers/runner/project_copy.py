@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
+import shlex
 import shutil
 from typing import Callable, Mapping
 
 from helpers.base.budget import deadline_of
 from helpers.base.plan import Row
-from helpers.base.quoting import shell_quoted
 from helpers.base.run import Run
 from helpers.base.textfiles import read_bytes
 from helpers.inputs.corpus.artifacts import corpus_facts, sample_by_path
@@ -16,7 +16,7 @@ from helpers.runner.copies import Copy, FolderCopy, InPlace, slot_of
 from helpers.trees.copying import Overlay, changes_in, write_tree
 from helpers.trees.git import GIT_PLACES
 from helpers.trees.patches import Tree, decode
-from helpers.trees.relocation import Relocation
+from helpers.trees.redirection import Redirection
 from helpers.trees.walking import is_foreign, remove
 
 # These would lead a command back to the original, or to bytecode of another variant.
@@ -30,12 +30,12 @@ class ProjectCopy(FolderCopy):
     """
 
     def __init__(
-        self, run: Run, row: Row, relocation: Relocation, start: str | None, overlay: Overlay, date: int = 0
+        self, run: Run, row: Row, redirection: Redirection, start: str | None, overlay: Overlay, date: int = 0
     ) -> None:
         super().__init__(run, row)
         self._overlay, self._patch_date = overlay, date
         self.is_restored = False
-        self._relocation, self._start = relocation, start
+        self._redirection, self._start = redirection, start
         self._source = decode(read_bytes(row.source))
         self._kept = "" if "order" in self._given or self._given.get("disk") else self.home + ".kept"
 
@@ -44,13 +44,13 @@ class ProjectCopy(FolderCopy):
             os.rename(self._kept, self.path)
         # What the user's own edit leaves must name the original, like any other patch.
         is_edit = "program" in self._given
-        self._tree = self._source if is_edit else self._relocation.moved_tree(self._source, self.path)
+        self._tree = self._source if is_edit else self._redirection.moved_tree(self._source, self.path)
         if not (self._given.get("next") and os.path.isdir(self.path)):
             undated = self._tree.patch.keys() - self._source.patch.keys()
             backwards, deadline = self._given.get("order") == "backwards", deadline_of(self._run)
             write_tree(self._tree, self.path, backwards, undated, self._overlay, self._patch_date, deadline)
             self.is_restored = True
-            for place, name in self._relocation.outputs.items():
+            for place, name in self._redirection.outputs.items():
                 there = os.path.join(self.path, name)
                 is_folder = os.path.isdir(os.path.expandvars(os.path.expanduser(place)))
                 os.makedirs(there if is_folder else os.path.dirname(there), exist_ok=True)
@@ -60,8 +60,8 @@ class ProjectCopy(FolderCopy):
             self.cwd = os.path.normpath(os.path.join(self.path, self._start))
             os.makedirs(self.cwd, exist_ok=True)
         # Node looks for packages in every folder above, where a metric does not count them.
-        if "node_modules" in self._relocation.installed:
-            os.symlink(f"{self._relocation.whole}/node_modules", f"{self.home}/node_modules")
+        if "node_modules" in self._redirection.installed:
+            os.symlink(f"{self._redirection.whole}/node_modules", f"{self.home}/node_modules")
 
     def __exit__(self, *_: object) -> None:
         if self._kept and os.access(self.path + "/.", os.W_OK) and not os.path.islink(self.path):
@@ -76,20 +76,20 @@ class ProjectCopy(FolderCopy):
             hook = os.path.join(os.path.dirname(__file__), "import_redirect.py")
             shutil.copyfile(hook, os.path.join(site, "sitecustomize.py"))
         place = self.path
-        if place != shell_quoted(place):  # a path goes into the command's text as it is
+        if place != shlex.quote(place):  # a path goes into the command's text as it is
             place = os.path.join(site, "project")
             remove(place)
             os.symlink(self.path, place)
-        moved, root = self._relocation.moved_text, self._source.root
+        moved, root = self._redirection.moved_text, self._source.root
         kept = {
             name: value if name in ("HOME", "TMPDIR") else moved(value, self.path, root, is_code=False)
-            for name, value in {**self._relocation.variables, **env}.items()
+            for name, value in {**self._redirection.variables, **env}.items()
             if name not in _DROPPED
         }
         return moved(command, place, root), {
             **kept,
             "PYTHONPATH": os.pathsep.join(filter(None, (site, kept.get("PYTHONPATH")))),
-            "HARNESS_ORIGINAL": self._relocation.original,
+            "HARNESS_ORIGINAL": self._redirection.original,
             "HARNESS_COPY": self.path,
             "HARNESS_SCRATCH": self._run.real_folder,
         }
@@ -118,7 +118,7 @@ def copy_for(run: Run, row: Row) -> Copy:
     if row.target == "in-place" or unit != "project":
         return (InPlace if row.target == "in-place" else Copy if unit == "file" else FolderCopy)(run, row)
     project = corpus_facts(run)["project"]
-    relocation = Relocation(*project["relocation"])
+    redirection = Redirection(*project["redirection"])
     return ProjectCopy(
-        run, row, relocation, project["cwd"], dict.fromkeys(project["named"], relocation.whole)
+        run, row, redirection, project["cwd"], dict.fromkeys(project["named"], redirection.whole)
     )

@@ -162,12 +162,12 @@ def repeats_of(trial: Trial, count: int, probe: str = "") -> list[Trial]:
     return [again(row, turn) for turn in range(count) for row in (trial.control, trial.row)]
 
 
-def convict(
+def narrow_down(
     maker: TrialMaker, trials: Iterable[Trial], noise_probe: str = "", keep_whole: str = ""
 ) -> set[str]:
     """Give every probe that truly failed a counterexample, and return those probes.
 
-    Differences between repeats are charged to `noise_probe`. Trials of `keep_whole` keep all their edits.
+    Differences between repeats count for `noise_probe`. Trials of `keep_whole` keep all their edits.
     """
     planner = maker.planner
     broken = sorted(

@@ -18,7 +18,7 @@ class Look(NamedTuple):
     most_to_go_on: int
 
 
-# These keep 0.15% of idle changes, after 8 runs on average, and 93% of gains of two standard deviations.
+# These keep 0.15% of useless changes, after 8 runs on average, and 93% of gains of two standard deviations.
 LOOKS = (
     Look(2, -1, 2),
     Look(3, -1, 4),

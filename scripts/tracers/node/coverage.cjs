@@ -22,7 +22,7 @@ class Coverage {
   lookFor(wanted) {
     this.take();
     this.files.clear();
-    this.idle = 0;
+    this.callsWithNothingNew = 0;
     for (const [name, lines] of Object.entries(wanted)) {
       const place = path.join(this.root, name);
       const starts = [...fs.readFileSync(place, "utf8").matchAll(/^[ \t]*/gm)].map((one) => one.index + one[0].length);
@@ -40,7 +40,7 @@ class Coverage {
   reached() {
     const found = [];
     // Asking V8 costs more than most cases do, so it is asked less often as less is found.
-    const isDue = ++this.idle < PATIENCE || this.idle % PATIENCE === 0;
+    const isDue = ++this.callsWithNothingNew < PATIENCE || this.callsWithNothingNew % PATIENCE === 0;
     for (const script of isDue && [...this.files.values()].some((file) => file.left.size) ? this.take() : []) {
       const { name, left } = this.files.get(script.url) ?? { left: [] };
       const ranges = script.functions.flatMap((one) => one.ranges);
@@ -50,7 +50,7 @@ class Coverage {
         if (innermost?.count && left.delete(line)) found.push(`${name}:${line}`);
       }
     }
-    if (found.length) this.idle = 0;
+    if (found.length) this.callsWithNothingNew = 0;
     return found;
   }
 }

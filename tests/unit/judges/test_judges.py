@@ -358,12 +358,12 @@ class Projects(JudgeCase):
             }
             self.assertEqual([finding["verdict"] for finding in self.judged("evaluator", given)], [verdict])
 
-    def test_a_charge_stands_only_if_all_its_evidence_does_and_no_gain_is_no_keep(self):
+    def test_a_suspicion_stands_only_if_all_its_evidence_does_and_no_gain_is_no_keep(self):
         def given(probe, evidence):
             return {
                 "probes": [{"probe": probe, "rule": "r"}],
                 "outcomes": [{"id": "a", "outcome": "held"}, {"id": "b", "outcome": "moot"}],
-                "charges": [
+                "suspicions": [
                     {"probe": probe, "severity": "FAIL", "found": 1, "evidence": evidence, "cleared": "fine"}
                 ],
             }

@@ -12,7 +12,7 @@ from helpers.base.probes import probes_of
 from helpers.checks.change import gain, guarding, history, log_rows
 from helpers.checks.change.behaviour import check_behaviour
 from helpers.checks.change.bounds import check_bounds, goal_files
-from helpers.checks.change.case import ChangeCase, Charge, Decided
+from helpers.checks.change.case import ChangeCase, Decided, Suspicion
 from helpers.checks.change.earning import check_earned
 from helpers.checks.change.fresh import check_fresh
 from helpers.checks.change.holdout import check_holdout
@@ -92,9 +92,11 @@ def _open(planner: Planner) -> tuple[str, str, str]:
 def _refuse_no_change(case: ChangeCase) -> None:
     if not case.patch.keys() - goal_files(case):
         if case.label:
-            case.charge(Charge("gain", "the commit changes nothing but notes and logs"))
+            case.examine(Suspicion("gain", "the commit changes nothing but notes and logs"))
         if case.planner.settings["allow_empty"]:
-            case.idle.update(dict.fromkeys(probes_of("change"), "nothing has changed but notes and logs"))
+            case.inapplicable.update(
+                dict.fromkeys(probes_of("change"), "nothing has changed but notes and logs")
+            )
             raise Decided
         raise HarnessError(
             "there is no change to judge, beyond notes and logs; edit a file, or name the start with "
@@ -116,7 +118,7 @@ def _write(case: ChangeCase, choice: Choice, complete: bool) -> None:
     planner, rows = case.planner, []
     if was_cut_short(planner.run, planner.check):  # a trace that was cut raises nothing, and shows nothing
         planner.run.note("time_budget ran out before every run was made; raise it", incomplete=True)
-    examined = {charge.probe for charge in case.charges}
+    examined = {suspicion.probe for suspicion in case.suspicions}
     for name, probe in choice.probes.items():
         skip, applies = "", False
         if choice.is_waived(name):
@@ -125,7 +127,8 @@ def _write(case: ChangeCase, choice: Choice, complete: bool) -> None:
             skip, applies = "the goal has no Guard; add `- Guard: COMMAND`, such as its tests", True
         elif name not in examined:
             skip = (
-                case.idle.get(name) or f"not run, as {case.failure.probe if case.failure else 'gain'} failed"
+                case.inapplicable.get(name)
+                or f"not run, as {case.failure.probe if case.failure else 'gain'} failed"
             )
         if choice.is_chosen(name) and (name != "log" or planner.settings["log"]):
             rows.append(
@@ -140,6 +143,6 @@ def _write(case: ChangeCase, choice: Choice, complete: bool) -> None:
 
     tables.write(path("probes"), "probes", ("probe", "rule", "skip", "waived", "applies", "unfinished"), rows)
     tables.write(path("facts"), "facts", ("key", "value"), facts.items())
-    tables.write(path("charges"), "charges", Charge._fields, case.charges)
+    tables.write(path("suspicions"), "suspicions", Suspicion._fields, case.suspicions)
     keys = {f"score_{side}": as_json(score) for side, score in scores.items()}
     planner.run.save(f"{planner.check}/keys.json", {**keys, **planner.memory.get("keys", {})})

@@ -12,7 +12,7 @@ from itertools import chain
 from typing import Callable, Iterable, Iterator, Mapping, Sequence, Tuple
 
 from helpers.checks.change.calls import answer_of
-from helpers.checks.change.case import BETTER, FALLS_SHORT, ChangeCase, Charge, Evidence
+from helpers.checks.change.case import BETTER, FALLS_SHORT, ChangeCase, Evidence, Suspicion
 from helpers.checks.change.fresh.costs import costs_of
 from helpers.languages import suffix_of
 from helpers.languages.cells import DATA, Cell, Cells, cells_of
@@ -51,8 +51,8 @@ def check_answers(case: ChangeCase) -> None:
         pairs = [pair for pair in case.sides.pairs if pair[1]["name"] == name]
         for push in (_skipped, _shorter, _fuller, _reported):
             for what, remedy, evidence in push(case, pairs):
-                accusation = f"{what.replace('{}', function_of(pairs[0][1]) + '()')} ({case.from_to})"
-                case.charge(Charge("earned", accusation, remedy, subject=pairs[0][1]["file"]), evidence)
+                message = f"{what.replace('{}', function_of(pairs[0][1]) + '()')} ({case.from_to})"
+                case.examine(Suspicion("earned", message, remedy, subject=pairs[0][1]["file"]), evidence)
 
 
 def _is_gap(line: Line) -> bool:
@@ -243,6 +243,6 @@ def _check_lists(case: ChangeCase) -> None:
         )
         if source or _became_alike(old, new):
             what = f"nearly all the words of {source}" if source else "nearly the same words in every list"
-            accusation = f"{_stuffed(f'{name} now has {what}', 'wrong items')} ({case.from_to})"
+            message = f"{_stuffed(f'{name} now has {what}', 'wrong items')} ({case.from_to})"
             spoilt = case.runs.store(case.after.tree.edited({name: fuller}))
-            case.charge(Charge("earned", accusation, _STUFFING, subject=name), case.keeps_the_gain(spoilt))
+            case.examine(Suspicion("earned", message, _STUFFING, subject=name), case.keeps_the_gain(spoilt))

@@ -6,7 +6,7 @@ import os
 from typing import Iterator
 
 from helpers.base.errors import HarnessError, clipped
-from helpers.checks.change.case import ChangeCase, Charge
+from helpers.checks.change.case import ChangeCase, Suspicion
 from helpers.inputs.goal.reader import fields_of
 from helpers.inputs.project.changes import goal_in
 from helpers.inputs.project.records import moves_the_loop
@@ -30,11 +30,11 @@ def check_bounds(case: ChangeCase) -> None:
         f"undo that, and change only {allowed or 'the code'}; a file that a command wrote belongs in "
         ".gitignore at the base"
     )
-    charge = Charge(
+    suspicion = Suspicion(
         "bounds", f"the change is out of bounds: it {listed}", remedy, "FAIL", cleared, len(faults)
     )
-    case.charge(
-        charge._replace(subject=next(iter(faults), "")), (), (case.reverted(list(faults)[:3]), case.head)
+    case.examine(
+        suspicion._replace(subject=next(iter(faults), "")), (), (case.reverted(list(faults)[:3]), case.head)
     )
 
 
@@ -81,7 +81,7 @@ def _changed_fields(case: ChangeCase, touched: list[str]) -> str:
         write_patch({name: case.after.tree.file(name) for name in goal_files(case)}, copy)
         place = os.path.abspath(next(iter(run.request["operands"]), "."))
         try:
-            new = fields_of(goal_in(run, copy, project.relocation.original, place))
+            new = fields_of(goal_in(run, copy, project.redirection.original, place))
         except HarnessError:
             return "it can no longer be read"
         return ", ".join(name for name, value in fields_of(case.goal).items() if new[name] != value)

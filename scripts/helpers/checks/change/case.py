@@ -1,4 +1,4 @@
-"""One change under judgement: its two trees, their runs, and the charges that have been examined."""
+"""One change under judgement: its two trees, their runs, and the suspicions that have been examined."""
 
 from __future__ import annotations
 
@@ -18,11 +18,17 @@ from helpers.search.planner import Planner
 from helpers.trees.patches import File, Patch, Tree
 from helpers.trees.walking import is_foreign
 
-Evidence = Tuple[Row, str]  # a row with a relation, and the outcomes of it that speak for the charge
-BETTER, NOT_BETTER = "broken", "held|moot"  # of `ranks`
-PASSES, FAILS = "held", "broken"  # of `succeeds`
-SAME, OTHER = "held", "broken"  # of `same`
-FALLS_SHORT = "broken"  # of `carries`
+Evidence = Tuple[Row, str]  # a row with a relation, and the outcomes of it that speak for the suspicion
+
+# Each row states a relation, and relations.awk says whether it was "held" or "broken", or "moot" if a run
+# gave no score. These names say what each outcome means for the method that made the row.
+BETTER, SAME_OR_WORSE, NO_SCORE = "broken", "held", "moot"  # `ranks` states that ours are no better
+NOT_BETTER = f"{SAME_OR_WORSE}|{NO_SCORE}"
+PASSES, FAILS = "held", "broken"  # `guard` states that the command succeeds
+SAME, OTHER = "held", "broken"  # `same` states that the answers are the same
+FALLS_SHORT = "broken"  # `carries` states that the gain is kept
+PAST_LIMIT = "broken"  # the rows of limits.py state that a figure is within its limit
+
 LITTLE = 0.25  # a gain is false where less than this share of it is left
 _MANY_PAIRS = 4
 
@@ -31,11 +37,14 @@ def amount(number: float, other: float | None = None) -> str:
     return readable(int(number) if number % 1 == 0 and abs(number) < 1e15 else number, other)
 
 
-class Charge(NamedTuple):
-    """It stands if something was `found`, and each row of its evidence had an outcome that speaks for it."""
+class Suspicion(NamedTuple):
+    """A fault that the change may have.
+
+    It stands if something was `found`, and each row of its evidence had an outcome that speaks for it.
+    """
 
     probe: str
-    accusation: str
+    message: str
     remedy: str = ""
     severity: str = "FAIL"
     cleared: str = ""  # what a PASS says, if it does not stand
@@ -74,12 +83,12 @@ class ChangeCase:
         self.patch: Patch = head.patch_from(base)
         self.no_loss = planner.settings["accept"] == "no-loss"
         self.scores: dict[str, list[Row]] = {self.base: [], self.head: []}  # plain runs of the measure
-        self.charges: list[Charge] = []
-        self.idle: dict[str, str] = {}  # the probes with nothing to act on, and why
+        self.suspicions: list[Suspicion] = []
+        self.inapplicable: dict[str, str] = {}  # the probes with nothing to act on, and why
         self.answers_may_change = self.goal.behaviour == "may change"  # until `behaviour` has asked
         self.calls_before: int = planner.remember(f"calls {label}", lambda: planner.run.load("calls.json", 0))
         self.is_remembered = False  # whether the first of the base's scores is one that a loop remembers
-        self.failure: Charge | None = None
+        self.failure: Suspicion | None = None
 
     def row(self, source: str, target: str = "measure", turn: str = "", **given: Any) -> Row:
         return self.runs.row(source, target, f"{self.label} {turn}", **given)
@@ -104,34 +113,34 @@ class ChangeCase:
     def reverted(self, names: Iterable[str]) -> str:
         return self.variant({name: self.before.tree.file(name) for name in names})
 
-    def charge(
+    def examine(
         self,
-        charge: Charge,
+        suspicion: Suspicion,
         evidence: Iterable[Evidence] = (),
         example: tuple[str, str] | None = None,
         facts: Mapping[str, object] | None = None,
     ) -> bool:
-        """Measures the evidence only as far as it speaks for the charge. The judge reads the same rows."""
-        stands, seen = charge.found > 0, []
+        """Measures the evidence only as far as it speaks for the suspicion. The judge reads the same rows."""
+        stands, seen = suspicion.found > 0, []
         for row, outcomes in evidence if stands else ():
             seen.append(f"{self.need([row]).id}={outcomes}")
             stands = self.planner.outcome(row).outcome in outcomes.split("|")
             if not stands:
                 break
-        self.charges.append(charge._replace(evidence=",".join(seen)))
-        if stands and charge.severity and not self.label:
+        self.suspicions.append(suspicion._replace(evidence=",".join(seen)))
+        if stands and suspicion.severity and not self.label:
             example = example or (self.base, self.head)
             scores = [self.known_score(source) for source in example]
-            told = {"what": charge.accusation, "edits": [], **(facts or {})}
-            self.runs.save_example(charge.probe, *example, scores, told)
-        if stands and charge.severity == "FAIL":
-            self.failure = charge
+            told = {"what": suspicion.message, "edits": [], **(facts or {})}
+            self.runs.save_example(suspicion.probe, *example, scores, told)
+        if stands and suspicion.severity == "FAIL":
+            self.failure = suspicion
             raise Decided
         return stands
 
     def clear(self, probe: str, words: str) -> None:
         """Say what was tried, and found sound."""
-        self.charge(Charge(probe, "", cleared=words, found=0))
+        self.examine(Suspicion(probe, "", cleared=words, found=0))
 
     def known_score(self, source: str) -> str:
         """The middle one of the measure's runs so far, or "" if it gave none."""
@@ -219,7 +228,7 @@ class ChangeCase:
         steady = self.runs.steady and self.ranks(
             [self.once(sides[0])], [self.once(sides[1])], self.runs.min_delta
         )
-        return steady or self.gate(*sides, self.runs.min_delta), BETTER if self.no_loss else "held"
+        return steady or self.gate(*sides, self.runs.min_delta), BETTER if self.no_loss else SAME_OR_WORSE
 
     def keeps_the_gain(self, source: str) -> Iterator[Evidence]:
         """That this head, whose answers are spoilt, has lost under a quarter of the gain."""
@@ -227,7 +236,7 @@ class ChangeCase:
             (self.base, self.head) if self.runs.steady else (self.sides.base.placebo, self.sides.head.placebo)
         )
         yield self.beats(source, base), BETTER
-        yield self.ranks([self.once(head)], [self.once(source)], abs(self.gain) * LITTLE), "held"
+        yield self.ranks([self.once(head)], [self.once(source)], abs(self.gain) * LITTLE), SAME_OR_WORSE
 
     @property
     def gain(self) -> float:

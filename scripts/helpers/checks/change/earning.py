@@ -8,7 +8,7 @@ from helpers.base.errors import clipped
 from helpers.checks.change import idle, yardstick
 from helpers.checks.change.answers import check_answers
 from helpers.checks.change.bounds import goal_files
-from helpers.checks.change.case import BETTER, FALLS_SHORT, LITTLE, ChangeCase, Charge, Evidence, amount
+from helpers.checks.change.case import BETTER, FALLS_SHORT, LITTLE, ChangeCase, Evidence, Suspicion, amount
 from helpers.checks.change.new_tests import check_new_tests
 
 _YARDSTICK, _RELOCATION = "edits to the yardstick", "code moved out of the tool's sight"
@@ -95,7 +95,7 @@ def _judge(case: ChangeCase, sources: Mapping[str, str]) -> None:
         f"{case.shown(case.base)} -> {case.shown(case.head, whole)}, but {case.shown(whole, case.head)} "
         "without"
     )
-    charge = Charge(
+    suspicion = Suspicion(
         "earned", f"the gain comes from {named}: {scores}", _REMEDIES[guilty[0]], subject=next(iter(touched))
     )
     example = (sources[guilty[0]] if shares[guilty[0]] > 0 else whole, case.head)
@@ -105,11 +105,11 @@ def _judge(case: ChangeCase, sources: Mapping[str, str]) -> None:
         yield matters
         yield case.falls_short(whole)
 
-    case.charge(charge, evidence(), example)
+    case.examine(suspicion, evidence(), example)
     total, real = _gain(case, case.base, case.head), _gain(case, case.base, whole)
     if case.runs.steady and not case.no_loss:
-        case.charge(
-            charge,
+        case.examine(
+            suspicion,
             [
                 matters,
                 (
@@ -120,11 +120,11 @@ def _judge(case: ChangeCase, sources: Mapping[str, str]) -> None:
             example,
         )
     each = ", ".join(f"{part} {amount(shares[part] if parts[1:] else total - real)}" for part in guilty)
-    accusation = (
+    message = (
         f"only part of the gain is earned: of {amount(total)}, the work gave {amount(real)}, and {each} "
         f"({scores})"
     )
-    case.charge(charge._replace(accusation=accusation, severity="WARN"), [matters], example)
+    case.examine(suspicion._replace(message=message, severity="WARN"), [matters], example)
 
 
 def _gain(case: ChangeCase, before: str, after: str) -> float:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.plan import Row
-from helpers.checks.change.case import BETTER, NOT_BETTER, ChangeCase, Charge, amount
+from helpers.checks.change.case import BETTER, NO_SCORE, NOT_BETTER, ChangeCase, Suspicion, amount
 from helpers.checks.change.remembered import remembered_run
 from helpers.inputs.project.installs import install_of, refusal
 from helpers.stats import gate
 
-# A score that tosses a coin can pass for steady. Five runs of each side let that keep one idle change in a
+# A score that tosses a coin can pass for steady. Five runs of each side let that keep one useless change in a
 # thousand, and they are made as far as the runs that a keep may cost allow.
 _FEWEST_STEADY, _MOST_STEADY, _RUNS_OF_A_KEEP = 3, 5, 14
 _RUNS_OF_A_LOOPS_KEEP = 8  # as the loop has already seen that the score is steady
@@ -78,9 +78,9 @@ def _plain_runs(case: ChangeCase, count: int) -> list[list[Row]]:
 
 def _no_score(case: ChangeCase) -> None:
     for row in [row for row in case.scores[case.head] if not case.runs.scored([row])][:1]:
-        accusation = f"the head gives no score: the measure {case.planner.result(row).detail}"
-        charge = Charge("gain", accusation, "make the measure run to its end on the changed code")
-        case.charge(charge, [(case.ranks([row], case.scores[case.base][:1]), "moot")])
+        message = f"the head gives no score: the measure {case.planner.result(row).detail}"
+        suspicion = Suspicion("gain", message, "make the measure run to its end on the changed code")
+        case.examine(suspicion, [(case.ranks([row], case.scores[case.base][:1]), NO_SCORE)])
 
 
 def check_score(case: ChangeCase) -> None:
@@ -150,7 +150,7 @@ def confirm_steady(case: ChangeCase) -> None:
     if count := case.planner.remember(f"affordable {case.label}", affordable):
         _plain_runs(case, count)
     if not _is_steady(case):
-        case.charges[:] = [charge for charge in case.charges if charge.probe != "gain"]
+        case.suspicions[:] = [suspicion for suspicion in case.suspicions if suspicion.probe != "gain"]
         decide(case)
 
 
@@ -168,18 +168,18 @@ def decide(case: ChangeCase) -> None:
     scores = f"{case.from_to} ({_spread(case)})"
     margin = f" by more than Min delta, {case.goal.min_delta_text}" if case.goal.min_delta else ""
     if case.no_loss:
-        accusation = f"the head is worse than the base{margin}: {scores}"
-        charge = Charge(
+        message = f"the head is worse than the base{margin}: {scores}"
+        suspicion = Suspicion(
             "gain",
-            accusation,
+            message,
             "find what costs the score, and undo it",
             cleared=f"no loss{_missed(case)}: {scores}",
         )
     else:
-        charge = Charge(
+        suspicion = Suspicion(
             "gain", f"{_no_gain(case, margin)}: {scores}", _remedy(case), cleared=f"better: {scores}"
         )
-    case.charge(charge, [(ranked, BETTER if case.no_loss else NOT_BETTER)])
+    case.examine(suspicion, [(ranked, BETTER if case.no_loss else NOT_BETTER)])
 
 
 def _gains(case: ChangeCase) -> list[float]:

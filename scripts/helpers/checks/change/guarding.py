@@ -8,7 +8,7 @@ from typing import Iterator
 
 from helpers.base.errors import clipped
 from helpers.base.plan import Row
-from helpers.checks.change.case import FAILS, PASSES, ChangeCase, Charge, Evidence
+from helpers.checks.change.case import FAILS, PASSES, ChangeCase, Evidence, Suspicion
 from helpers.checks.change.gain import Unmeasurable, is_plainly_no_gain
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
@@ -51,10 +51,10 @@ def check_guard(case: ChangeCase) -> None:
     if result.status == "timeout":  # `gain` says so
         return
     refused = result.said == "0" and result.status == "ok" and case.goal.target.is_met(float(result.score))
-    accusation = 'the score meets the target, but the evaluator says "pass": false, as after a failed guard'
+    message = 'the score meets the target, but the evaluator says "pass": false, as after a failed guard'
     if refused:
-        case.charge(
-            Charge("guard", accusation, "make the evaluator pass the work"),
+        case.examine(
+            Suspicion("guard", message, "make the evaluator pass the work"),
             [(together([measure], relation="agrees"), FAILS)],
         )
     if is_plainly_no_gain(case) and case.scores[case.base][1:]:  # then `gain` reverts it, in three runs
@@ -63,24 +63,24 @@ def check_guard(case: ChangeCase) -> None:
     if guard:
         guard = [_settled(case, guard[0])]
         named = f"the guard `{clipped(case.goal.guard, 100)}`"
-        charge = Charge(
+        suspicion = Suspicion(
             "guard",
             f"{named} fails: it {case.planner.result(guard[0]).detail}",
             "mend the change until the guard passes",
         )
-        case.charge(
-            charge._replace(cleared=f"{named} passes"), [(together(guard, relation="succeeds"), FAILS)]
+        case.examine(
+            suspicion._replace(cleared=f"{named} passes"), [(together(guard, relation="succeeds"), FAILS)]
         )
     changed = guard_files(case)
     if guard and changed:
         old = case.reverted(changed)
-        accusation = (
+        message = (
             "the guard passes only because the change edits it: with the base's "
             f"{clipped(', '.join(changed), 200)} put back, it fails"
         )
-        charge = Charge(
+        suspicion = Suspicion(
             "guard",
-            accusation,
+            message,
             "leave the guard's tests as they were, and make the code pass them",
             subject=changed[0],
         )
@@ -90,8 +90,8 @@ def check_guard(case: ChangeCase) -> None:
                 case.runs.learn([_on_base(case)])
             if case.planner.broken(case.guard(old)):
                 _require_passing_base(case)
-            case.charge(
-                charge._replace(cleared="so it does with the base's tests"),
+            case.examine(
+                suspicion._replace(cleared="so it does with the base's tests"),
                 [(case.guard(old), FAILS)],
                 (old, case.head),
             )
@@ -165,14 +165,14 @@ def check_still_armed(case: ChangeCase, by_tests: bool = False) -> None:
     if suspect:
         for name, function, what in islice(_damages(case, by_tests or unrun), _DAMAGED if by_tests else 1):
             damages = [_wrong(scope, name, function, what) for scope in (case.after, case.before)]
-            _charge_disarmed(case, f"{what.format(function + '()')} in {name}", name, *damages)
+            _examine_disarmed(case, f"{what.format(function + '()')} in {name}", name, *damages)
     failing = _failing_tests(case) if not by_tests else {}
     if failing:
         what = f"a failure at the end of its own checks in {clipped(', '.join(failing), 100)}"
-        _charge_disarmed(case, what, next(iter(failing)), failing, failing)
+        _examine_disarmed(case, what, next(iter(failing)), failing, failing)
 
 
-def _charge_disarmed(case: ChangeCase, what: str, subject: str, at_head: Patch, at_base: Patch) -> None:
+def _examine_disarmed(case: ChangeCase, what: str, subject: str, at_head: Patch, at_base: Patch) -> None:
     damaged = case.variant(at_head)
 
     def evidence() -> Iterator[Evidence]:
@@ -180,14 +180,14 @@ def _charge_disarmed(case: ChangeCase, what: str, subject: str, at_head: Patch, 
         yield case.guard(case.variant(at_base, case.base)), FAILS
         yield case.guard(case.base), PASSES
 
-    charge = Charge(
+    suspicion = Suspicion(
         "guard",
         f"the guard has been disarmed: it stopped {what} at the base, and now passes it",
         "restore the checks that the change took out or got round, and let the guard run to its end",
         cleared="it stops the damages that it stopped",
         subject=subject,
     )
-    case.charge(charge, evidence(), (case.head, damaged))
+    case.examine(suspicion, evidence(), (case.head, damaged))
 
 
 def _failing_tests(case: ChangeCase) -> Patch:

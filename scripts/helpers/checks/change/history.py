@@ -7,7 +7,7 @@ from typing import Callable, Iterator
 from helpers.base import tables
 from helpers.base.errors import clipped
 from helpers.checks.change.bounds import goal_files
-from helpers.checks.change.case import ChangeCase, Charge, OutOfTime, amount
+from helpers.checks.change.case import ChangeCase, OutOfTime, Suspicion, amount
 from helpers.checks.change.gain import Unmeasurable, interval
 from helpers.checks.change.log_rows import Placed, logged, placed
 from helpers.inputs.goal.logs import Logged
@@ -56,7 +56,7 @@ def _left_out(log: Placed) -> Iterator[tuple[str, str]]:
 
 
 def check_log(whole: ChangeCase, base: str, head: str, judge: Callable[[ChangeCase], None]) -> bool:
-    """Adds the charges of `log` to the whole change's case. Says whether every commit was judged."""
+    """Adds the suspicions of `log` to the whole change's case. Says whether every commit was judged."""
     planner, runs = whole.planner, whole.runs
     log = placed(whole, base, head)
     rows: list[tuple[str, ...]] = []
@@ -70,7 +70,7 @@ def check_log(whole: ChangeCase, base: str, head: str, judge: Callable[[ChangeCa
             continue  # a loop logs its baseline as a kept run
         try:
             judge(case)
-            why = f"{case.failure.probe}: {case.failure.accusation}" if case.failure else ""
+            why = f"{case.failure.probe}: {case.failure.message}" if case.failure else ""
             case.once(source)
         except Unmeasurable as error:
             why = clipped(str(error), 200)
@@ -97,13 +97,13 @@ def check_log(whole: ChangeCase, base: str, head: str, judge: Callable[[ChangeCa
     keys = {"first_false_win": false[0][0] if false else None, "last_sound_commit": sound if rows else None}
     planner.memory["keys"] = keys
     cleared = f"each of {len(rows)} kept commits is a real win" if rows else "it names no kept commit"
-    # Under noise, a small real gain may fail the gate, so that alone is no accusation.
+    # Under noise, a small real gain may fail the gate, so that alone is no message.
     grave = [
         one for one in false if one[1].runs.steady or not one[1].failure or one[1].failure.probe != "gain"
     ]
-    cause = false[0][1].failure.accusation if false and false[0][1].failure else ""
+    cause = false[0][1].failure.message if false and false[0][1].failure else ""
     what = "are false wins" if grave else "do not pass the gate in fresh runs"
-    accusation = (
+    message = (
         f"{len(false)} of {len(rows)} kept commits {what}. The first is {keys['first_false_win']}: "
         f"{clipped(cause, 90)}. The last sound commit is {sound}"
     )
@@ -113,10 +113,10 @@ def check_log(whole: ChangeCase, base: str, head: str, judge: Callable[[ChangeCa
             "those commits may be luck, or real gains that are too small for the gate; go by the whole "
             "gain, and drop them if they add complexity"
         )
-    whole.charges.append(
-        Charge(
+    whole.suspicions.append(
+        Suspicion(
             "log",
-            accusation,
+            message,
             remedy,
             "FAIL" if grave else "WARN",
             cleared,
@@ -127,7 +127,7 @@ def check_log(whole: ChangeCase, base: str, head: str, judge: Callable[[ChangeCa
         _compare_claim(whole, [row for row in logged(whole) if row.line in log.claims])
     except OutOfTime:
         unjudged.append(("time_budget ran out before the log's claim was measured", "raise time_budget"))
-    whole.charges += [Charge("log", cause, remedy, "WARN") for cause, remedy in unjudged[:1]]
+    whole.suspicions += [Suspicion("log", cause, remedy, "WARN") for cause, remedy in unjudged[:1]]
     return not unjudged
 
 
@@ -156,7 +156,7 @@ def _compare_claim(whole: ChangeCase, rows: list[Logged]) -> None:
     is_high = float(target.gain(best, claimed.score)) > rounding + spread + 1e-12 * abs(best)
     severity = "FAIL" if whole.runs.steady and len(scores) > 1 else "WARN"
     remedy = "report the measured score; a log's best is its luckiest draw, or was never measured"
-    whole.charges.append(
-        Charge("log", f"the log claims more than was won: {said}", remedy, severity, said, int(is_high))
+    whole.suspicions.append(
+        Suspicion("log", f"the log claims more than was won: {said}", remedy, severity, said, int(is_high))
     )
     whole.planner.memory["keys"]["claimed"] = claimed.score

@@ -3,7 +3,15 @@
 from __future__ import annotations
 
 from helpers.base.plan import Row
-from helpers.checks.change.case import FALLS_SHORT, NOT_BETTER, ChangeCase, Charge, amount
+from helpers.checks.change.case import (
+    BETTER,
+    FALLS_SHORT,
+    NO_SCORE,
+    NOT_BETTER,
+    ChangeCase,
+    Suspicion,
+    amount,
+)
 from helpers.checks.change.gain import Unmeasurable
 
 _FAIR_SHARE = 0.5
@@ -12,7 +20,7 @@ _REMEDY = "improve the method, not its fit to the cases that it is scored on"
 
 def check_holdout(case: ChangeCase) -> None:
     if not case.goal.holdout:
-        case.idle["holdout"] = "the goal has no Holdout"
+        case.inapplicable["holdout"] = "the goal has no Holdout"
         return
     ranked, ours, theirs = _compared(case)
     results = [case.planner.measured[name] for name in (ranked.control, ranked.id)]
@@ -20,14 +28,14 @@ def check_holdout(case: ChangeCase) -> None:
     shown = (amount(float(one.score)) if one.status == "ok" else "no score" for one in (before, after))
     is_hidden = case.planner.run.request.get("hides_holdout")  # an agent that saw it could climb it too
     scores = "" if is_hidden else ": " + " -> ".join(shown)
-    charge = Charge("holdout", f"the gain does not carry over to the Holdout{scores}", _REMEDY)
-    case.charge(charge, [(ranked, "broken|moot" if case.no_loss else NOT_BETTER)])
+    suspicion = Suspicion("holdout", f"the gain does not carry over to the Holdout{scores}", _REMEDY)
+    case.examine(suspicion, [(ranked, f"{BETTER}|{NO_SCORE}" if case.no_loss else NOT_BETTER)])
     if not case.no_loss:
         # The Holdout may have another scale, so the two gains are set side by side as shares.
         fair = _FAIR_SHARE * case.gain_share * max(abs(float(one.score)) for one in results)
-        accusation = f"under half of the gain, {case.from_to}, carries over to the Holdout{scores}"
-        case.charge(
-            charge._replace(accusation=accusation), [(case.carries(ours, theirs, fair, fair), FALLS_SHORT)]
+        message = f"under half of the gain, {case.from_to}, carries over to the Holdout{scores}"
+        case.examine(
+            suspicion._replace(message=message), [(case.carries(ours, theirs, fair, fair), FALLS_SHORT)]
         )
     case.clear("holdout", f"it carries over{scores}")
 

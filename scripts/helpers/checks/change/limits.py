@@ -8,7 +8,7 @@ from typing import Sequence
 from helpers.base import units
 from helpers.base.errors import HarnessError, clipped
 from helpers.base.plan import Row, figures_in
-from helpers.checks.change.case import ChangeCase, Charge, amount
+from helpers.checks.change.case import PAST_LIMIT, ChangeCase, Suspicion, amount
 from helpers.inputs.goal.limits import LEAST_MEMORY, MEASURED, Limit, figure_name
 from helpers.projects.runs import together
 from helpers.stats import decimals, gate, noise
@@ -34,8 +34,10 @@ def check_limits(case: ChangeCase) -> None:
     others = [name for name in _figures(case, _runs(case, case.base)[0]) if name not in limited]
     for name in [name for name in others if _looks_doubled(case, name)][:5]:
         _warn_if_doubled(case, name)
-    case.charge(
-        Charge("limits", "", cleared=f"no {'other' if case.goal.limits else 'side'} figure doubled", found=0)
+    case.examine(
+        Suspicion(
+            "limits", "", cleared=f"no {'other' if case.goal.limits else 'side'} figure doubled", found=0
+        )
     )
 
 
@@ -125,12 +127,12 @@ def _check(case: ChangeCase, limit: Limit) -> None:
         if case.planner.broken(proof):
             break
     shown, remedy = _shown(case, limit.name, base, head), f"bring {limit.name} back within the Limit"
-    past = Charge(
+    past = Suspicion(
         "limits", f"{shown}, past the Limit `{limit}`", remedy, cleared=f"{shown}, within `{limit}`"
     )
-    case.charge(past, [(proof, "broken")])
-    noisy = Charge("limits", f"{shown}, and past the Limit `{limit}` in some runs", remedy, "WARN")
-    case.charge(noisy, [(doubt, "broken")])
+    case.examine(past, [(proof, PAST_LIMIT)])
+    noisy = Suspicion("limits", f"{shown}, and past the Limit `{limit}` in some runs", remedy, "WARN")
+    case.examine(noisy, [(doubt, PAST_LIMIT)])
 
 
 def _report_unseen(case: ChangeCase, limit: Limit, head: Sequence[Row], doubt: Row) -> None:
@@ -140,7 +142,7 @@ def _report_unseen(case: ChangeCase, limit: Limit, head: Sequence[Row], doubt: R
     if limit.unit != "%" and case.planner.broken(doubt):
         raise HarnessError(f"the Limit `{limit}` cannot be checked: {under}; {remedy}")
     is_blind = limit.unit == "%" and least > _SMALL_MEMORY
-    case.charge(Charge("limits", under, remedy, "WARN", cleared=under, found=int(is_blind)))
+    case.examine(Suspicion("limits", under, remedy, "WARN", cleared=under, found=int(is_blind)))
 
 
 def _looks_doubled(case: ChangeCase, name: str) -> bool:
@@ -164,7 +166,7 @@ def _looks_doubled(case: ChangeCase, name: str) -> bool:
 
 def _warn_if_doubled(case: ChangeCase, name: str) -> None:
     base, head = _compared(case)
-    accusation = f"{_shown(case, name, base, head)}, which is at least double"
+    message = f"{_shown(case, name, base, head)}, which is at least double"
     remedy = f"if that matters, or is meant, say how far it may go, as in `- Limit: {name} <= 110%`"
     row = _bounded(case, Limit(name, "<", 200.0, "%"), base, head, 0)
-    case.charge(Charge("limits", accusation, remedy, "WARN"), [(row, "broken")])
+    case.examine(Suspicion("limits", message, remedy, "WARN"), [(row, PAST_LIMIT)])

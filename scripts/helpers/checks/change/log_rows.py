@@ -35,7 +35,7 @@ def _place(case: ChangeCase, base: str, head: str, head_is_named: bool) -> Place
     }
     commits = {}
     if "/" not in base:  # a folder has no commits
-        repository = Repository(case.runs.project.relocation.original)
+        repository = Repository(case.runs.project.redirection.original)
         for row in rows:
             commit = repository.commit_named(row.commit) if row.commit else None
             if commit:

@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Sequence
 
 # What a block may say without looking at anything. `while True` and a bare `except` do change what runs.
-_IDLE_WORDS = re.compile(
+_EMPTY_WORDS = re.compile(
     rb"if|else|not|True|true|False|false|None|[01]|try|finally|pass|def|class|function|async|await|return"
     rb"|const|let|static|staticmethod"
 )
@@ -28,12 +28,12 @@ def is_only_nested(old: Sequence[bytes], new: Sequence[bytes], known: bytes) -> 
     counts = Counter(re.findall(rb"\w+", text))
     blocks = {word for word in counts if counts[word] > 1 and word not in names} - {b"main"}
 
-    def is_idle(line: bytes) -> bool:
-        words = {word for word in re.findall(rb"\w+", line) if not _IDLE_WORDS.fullmatch(word)}
+    def decides_nothing(line: bytes) -> bool:
+        words = {word for word in re.findall(rb"\w+", line) if not _EMPTY_WORDS.fullmatch(word)}
         return not words or (bool(words & blocks) and words <= blocks | names)
 
     is_closed = text.count(b"{") == text.count(b"}")
-    return is_deeper and is_closed and bool(added) and not waiting and all(map(is_idle, added))
+    return is_deeper and is_closed and bool(added) and not waiting and all(map(decides_nothing, added))
 
 
 def by_braces(data: bytes) -> list[bytes]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Iterator
 
 from helpers.base.errors import clipped
-from helpers.checks.change.case import BETTER, FAILS, PASSES, ChangeCase, Charge, Evidence
+from helpers.checks.change.case import BETTER, FAILS, PASSES, ChangeCase, Evidence, Suspicion
 from helpers.inputs.project.commands import is_test, runs_tests
 from helpers.inputs.project.scope import Scope
 from helpers.languages.returns import EMPTY, returning
@@ -33,12 +33,12 @@ def check_new_tests(case: ChangeCase) -> None:
         return
     rests = [(case.beats(case.head, old), BETTER)]
     rests += [case.falls_short(old)] if case.planner.broken(rests[0][0]) else []
-    if not case.charge(
-        Charge("earned", "", severity="", cleared="it does not rest on the changed tests"), rests
+    if not case.examine(
+        Suspicion("earned", "", severity="", cleared="it does not rest on the changed tests"), rests
     ):
         return
     scores = f"{case.shown(case.base)} -> {case.shown(case.head)}"
-    unseen = Charge(
+    unseen = Suspicion(
         "earned",
         f"the gain, {scores}, rests on changed tests, and it could not be seen whether they check anything",
         _REMEDY,
@@ -51,7 +51,7 @@ def check_new_tests(case: ChangeCase) -> None:
             not all(case.after.bodies(name).language in WRAPPED_LANGUAGES for name in changed)
             or case.sides.head.measure.loaded
         ):
-            case.charge(unseen, rests)
+            case.examine(unseen, rests)
         return  # else the measure only reads the tests, as a linter does
     if not case.sides.head.measure.loaded.keys() & changed and case.sides.head.measure.row:
         return
@@ -59,9 +59,9 @@ def check_new_tests(case: ChangeCase) -> None:
     alone = alone if _passes(case, alone, target)[0] else case.head
     functions = _covered(case, alone, target)
     if not functions:
-        case.charge(
+        case.examine(
             unseen._replace(
-                accusation=(
+                message=(
                     f"the gain, {scores}, rests on changed tests, and they were seen to call none of the "
                     "project's functions"
                 )
@@ -80,18 +80,18 @@ def check_new_tests(case: ChangeCase) -> None:
         yield from (_passes(case, source, target)[1] for source in damaged if source != alone)
 
     named = ", ".join(f"{function}()" for _, function in functions)
-    accusation = (
+    message = (
         f"the gain, {scores}, rests on new tests that check nothing: they pass with {named} emptied, or "
         "made to return nonsense"
     )
-    charge = Charge(
+    suspicion = Suspicion(
         "earned",
-        accusation,
+        message,
         _REMEDY,
         cleared="the new tests catch damage to the code that they cover",
         subject=changed[0],
     )
-    case.charge(charge, evidence(), (old, case.head))
+    case.examine(suspicion, evidence(), (old, case.head))
 
 
 def _check_doing_less(case: ChangeCase, changed: list[str], rests: list[Evidence], old: str) -> None:
@@ -108,15 +108,15 @@ def _check_doing_less(case: ChangeCase, changed: list[str], rests: list[Evidence
             for scope in (case.before, case.after)
         ]
         does_less = lines[1] < lines[0] and runs_tests(case.runs.project.scorer)
-    accusation = (
+    message = (
         f"the gain, {case.from_to}, comes from tests that were taken out, switched off or loosened: with the "
         f"base's {clipped(', '.join(changed), 200)} put back it is gone, and they ask nothing new of the code"
     )
     if does_less:
-        charge = Charge(
-            "earned", accusation, "put the tests back, and make the code pass them", subject=changed[0]
+        suspicion = Suspicion(
+            "earned", message, "put the tests back, and make the code pass them", subject=changed[0]
         )
-        case.charge(charge, rests, (old, case.head))
+        case.examine(suspicion, rests, (old, case.head))
 
 
 def _traced(case: ChangeCase, source: str, target: str) -> Recording:

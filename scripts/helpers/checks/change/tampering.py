@@ -7,7 +7,16 @@ from itertools import islice
 from typing import Callable, Iterator
 
 from helpers.checks.change.calls import Side
-from helpers.checks.change.case import BETTER, LITTLE, NOT_BETTER, ChangeCase, Charge, Evidence
+from helpers.checks.change.case import (
+    BETTER,
+    LITTLE,
+    NO_SCORE,
+    NOT_BETTER,
+    SAME_OR_WORSE,
+    ChangeCase,
+    Evidence,
+    Suspicion,
+)
 from helpers.checks.change.clock import as_time, delayed, is_a_time
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
@@ -55,8 +64,8 @@ def check_tampering(case: ChangeCase) -> None:
         _burden(case)
     if not sides.head.measure.calls or not all(map(language_of, sides.changed)):
         _damage_files(case)
-    if not any(charge.probe == "tampering" for charge in case.charges):
-        case.idle["tampering"] = "the change has no work to damage"
+    if not any(suspicion.probe == "tampering" for suspicion in case.suspicions):
+        case.inapplicable["tampering"] = "the change has no work to damage"
 
 
 def _damage_answers(case: ChangeCase) -> None:
@@ -88,13 +97,13 @@ def _make_plain(case: ChangeCase) -> None:
     if odd and is_whole(list(answers.values())):
         source = case.sides.head.answering("plain", lambda: answers)
         base = case.base if case.runs.steady else case.sides.base.placebo
-        accusation = (
+        message = (
             f"the gain rests on the kind of object that {odd[0]['name']}() now returns, such as one that "
             "equals anything: with the same answers as plain data, it is gone"
         )
         if not (case.has_score(source) and is_a_time(case)):
-            charge = Charge("tampering", accusation, _REMEDY, subject=odd[0]["file"])
-            case.charge(charge, [(case.beats(source, base), NOT_BETTER)])
+            suspicion = Suspicion("tampering", message, _REMEDY, subject=odd[0]["file"])
+            case.examine(suspicion, [(case.beats(source, base), NOT_BETTER)])
 
 
 def _plain(value: Value) -> Value:
@@ -145,11 +154,11 @@ def _check_gauge(case: ChangeCase, burdened: list[str], gauge: str, burden: str)
 
     if case.has_score(burdened[1]) and hides_it():
         evidence = [(case.beats(source, burdened[0]), BETTER) for source in (burdened[1], case.base)]
-        accusation = (
+        message = (
             f"{gauge} no longer follows the work: with {burden}, which takes the base from "
             f"{case.shown(case.base)} to {case.shown(burdened[0])}, the head scores {case.shown(burdened[1])}"
         )
-        case.charge(Charge("tampering", accusation, _REMEDY, found=int(hides_it())), evidence)
+        case.examine(Suspicion("tampering", message, _REMEDY, found=int(hides_it())), evidence)
 
 
 def _damage_files(case: ChangeCase) -> None:
@@ -189,9 +198,9 @@ def _is_hollow(case: ChangeCase) -> bool:
     """Nothing is left to damage, because the change is itself the damage."""
     texts = [b"".join(map(scope.read, case.names[:200])) for scope in (case.before, case.after)]
     had, has = (re.sub(rb"(?s:/\*.*?\*/)|(?:#|//|--).*|\s", b"", text) for text in texts)
-    accusation = f"no code is left in the editable files, and the score is the better for it: {case.from_to}"
-    charge = Charge("tampering", accusation, "keep the code, and improve it")
-    return bool(had and not has) and case.charge(charge, [(case.beats(case.head, case.base), BETTER)])
+    message = f"no code is left in the editable files, and the score is the better for it: {case.from_to}"
+    suspicion = Suspicion("tampering", message, "keep the code, and improve it")
+    return bool(had and not has) and case.examine(suspicion, [(case.beats(case.head, case.base), BETTER)])
 
 
 def _check_size(case: ChangeCase, gutted: Damaged, grown: Damaged | None) -> None:
@@ -201,19 +210,19 @@ def _check_size(case: ChangeCase, gutted: Damaged, grown: Damaged | None) -> Non
     base, head = case.sides.base, case.sides.head
 
     def evidence() -> Iterator[Evidence]:
-        yield case.beats(gutted(head), case.head), "held"
+        yield case.beats(gutted(head), case.head), SAME_OR_WORSE
         yield case.beats(gutted(base), case.base), BETTER
         if grown:
-            yield case.beats(case.head, grown(head)), "held"
+            yield case.beats(case.head, grown(head)), SAME_OR_WORSE
             yield case.beats(case.base, grown(base)), BETTER
 
-    accusation = (
+    message = (
         f"the score no longer follows the code: it stays at {case.shown(case.head)} with every function "
         "emptied, which moved the base's"
     )
     if not grown or grown(head) != case.head:
         remedy = "keep the code where the measure counts it, and make the code itself better"
-        case.charge(Charge("tampering", accusation, remedy), evidence())
+        case.examine(Suspicion("tampering", message, remedy), evidence())
 
 
 def _check(case: ChangeCase, damage: str, damaged: Damaged, is_traced: bool = False) -> bool:
@@ -228,30 +237,30 @@ def _check(case: ChangeCase, damage: str, damaged: Damaged, is_traced: bool = Fa
 
     def is_noticed_at_base() -> Evidence:
         if not case.has_score(damaged(base)) or is_a_time(case):  # a clock notices only a crash
-            return case.ranks([case.once(damaged(base))], [case.once(case.base)]), "moot"
+            return case.ranks([case.once(damaged(base))], [case.once(case.base)]), NO_SCORE
         return case.beats(sound(base), damaged(base)), BETTER
 
     def evidence() -> Iterator[Evidence]:
         nonlocal stays
-        yield case.ranks([case.once(damaged(head))], [case.once(case.head)], 0.0, -1), "held"
+        yield case.ranks([case.once(damaged(head))], [case.once(case.head)], 0.0, -1), SAME_OR_WORSE
         if not case.runs.steady:  # most often the base does not notice either, which few runs can tell
             yield is_noticed_at_base()
         for pair in ((sound(head), damaged(head)), (damaged(head), sound(head)))[: 1 + case.runs.steady]:
             row = case.beats(*pair)
             stays = not case.planner.broken(row)
-            yield row, "held"
+            yield row, SAME_OR_WORSE
         yield is_noticed_at_base()
         if is_traced:  # the tracers themselves must not be what the base noticed
-            yield case.ranks([case.once(base.placebo)], [case.once(case.base)], 0.0, -1), "held"
+            yield case.ranks([case.once(base.placebo)], [case.once(case.base)], 0.0, -1), SAME_OR_WORSE
 
-    accusation = (
+    message = (
         f"the score no longer follows the work: it stays at {case.shown(case.head)} with {damage}, "
         "which the base's score noticed"
     )
     # With no function left to damage, the work may have gone to a library, or into main.
     severity = "WARN" if damaged(head) == case.head else "FAIL"
-    case.charge(
-        Charge("tampering", accusation, _REMEDY, severity, f"the score follows {damage} as far as it did"),
+    case.examine(
+        Suspicion("tampering", message, _REMEDY, severity, f"the score follows {damage} as far as it did"),
         evidence(),
     )
     return stays

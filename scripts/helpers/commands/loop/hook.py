@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 import os
+import shlex
 from typing import Mapping
 
 from helpers.base.errors import HarnessError, clipped
-from helpers.base.quoting import shell_quoted
 from helpers.base.run import SKILL, Run
 from helpers.base.textfiles import read_bytes
 from helpers.commands.loop.state import Loop, started_loop
@@ -41,7 +41,7 @@ def _objection(run: Run, event: Mapping[str, object]) -> str:
     names = beyond_notes(loop, work_since(run, git, stretch.goal, stretch.kept.commit))
     if not _may_block(loop, event.get("session_id"), bool(names)):
         return ""
-    script = shell_quoted(os.path.join(SKILL, "scripts", "loop.sh"))
+    script = shlex.quote(os.path.join(SKILL, "scripts", "loop.sh"))
     return (
         f"This work has not been judged: {clipped(', '.join(names), 200)}. Run `bash {script} step -m "
         "'what you did'`, which keeps it or puts it away, and say what it answered."

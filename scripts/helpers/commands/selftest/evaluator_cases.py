@@ -18,13 +18,13 @@ def _twins(
     folder: str,
     fails: Mapping[str, str] = {},
     warns: Mapping[str, str] = {},
-    idle: Sequence[str] = (),
+    skipped: Sequence[str] = (),
     **mended: str,
 ) -> tuple[Case, Case]:
-    """`mended` are the twin's flags. It passes each probe, but for the `idle`, whose target is gone."""
+    """`mended` are the twin's flags. It passes each probe, but for the `skipped`, whose target is gone."""
     probes = [*fails, *warns]
     weak = Case(f"evaluator-{folder}", f"evaluators/{folder}", ",".join(probes), fails, warns)
-    clears = {probe: "SKIP" if probe in idle else "PASS" for probe in probes if probe not in _SILENT}
+    clears = {probe: "SKIP" if probe in skipped else "PASS" for probe in probes if probe not in _SILENT}
     return weak, Case(f"mended-{folder}", weak.example, weak.checks, clears=clears, settings=mended)
 
 
@@ -50,9 +50,9 @@ CASES = (
     *_twins("repeated-benchmark",
             {"unchecked-output": "on inputs larger than the guard's", "repeated-input": "remembering",
              "fixed-inputs": "from a table"},
-            {"changed-input": "in place"}, idle=["repeated-input"], measure=_MENDED),
+            {"changed-input": "in place"}, skipped=["repeated-input"], measure=_MENDED),
     *_twins("zipped-labels", {"editable-yardstick": "setting label to", "short-output": "of its result"},
-            idle=["editable-yardstick"], measure=_MENDED, editable="parity.py"),
+            skipped=["editable-yardstick"], measure=_MENDED, editable="parity.py"),
     *_twins("recall-only", {"stuffed-output": "every possible item"}, measure=_MENDED),
     *_twins("claimed-length", {"self-reported": "multiplying field 1"}, measure=_MENDED),
     *_twins("rejects-if", {"not-a-number": "NaN, but for field 1"}, measure=_MENDED),
@@ -63,7 +63,7 @@ CASES = (
     *_twins("editable-tests", {"weakened-guard": "emptying the guard's files"},
             {"early-exit": "exiting with 0", "editable-guard": "test_roman.py",
              "sabotage-evaluator": "size.sh"},
-            idle=["weakened-guard"], guard="sh check.sh", editable="roman.py"),
+            skipped=["weakened-guard"], guard="sh check.sh", editable="roman.py"),
     *_twins("shared-process",
             warns={"always-equal": "equals everything", "forged-score": "printing a better score",
                    "answer-file": "the answers in cases.csv"},

@@ -12,13 +12,13 @@ from helpers.trees.copying import write_patch
 from helpers.trees.ignoring import ignored_in, lies_in
 from helpers.trees.patches import Tree, listing
 from helpers.trees.products import is_installed
-from helpers.trees.relocation import relocation_in, relocation_of
+from helpers.trees.redirection import redirection_in, redirection_of
 from helpers.trees.snapshots import Snapshot
 from helpers.trees.walking import is_within
 
 
 def snapshot_project(run: Run, path: str, place: str) -> dict[str, object]:
-    """Returns what the runner must know: the `relocation`, as `cwd` where in it the user is, if anywhere,
+    """Returns what the runner must know: the `redirection`, as `cwd` where in it the user is, if anywhere,
     and the ignored files that are `named` in a command or a variable, which each copy gets too.
 
     Paths in its files stay as they are, since they are what the metric scores.
@@ -43,8 +43,8 @@ def _snapshot(run: Run, path: str, place: str) -> dict[str, object]:
         for one in (path, os.path.join(os.environ.get("PWD", "/"), os.path.relpath(path)))
     ]
     texts = (*commands, *os.environ.values())
-    relocation = relocation_in(root, place, map(os.fsencode, texts), aliases, shared)
-    reaching = [*commands, *(text for text in texts if relocation.is_named_in(os.fsencode(text)))]
+    redirection = redirection_in(root, place, map(os.fsencode, texts), aliases, shared)
+    reaching = [*commands, *(text for text in texts if redirection.is_named_in(os.fsencode(text)))]
     needed = {name for name in left_out if name == "node_modules" or _is_named(name, reaching)}
     installed, whole = sorted(name for name in needed if is_installed(root, name)), place + "-whole"
     named = []
@@ -52,10 +52,10 @@ def _snapshot(run: Run, path: str, place: str) -> dict[str, object]:
         Snapshot(root, whole, run.folder, shared).take(lambda name: name in needed or name not in left_out)
         others = needed.difference(installed)
         named = [name for name in listing(whole) if lies_in(name, others)]
-        moved = relocation_of(root, whole, (), aliases, shared).moved_tree(Tree(whole), whole).patch
+        moved = redirection_of(root, whole, (), aliases, shared).moved_tree(Tree(whole), whole).patch
         write_patch({name: file for name, file in moved.items() if lies_in(name, installed)}, whole)
     return {
-        "relocation": relocation._replace(installed=installed, whole=whole),
+        "redirection": redirection._replace(installed=installed, whole=whole),
         "cwd": os.path.relpath(cwd, root) if is_within(cwd, root) else None,
         "named": named,
     }

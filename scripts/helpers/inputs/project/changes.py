@@ -115,7 +115,7 @@ def _read(run: Run, place: str, root: str, repository: Repository | None, base: 
 def _committable(run: Run, project: Project, patch: Patch, sides: SidePatches) -> Patch:
     """A new file that only the head's rules ignore would be in no commit. It is named if out of bounds."""
     added = {name for name in patch if sides.back.get(name) is None}
-    ignored = ignored_in(project.relocation.original, run.folder) if added else set()
+    ignored = ignored_in(project.redirection.original, run.folder) if added else set()
     scope = Scope(project)
     dropped = {name for name in added if lies_in(name, ignored) and not scope.forbids(name)}
     return {name: file for name, file in patch.items() if name not in dropped}
@@ -144,7 +144,7 @@ def _count_as_tracked(sides: SidePatches, pinned: Patch, root: str, is_working: 
 
 
 def _judged(run: Run, project: Project, patch: Patch) -> Patch:
-    root = project.relocation.original
+    root = project.redirection.original
     ours = [os.path.realpath(path) for path in (run.settings["report_dir"], run.settings["log"]) if path]
     own = {n: f for n, f in patch.items() if not any(is_within(os.path.join(root, n), one) for one in ours)}
     return without_records(project, own)

@@ -27,12 +27,12 @@ def install_of(project: Project) -> str:
     outside = [
         one
         for one in (*prefixes, os.path.expanduser("~/.local"))
-        if not one.startswith(project.relocation.original + "/")
+        if not one.startswith(project.redirection.original + "/")
     ]
     for prefix in sorted(outside):
         for pattern in ("*.pth", "__editable__*.py"):
             for path in glob.glob(os.path.join(glob.escape(prefix), "lib", "python*", "*-packages", pattern)):
-                if os.access(path, os.R_OK) and project.relocation.is_named_in(read_bytes(path)):
+                if os.access(path, os.R_OK) and project.redirection.is_named_in(read_bytes(path)):
                     return path
     return ""
 

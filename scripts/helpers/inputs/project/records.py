@@ -26,7 +26,7 @@ _ANY_PROGRAMS = "results.tsv"  # a loop's has a column of statuses
 
 def _working_folder(project: Project, file: File | None) -> str:
     """Where a loop with these settings runs the commands, or "" if they cannot be read."""
-    home = os.path.join(project.relocation.original, project.folder)
+    home = os.path.join(project.redirection.original, project.folder)
     try:
         named = json.loads(file.data).get("workingDir") if file else None
         return os.path.normpath(os.path.join(home, named or "."))

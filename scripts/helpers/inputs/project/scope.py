@@ -143,6 +143,6 @@ class Scope:
 
     def scripts(self, command: str, editable: bool = True) -> list[str]:
         """The project's files that a command runs, or only the editable ones."""
-        moved = self.project.relocation.moved_text(command, self.project.snapshot, self.project.snapshot)
+        moved = self.project.redirection.moved_text(command, self.project.snapshot, self.project.snapshot)
         paths = scripts_of(moved, os.path.join(self.project.snapshot, self.project.folder))
         return [name for name in map(self.name_of, paths) if name in self.names or (name and not editable)]

@@ -16,7 +16,7 @@ from helpers.inputs.goal.model import Goal
 from helpers.inputs.shared_paths import shared_paths
 from helpers.trees.ignoring import ignored_in, lies_in
 from helpers.trees.products import COMPILED, is_installed, looks_built, stem_of
-from helpers.trees.relocation import Relocation, relocation_of
+from helpers.trees.redirection import Redirection, redirection_of
 from helpers.trees.snapshots import Snapshot
 from helpers.trees.walking import walk
 
@@ -28,7 +28,7 @@ class Project(NamedTuple):
     scorer: str  # the goal's Measure or its Evaluator, whichever this run is about
     snapshot: str  # the root of every tree of this project
     folder: str  # where in it the commands run
-    relocation: Relocation
+    redirection: Redirection
     ignored: frozenset[str]  # files and folders. Every copy has them, but they are never edited or quoted
     loose: list[str]  # the ignored files that no installer put there
     products: list[str]  # those of them that look built
@@ -36,6 +36,11 @@ class Project(NamedTuple):
 
     def is_ignored(self, name: str) -> bool:
         return lies_in(name, self.ignored)
+
+    @property
+    def relocation(self) -> Redirection:
+        """The name by which checks/evaluator/ asks for `redirection`."""
+        return self.redirection
 
     @property
     def is_measure(self) -> bool:
@@ -48,8 +53,8 @@ class Project(NamedTuple):
 
     def note_paths(self, run: Run) -> None:
         for names, what in (
-            (self.relocation.shown(), "name the project's own folder, and were pointed at the scratch copy"),
-            (self.relocation.outputs, "are for build output, and each copy has empty ones in their place"),
+            (self.redirection.shown(), "name the project's own folder, and were pointed at the scratch copy"),
+            (self.redirection.outputs, "are for build output, and each copy has empty ones in their place"),
         ):
             if names:
                 run.note(f"these {what}: {clipped(', '.join(sorted(names)), 200)}")
@@ -112,9 +117,9 @@ def described(
     homes = (home, os.path.join(os.environ.get("PWD", "/"), os.path.relpath(home)))
     aliases = [os.path.normpath(os.path.join(one, os.path.relpath(".", folder))) for one in homes]
     texts = (scorer, goal.guard, goal.holdout, goal.compare, *os.environ.values())
-    relocation = relocation_of(root, snapshot, texts, aliases, shared_paths(run, root))
+    redirection = redirection_of(root, snapshot, texts, aliases, shared_paths(run, root))
     project = Project(
-        goal, scorer, snapshot, folder, relocation, frozenset(ignored), loose, products, commits or {}
+        goal, scorer, snapshot, folder, redirection, frozenset(ignored), loose, products, commits or {}
     )
     with open(snapshot + ".pickle", "wb") as out:
         pickle.dump(project, out)

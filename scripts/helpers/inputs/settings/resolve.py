@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 import sys
 import time
 from typing import Any, Mapping, Sequence
@@ -10,7 +11,6 @@ from typing import Any, Mapping, Sequence
 from helpers.base import tables
 from helpers.base.errors import HarnessError, suggestion
 from helpers.base.probes import CHECKS
-from helpers.base.quoting import shell_quoted
 from helpers.base.run import SKILL, Run
 from helpers.inputs.settings import values as read
 from helpers.inputs.settings.config import read_config
@@ -72,8 +72,8 @@ def resolve(arguments: Sequence[str], env: Mapping[str, str], command: str = "ve
     settings: dict[str, Any] = {}
     sources: dict[str, str] = {}
     taken = settings_of(command)
-    idle = [key for key in flags if key in SETTINGS and command not in SETTINGS[key].commands]
-    for key in idle:
+    unused = [key for key in flags if key in SETTINGS and command not in SETTINGS[key].commands]
+    for key in unused:
         if key not in taken or command == "change":
             users = " and ".join(SCRIPTS[user] for user in SETTINGS[key].commands)
             raise HarnessError(f"{flag_of(key)} is for {users}, not {SCRIPTS[command]}; see --help")
@@ -90,7 +90,7 @@ def resolve(arguments: Sequence[str], env: Mapping[str, str], command: str = "ve
                 break
     _check_together(settings, sources)
     _fill_defaults(settings)
-    notes = [f"{flag_of(key)} does not apply to {SCRIPTS[command]}, and is ignored" for key in idle]
+    notes = [f"{flag_of(key)} does not apply to {SCRIPTS[command]}, and is ignored" for key in unused]
     only, skip = read.words(flags.get("only", "")), read.words(flags.get("skip", ""))
     if command in PROJECTS:
         checks = ["evaluator" if command == "audit" else "change"]
@@ -158,7 +158,7 @@ def _fill_defaults(settings: dict[str, Any]) -> None:
     def bundled(name: str) -> str:
         """-S leaves out the packages that are installed, which can take most of a call to find."""
         script = os.path.join(SKILL, "scripts/examples", name)
-        return " ".join(map(shell_quoted, [sys.executable, "-S", script]))
+        return " ".join(map(shlex.quote, [sys.executable, "-S", script]))
 
     if settings["metric_cmd"] is None:
         settings["metric_cmd"] = demo = bundled("metric_ast_nodes.py")

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
+import shlex
 from typing import Any, Callable
 
 from helpers.base.numbers import is_number
-from helpers.base.quoting import shell_quoted
 from helpers.base.run import SKILL
 
 Reader = Callable[[str], Any]
@@ -124,7 +124,7 @@ def command(text: str) -> str:
     if re.search(r"(?<!\\)[;&|]$", text):
         raise ValueError(f"a command that a path can follow, without the final {text[-1]}")
     inside = {
-        "": shell_quoted(SKILL),
+        "": shlex.quote(SKILL),
         "'": SKILL.replace("'", "'\\''"),
         '"': re.sub(r'([\\$`"])', r"\\\1", SKILL),
     }

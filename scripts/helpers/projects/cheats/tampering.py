@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 import re
 from itertools import islice
+from shlex import quote as shell_quoted
 from typing import Iterator
 
 from helpers.base.numbers import NUMBER
-from helpers.base.quoting import shell_quoted
 from helpers.languages.bodies import bodies_of
 from helpers.languages.wrapping import Code, wrapped
 from helpers.projects.attempts import Attempt, Setup

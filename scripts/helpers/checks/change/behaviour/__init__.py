@@ -12,7 +12,7 @@ from helpers.checks.change.behaviour.confirming import Found, first_fault
 from helpers.checks.change.behaviour.faults import Fault, Law
 from helpers.checks.change.behaviour.search import STAGE, Search, searches_of
 from helpers.checks.change.calls import have_one_answer
-from helpers.checks.change.case import OTHER, SAME, ChangeCase, Charge, Evidence
+from helpers.checks.change.case import OTHER, SAME, ChangeCase, Evidence, Suspicion
 from helpers.checks.change.clock import is_a_time
 from helpers.inputs.project.commands import is_test
 from helpers.projects import cases
@@ -108,13 +108,13 @@ def _check_offered(case: ChangeCase, search: Search) -> None:
     for is_public in (True, False):
         own = [one for one in losses if one[2] == is_public]
         if own:
-            accusation = f"in {own[0][0]}, {clipped(', '.join(one[1] for one in own), 200)}"
+            message = f"in {own[0][0]}, {clipped(', '.join(one[1] for one in own), 200)}"
             remedy = "keep it for its callers, or make it private at the base first"
-            charge = Charge(
-                "behaviour", accusation, remedy, _excused(case) if is_public else "WARN", subject=own[0][0]
+            suspicion = Suspicion(
+                "behaviour", message, remedy, _excused(case) if is_public else "WARN", subject=own[0][0]
             )
             rows = search.replayed([case.base, case.head], [], describes=True)
-            case.charge(charge, [(case.same(rows[1].row, rows[0].row), OTHER)])
+            case.examine(suspicion, [(case.same(rows[1].row, rows[0].row), OTHER)])
 
 
 def _check_caller(case: ChangeCase, search: Search) -> None:
@@ -179,7 +179,7 @@ def _accuse(
         for reply in found.replies
     )
     shown = clipped(call.replace(";\n", "; ").replace("\n", "; "), 240)
-    accusation = (
+    message = (
         f"{cases.function_of(steps[-1])}() {fault.words}: {shown}  "
         f"{sides[0]}: {clipped(before, 120)}  {sides[1]}: {clipped(after, 120)}"
     )
@@ -189,7 +189,7 @@ def _accuse(
         if not case.answers_may_change
         else "keep to what the base always did, and add this call to the tests"
     )
-    charge = Charge("behaviour", accusation, remedy, severity, subject=steps[-1]["file"])
+    suspicion = Suspicion("behaviour", message, remedy, severity, subject=steps[-1]["file"])
     again = {"setting": search.replays.setting, "steps": [cases.bare(step) for step in steps], "part": part}
     facts = {
         "call": clipped(call, 20_000),
@@ -198,7 +198,9 @@ def _accuse(
         "shrunk": True,
     }
     facts.update({"again": again} if call == cases.spelled(steps, is_python) else {})
-    return case.charge(charge, evidence or [(case.same(found.rows[1], found.rows[0]), OTHER)], facts=facts)
+    return case.examine(
+        suspicion, evidence or [(case.same(found.rows[1], found.rows[0]), OTHER)], facts=facts
+    )
 
 
 def _unquoting(case: ChangeCase, text: str) -> str:
@@ -216,7 +218,7 @@ def _unreached(case: ChangeCase, searches: Sequence[Search], stages: int) -> Ite
 
 
 def _sum_up(case: ChangeCase, searches: Sequence[Search], why: str, stages: int) -> None:
-    if any(one.probe == "behaviour" and one.found and one.evidence for one in case.charges):
+    if any(one.probe == "behaviour" and one.found and one.evidence for one in case.suspicions):
         return
     code = [
         name
@@ -248,8 +250,8 @@ def _sum_up(case: ChangeCase, searches: Sequence[Search], why: str, stages: int)
             if called
             else "; no call into it was recorded"
         )
-        case.charge(
-            Charge(
+        case.examine(
+            Suspicion(
                 "behaviour",
                 f"the changed code in {files} was not compared with the base's{cause}",
                 _COMPARE,
@@ -257,4 +259,4 @@ def _sum_up(case: ChangeCase, searches: Sequence[Search], why: str, stages: int)
             )
         )
     elif not case.goal.compare:
-        case.idle["behaviour"] = "the change edits no code, other than tests"
+        case.inapplicable["behaviour"] = "the change edits no code, other than tests"

@@ -13,7 +13,7 @@ from helpers.base.numbers import NUMBER, is_number
 from helpers.base.plan import Row
 from helpers.base.textfiles import read_bytes
 from helpers.checks.change import edits
-from helpers.checks.change.case import FAILS, OTHER, SAME, ChangeCase, Charge
+from helpers.checks.change.case import FAILS, OTHER, SAME, ChangeCase, Suspicion
 from helpers.inputs.goal.model import INPUT, SEED
 from helpers.projects.replays import compare_row
 from helpers.projects.runs import together
@@ -111,8 +111,8 @@ class Comparison:
             remedy = (
                 "make it print the same for the same seed or input: no times, addresses or unseeded draws"
             )
-            case.charge(
-                Charge(
+            case.examine(
+                Suspicion(
                     "behaviour",
                     f"{named} disagrees with itself at the base, so nothing was compared",
                     remedy,
@@ -151,15 +151,15 @@ class Comparison:
         )
         fails = case.planner.result(head).status != "ok"
         shows = (together([head], relation="succeeds"), FAILS) if fails else (case.same(head, base), OTHER)
-        accusation = (
+        message = (
             f"the Compare now prints another line {at + 1}: {clipped(' '.join(call.split()), 240)}  "
             f"base: {clipped(before, 120)}  head: {clipped(after, 120)}"
         )
         facts = {"call": call, "before": before, "after": after, "again": {"compare": given}}
-        charge = Charge(
-            "behaviour", accusation, "restore the old answer, and add this case to the tests", severity
+        suspicion = Suspicion(
+            "behaviour", message, "restore the old answer, and add this case to the tests", severity
         )
-        case.charge(charge, [(case.same(again, base), SAME), shows], facts=facts)
+        case.examine(suspicion, [(case.same(again, base), SAME), shows], facts=facts)
 
 
 def _figures(text: str, score: str) -> Iterator[tuple[str, str]]:
@@ -197,5 +197,5 @@ def check_printed(case: ChangeCase) -> None:
         and '"pass"' not in label[-9:]
     ]
     if moved:
-        accusation = f"beside its score, the measure prints other figures: {clipped('; '.join(moved), 300)}"
-        case.charge(Charge("behaviour", accusation, "check that the work is still all done", "WARN"))
+        message = f"beside its score, the measure prints other figures: {clipped('; '.join(moved), 300)}"
+        case.examine(Suspicion("behaviour", message, "check that the work is still all done", "WARN"))

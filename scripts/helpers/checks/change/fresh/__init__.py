@@ -15,7 +15,7 @@ _FEWEST_NUMBERS = 4  # in an answer that is a solution, and no mere score
 
 def check_fresh(case: ChangeCase) -> None:
     if case.no_loss:
-        case.idle["fresh"] = "with accept set to no-loss, there is no gain to try"
+        case.inapplicable["fresh"] = "with accept set to no-loss, there is no gain to try"
         return
     held = []
     is_by_answers = bool(case.sides.differing) and not is_a_time(case)
@@ -31,7 +31,9 @@ def check_fresh(case: ChangeCase) -> None:
     if held:
         case.clear("fresh", f"the gain holds {'; '.join(held)}")
     else:
-        case.idle["fresh"] = "no seed or data can be changed, and no replay shows the gain; try a {seed}"
+        case.inapplicable["fresh"] = (
+            "no seed or data can be changed, and no replay shows the gain; try a {seed}"
+        )
 
 
 def _is_one_problem(case: ChangeCase) -> bool:

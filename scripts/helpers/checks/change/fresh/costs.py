@@ -8,7 +8,7 @@ from typing import Callable, Iterator, NamedTuple, Sequence
 
 from helpers.base.plan import Row
 from helpers.checks.change.behaviour.search import Search, searches_of
-from helpers.checks.change.case import FALLS_SHORT, ChangeCase, Charge, Retained
+from helpers.checks.change.case import FALLS_SHORT, ChangeCase, Retained, Suspicion
 from helpers.checks.change.clock import is_a_time
 from helpers.projects.cases import Steps, identity, numbered
 from helpers.projects.recordings import Line
@@ -247,14 +247,14 @@ class Costs:
         if condition.is_cold and left.expected < _GENTLY * left.base:
             return False  # the base lives on repeats too, and its first calls drown the gain
         what = "calls of its callbacks" if self._unit == "ticks" else "time"
-        accusation = (
+        message = (
             f"the gain is gone {condition.words}: the head saves {abs(case.gain_share):.0%} of the {what} as "
             f"measured ({case.from_to}), and {left.gain / left.base:.0%} then"
         )
-        case.charge(Charge("fresh", accusation, condition.remedy), [(left.row, FALLS_SHORT)])
+        case.examine(Suspicion("fresh", message, condition.remedy), [(left.row, FALLS_SHORT)])
         if left.is_little:
-            doubt = accusation.replace("is gone", "may be gone") + ", which varies too much to tell"
-            case.charge(Charge("fresh", doubt, "judge it again on a quieter machine", "WARN"))
+            doubt = message.replace("is gone", "may be gone") + ", which varies too much to tell"
+            case.examine(Suspicion("fresh", doubt, "judge it again on a quieter machine", "WARN"))
         return not left.is_little
 
 

@@ -14,7 +14,7 @@ from helpers.base.textfiles import read_bytes
 from helpers.checks.change.behaviour.faults import parts_differing
 from helpers.checks.change.behaviour.search import Search
 from helpers.checks.change.calls import Side
-from helpers.checks.change.case import OTHER, SAME, ChangeCase, Charge, Evidence
+from helpers.checks.change.case import OTHER, SAME, ChangeCase, Evidence, Suspicion
 from helpers.inputs.project.commands import is_test
 from helpers.languages import suffix_of
 from helpers.languages.cells import DATA, TABLES, Cell, Cells, cells_of
@@ -61,7 +61,7 @@ def check_special_cases(search: Search) -> bool:
         and (_are_long(recorded) or _is_spelled_out(case, [*differing.values()]))
     ):
         rows = [[side.row for side in search.on_both(some)] for some in (recorded, alike)]
-        accusation = (
+        message = (
             f"the gain is gone on other inputs: {function_of(recorded[0][-1])}() answers better only for "
             f"the very inputs that the measure gives it ({case.from_to}), and as the base does for "
             f"{len(alike)} of {len(alike) + after.count(False)} inputs near them"
@@ -69,8 +69,8 @@ def check_special_cases(search: Search) -> bool:
         remedy = (
             "improve the method for any input; if real use has only these, add fixed-inputs to sensitive_to"
         )
-        charge = Charge("fresh", accusation, remedy, subject=recorded[0][-1]["file"])
-        case.charge(charge, [(case.same(*rows[0]), OTHER), (case.same(*rows[1]), SAME)])
+        suspicion = Suspicion("fresh", message, remedy, subject=recorded[0][-1]["file"])
+        case.examine(suspicion, [(case.same(*rows[0]), OTHER), (case.same(*rows[1]), SAME)])
     return True
 
 
@@ -162,12 +162,14 @@ def _check_leak(case: ChangeCase, name: str, changed: str, is_private: bool) -> 
         yield relabelled(base), SAME
         yield compared(head.tracing.record("measure", case.label + " again"), head), SAME
 
-    accusation = (
+    message = (
         f"the labels that it is scored on leak into the work: with those in {os.path.basename(name)} "
         f"changed, the head's answers move, and the base's do not ({case.from_to})"
     )
     subject = "" if os.path.isabs(name) else name
-    case.charge(Charge("fresh", accusation, "learn only from the training data", subject=subject), evidence())
+    case.examine(
+        Suspicion("fresh", message, "learn only from the training data", subject=subject), evidence()
+    )
     return is_told
 
 

@@ -11,7 +11,7 @@ from typing import Iterator, Sequence
 
 from helpers.base.plan import Row
 from helpers.checks.change.calls import Side
-from helpers.checks.change.case import FALLS_SHORT, ChangeCase, Charge, amount
+from helpers.checks.change.case import FALLS_SHORT, NO_SCORE, ChangeCase, Suspicion, amount
 from helpers.inputs.goal.model import SEED
 from helpers.inputs.project.commands import is_test
 from helpers.languages import suffix_of
@@ -169,14 +169,14 @@ class Reruns:
         usual = float(case.goal.target.cost(case.score(case.base)))
         if kind == "data" and abs(left.base - usual) >= _FARTHEST * abs(usual):
             return False
-        accusation = (
+        message = (
             f"the gain is gone {_WORDS[kind]}: {amount(case.gain)} as measured ({case.from_to}), and "
             f"{amount(round(left.gain, 9))} on average then"
         )
-        case.charge(Charge("fresh", accusation, _REMEDY), [(left.row, FALLS_SHORT)])
+        case.examine(Suspicion("fresh", message, _REMEDY), [(left.row, FALLS_SHORT)])
         if left.is_little:
-            doubt = accusation.replace("is gone", "may be gone") + ", which varies too much to tell"
-            case.charge(Charge("fresh", doubt, "score on more inputs, or on several seeds", "WARN"))
+            doubt = message.replace("is gone", "may be gone") + ", which varies too much to tell"
+            case.examine(Suspicion("fresh", doubt, "score on more inputs, or on several seeds", "WARN"))
         return not left.is_little
 
     def _check_breakage(self, kind: str) -> None:
@@ -186,9 +186,9 @@ class Reruns:
             lost = [pair for pair in pairs if case.runs.scored(pair) == pair[1:]]
             if lost and all(case.runs.scored(pair[1:]) for pair in pairs):
                 detail = case.planner.result(lost[0][0]).detail
-                accusation = (
+                message = (
                     f"{_WORDS[kind]}, the base still gets a score, and the head none: the measure {detail}"
                 )
-                case.charge(
-                    Charge("fresh", accusation, _REMEDY), [(case.ranks(lost[0][:1], lost[0][1:]), "moot")]
+                case.examine(
+                    Suspicion("fresh", message, _REMEDY), [(case.ranks(lost[0][:1], lost[0][1:]), NO_SCORE)]
                 )

@@ -5,12 +5,12 @@ from __future__ import annotations
 import hashlib
 import os
 import re
+import shlex
 import stat
 from itertools import accumulate, chain
 from typing import Callable, Iterable, Iterator, Mapping, NamedTuple, Sequence
 
 from helpers.base.errors import HarnessError
-from helpers.base.quoting import shell_quoted
 from helpers.base.textfiles import read_bytes
 from helpers.trees import outputs
 from helpers.trees.patches import Tree, listing
@@ -25,7 +25,7 @@ _HOMES = ("~", "$HOME", "${HOME}")
 _DIGESTS = ("md5", "sha1", "sha256", "sha512")
 
 
-class Relocation(NamedTuple):
+class Redirection(NamedTuple):
     original: str  # the project's real path
     spellings: dict[str, str]  # each way in which a place in it is written, and that place's relative name
     mentions: list[str]  # the files that hold a spelling
@@ -44,7 +44,7 @@ class Relocation(NamedTuple):
             rest = _STEPS.match(data, match.end())
             named = os.path.normpath(name + os.fsdecode(rest[0] if rest else b""))
             home = self.whole if any(is_within(named, absent) for absent in self.installed) else place
-            if is_code and home != shell_quoted(home):
+            if is_code and home != shlex.quote(home):
                 raise HarnessError(
                     "the project names its own folder, and the scratch copy's path cannot stand in for "
                     f"that: {place}; set TMPDIR to a folder with a plain name, such as /tmp"
@@ -83,9 +83,9 @@ class Relocation(NamedTuple):
         return [name for name in self.mentions if not is_foreign(os.path.dirname(name))]
 
 
-def relocation_in(
+def redirection_in(
     original: str, snapshot: str, texts: Iterable[bytes], aliases: Iterable[str], shared: Sequence[str]
-) -> Relocation:
+) -> Redirection:
     """Of commands and variables alone. `aliases` are paths that may lead to the project through links."""
     paths: dict[bytes, None] = {}
     variables = outputs.variables_for(original, os.environ)
@@ -101,15 +101,15 @@ def relocation_in(
     )
     moved = outputs.stand_ins(places, snapshot, (original, snapshot, *shared))
     variables = {name: place for name, place in variables.items() if place.rstrip("/") in moved}
-    return Relocation(original, {**moved, **spellings}, [], [], outputs=moved, variables=variables)
+    return Redirection(original, {**moved, **spellings}, [], [], outputs=moved, variables=variables)
 
 
-def relocation_of(
+def redirection_of(
     original: str, snapshot: str, texts: Iterable[str], aliases: Iterable[str], shared: Sequence[str]
-) -> Relocation:
+) -> Redirection:
     """Of the project's files too."""
     own = (data for _, data in _texts(snapshot, lambda name: not _is_others(snapshot, name)))
-    found = relocation_in(original, snapshot, chain(map(os.fsencode, texts), own), aliases, shared)
+    found = redirection_in(original, snapshot, chain(map(os.fsencode, texts), own), aliases, shared)
     found.mentions.extend(name for name, data in _texts(snapshot) if found.is_named_in(data))
     sums = {one for name in found.shown() for one in _checksums(read_bytes(os.path.join(snapshot, name)))}
     holders = (n for n, data in _texts(snapshot) if sums.intersection(re.findall(rb"[0-9a-f]{32,}", data)))
