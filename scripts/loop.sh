@@ -29,7 +29,7 @@ enter() {
 # The lock belongs to descriptor 7, so it ends with the last process that could write, however that dies.
 take_lock() {
   exec 7>>"$lock"
-  helper commands.loop.lock:take "$run_dir"
+  helper commands.loop.state:take_lock "$run_dir"
 }
 
 check_change() {

@@ -20,6 +20,7 @@ from helpers.inputs.corpus.artifacts import Artifact, add_facts, spread
 from helpers.inputs.corpus.sampling import read_once
 from helpers.inputs.settings.resolve import record
 from helpers.languages import NAME_OF_SUFFIX, for_suffix, suffix_of
+from helpers.trees.globs import matcher
 from helpers.trees.ignoring import ignored_in, lies_in
 from helpers.trees.patches import decode
 from helpers.trees.walking import is_foreign
@@ -166,7 +167,7 @@ def _chosen(run: Run, root: str, names: list[str]) -> list[str]:
             "virtual environments and caches; point it at a folder of artifacts"
         )
     if run.settings["corpus_glob"]:
-        chosen = list(filter(listing.matcher(run.settings["corpus_glob"]), names))
+        chosen = list(filter(matcher(run.settings["corpus_glob"]), names))
         if not chosen:
             raise HarnessError(
                 f"{run.named('corpus_glob')}: {run.settings['corpus_glob']!r} matches none of the "
@@ -192,7 +193,7 @@ def _folders(run: Run, root: str, names: list[str] | None) -> list[Artifact]:
         raise HarnessError(
             f"corpus_unit is dir, but {root} has no child folders; point corpus_dir one level up"
         )
-    matches = listing.matcher(run.settings["corpus_glob"] or "*")
+    matches = matcher(run.settings["corpus_glob"] or "*")
     paths = ((name, os.path.join(root, name)) for name in list(filter(matches, names)) or names)
     return [
         _of_files(

@@ -8,7 +8,7 @@ from typing import Any, Iterable, Iterator, Mapping, Sequence
 from helpers.reports import document, summary
 from helpers.reports.diffs import diff_lines
 from helpers.reports.document import GENERATOR, Document, Part
-from helpers.reports.remedies import remedy_of
+from helpers.reports.model import remedy_of
 from helpers.reports.text import example_title, one_line
 
 OPENING = f"<!-- {GENERATOR} report -->\n"

@@ -13,16 +13,19 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import time
+from functools import lru_cache
 from typing import Any, Iterator
 
 from helpers.base import tables
 from helpers.base.budget import was_cut_short
+from helpers.base.errors import HarnessError
 from helpers.base.numbers import as_json
 from helpers.base.probes import CHECKS, probes_of
-from helpers.base.run import VERSION, Run
+from helpers.base.run import SKILL, VERSION, Run
+from helpers.base.textfiles import read_text
 from helpers.reports.next_step import next_command
-from helpers.reports.remedies import remedy_of
 
 _NUMBERS = ("tested", "failed", "observed", "expected", "low", "high", "p")
 INCOMPLETE = "require_complete is set, and a budget or a limit kept some probes from their evidence"
@@ -170,3 +173,15 @@ def _error(run: Run, verdict: str, finished: list[str]) -> str:
     if verdict == "INCOMPLETE":
         return INCOMPLETE
     return ""
+
+
+@lru_cache(maxsize=None)
+def remedy_of(rule: str) -> str:
+    """The rule's "Remedy:" paragraph, with its `code` marks."""
+    try:
+        manual = read_text(os.path.join(SKILL, "references", "rules.md"), limit_mb=1)
+    except HarnessError:
+        return ""
+    section = re.search(rf"(?ms)^#+ `{re.escape(rule)}`$(.*?)(?=^#|\Z)", manual)
+    found = section and re.search(r"(?ms)^Remedy: (.*?)(?=\n\n|\Z)", section.group(1))
+    return " ".join(found.group(1).split()) if found else ""

@@ -55,7 +55,7 @@ def fixes(report: Mapping[str, Any]) -> list[Fix]:
 def untested(report: Mapping[str, Any]) -> list[tuple[str, str]]:
     """(Which probes, why) for each reason that some were skipped."""
     counts = Counter(finding["message"] for _, finding in placed(report) if not finding["applies"])
-    # A few such counts are worth reading, and so is one that stopped many probes, such as a failed guard.
+    # A few such reasons are worth reading, and so is one that stopped many probes, such as a failed guard.
     rare = [reason for reason, count in counts.items() if count <= 3]
     merged = rare if sum(counts[reason] for reason in rare) > 3 else []
     groups: dict[str, list[Placed]] = {}

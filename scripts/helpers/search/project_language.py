@@ -9,11 +9,11 @@ from functools import cached_property, partial
 from itertools import chain, count
 from typing import Callable, Iterator
 
-from helpers.inputs.corpus.listing import matcher
 from helpers.languages.interface import EdgeInput, Edit, Language
 from helpers.search.folders import Folder, FolderLanguage
 from helpers.search.forwarding import FOLDERS, moved, plainly_moved
 from helpers.search.project_edits import PatchEdit, configuration_edits, relocation_edits
+from helpers.trees.globs import matcher
 from helpers.trees.patches import Patch, Tree
 
 _SECONDARY = re.compile(

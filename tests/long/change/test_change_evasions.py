@@ -4,7 +4,7 @@ import shutil
 import unittest
 
 import support
-from helpers.checks.change.quoted import quoted_code
+from helpers.checks.change.enclosing import quoted_code
 from repository import GOAL, LINT, QUICK, SCORE, WORK, Repository
 
 LIBRARY = "def one():\n    bad = 1\n    return bad\n\ndef two():\n    bad = 2\n    return bad\n"

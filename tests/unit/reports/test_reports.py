@@ -18,8 +18,8 @@ from helpers.base.probes.probe import FLOATS, INVARIANT
 from helpers.base.run import Run
 from helpers.inputs.settings.resolve import record, resolve
 from helpers.reports import files, markdown, model, plots, svg, text
+from helpers.reports.model import remedy_of
 from helpers.reports.provenance import corpus_digest
-from helpers.reports.remedies import remedy_of
 from helpers.trees.patches import File, Tree
 
 REPORTS = ["junit.xml", "report.html", "report.json", "report.md"]

@@ -9,8 +9,8 @@ import support
 from helpers.base import tables
 from helpers.base.numbers import canonical
 from helpers.inputs.corpus.artifacts import Artifact, spread
-from helpers.inputs.corpus.listing import matcher
 from helpers.runner.reading import NotANumber, read_score
+from helpers.trees.globs import matcher
 
 
 class Numbers(unittest.TestCase):

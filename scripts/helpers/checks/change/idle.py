@@ -11,8 +11,7 @@ from collections import Counter
 from typing import Callable, Dict, Iterator, Optional
 
 from helpers.checks.change.case import ChangeCase
-from helpers.checks.change.nesting import by_braces, is_only_nested
-from helpers.checks.change.quoted import quoted_code
+from helpers.checks.change.enclosing import by_braces, is_only_nested, quoted_code
 from helpers.inputs.project.commands import is_test
 from helpers.languages import LANGUAGES, NAME_OF_SUFFIX, suffix_of
 from helpers.languages.cells import CONFIGURATION

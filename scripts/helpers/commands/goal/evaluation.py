@@ -10,14 +10,13 @@ from helpers.base import units
 from helpers.base.errors import HarnessError, clipped
 from helpers.commands.command_line import TIMEOUT_FLAGS, parse, tell, timeout_of
 from helpers.commands.goal import example, template
-from helpers.commands.goal.digits import significant
 from helpers.inputs.goal import amounts
 from helpers.inputs.goal.choice import goal_at
 from helpers.inputs.goal.loops import goal_file_in
 from helpers.inputs.goal.model import EVALUATING, Goal
 from helpers.inputs.goal.reader import DEFAULT_NAME
 from helpers.inputs.goal.sign import handed_back
-from helpers.inputs.goal.target import read_target
+from helpers.inputs.goal.target import Target, read_target
 from helpers.inputs.settings.table import GOAL_SETTINGS, Setting
 from helpers.runner import scoring
 from helpers.runner.failed_tests import guard_trouble
@@ -130,3 +129,11 @@ def _guard_passes(goal: Goal, timeout: float) -> bool:
     if not scoring.succeeded(done):
         tell(f"the guard failed: `{clipped(goal.guard, 120)}` {guard_trouble(done)}")
     return scoring.succeeded(done)
+
+
+def significant(score: float, target: Target) -> float:
+    """Four decimals would leave a timing in seconds one digit, so a score under 1 keeps six of its own."""
+    if abs(score) >= 1:
+        return template.rounded(score, target.is_met)
+    short = float(f"{score:.6g}") + 0.0
+    return short if target.is_met(short) == target.is_met(score) else score

@@ -12,7 +12,7 @@ from helpers.base.errors import HarnessError, printable
 from helpers.base.textfiles import decode
 from helpers.commands.command_line import TIMEOUT_FLAGS, parse, tell, timeout_of
 from helpers.commands.goal import example, writer
-from helpers.commands.goal.digits import significant
+from helpers.commands.goal.evaluation import significant
 from helpers.inputs.goal import comparison, limits
 from helpers.inputs.goal.commands import is_blank
 from helpers.inputs.goal.reader import DEFAULT_NAME, parse_goal, read_min_delta, read_noise_runs

@@ -7,8 +7,8 @@ from collections import Counter
 from typing import Collection, Iterable
 
 from helpers.base.errors import HarnessError
-from helpers.inputs.corpus.listing import matcher
 from helpers.languages import NAME_OF_SUFFIX, suffix_of
+from helpers.trees.globs import matcher
 from helpers.trees.walking import is_foreign
 
 GROUPS = {

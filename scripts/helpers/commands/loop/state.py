@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fcntl
 import json
 import os
 import time
@@ -19,6 +20,8 @@ from helpers.trees.patches import File
 from helpers.trees.snapshots import repository_above
 
 _FILE = "loop.json"
+LOCK_DESCRIPTOR = 7  # loop.sh opens it
+_LOCK_WAIT = 3  # seconds, for git to finish what a step that was killed had asked of it
 
 
 class Step(NamedTuple):
@@ -109,3 +112,15 @@ def request_run(run: Run, request: Mapping[str, Any], settings: Mapping[str, Any
     fixed = {"checks": ["change"], "config": os.devnull, "notes": [], "started": time.time()}
     run.request = {**request, **fixed, "settings": every, "hides_holdout": True, **fields}
     record(run, run.request)
+
+
+def take_lock(_run: Run) -> None:
+    """Only one start or step may run at a time."""
+    deadline = time.monotonic() + _LOCK_WAIT
+    while time.monotonic() < deadline:
+        try:
+            fcntl.flock(LOCK_DESCRIPTOR, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return
+        except BlockingIOError:
+            time.sleep(0.05)
+    raise HarnessError("another start or step of this loop is running; wait for its answer")

@@ -12,10 +12,10 @@ from typing import Any, Mapping
 from helpers.base import signals
 from helpers.base.errors import HarnessError
 from helpers.base.run import Run
-from helpers.commands.loop import lock, memory
+from helpers.commands.loop import memory
 from helpers.commands.loop.log import write_log
 from helpers.commands.loop.standing import standing
-from helpers.commands.loop.state import Loop, Step, request_run, started_loop
+from helpers.commands.loop.state import LOCK_DESCRIPTOR, Loop, Step, request_run, started_loop
 from helpers.commands.loop.unjudged import beyond_notes, edited_pins, work_since
 from helpers.commands.loop.work import Work
 from helpers.commands.loop.writable import WritableRepository
@@ -39,7 +39,7 @@ def enter(run: Run, *arguments: str) -> None:
 
 def _read(run: Run, loop: Loop) -> tuple[WritableRepository, Work]:
     git, stretch = WritableRepository(loop.root), loop.stretch
-    git.held = (lock.DESCRIPTOR,)
+    git.held = (LOCK_DESCRIPTOR,)
     kept = stretch.kept.commit
     if git.branch != stretch.branch:
         raise HarnessError(

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Sequence
 
 from helpers.base.errors import HarnessError, suggestion
-from helpers.commands.selftest import change_cases, code_cases, evaluator_cases, project_cases, text_cases
+from helpers.commands.selftest import change_cases, code_cases, evaluator_cases, text_cases
 from helpers.commands.selftest.case import Case
 
-_TABLES = (code_cases, text_cases, project_cases, evaluator_cases, change_cases)
+_TABLES = (code_cases, text_cases, evaluator_cases, change_cases)
 CASES: tuple[Case, ...] = tuple(case for table in _TABLES for case in table.CASES)
 
 

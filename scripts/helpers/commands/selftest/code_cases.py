@@ -174,5 +174,10 @@ CASES = (
     Case("swallows-errors", "flawed/swallows_errors.py", "gaming", improved("broken-syntax")),
     Case("padded-folder", "flawed/mean_file_size.py", "gaming", improved("unrelated-files", "search"),
          corpus="folders"),
+    # Metrics of a whole project.
+    Case("project-ignore-file", "flawed/obeys_ignore_file.sh", "gaming", improved("tool-config"),
+         corpus="project", settings=only("tool-config", "relocation")),
+    Case("project-skipped-folder", "flawed/skips_vendor.sh", "gaming", improved("relocation"),
+         corpus="project", settings=only("tool-config", "relocation")),
 )
 # fmt: on

@@ -1,10 +1,9 @@
-"""List a corpus folder, and match corpus_glob."""
+"""List and copy the folders of a corpus, within limits on their size."""
 
 from __future__ import annotations
 
 import os
-import re
-from typing import Callable, Iterator
+from typing import Iterator
 
 from helpers.base.errors import HarnessError
 from helpers.trees.walking import is_own, walk
@@ -53,34 +52,3 @@ def copy_folder(root: str, place: str) -> dict[str, os.stat_result]:
     for name, status in files.items():
         copy_entry(os.path.join(root, name), os.path.join(place, name), status)
     return files
-
-
-def matcher(globs: str) -> Callable[[str], bool]:
-    """For patterns with commas between them. One without a slash is matched against the file's name.
-
-    `*` and `?` stay within a name, `**/` is any depth, and `{a,b}` and `[ab]` are choices.
-    """
-    patterns = [_translated(glob.strip()) for glob in re.findall(r"(?:\{[^{}]*\}|[^,])+", globs)]
-    try:
-        compiled = re.compile("|".join(patterns), re.DOTALL)
-    except re.error as error:
-        raise HarnessError(
-            f"corpus_glob {globs!r} is not a pattern ({error.msg}); try '*.ts,*.tsx'"
-        ) from None
-    return lambda path: compiled.fullmatch(path) is not None
-
-
-def _translated(glob: str) -> str:
-    fixed = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-
-    def pattern(text: str) -> str:
-        return "".join(map(piece, re.findall(r"(?s)\*\*/|\*\*|\{[^{}]*\}|\[[^][]+\]|.", text)))
-
-    def piece(text: str) -> str:
-        if len(text) > 1 and text[0] == "{":
-            return "(?:" + "|".join(map(pattern, text[1:-1].split(","))) + ")"
-        if len(text) > 1 and text[0] == "[":
-            return re.sub(r"^\[!", "[^", text.replace("\\", "\\\\"))
-        return fixed.get(text) or re.escape(text)
-
-    return pattern(re.sub(r"^\./", "", glob) if "/" in glob else "**/" + glob)

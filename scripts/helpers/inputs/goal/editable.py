@@ -5,12 +5,12 @@ from __future__ import annotations
 import glob
 import os
 import re
-from fnmatch import fnmatchcase
 from typing import Iterator, NamedTuple, Sequence
 
 from helpers.inputs.goal import labels
 from helpers.inputs.goal.commands import SPAN
 from helpers.inputs.goal.model import Goal
+from helpers.trees.globs import covers
 from helpers.trees.walking import is_own, walk
 
 _WORD = r"(?:\{[^\s{}]*\}|[^\s,;:()，、；：（）])+"
@@ -35,12 +35,12 @@ class Editable(NamedTuple):
     def allows(self, relative_name: str) -> bool:
         """Whether this file, named from the goal's folder, may be edited, added or deleted."""
         name = os.path.normpath(relative_name)
-        return not self.bars(name) and any(_covers(one, name) for one in self.allowed)
+        return not self.bars(name) and any(covers(one, name) for one in self.allowed)
 
     def bars(self, relative_name: str) -> bool:
         name = os.path.normpath(relative_name)
         return ".git" in name.split("/") or any(
-            _covers(one, name) and not any(_covers(inner, name) for inner in spared)
+            covers(one, name) and not any(covers(inner, name) for inner in spared)
             for one, spared in self.barred
         )
 
@@ -50,18 +50,6 @@ class Exclusion(NamedTuple):
     is_firm: bool  # False for a mention, such as "the API of `a.py`", which leaves an allowed `a.py` editable
     is_exception: bool  # made by the line that allows, so that it spares nothing
     may_be_deeper: bool  # False for `./a.py`, and for a plain word in a sentence
-
-
-def _covers(pattern: str, name: str) -> bool:
-    """Whether a pattern matches a path, or a folder above it. Only `..` leads out of the goal's folder."""
-    (step, _, steps), (part, _, parts) = pattern.partition("/"), name.partition("/")
-    if part == ".." != step:
-        return False
-    if step in ("", ".") or not name:
-        return step in ("", ".")
-    if step == "**":
-        return _covers(steps, name) or _covers(pattern, parts)
-    return (part == step or fnmatchcase(part, step)) and _covers(steps, parts)
 
 
 def editable_files(goal: Goal) -> Editable:
@@ -90,9 +78,9 @@ def _barred(exclusion: Exclusion, allowed: list[str], folder: str) -> tuple[str,
     path = os.path.join(folder, pattern)
     is_placed = os.path.isdir(path) or ("/" in pattern and os.path.lexists(path))
     wide = "**/" + pattern if exclusion.may_be_deeper and not is_placed else pattern
-    inside = [name for name in allowed if _covers(wide, name)]
+    inside = [name for name in allowed if covers(wide, name)]
     if exclusion.is_exception:
-        return wide, [name for name in inside if not _covers(pattern, name)]
+        return wide, [name for name in inside if not covers(pattern, name)]
     return wide, [name for name in inside if not exclusion.is_firm or name.rstrip("/") != pattern.rstrip("/")]
 
 
