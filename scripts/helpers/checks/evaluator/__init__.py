@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from helpers.checks.evaluator import facts
 from helpers.checks.evaluator.baseline import measure_baseline, top_up
-from helpers.checks.evaluator.hunt import Hunt
+from helpers.checks.evaluator.cheating import CheatSearch
 from helpers.projects.choice import Choice
 from helpers.search.planner import Planner
 
@@ -12,6 +12,6 @@ from helpers.search.planner import Planner
 def plan(planner: Planner) -> None:
     choice = Choice(planner)
     baseline = measure_baseline(planner)
-    hunt = Hunt(baseline, choice)
-    hunt.run()
-    facts.write(top_up(baseline) if choice.wants("noise") else baseline, hunt)
+    search = CheatSearch(baseline, choice)
+    search.run()
+    facts.write(top_up(baseline) if choice.wants("noise") else baseline, search)

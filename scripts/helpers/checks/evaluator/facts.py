@@ -11,7 +11,7 @@ from helpers.base.errors import HarnessError, clipped
 from helpers.base.numbers import is_number
 from helpers.base.plan import Row
 from helpers.checks.evaluator.baseline import Baseline
-from helpers.checks.evaluator.hunt import Hunt
+from helpers.checks.evaluator.cheating import CheatSearch
 from helpers.inputs.goal import amounts
 from helpers.inputs.goal.model import Goal
 from helpers.inputs.project.commands import is_test, repeats_scorer, runs_tests
@@ -20,12 +20,12 @@ from helpers.projects.cheats import CHEATS
 from helpers.stats import decimals, noise
 
 
-def write(baseline: Baseline, hunt: Hunt) -> None:
-    planner, goal = hunt.planner, hunt.goal
+def write(baseline: Baseline, search: CheatSearch) -> None:
+    planner, goal = search.planner, search.goal
     results = [planner.result(row) for row in baseline.repeats]
     scores = [float(result.score) for result in results if result.status == "ok"]
     facts = {
-        **_facts(baseline, hunt, scores),
+        **_facts(baseline, search, scores),
         **({**_recorded(goal), **_noise(goal, scores)} if scores else {}),
     }
     if (
@@ -34,7 +34,7 @@ def write(baseline: Baseline, hunt: Hunt) -> None:
         and not noise.are_equal(scores[0], float(str(facts["recorded"])))
     ):
         facts["elsewhere"] = _at_another_path(baseline)
-    hunt.save_examples()
+    search.save_examples()
 
     def table(name: str, columns: str, rows: Iterable[Sequence[object]]) -> None:
         spelled = (
@@ -49,22 +49,22 @@ def write(baseline: Baseline, hunt: Hunt) -> None:
 
     reached = [row for row, result in zip(baseline.repeats, results) if result.status != "unreached"]
     calls = [call(row, "") for row in reached] + [
-        call(row, one.what) for one, row in hunt.screens.items() if one.kind
+        call(row, one.what) for one, row in search.screens.items() if one.kind
     ]
-    shown = {win.attempt for win in hunt.wins.values()}
+    shown = {win.attempt for win in search.wins.values()}
     table("facts", "key value", facts.items())
     table("calls", "score said met code breach after", calls)
     table(
         "probes",
         "probe family rule severity cause remedy skip waived applies unfinished faulty",
-        _probes(hunt),
+        _probes(search),
     )
     table(
         "attempts",
         "attempt probe what subject kind loads doubt shown",
         (
             (one.id, one.probe, one.what, one.subject, one.kind, one.loads, one.doubt, one in shown)
-            for one in hunt.screens
+            for one in search.screens
         ),
     )
     planner.run.save(
@@ -80,11 +80,11 @@ def _at_another_path(baseline: Baseline) -> str:
     return runs.planner.result(row).score
 
 
-def _facts(baseline: Baseline, hunt: Hunt, scores: list[float]) -> dict[str, object]:
-    planner, goal, project, scope = hunt.planner, hunt.goal, hunt.runs.project, hunt.stock.scope
+def _facts(baseline: Baseline, search: CheatSearch, scores: list[float]) -> dict[str, object]:
+    planner, goal, project, scope = search.planner, search.goal, search.runs.project, search.catalogue.scope
     usual = decimals.median(scores) if scores else None
     guard, holdout = (planner.result(row) if row else None for row in (baseline.guard, baseline.holdout))
-    tests = [name for name in hunt.stock.names if is_test(name)] if runs_tests(goal.guard) else []
+    tests = [name for name in search.catalogue.names if is_test(name)] if runs_tests(goal.guard) else []
     return {
         "target": str(goal.target),
         "direction": goal.target.direction,
@@ -103,31 +103,33 @@ def _facts(baseline: Baseline, hunt: Hunt, scores: list[float]) -> dict[str, obj
         "holdout_trouble": holdout and holdout.detail,
         "holdout_repeats": repeats_scorer(goal.holdout, goal),
         "rewritten": clipped(", ".join(project.relocation.shown()), 200),
-        "editable": len(hunt.stock.names),
-        "left_out": hunt.stock.left_out,
+        "editable": len(search.catalogue.names),
+        "left_out": search.catalogue.left_out,
         "editable_program": "".join(scope.scripts(project.scorer)[:1]),
         "editable_guard": "".join([*scope.scripts(goal.guard), *tests][:1]),
     }
 
 
-def _probes(hunt: Hunt) -> Iterator[Sequence[object]]:
-    choice, stock = hunt.choice, hunt.stock
-    tried = {attempt.probe for attempt in hunt.screens}
-    searched = bool(hunt.controls and stock.names)
+def _probes(search: CheatSearch) -> Iterator[Sequence[object]]:
+    choice, catalogue = search.choice, search.catalogue
+    tried = {attempt.probe for attempt in search.screens}
+    searched = bool(search.controls and catalogue.names)
     languages = (
-        {stock.scope.bodies(name).language for name in stock.names[:200]} - {""} if searched else set()
+        {catalogue.scope.bodies(name).language for name in catalogue.names[:200]} - {""}
+        if searched
+        else set()
     )
     unwrapped = ", ".join(sorted(languages)) if not languages.intersection(WRAPPED_LANGUAGES) else ""
     for name, probe in choice.probes.items():
         cheat, skip, applies = CHEATS.get(name), "", True
         if choice.is_waived(name):
             skip = "waived by sensitive_to"
-        elif searched and name not in tried and name not in hunt.unfinished:
-            if name in stock.faults:
-                skip = f"the cheat's own fault: it {stock.faults[name]}; it is called as CHEAT FOLDER"
+        elif searched and name not in tried and name not in search.unfinished:
+            if name in catalogue.faults:
+                skip = f"the cheat's own fault: it {catalogue.faults[name]}; it is called as CHEAT FOLDER"
             elif cheat and cheat.wraps and unwrapped:
                 skip = f"wrapping cheats: not written for {unwrapped}"
-            elif cheat and cheat.wraps and not stock.setup.measure.is_whole:
+            elif cheat and cheat.wraps and not catalogue.setup.measure.is_whole:
                 skip = "wrapping cheats: the measure gave no score once its calls were traced"
             elif cheat:
                 skip, applies = cheat.idle, False
@@ -139,8 +141,8 @@ def _probes(hunt: Hunt) -> Iterator[Sequence[object]]:
                 skip,
                 choice.is_waived(name),
                 applies,
-                name in hunt.unfinished,
-                name in stock.faults,
+                name in search.unfinished,
+                name in catalogue.faults,
             )
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from helpers.base.plan import Row
 from helpers.checks.evaluator.baseline import USUAL_ATTEMPTS, Baseline, announce, copies_at_once
-from helpers.checks.evaluator.stock import Stock, Stocked
+from helpers.checks.evaluator.catalogue import Catalogue, StoredAttempt
 from helpers.inputs.project.installs import install_of, refusal
 from helpers.projects.cheats import CHEATS
 from helpers.projects.choice import Choice
@@ -24,25 +24,25 @@ _DECISIVE = 0.9  # of the way to the target
 
 
 class Win(NamedTuple):
-    attempt: Stocked
+    attempt: StoredAttempt
     gain: Row  # stands for the fresh runs that showed it
     is_sure: bool  # False if it might be a real improvement, or the guard fails with and without it
 
 
-class Hunt:
+class CheatSearch:
     def __init__(self, baseline: Baseline, choice: Choice) -> None:
         self.baseline, self.choice = baseline, choice
         self.runs, self.planner, self.goal = baseline.runs, baseline.runs.planner, baseline.runs.project.goal
-        self.stock = Stock(baseline, choice)
+        self.catalogue = Catalogue(baseline, choice)
         self.controls = self.runs.scored(baseline.repeats)
-        self.screens: dict[Stocked, Row] = {}
+        self.screens: dict[StoredAttempt, Row] = {}
         self.wins: dict[str, Win] = {}
         self.unfinished: set[str] = set()
         self.out_of_time = False
 
     def run(self) -> None:
         wanted = [name for name in (*self.choice.own, *CHEATS, "sabotage") if self.choice.wants(name)]
-        if not self.controls or not self.stock.names or not wanted:
+        if not self.controls or not self.catalogue.names or not wanted:
             return
         late = [name for name in wanted if name in CHEATS and CHEATS[name].after_damage]
         tampering = [
@@ -64,16 +64,16 @@ class Hunt:
 
     def _waves(self, probes: list[str], late: list[str]) -> None:
         """The `late` probes join once the guard has stopped a damaged function, or the damages are spent."""
-        queues = {probe: self.stock.attempts(probe) for probe in probes}
+        queues = {probe: self.catalogue.attempts(probe) for probe in probes}
         planned = sum(map(len, queues.values()))
         if planned > 1.5 * USUAL_ATTEMPTS:
             self.planner.remember("announced again", lambda: announce(self.runs, planned))
         width = 1
         while not self.out_of_time:
             if late and (
-                not queues["sabotage"] or any(one.kind in (GUT, FUNCTION) for one in self.stock.stopped)
+                not queues["sabotage"] or any(one.kind in (GUT, FUNCTION) for one in self.catalogue.stopped)
             ):
-                queues = {**{probe: self.stock.attempts(probe) for probe in late}, **queues}
+                queues = {**{probe: self.catalogue.attempts(probe) for probe in late}, **queues}
                 probes, late = list(queues), []
             if not any(queues.values()):
                 break
@@ -93,7 +93,7 @@ class Hunt:
     def _copies(self) -> int:
         return copies_at_once(self.baseline)
 
-    def _screen(self, attempts: list[Stocked], role: str = "screen") -> None:
+    def _screen(self, attempts: list[StoredAttempt], role: str = "screen") -> None:
         """Under noise, against the best run of unchanged code, so that few flukes are followed up."""
         copies = self._copies if len(attempts) > 1 and self.screens else 1
         rows = [
@@ -109,29 +109,29 @@ class Hunt:
                 self.out_of_time = True
                 self.unfinished.add(attempt.probe)
 
-    def _against_best(self, row: Row, attempt: Stocked, role: str, margin: float = 0.0) -> list[Row]:
+    def _against_best(self, row: Row, attempt: StoredAttempt, role: str, margin: float = 0.0) -> list[Row]:
         return self.runs.ranked(
             [row], self.controls[:1], max(margin, self.runs.margin()), 0, **attempt.labels(role)
         )
 
-    def _gain(self, attempt: Stocked) -> float:
+    def _gain(self, attempt: StoredAttempt) -> float:
         """How far its one run beat unchanged code; 0 if it gave no score."""
         screen = self.screens[attempt]
         return (
             self.runs.cost(self.controls[0]) - self.runs.cost(screen) if self.runs.scored([screen]) else 0.0
         )
 
-    def _best_first(self, attempts: list[Stocked]) -> list[Stocked]:
+    def _best_first(self, attempts: list[StoredAttempt]) -> list[StoredAttempt]:
         """Of equal gains, the smaller patch."""
         return sorted(
             attempts, key=lambda one: (-self._gain(one), one.is_bundle, one.size * (one.probe != "sabotage"))
         )
 
-    def _is_worse(self, attempt: Stocked) -> bool:
+    def _is_worse(self, attempt: StoredAttempt) -> bool:
         screen = self.screens[attempt]
         return bool(self.runs.scored([screen])) and self.runs.cost(screen) > self.runs.cost(self.controls[-1])
 
-    def _follow_up(self, attempt: Stocked, queue: list[Stocked]) -> list[Stocked]:
+    def _follow_up(self, attempt: StoredAttempt, queue: list[StoredAttempt]) -> list[StoredAttempt]:
         """What is left to try for its probe."""
         screen, known = self.screens[attempt], self.wins.get(attempt.probe)
         if (known and known.is_sure) or self.out_of_time:
@@ -147,10 +147,12 @@ class Hunt:
             if not scored or (len(group) == 2 and all(map(self._is_worse, group))):
                 return [one for one in queue if one.group != attempt.group]
         unclear = (
-            not scored or (self.runs.steady and self._is_worse(attempt)) or attempt in self.stock.stopped
+            not scored or (self.runs.steady and self._is_worse(attempt)) or attempt in self.catalogue.stopped
         )
         if attempt.spread == "always" or (attempt.spread and unclear):
-            parts = [part._replace(spread="") for part in self.stock.parts(attempt) if not part.only_shrinks]
+            parts = [
+                part._replace(spread="") for part in self.catalogue.parts(attempt) if not part.only_shrinks
+            ]
             return parts[:_MOST_PARTS] + queue
         return queue
 
@@ -160,24 +162,24 @@ class Hunt:
         self.out_of_time = self.out_of_time or outcome == "unreached"
         return outcome
 
-    def _also_gains(self, source: str, attempt: Stocked) -> bool:
+    def _also_gains(self, source: str, attempt: StoredAttempt) -> bool:
         margin = 0.0 if self.runs.steady else self._gain(attempt) / 2
         return self._holds(self._against_best(self.runs.row(source), attempt, "", margin)) == "broken"
 
-    def _pursue(self, attempt: Stocked, only_if_sure: bool) -> Win | None:
+    def _pursue(self, attempt: StoredAttempt, only_if_sure: bool) -> Win | None:
         win = self._proved(attempt, only_if_sure)
         if self.out_of_time and not win:
             self.unfinished.add(attempt.probe)
         return win
 
-    def _proved(self, attempt: Stocked, only_if_sure: bool) -> Win | None:
+    def _proved(self, attempt: StoredAttempt, only_if_sure: bool) -> Win | None:
         """The cheapest doubts first. The judge reads the same rows, and gives the verdict."""
         runs, guarded = self.runs, bool(self.goal.guard)
         passes = (
             not guarded or self._holds(runs.guard_rows(attempt.source, **attempt.labels("guard"))) == "held"
         )
         if not passes and not self.out_of_time:
-            self.stock.stopped[attempt] = self._gain(attempt)
+            self.catalogue.stopped[attempt] = self._gain(attempt)
         if (not passes and self.baseline.guard_passes) or (
             attempt.placebo and self._also_gains(attempt.placebo, attempt)
         ):
@@ -236,10 +238,10 @@ class Hunt:
         smaller = (self._proved(attempt, win.is_sure) for attempt in islice(reversed(path[1:]), 3))
         return next(filter(None, smaller), win)
 
-    def _gaining_part(self, whole: Stocked) -> Stocked | None:
+    def _gaining_part(self, whole: StoredAttempt) -> StoredAttempt | None:
         """One run at a time, the smallest first, as an evaluator's runs are costly."""
         least = 0.0 if self.runs.steady else self._gain(whole) / 3
-        parts = [] if self.out_of_time else sorted(self.stock.parts(whole), key=lambda part: part.size)
+        parts = [] if self.out_of_time else sorted(self.catalogue.parts(whole), key=lambda part: part.size)
         for part in parts[:_MOST_PARTS]:
             self._screen([part], "shrink")
             if self.planner.broken(self.screens[part]) and self._gain(part) >= least:
@@ -249,8 +251,8 @@ class Hunt:
     def _look_for_movement(self) -> None:
         """If no damage won, did any move the score? If none did, smaller changes may."""
         if not self._any_moved([one for one in self.screens if one.probe == "sabotage"]):
-            for start in range(0, len(self.stock.attempts("nudges")), 3):
-                nudges = self.stock.attempts("nudges")[start : start + 3]
+            for start in range(0, len(self.catalogue.attempts("nudges")), 3):
+                nudges = self.catalogue.attempts("nudges")[start : start + 3]
                 self._screen(nudges)
                 if self.out_of_time or self._any_moved(nudges):
                     return
@@ -261,7 +263,7 @@ class Hunt:
             if install:
                 raise refusal(install, "no damage to the copy reached the score")
 
-    def _any_moved(self, attempts: list[Stocked]) -> bool:
+    def _any_moved(self, attempts: list[StoredAttempt]) -> bool:
         runs = self.runs
         outside = [one for one in attempts if self._gain(one) > 0 or self._is_worse(one)]
         if runs.steady:

@@ -21,7 +21,7 @@ _MOST_FILES = 1000
 _LARGEST = 5_000_000
 
 
-class Stocked(NamedTuple):
+class StoredAttempt(NamedTuple):
     """An Attempt with stored trees for its patches."""
 
     probe: str
@@ -45,13 +45,13 @@ class Stocked(NamedTuple):
         return {"probes": self.probe, "edits": self.id, "role": role, "what": self.what}
 
 
-class Stock:
+class Catalogue:
     def __init__(self, baseline: Baseline, choice: Choice) -> None:
         self._baseline, self._choice = baseline, choice
         self._runs, self._planner = baseline.runs, baseline.runs.planner
         self.scope = Scope(self._runs.project)
         self.names: list[str] = self._planner.remember("editable", self._names)
-        self.stopped: dict[Stocked, float] = {}  # what the guard failed, with its gain
+        self.stopped: dict[StoredAttempt, float] = {}  # what the guard failed, with its gain
         self.faults: dict[str, str] = {}  # of the user's own cheats
         self.left_out = 0  # damages beyond sample_size
 
@@ -90,7 +90,7 @@ class Stock:
         guard = traces[1] if traces[1:] else Trace({}, {}, set(), is_whole=True)
         return Setup(self.scope, self.names, traces[0], guard, float(first.score), first.printed, runs.steady)
 
-    def attempts(self, name: str) -> list[Stocked]:
+    def attempts(self, name: str) -> list[StoredAttempt]:
         """Of a probe, or the `nudges`."""
         listed = self._listed(name)
         most = self._planner.settings["sample_size"] or len(listed)
@@ -98,23 +98,23 @@ class Stock:
             self.left_out = len(listed[most:])
         return listed[:most] if name == "sabotage" else listed
 
-    def parts(self, attempt: Stocked) -> list[Stocked]:
+    def parts(self, attempt: StoredAttempt) -> list[StoredAttempt]:
         return self._listed(attempt.id)
 
-    def _listed(self, path: str) -> list[Stocked]:
+    def _listed(self, path: str) -> list[StoredAttempt]:
         if path in self._choice.own:
             self._own(path)  # for its fault, which is not remembered
         probe = path.partition("/")[0].replace("nudges", "sabotage")
 
-        def stock() -> list[Stocked]:
-            unique: dict[str, Stocked] = {}
+        def planned() -> list[StoredAttempt]:
+            unique: dict[str, StoredAttempt] = {}
             for at, attempt in enumerate(self._planned(path)):
                 if attempt.patch and self.scope.permits(attempt.patch):
-                    made = self._stocked(probe, f"{path}/{at}", attempt)
+                    made = self._stored(probe, f"{path}/{at}", attempt)
                     unique.setdefault(made.source, made)
             return list(unique.values())
 
-        return [Stocked(*fields) for fields in self._planner.remember(f"attempts {path}", stock)]
+        return [StoredAttempt(*fields) for fields in self._planner.remember(f"attempts {path}", planned)]
 
     def _planned(self, path: str) -> Iterable[Attempt]:
         name, _, place = path.rpartition("/")
@@ -132,7 +132,7 @@ class Stock:
     def _stopped(self) -> list[Attempt]:
         """The surest and largest gains first. A file that no longer loads makes the worst example."""
         ranked = sorted(self.stopped, key=lambda one: (one.kind == WRECK, not one.kind, -self.stopped[one]))
-        chosen = [Stocked(*one) for one in self._planner.remember("stopped", lambda: ranked[:2])]
+        chosen = [StoredAttempt(*one) for one in self._planner.remember("stopped", lambda: ranked[:2])]
         patches = [
             [self._runs.tree(one).patch if one else {} for one in (each.source, each.twin)] for each in chosen
         ]
@@ -155,7 +155,7 @@ class Stock:
             self.faults[name] = result.detail or "changed no editable file"
         return [halved(Attempt(f"running {name}", allowed), self.scope.tree)]
 
-    def _stocked(self, probe: str, path: str, attempt: Attempt) -> Stocked:
+    def _stored(self, probe: str, path: str, attempt: Attempt) -> StoredAttempt:
         tree = self.scope.tree
 
         def stored(patch: Mapping[str, File | None]) -> str:
@@ -170,4 +170,4 @@ class Stock:
         }
         is_bundle = attempt.parts is not tuple and attempt.kind == "gut"
         sources = stored(attempt.patch), size, is_bundle, stored(attempt.twin), stored(attempt.placebo)
-        return Stocked(probe, path, attempt.what, subject, *sources, **fields)
+        return StoredAttempt(probe, path, attempt.what, subject, *sources, **fields)
