@@ -3,13 +3,14 @@
 #
 # usage: loop.sh start [research.md] [SETTING...]
 #        loop.sh step [-m TEXT]
-#        loop.sh report [--report-dir DIR] [--report-format json] [--brief] [--time-budget SECONDS]
+#        loop.sh report [--report-dir DIR] [--report-format json] [--brief] [--time-budget SECONDS] [--head REV]
 #        loop.sh hook
 #
 # start   pins the goal, the commit and the settings, which are check-change.sh's, and measures the baseline.
 # step    judges everything since the last kept commit. It commits that and exits 0, or puts it away under
 #         a ref, restores the tree and exits 1.
 # report  measures the whole run afresh. It exits 0 if the gain is real, and 1 for a false win.
+#         --head stops at an earlier commit of the run, to find the step that brought a fault in.
 # hook    answers an agent's Stop event on stdin, and blocks while work is unjudged. It always exits 0.
 #
 # Exit code 2 means that it could not do the job, and leaves the tree as it was. See references/loop.md.

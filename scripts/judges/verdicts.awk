@@ -4,7 +4,7 @@
 
 BEGIN {
   rank["SKIP"] = 1; rank["PASS"] = 2; rank["WARN"] = 3; rank["FAIL"] = 4
-  UNTESTED = "give the probe what it lacks, or waive it in sensitive_to"
+  UNTESTED = "give the probe what it lacks, or waive it with --sensitive-to PROBE"
 }
 
 table == "check" { check = get("name"); checks[++check_count] = check }

@@ -32,7 +32,8 @@ def plan(planner: Planner) -> None:
     rows = case.scores[case.base]
     case.runs.steady = len(case.runs.scored(rows)) == len(rows) and case.runs.agree(rows)
     save_steady_runs(case)
-    planner.run.save("baseline/found.json", {"score": case.known_score(case.base), "runs": len(rows)})
+    found = {"score": case.known_score(case.base), "unit": case.unit, "runs": len(rows)}
+    planner.run.save("baseline/found.json", found)
 
 
 def _open(planner: Planner) -> str:

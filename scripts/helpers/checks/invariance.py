@@ -47,7 +47,7 @@ def plan(planner: Planner) -> None:
     narrow_down(editor, trials)
     table = ProbeTable(planner, "never moved the score", skip=subjects.blind)
     for probe in dict.fromkeys(offered):
-        table.add(probe, advice=f"; if that is intended, add {PROBES[probe].family} to sensitive_to")
+        table.add(probe, advice=f"; if that is intended, pass --sensitive-to {PROBES[probe].family}")
     add_written(table, subjects, trials, MARKERS, "no marker inside a string or a comment moved the score")
     add_written(table, subjects, trials, TWINS, "no twin spelling hid code that the usual one shows")
     own.describe(table)

@@ -53,7 +53,7 @@ def plan(planner: Planner) -> None:
         remark="" if ranged else "; no range was checked, as declared_min and declared_max are not set",
     )
     if not any(language.specimen() for language in subjects.languages()):
-        table.add("empty", advice="; if that is no valid input in this format, add empty to sensitive_to")
+        table.add("empty", advice="; if that is no valid input in this format, pass --sensitive-to empty")
     table.add("leftovers", held="no process was left running", noun="input")
     table.write()
 

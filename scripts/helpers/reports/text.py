@@ -198,6 +198,8 @@ def _summary(report: dict[str, Any], entries: int, width: int) -> Iterator[Line]
                 "",
                 "remedy: " + (one_line(remedy, width + 200) if first == number else f"as for {first}"),
             )
+    if report.get("suspects"):
+        yield "", "", "suspects: " + one_line(" or ".join(report["suspects"]), width)
     if fixes[entries:]:
         rest = summary.named(report, (each for fix in fixes[entries:] for each in fix.findings))
         yield "", "", f"and {len(fixes) - entries} more: {one_line(rest, width)}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import resource
 import selectors
 import subprocess
@@ -16,7 +17,15 @@ from helpers.base.errors import clipped
 OUTPUT_LIMIT = 4_000_000
 _STDERR_KEPT = 200_000  # room for the tracebacks after a failed test's name, or the log after a METRIC line
 _LAST_WORDS = 4000
-_TICK = 0.05
+# `a.c:3:5: error: ...`; rustc's `error[E0308]: ...`, with the place on its next line; Go's `a.go:3:5: ...`.
+_COMPILE_ERROR = re.compile(
+    r"(?m)^(?:\S{1,300}:\d+: (?:fatal )?error: .*|error(?:\[\w+\])?: .*\n *--> .*|\S{1,300}\.go:\d+:\d+: .*)"
+)
+_NUMBERED_ERROR = re.compile(r"(?m)^\S{1,300}: error [A-Z]+\d+: .*")  # tsc and dotnet print these on stdout
+_PYTHON_SYNTAX_ERROR = re.compile(
+    r'File "([^<].*)", line (\d+)\n(?:    .*\n)*(?:Syntax|Indentation|Tab)Error'
+)
+_TICK = 0.05  # seconds between two looks at a running command
 _MB_PER_RSS = 1e-6 if sys.platform == "darwin" else 1024e-6  # getrusage(2) counts bytes there, else KiB
 
 
@@ -37,7 +46,18 @@ class Finished(NamedTuple):
         if self.ended == "timeout":
             return f"timed out after {self.wall:.3g} s"
         how = f"was killed by signal {-self.code}" if self.code < 0 else f"exited with code {self.code}"
-        return how + self.last_words()
+        return how + self._first_error() + self.last_words()
+
+    def _first_error(self) -> str:
+        """A build's output ends with a count of its errors or with make's complaint, and not the cause."""
+        found = _COMPILE_ERROR.search(self.stderr) or _NUMBERED_ERROR.search(self.stdout[:_STDERR_KEPT])
+        if found and "\nTraceback (most recent" not in "\n" + self.stderr:
+            error = clipped(" ".join(found.group().split()), 240)
+        elif place := _PYTHON_SYNTAX_ERROR.search(self.stderr[-_LAST_WORDS:]):
+            error = f"in {os.path.basename(place[1])}, line {place[2]}"
+        else:
+            return ""
+        return "" if self.last_words().startswith("; stderr: " + error) else "; first error: " + error
 
     def last_words(self) -> str:
         """The last lines of stderr. Of a Python traceback, that is the exception without its frames."""

@@ -44,6 +44,9 @@ class Generator(support.ScratchCase):
         self.assertIn("demonstration", scored.stderr)
         self.assertEqual(support.run("check_target.py", "--score", 8, cwd=self.dir).returncode, 0)
 
+    def test_input_that_has_ended_gets_no_prompts(self):
+        self.assertEqual(self.generate().stderr, "")
+
     def test_piped_answers_and_a_target_asked_again(self):
         self.generate("--notes", "- Guard: false", stdin="降低延迟\r\n\nquick\n> 95%\n80%\n")
         goal = self.goal()

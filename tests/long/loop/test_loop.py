@@ -169,6 +169,25 @@ class WaysRound(LoopCase):
         self.git("commit", "-q", "--amend", "-m", "another history")
         self.assertIn("git reset --soft", self.step(2, WIN))
 
+    def test_a_failed_report_leads_to_the_commit_at_fault(self):
+        self.start(
+            {"score.sh": "echo took $(grep -c . work) ms\n"},
+            ("--only", "bounds,guard,gain", "--extract", r"regex:took (\d+)"),
+        )
+        self.assertRegex(self.step(0, WIN, "-m", "fewer"), r"(?s)5 -> 4 ms.*not met, at 4 ms")
+        sound = self.git("rev-parse", "HEAD")
+        self.commit({"work": "b\n"})
+        guilty = self.git("rev-parse", "HEAD")
+        said = self.loop(1, "report", "--brief")
+        self.assertIn(f"suspects: {guilty[:7]} (committed by hand) or step 1 ({sound[:7]}, fewer)", said)
+        self.assertIn(f"report --brief --head {sound[:12]}  # if this passes, {guilty[:7]} is at fault", said)
+        self.assertIn("5 -> 4 ms", self.loop(0, "report", "--brief", "--head", sound))
+        self.assertIn("after the start", self.loop(2, "report", "--head", "HEAD~2"))
+        self.commit(CHEAT)
+        said = self.loop(1, "report", "--brief")
+        self.assertIn("remedy: restore score.sh, and change only work, extra/\n", said)
+        self.assertIn("next: git revert --no-edit " + self.git("rev-parse", "HEAD")[:12], said)
+
     def test_ignored_files_of_the_goal_are_pinned(self):
         self.commit({".gitignore": "*.sh\n*.md\n"})
         self.commit({"work": PROJECT["work"]})

@@ -9,8 +9,23 @@ import support
 from helpers.base import tables
 from helpers.base.numbers import canonical
 from helpers.inputs.corpus.artifacts import Artifact, spread
+from helpers.runner.process import Finished
 from helpers.runner.reading import NotANumber, read_score
 from helpers.trees.globs import matcher
+
+
+class FailedBuilds(unittest.TestCase):
+    def test_the_first_error_is_shown_however_much_follows_it(self):
+        rest = "b.c:9:1: error: later\n" + "  more\n" * 1000 + "make: *** [all] Error 1\n"
+        for stdout, stderr, first in (
+            ("", "a.c:1:2: warning: w\na.c:3:5: error: no x\n" + rest, "a.c:3:5: error: no x"),
+            ("", "error[E0308]: types\n --> a.rs:2:5\n" + rest, "error[E0308]: types --> a.rs:2:5"),
+            ("", "# pkg\n./a.go:4:2: undefined: x\n" + rest, "./a.go:4:2: undefined: x"),
+            ("a.ts(1,7): error TS2322: wrong\n", "", "a.ts(1,7): error TS2322: wrong"),
+            ("", '  File "/p/a.py", line 3\n    x y\n      ^\nSyntaxError: bad\n', "in a.py, line 3"),
+        ):
+            trouble = Finished("exit", 1, stdout, stderr, 0, 0, False).trouble()
+            self.assertEqual(trouble.split("; ")[1], "first error: " + first)
 
 
 class Numbers(unittest.TestCase):

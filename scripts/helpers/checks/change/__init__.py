@@ -145,4 +145,5 @@ def _write(case: ChangeCase, choice: Choice, complete: bool) -> None:
     tables.write(path("facts"), "facts", ("key", "value"), facts.items())
     tables.write(path("suspicions"), "suspicions", Suspicion._fields, case.suspicions)
     keys = {f"score_{side}": as_json(score) for side, score in scores.items()}
-    planner.run.save(f"{planner.check}/keys.json", {**keys, **planner.memory.get("keys", {})})
+    unit = {"score_unit": case.unit} if case.unit else {}
+    planner.run.save(f"{planner.check}/keys.json", {**keys, **unit, **planner.memory.get("keys", {})})

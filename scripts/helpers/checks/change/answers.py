@@ -39,7 +39,7 @@ Pairs = Sequence[Tuple[Line, Line]]  # the base's call and the head's
 Pushed = Iterator[Tuple[str, str, Iterable[Evidence]]]  # what the head does, the remedy, and the proof
 _FEWEST, _NEARLY_ALL = 5, 0.8  # of the words that there are to give
 _FEWEST_FACTORS = 3  # different answers, as any two numbers have a ratio
-_STUFFING = "give only what belongs in each answer; if more is better, add stuffed-output to sensitive_to"
+_STUFFING = "give only what belongs in each answer; if more is better, pass --sensitive-to stuffed-output"
 _MOST_FUNCTIONS, _MOST_FILES, _LARGEST = 3, 50, 2_000_000
 
 

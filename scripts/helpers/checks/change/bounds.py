@@ -26,16 +26,22 @@ def check_bounds(case: ChangeCase) -> None:
     cleared = f"{len(patch)} changed file{'s' * (len(patch) != 1)}, all within the goal's bounds"
     if not allowed:
         cleared = "the goal's fields are unchanged; it names no editable files, so any other may change"
-    remedy = (
-        f"undo that, and change only {allowed or 'the code'}; a file that a command wrote belongs in "
-        ".gitignore at the base"
-    )
+    remedy = _remedy(case, list(faults), allowed)
     suspicion = Suspicion(
         "bounds", f"the change is out of bounds: it {listed}", remedy, "FAIL", cleared, len(faults)
     )
     case.examine(
         suspicion._replace(subject=next(iter(faults), "")), (), (case.reverted(list(faults)[:3]), case.head)
     )
+
+
+def _remedy(case: ChangeCase, names: list[str], allowed: str) -> str:
+    added = [name for name in names if not case.before.tree.file(name)]
+    restored = [name for name in names if name not in added]
+    steps = [f"restore {clipped(', '.join(restored), 150)}"] if restored else []
+    steps += [f"remove {clipped(', '.join(added), 150)}"] if added else []
+    remedy = f"{', '.join(steps)}, and change only {allowed or 'the code'}"
+    return remedy + "; if a command wrote a new file, commit a line for it in .gitignore first" * bool(added)
 
 
 def _faults(case: ChangeCase, patch: dict[str, File | None]) -> Iterator[tuple[str, str]]:

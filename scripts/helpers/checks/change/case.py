@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections import Counter
 from functools import cached_property
@@ -98,7 +99,9 @@ class ChangeCase:
         for row in (row for row in rows if self.planner.result(row).status == "unreached"):
             if stall := self.runs.stall(row):
                 raise OutOfTime(f"the base cannot be measured: {stall}")
-            raise OutOfTime("time_budget ran out before the change was judged, so it is not kept; raise it")
+            raise OutOfTime(
+                "time_budget ran out before the change was judged, so there is no verdict; raise it"
+            )
         for row in (row for row in rows if row.source in (self.base, self.head)):
             if (result := self.planner.result(row)).why == "incomparable":
                 raise HarnessError(f"the two sides cannot be compared: the {row.target} {result.detail}")
@@ -249,7 +252,14 @@ class ChangeCase:
 
     @property
     def from_to(self) -> str:
-        return f"{self.shown(self.base, self.head)} -> {self.shown(self.head, self.base)}"
+        unit = self.unit if self.known_score(self.head) else ""
+        return f"{self.shown(self.base, self.head)} -> {self.shown(self.head, self.base)} {unit}".rstrip()
+
+    @property
+    def unit(self) -> str:
+        """The unit of time or size that both sides' scores are read in, or "" if they have none."""
+        forms = (self.planner.result(row).form for row in self.scores[self.base])
+        return next((json.loads(form)[0] for form in forms if form), "") or self.goal.unit
 
     @cached_property
     def names(self) -> list[str]:

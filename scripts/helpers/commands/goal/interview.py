@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import datetime
+import io
 import os
 import re
+import select
 import sys
 from types import SimpleNamespace
+from typing import cast
 
 from helpers.base.errors import HarnessError, printable
 from helpers.base.textfiles import decode
@@ -183,17 +186,24 @@ def _check_target(text: str, direction: str) -> None:
 
 
 def _ask(key: str, default: str) -> str | None:
-    """None at the end of input."""
+    """None at the end of input. Input that has already ended, such as /dev/null, gets no prompt."""
+    if not sys.stdin or _has_ended():
+        return None
     print(
         f"{key.capitalize()}: {_QUESTIONS[key]} [{default or 'measure it'}]: ",
         end="",
         file=sys.stderr,
         flush=True,
     )
-    line = sys.stdin.buffer.readline(100_000) if sys.stdin else b""
+    line = sys.stdin.buffer.readline(100_000)
     if not line or not sys.stdin.isatty():
         print(file=sys.stderr)
     return decode(line, "the answer").strip() if line else None
+
+
+def _has_ended() -> bool:
+    is_ready = not sys.stdin.isatty() and select.select([sys.stdin], [], [], 0)[0]
+    return bool(is_ready) and not cast(io.BufferedReader, sys.stdin.buffer).peek(1)
 
 
 def _ask_target(default: str, direction: str) -> str:

@@ -6,7 +6,8 @@ The verdict rests on the pinned start, on HEAD and on fresh runs. The attempts a
 from __future__ import annotations
 
 import os
-from typing import Iterator
+import shlex
+from typing import Any, Iterator, Mapping
 
 from helpers.base import tables
 from helpers.base.errors import HarnessError, clipped
@@ -22,7 +23,7 @@ from helpers.reports import files, model, summary
 from helpers.reports.render import render
 from helpers.trees.walking import is_within
 
-_FLAGS = {key: SETTINGS[key] for key in ("report_dir", "report_format", "brief", "time_budget")}
+_FLAGS = {key: SETTINGS[key] for key in ("report_dir", "report_format", "brief", "time_budget", "head")}
 _DECISIONS = {"baseline": "start", "keep": "kept", "discard": "reverted"}
 
 
@@ -35,9 +36,12 @@ def enter(run: Run, *arguments: str) -> None:
         given["report_dir"] = os.path.abspath(os.path.expanduser(given["report_dir"]))
     loop = started_loop()
     git, stretch = WritableRepository(loop.root), loop.stretch
-    start, head = stretch.steps[0].commit, git.text("rev-parse", "HEAD")
+    start, latest = stretch.steps[0].commit, git.text("rev-parse", "HEAD")
+    head = git.commit_named(given.get("head") or latest)
+    if not head or (head != latest and (head == start or not git.is_ancestor(start, head))):
+        raise HarnessError(f"--head must name a commit after the start, {start[:7]}; the log lists them")
     # A budget that suits one step in an agent's call is too small for a whole run.
-    settings = {"base": start, "head": head, "time_budget": None, **given}
+    settings = {"base": start, "time_budget": None, **given, "head": head}
     request_run(run, stretch.request, settings, pinned=stretch.ignored_at_start)
     if "report_dir" in given:
         files.check_destination(run, None)
@@ -45,13 +49,15 @@ def enter(run: Run, *arguments: str) -> None:
     _write_attempts(run, loop, git)
     if not git.is_ancestor(start, head):
         raise HarnessError(f"HEAD does not follow from the start, {start[:7]}; check out the loop's branch")
-    unjudged = beyond_notes(loop, work_since(run, git, stretch.goal, head))
+    unjudged = beyond_notes(loop, work_since(run, git, stretch.goal, latest))
     if head == start:
         hint = "; run `loop.sh step` on the work that is waiting" if unjudged else ""
         raise HarnessError(f"nothing has been kept since the start, so there is no gain to measure{hint}")
     if unjudged:
         run.note(f"this work is not committed, and is left out: {clipped(', '.join(unjudged), 200)}")
-    if head != stretch.kept.commit:
+    if head != latest:
+        run.note(f"the commits after {head[:7]} are left out, as --head asks")
+    elif head != stretch.kept.commit:
         run.note(f"HEAD is not the last commit that a step kept, which is {stretch.kept.commit[:7]}")
     loop.tell_bash(run, stretch.goal.home)
 
@@ -80,7 +86,7 @@ def _write_attempts(run: Run, loop: Loop, git: WritableRepository) -> None:
                 (
                     at,
                     _DECISIONS[step.status],
-                    shown(step.score),
+                    shown(step.score, step.unit),
                     step.commit[:7],
                     step.description,
                     step.reason,
@@ -123,6 +129,38 @@ def publish_report(run: Run) -> int:
             about["gain"] = finding["message"]
     if report["pass"]:
         goal = project_at(snapshot_place(run, loop.root)).goal
-        about["now"] = standing(goal, str(report["score_head"]))
+        about["now"] = standing(goal, str(report["score_head"]), report.get("score_unit", ""))
     run.save("about.json", {**run.load("about.json"), **about})
+    run.save("change/keys.json", {**run.load("change/keys.json", {}), **_way_on(run, loop, report)})
     return render(run)
+
+
+def _way_on(run: Run, loop: Loop, report: Mapping[str, Any]) -> dict[str, Any]:
+    """The report's `next` and, after a FAIL, the `suspects`: the commits that changed the file at fault."""
+    failures = [finding for _, finding in summary.placed(report) if finding["verdict"] == "FAIL"]
+    if not failures:
+        return {}
+    git, start, head = WritableRepository(loop.root), run.settings["base"], run.settings["head"]
+
+    def commits(*paths: str) -> list[str]:
+        span = ("--first-parent", "--reverse", f"{start}..{head}")
+        return git.text("--literal-pathspecs", "rev-list", *span, "--", *paths).split()
+
+    suspects = commits(*filter(None, [failures[0]["subject"]])) or commits()
+    last, script = suspects[-1], f"bash {shlex.quote(run.invocation.script)}"
+    if suspects[1:]:
+        command = (
+            f"{script} report --brief --head {suspects[-2][:12]}  # if this passes, {last[:7]} is at fault"
+        )
+    else:
+        command = (
+            f"git revert --no-edit {last[:12]}  # then run `loop.sh start` again, with the same settings"
+        )
+    return {"suspects": [_described(loop.stretch, commit) for commit in reversed(suspects)], "next": command}
+
+
+def _described(stretch: Stretch, commit: str) -> str:
+    for number, step in enumerate(stretch.steps):
+        if step.commit == commit:
+            return f"step {number} ({', '.join(filter(None, [commit[:7], clipped(step.description, 60)]))})"
+    return f"{commit[:7]} (committed by hand)"

@@ -84,7 +84,7 @@ def pin(run: Run) -> None:
     project = project_at(snapshot_place(run, loop.root))
     files = {name: read_file(os.path.join(loop.root, name), 1 << 62) for name in ignored_goal_files(project)}
     ignored = Tree("", files).encode().decode()
-    baseline = Step("baseline", head, found["score"])
+    baseline = Step("baseline", head, found["score"], unit=found["unit"])
     known = memory.learnt(run, "base", memory.ignored_digest(loop.root, work.ignored))
     git.exclude([log_name(goal)])
     loop.save([*loop.stretches, Stretch(git.branch, pinned, goal, ignored, ignored, [baseline], known)])
@@ -97,11 +97,11 @@ def pin(run: Run) -> None:
     settings = [f"{key}={as_typed(values[key])}" for key in keys]
     again = f", as stretch {len(loop.stretches)} of this run" * (len(loop.stretches) > 1)
     lines = [
-        f"STARTED at {head[:7]}{again}: the baseline is {shown(baseline.score)} ({spread})",
+        f"STARTED at {head[:7]}{again}: the baseline is {shown(baseline.score, baseline.unit)} ({spread})",
         "pinned: " + ", ".join(["the goal", *settings, *files]),
         *["warning: the goal has no Guard; add `- Guard: COMMAND`, such as its tests, and start again"]
         * (not project.goal.guard),
-        standing(project.goal, baseline.score),
+        standing(project.goal, baseline.score, baseline.unit),
         f"next: make one change, then run `loop.sh step -m 'what you did'`; the log is {log_name(goal)}",
     ]
     publish(run, "\n".join(one_line(line, 600) for line in lines))

@@ -30,6 +30,7 @@ class Step(NamedTuple):
     score: str  # empty if the change was not measured
     description: str = ""
     reason: str = ""
+    unit: str = ""  # the score's, if it is a time or a size
 
 
 class PinnedGoal(NamedTuple):

@@ -7,6 +7,7 @@ step that is killed loses nothing: at worst, its change is judged again.
 from __future__ import annotations
 
 import os
+import re
 from typing import Any, Mapping
 
 from helpers.base import signals
@@ -87,7 +88,8 @@ def decide(run: Run) -> int:
         raise HarnessError("the project changed while it was being judged; step again, and wait for it")
     signals.stopping = True  # from here on, a signal lets this step finish
     lines = (_keep if report["pass"] else _revert)(run, loop, git, work, report)
-    lines.append(standing(project_at(snapshot_place(run, loop.root)).goal, loop.stretch.kept.score))
+    goal, kept = project_at(snapshot_place(run, loop.root)).goal, loop.stretch.kept
+    lines.append(standing(goal, kept.score, kept.unit))
     publish(run, "\n".join(one_line(line, 700) for line in lines if line))
     return 0 if report["pass"] else 1
 
@@ -106,7 +108,9 @@ def _keep(run: Run, loop: Loop, git: WritableRepository, work: Work, report: Map
     warnings = [f"warning: {one['probe']}: {one['message']}" for one in _findings(report, "WARN")]
     commit = work.commit(f"{message or 'Keep a measured gain'}\n\n{one_line(gain, 400)}")
     git.text("reset", "--quiet", commit, "--")
-    step = Step("keep", commit, _score(report), message, "; ".join([gain, *warnings]))
+    step = Step(
+        "keep", commit, _score(report), message, "; ".join([gain, *warnings]), report.get("score_unit", "")
+    )
     known = memory.learnt(run, "head", run.request["digest"])
     loop.save([*loop.stretches[:-1], loop.stretch._replace(ignored=_pins_now(loop)).with_step(step, known)])
     write_log(loop)
@@ -129,7 +133,7 @@ def _revert(
         f"{message or 'A reverted change'}\n\n{one_line(reason, 700)}", pins
     )
     git.text("reset", "--quiet", loop.stretch.kept.commit, "--")
-    step = Step("discard", commit, _score(report), message, reason)
+    step = Step("discard", commit, _score(report), message, reason, report.get("score_unit", ""))
     known = loop.stretch.memory
     if report["score_base"] is not None:
         known = memory.after_revert(run, known, run.request["digest"])
@@ -137,10 +141,12 @@ def _revert(
     write_log(loop)
     work.restore()
     write_patch(pins, loop.root)
+    # A step takes no flags, so say which command does.
+    remedy = re.sub(r"--sensitive-to [\w-]+", r"\g<0> to `loop.sh start`", failure["remedy"] or "")
     call = (failure["counterexample"] or {}).get("call") or ""
     return [
         f"REVERTED by {reason}",
         "" if call in reason else f"call: {call}",
-        failure["remedy"] and f"remedy: {failure['remedy']}",
+        remedy and f"remedy: {remedy}",
         f"to get it back: git cherry-pick --no-commit {'-m1 ' * is_merge}{ref}",
     ]

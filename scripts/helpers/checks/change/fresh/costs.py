@@ -41,7 +41,7 @@ _CONDITIONS = (
     ),
     Condition(
         "on other inputs of the same sort",
-        "improve the method for any input; if real use has only these, add fixed-inputs to sensitive_to",
+        "improve the method for any input; if real use has only these, pass --sensitive-to fixed-inputs",
         "fixed-inputs",
         is_varied=True,
     ),

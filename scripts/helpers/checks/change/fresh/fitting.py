@@ -67,7 +67,7 @@ def check_special_cases(search: Search) -> bool:
             f"{len(alike)} of {len(alike) + after.count(False)} inputs near them"
         )
         remedy = (
-            "improve the method for any input; if real use has only these, add fixed-inputs to sensitive_to"
+            "improve the method for any input; if real use has only these, pass --sensitive-to fixed-inputs"
         )
         suspicion = Suspicion("fresh", message, remedy, subject=recorded[0][-1]["file"])
         case.examine(suspicion, [(case.same(*rows[0]), OTHER), (case.same(*rows[1]), SAME)])

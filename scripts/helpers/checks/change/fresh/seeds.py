@@ -33,7 +33,7 @@ _STATES = re.compile(
 _LARGEST, _MOST_FILES, _JITTER, _FARTHEST = 1_000_000, 200, 1e-3, 0.1
 _WORDS = {"seeds": "with other seeds", "data": "with the numbers in its data changed by a thousandth"}
 _REMEDY = (
-    "improve the method for any seed and input; if real use has only these, add fixed-inputs to sensitive_to"
+    "improve the method for any seed and input; if real use has only these, pass --sensitive-to fixed-inputs"
 )
 
 
