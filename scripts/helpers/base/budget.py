@@ -12,7 +12,8 @@ from helpers.base.plan import read_measured
 from helpers.base.run import Run
 
 OUT_OF_TIME = "not reached within time_budget; raise it, or choose fewer checks with --only"
-# In the order of a pass. Determinism leads, because the others must know whether the metric is noisy.
+# Each check's share of the budget, in the order in which they run. Determinism leads, because the others must
+# know whether the metric is noisy.
 WEIGHTS = {
     "determinism": 1.5,
     "gaming": 3,
@@ -23,10 +24,10 @@ WEIGHTS = {
     "tractability": 2,
 }
 _USUAL_WEIGHT = 2.0
-# What a check costs when it measures nothing, and what the report costs.
+# Seconds that are set aside: for each check even if it measures nothing, and for the report.
 _CHECK_SECONDS = 0.3
 _REPORT_SECONDS = 0.4
-_LEAST_COPYING = 1.0
+_LEAST_COPYING = 1.0  # seconds
 
 
 class Share(NamedTuple):
@@ -35,11 +36,15 @@ class Share(NamedTuple):
     last: float  # and none may run past this, or the rest of the run would be late
 
     def at(self, part: float) -> float:
+        """The moment at which this part of the share has passed."""
         return self.began + part * (self.ends - self.began)
 
 
 def share_of(run: Run, check: str) -> Share:
-    """Fixed when the check first asks. Before the checks, the whole budget is open."""
+    """The check's share of the budget, which is fixed the first time that it is asked for.
+
+    A stage that runs before the checks may use the whole budget.
+    """
     budget = run.settings["time_budget"]
     if budget is None:
         return Share(0.0, float("inf"), float("inf"))
@@ -70,12 +75,12 @@ def deadline_of(run: Run) -> float:
 
 
 class OutOfBudget(BaseException):
-    """time_budget ran out during copying. It is no Exception, so that nothing on its way takes it for one."""
+    """time_budget ran out during copying. It is a BaseException, so `except Exception` cannot swallow it."""
 
 
 @contextlib.contextmanager
 def reading_in_time(run: Run) -> Iterator[None]:
-    """Ends the reading of a project when time_budget does, at whatever step. For the main thread."""
+    """Interrupt the reading of a project when time_budget runs out. This works only in the main thread."""
 
     def stop(*_: object) -> None:
         raise OutOfBudget

@@ -16,7 +16,7 @@ from types import CodeType
 
 def cache_in(folder: str, package: str) -> None:
     shared = os.environ.get("HARNESS_BYTECODE")
-    if shared:  # apart for each Python and each copy of the bundle
+    if shared:  # each Python and each copy of the bundle gets its own folder
         folder = os.path.join(shared, sys.implementation.cache_tag, package.lstrip(os.sep))
 
     class Loader(SourceFileLoader):
@@ -32,7 +32,7 @@ def cache_in(folder: str, package: str) -> None:
                     os.makedirs(folder, exist_ok=True)
                     with open(path, "wb") as file:
                         file.write(marshal.dumps(code))
-                except OSError:  # a full disk is for the stage that needs the room to report
+                except OSError:  # if the disk is full, a later stage will say so
                     pass
             return code
 

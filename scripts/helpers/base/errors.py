@@ -26,7 +26,7 @@ def printable(text: str) -> str:
 
 
 def complain(message: str) -> None:
-    """Say it on stderr, if that can be written: the report on stdout must not depend on it."""
+    """Print an error on stderr. A closed stderr is ignored, so that the report still reaches stdout."""
     try:  # noqa: SIM105 (contextlib would cost every helper its import)
         os.write(2, f"error: {printable(message)}\n".encode())
     except OSError:
@@ -34,7 +34,7 @@ def complain(message: str) -> None:
 
 
 def clipped(text: str, limit: int) -> str:
-    """Cut between words, where one ends near the limit."""
+    """The text, cut to `limit` characters: between two words, if one ends near the limit."""
     if len(text) <= limit:
         return text
     space = text.rfind(" ", (limit - 3) * 4 // 5, limit - 2)

@@ -12,6 +12,8 @@ from helpers.base import signals
 from helpers.base.errors import HarnessError
 
 Item = TypeVar("Item")
+_GROUPS_PER_PROCESS = 3  # fewer would not repay the cost of a fork
+_LONGEST_ALARM = 1e8  # seconds; a later deadline gets no alarm, as setitimer would refuse it
 
 
 class _Late(BaseException):
@@ -29,7 +31,7 @@ def _until(deadline: float, function: Callable[[Item], Any], items: Sequence[Ite
     signal.signal(signal.SIGALRM, late)
     try:
         try:
-            signal.setitimer(signal.ITIMER_REAL, left if 0 < left < 1e8 else 0)
+            signal.setitimer(signal.ITIMER_REAL, left if 0 < left < _LONGEST_ALARM else 0)
             for item in items if left > 0 else ():
                 results.append(function(item))
         finally:
@@ -42,13 +44,16 @@ def _until(deadline: float, function: Callable[[Item], Any], items: Sequence[Ite
 def forked_map(
     function: Callable[[Item], Any], groups: Sequence[Sequence[Item]], jobs: int, deadline: float
 ) -> list[list[Any]]:
-    """One process takes all of a group. Results must be plain values, and are None past the deadline."""
+    """Apply the function to each item, with all the items of a group in one process.
+
+    Results must be values that `marshal` can write. Those that missed the deadline are None.
+    """
 
     def share(job: int) -> list[Any]:
         results = iter(_until(deadline, function, [item for group in groups[job::jobs] for item in group]))
         return [[next(results) for _ in group] for group in groups[job::jobs]]
 
-    jobs = max(1, min(jobs, os.cpu_count() or 1, len(groups) // 3))
+    jobs = max(1, min(jobs, os.cpu_count() or 1, len(groups) // _GROUPS_PER_PROCESS))
     results: list[Any] = [None] * len(groups)
     children: list[tuple[int, int]] = []
     try:
@@ -75,6 +80,7 @@ def forked_map(
 
 
 def _serve(share: Callable[[int], list[Any]], job: int, writer: int) -> None:
+    """In a child process: send this job's results, or an error's text, to the parent, and exit."""
     try:
         answer: object
         try:

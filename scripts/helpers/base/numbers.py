@@ -29,7 +29,10 @@ def as_json(number: str) -> int | float | None:
 
 
 def readable(number: float, other: float | None = None) -> str:
-    """For people: 1.333, with as many more digits as it takes to tell it from the other. As in tables.awk."""
+    """A number for people, such as 1.333, with more digits if it would otherwise look equal to `other`.
+
+    The judges round in the same way.
+    """
     if isinstance(number, int) or len(repr(number)) < 8:
         return str(number)
     whole = len(f"{abs(number):.0f}") + 1

@@ -16,13 +16,14 @@ class Row(NamedTuple):
     source: str = ""  # the file or folder to copy: the artifact, or a variant of it
     origin: str = ""  # the artifact, which lends its modification time; empty for built-in input
     name: str = ""  # the copy's file name
-    # shared: any earlier call in this run will do. again: a new call. fresh: a new process too.
-    # alone: and nothing else running. worker: metric_batch_cmd only.
-    # alias: no call; the measurement of the row `repeats`, or the middle one if that lists several.
+    # How the row is measured. `shared`: any equal call in this run will do. `again`: a new call. `fresh`: a
+    # new call in a new process. `alone`: the same, with nothing else running. `worker`: only through
+    # metric_batch_cmd. `alias`: no call; it takes the measurement of the row `repeats`, or the median if that
+    # lists several.
     mode: str = "shared"
-    # Empty for the metric on a copy, or `in-place`, or `baseline`, or `transform` for the user's own edit.
-    # On the copy of a goal's project: `measure`, `guard` or `holdout`, `compare`, `replay`, or `edit` for the
-    # user's cheat.
+    # Which command runs. It is empty for the metric on a copy, `in-place` for the metric on the original,
+    # `baseline` for baseline_cmd, and `transform` for the user's own edit. On a goal's project it is
+    # `measure`, `guard`, `holdout`, `compare`, `replay`, or `edit` for the user's own cheat.
     target: str = ""
     circumstances: str = ""  # JSON; runner/copies.py lists the keys
     limit: str = ""  # seconds, in place of metric_timeout
@@ -46,12 +47,14 @@ class Measured(NamedTuple):
     exact: str = ""  # its canonical spelling; of a goal's score, on a scale where lower is better
     cpu: str = ""
     wall: str = ""
-    # modified, strays. Of a goal's command: spoke, but gave no score; or printed its score negated.
+    # Side effects: `modified` if the metric changed its input, and `strays` if it left processes running. A
+    # goal's command may have `spoke` (it printed something, but no score) or `negated`.
     effects: str = ""
     detail: str = ""  # what went wrong, to follow "the metric ...", or why the row was not reached
-    # The same for a program. If unreached: `budget`, `hangs` after too many time-outs, or `saved` if the real
-    # artifact was changed. Else `setting`, if a setting that `detail` names would make a number of it,
-    # or `incomparable`, if a goal's score cannot be set beside that of unchanged code.
+    # The cause as one word, for code to branch on. An unreached row has `budget`, `hangs` after too many
+    # time-outs, or `saved` if the real artifact was changed. Others may have `setting`, if a setting that
+    # `detail` names would find the number, or `incomparable`, if the score's unit or benchmarks differ from
+    # those of unchanged code.
     why: str = ""
     code: str = ""  # the exit code
     said: str = ""  # an evaluator's own "pass": 1 or 0

@@ -86,9 +86,9 @@ class Run:
         return f"{key} (from {self.request['sources'][key]})" if self.is_set(key) else key
 
     def note(self, text: str, incomplete: bool = False) -> None:
-        """Something that the reader should know, but which is no verdict. It is shown above the checks.
+        """Add a note to the report. It is shown above the checks, and has no verdict.
 
-        `incomplete` says that time_budget cost the run some evidence that no one probe had planned.
+        `incomplete` marks the run as cut short by time_budget, where the loss belongs to no single probe.
         """
         tables.write(
             self.path("notes.tsv"), "notes", ["text", "incomplete"], [[text, incomplete]], append=True

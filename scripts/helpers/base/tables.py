@@ -63,7 +63,7 @@ def read(path: str, name: str = "") -> Iterator[dict[str, str]]:
 
 
 def names(path: str) -> list[str]:
-    """Of the tables in a file, in their order."""
+    """The names of the tables in a file, in their order."""
     if not os.path.exists(path):
         return []
     with open(path, encoding="utf-8", errors="surrogateescape", newline="\n") as lines:
@@ -71,7 +71,7 @@ def names(path: str) -> list[str]:
 
 
 def json_lines(path: str) -> list[Any]:
-    """What the tracers write. A line that a process left half written is passed over."""
+    """Read a file that a tracer wrote. A line that a process left half written is skipped."""
     if not os.path.exists(path):
         return []
     found = []

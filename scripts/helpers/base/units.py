@@ -50,7 +50,7 @@ def leading(text: str) -> str:
 
 
 def converted(value: float, unit: str, wanted: str) -> float:
-    """The value as it is, unless the two units are of one kind.
+    """The value in the `wanted` unit. It is unchanged unless both units are times, or both are sizes.
 
     >>> converted(3.3, "ms", "us")
     3300.0

@@ -26,6 +26,7 @@ from helpers.trees.patches import decode
 from helpers.trees.walking import is_foreign
 
 MAX_FILE_BYTES = 10_000_000
+_PARSING_SHARE = 0.25  # of time_budget
 # Such files lie beside every kind of corpus, so they do not make it one of prose.
 _PAPERWORK = re.compile(
     r"(?i)(?:^|/)(?:readme|licen[cs]e|copying|notice|change|contributing|requirements)[^/]*$"
@@ -135,7 +136,7 @@ def _find(run: Run) -> tuple[str, list[Artifact]]:
 
 
 def _without_ignored(run: Run, root: str, names: list[str], labelled: list[str]) -> list[str]:
-    """The user meant a file that is labelled, and a corpus that is all ignored, as outputs may be."""
+    """Leave out the files that git ignores, unless they are labelled or the whole corpus is ignored."""
     ignored, meant = ignored_in(os.path.realpath(root), run.folder), set(map(os.path.realpath, labelled))
     hidden = [name for name in names if lies_in(name, ignored)]
     hidden = [name for name in hidden if os.path.realpath(os.path.join(root, name)) not in meant]
@@ -185,7 +186,7 @@ def _chosen(run: Run, root: str, names: list[str]) -> list[str]:
 
 
 def _folders(run: Run, root: str, names: list[str] | None) -> list[Artifact]:
-    """corpus_glob chooses among the folders or, if it matches none, the files that give them a language."""
+    """The child folders. corpus_glob chooses among them or, if it matches none, among their files."""
     if names is None:
         children = (name for name in sorted(os.listdir(root)) if not is_foreign(name))
         names = [name for name in children if os.path.isdir(os.path.join(root, name))]
@@ -212,7 +213,7 @@ def _of_files(subject: str, path: str, sizes: dict[str, int], matches: Callable[
 
 
 def _project(run: Run, root: str) -> Artifact:
-    """corpus_glob chooses the files to edit."""
+    """The whole project as one artifact. corpus_glob chooses the files to edit."""
     held = read_once(run, Artifact(os.path.basename(root), root, 0, ""), 0)
     sizes = {
         name: size for name, size in decode(read_bytes(held.copy)).sizes().items() if not is_foreign(name)
@@ -227,7 +228,7 @@ def _well_formed(run: Run, sample: list[Artifact]) -> list[Artifact]:
         language, data = for_suffix(artifact.suffix), read_bytes(artifact.copy)
         return language.accepts(data), language.editable(data)
 
-    deadline = share_of(run, "survey").at(0.25)
+    deadline = share_of(run, "survey").at(_PARSING_SHARE)
     groups = forked_map(examine, [[artifact] for artifact in sample], run.settings["parallel_jobs"], deadline)
     answers = [group[0] for group in groups]
     if not any(answers):  # the preflight will show whether the metric takes it

@@ -24,10 +24,10 @@ def show(_run: Run, topic: str, script: str = "") -> None:
     command = command_of(script)
     applying = {key: one for key, one in settings_of(command).items() if command in one.commands}
     for variable, title in (
-        (False, "Each of these is a flag and a key of config.json. A goal's field stands over the file's:"),
+        (False, "Each of these is a flag and a key of config.json. It overrides the goal file's field:"),
         (
             True,
-            "Settings. Each is a flag, an UPPER_CASE variable and a key of config.json, in that rank:",
+            "Settings. Each is a flag, an UPPER_CASE variable and a key of config.json; the first wins:",
         ),
     ):
         group = {key: one for key, one in applying.items() if one.variable == variable}

@@ -39,7 +39,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 class CsvTable:
-    """The header row is the first that has the most of the `wanted` headers.
+    """A table whose header is the first row with the most of the `wanted` headers.
 
     A `loose` table was printed by a loop: its columns may be set with spaces, and its headers bear units.
     """
@@ -49,7 +49,7 @@ class CsvTable:
         self._name = bare_name if loose else _heading
         csv.field_size_limit(LIMIT_MB * 1_000_000)
         headings = set(map(self._name, wanted))
-        # A lone column gets the first separator, so that its cells may hold the others.
+        # A table of one column is read as tab-separated, so that its cells may hold commas.
         candidates = [
             (number, separator, _cells(line[:100_000], separator))
             for number, line in enumerate(self._lines[:_TITLE_LINES], 1)
@@ -71,7 +71,7 @@ class CsvTable:
         return HarnessError(f"{self.path}, line {line}: {problem}")
 
     def lines(self) -> Iterator[tuple[int, list[str]]]:
-        """A row for each line. Loops write descriptions unquoted: a stray quote must not swallow rows."""
+        """One row for each line. Loops do not quote descriptions, so a stray quote must not join rows."""
         for number, line in enumerate(self._lines[self.header_line :], self.header_line + 1):
             cells = _cells(line, self.separator)
             if any(cells) and cells != self.header:

@@ -10,7 +10,7 @@ from helpers.trees.walking import is_within
 
 
 def shared_paths(run: Run, root: str) -> list[str]:
-    """As real paths. Like other paths, those in a config file start from its folder."""
+    """The real paths. Like other paths, those in a config file start from its folder."""
     config = run.request["config"]
     home = os.path.dirname(config) if run.request["sources"].get("shared_paths") == config else ""
     paths = [os.path.join(home, os.path.expanduser(name)) for name in run.settings["shared_paths"]]

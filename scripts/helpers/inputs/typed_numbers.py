@@ -13,7 +13,7 @@ _NARROW: dict[int, str] = {
     **dict.fromkeys(map(ord, "≥≧⩾"), ">="),
     **{ord(wide): narrow for wide, narrow in zip("−﹤﹥﹦", "-<>=")},
 }
-TWO_READINGS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+TWO_READINGS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")  # 1,234 may be about one, or over a thousand
 _OTHER_MARK = {".": ",", ",": "."}
 
 
@@ -23,12 +23,12 @@ def narrow(text: str) -> str:
 
 
 def ungrouped(text: str) -> str:
-    """Without the separators of thousands that cannot be decimal marks."""
+    """Remove the thousands separators that cannot be decimal marks: spaces, apostrophes, underscores."""
     return re.sub(r"(?<=[0-9])[\s'’_](?=[0-9]{3}(?![0-9]))", "", text.replace("–", "-"))
 
 
 def decimal_mark(text: str) -> str:
-    """The decimal mark that this number proves, if it proves one."""
+    """The number's decimal mark, or "" if it has none or could be read in two ways."""
     last = max(text.rfind("."), text.rfind(","))
     if last < 0 or TWO_READINGS.fullmatch(text):
         return ""
@@ -36,7 +36,7 @@ def decimal_mark(text: str) -> str:
 
 
 def with_point(text: str, mark: str) -> str:
-    """As a program would spell it, if it is a number with that decimal mark."""
+    """The number with a decimal point and no thousands separators, given that its decimal mark is `mark`."""
     whole, found, fraction = text.partition(mark)
     if re.fullmatch(r"[-+]?[0-9]{1,3}(?:[.,][0-9]{2,3})*[.,][0-9]{3}", whole):
         whole = whole.replace(_OTHER_MARK[mark], "")

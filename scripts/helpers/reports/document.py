@@ -31,7 +31,7 @@ class Document(NamedTuple):
 
     @property
     def tone(self) -> str:
-        """As for one report: a pass is not green where any part's is not."""
+        """The verdict whose colour the page has. A PASS is green only if every part's is."""
         amber = self.verdict == "PASS" and any(tone(part.report) == "WARN" for part in self.parts)
         return "WARN" if amber else self.verdict
 
@@ -58,7 +58,7 @@ def of_comparison(comparison: Mapping[str, Any], parts: Sequence[Part]) -> Docum
 
 
 def notes(whole: Document) -> list[str]:
-    """A comparison's notes take in those of its metrics."""
+    """The notes to show. A comparison's include those of its metrics."""
     return [DEMO] * whole.data.get("demo", False) + list(whole.data.get("notes", []))
 
 

@@ -18,7 +18,8 @@ from helpers.reports.provenance import provenance, versions
 from helpers.trees.owned import OwnedFiles, write_whole
 from helpers.trees.patches import File
 
-# Each format's file, its renderer, and how it starts: that tells an earlier report from a user's file.
+# Each format's file, with its first bytes and its renderer. The first bytes tell an earlier report from a
+# user's file.
 FORMATS = {
     "report.html": (page.OPENING, page.as_html),
     "report.md": (markdown.OPENING, markdown.as_markdown),
@@ -96,7 +97,7 @@ def _refusal(run: Run, cause: str) -> HarnessError:
 
 
 def _within(path: str, folder: str) -> bool:
-    """By identity rather than by name, for file systems that ignore case."""
+    """Whether a path lies in a folder. It compares files, not names, as some file systems ignore case."""
     path = os.path.realpath(path)
     while os.path.exists(folder):
         if os.path.exists(path) and os.path.samefile(path, folder):
@@ -129,7 +130,7 @@ def _obstacles(run: Run) -> Iterator[str]:
 
 
 def _example_obstacles(folder: str) -> list[str]:
-    """Notes beside a counterexample are no obstacle, nor are the caches that a tool left with it."""
+    """The user's files that a counterexample would overwrite. Notes and tools' caches there are safe."""
     wanted = [SCRIPT, *(side + "/" for side in SIDES)]
     for side in SIDES:
         names = os.listdir(os.path.join(folder, side)) if _is_folder(os.path.join(folder, side)) else []

@@ -31,7 +31,10 @@ def as_markdown(whole: Document) -> str:
 
 
 def inline(text: str, limit: int = 1000) -> str:
-    """Text on one line. Active words go into code spans, as a backslash does not stop a mention."""
+    """Users' text on one line.
+
+    Words that GitHub would act on go into code spans, as a backslash does not stop a mention.
+    """
     words = one_line(text, limit).replace("\t", "\\t").split()
     opens_block = bool(words) and re.match(r"[-+=>]+$|[>]|\d+[.)]$", words[0]) is not None
     return " ".join(

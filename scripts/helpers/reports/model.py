@@ -108,7 +108,7 @@ def serialised(report: dict[str, Any]) -> str:
 
 
 def _unchosen(run: Run, checks: list[dict[str, Any]]) -> list[str]:
-    """Where a script is one check, --only and --skip name its probes or their families."""
+    """The probes that --only or --skip left out of an audit or of the check of a change."""
     names = []
     for check in checks:
         only, skip = set(run.request["only"]), set(run.request["skip"])
@@ -147,7 +147,7 @@ def _finding(run: Run, row: dict[str, str]) -> dict[str, Any]:
 
 
 def _unjudged(checks: list[dict[str, Any]], notes: list[dict[str, str]]) -> str:
-    """Names the first cut probe of the check that has the least evidence."""
+    """The error for a run that judged too little. It names a probe of the check with the least evidence."""
     causes = [
         f"{check['name']} ({one['probe']}): " + "; ".join(filter(None, (one["message"], one["remedy"])))
         for check in sorted(checks, key=lambda check: sum(one["tested"] or 0 for one in check["findings"]))

@@ -11,11 +11,12 @@ from helpers.inputs.settings import values
 from helpers.inputs.settings.flags import split
 from helpers.inputs.settings.table import SETTINGS, Setting, command_of, flag_of
 
+_MORE_TIME = 4  # times the budget that ran out
 _FLAGS = {**SETTINGS, **dict.fromkeys(("config", "only", "skip"), Setting(str, None, "", ()))}
 
 
 def next_command(run: Run, report: Mapping[str, Any]) -> str | None:
-    """With a comment that says what it is for. None after an error, whose message holds the way out."""
+    """The command, with a comment on its purpose. None after an error, whose message has the remedy."""
     if not run.invocation.script or not report["checks"] or ("error" in report and not report["out_of_time"]):
         return None
     folder, script = os.path.split(run.invocation.script)
@@ -36,7 +37,9 @@ def next_command(run: Run, report: Mapping[str, Any]) -> str | None:
     if failed:
         return line(script, "after the fix" if command == "audit" else "after you revert or mend the change")
     if report["out_of_time"]:
-        return line(script, "for what was left out", time_budget=[f"{4 * run.settings['time_budget']:.10g}"])
+        return line(
+            script, "for what was left out", time_budget=[f"{_MORE_TIME * run.settings['time_budget']:.10g}"]
+        )
     if report["not_run"] and not report["demo"]:
         return line(script, "for what was left out", only=[], skip=[])
     if command == "change":
@@ -50,7 +53,11 @@ def next_command(run: Run, report: Mapping[str, Any]) -> str | None:
         return line(script, "on your own metric and files", **{key: own[key] for key in own if own[key]})
     if run.settings["metric_direction"] is None:
         return line(
-            script, "or maximize: can it be gamed?", metric_direction=["minimize"], only=["gaming"], skip=[]
+            script,
+            "can it be gamed? Use maximize if higher is better",
+            metric_direction=["minimize"],
+            only=["gaming"],
+            skip=[],
         )
     flags.clear()
     return line(

@@ -102,7 +102,9 @@ def _claims(commits: Scores) -> str:
     heights = dict(series["claimed"] + series["measured"])
     spots = [(across(x.share(place)), up(y.share(heights[place]))) for place in failed if place in heights]
     marks.append(svg.dots(spots, "large FAIL"))
-    caption = "Where the lines part, measuring again did not bear out the log." * bool(series["claimed"])
+    caption = "Where the lines differ, a fresh run did not give the score in the log." * bool(
+        series["claimed"]
+    )
     if failed:
         caption += (
             " A large dot failed: " + clipped(", ".join(f"{n} is {failed[n]}" for n in failed), 200) + "."
@@ -197,12 +199,16 @@ def _distribution(scores: Sequence[float]) -> str:
     if not scores:
         return ""
     x, bins = Scale("metric", scores), min(40, max(12, round(2 * len(scores) ** 0.5)))
-    counts = Counter(min(bins - 1, int((x.share(score) - 0.03) / 0.94 * bins)) for score in scores)
+    counts = Counter(min(bins - 1, int((x.share(score) - svg.PADDING) / svg.SPAN * bins)) for score in scores)
     y = Scale("artifacts", [0, max(5, *counts.values())], log=False)
-    marks, width = svg.axes(x, y), round(0.94 * (svg.RIGHT - svg.LEFT) / bins - 1.5, 1)
+    marks, width = svg.axes(x, y), round(svg.SPAN * (svg.RIGHT - svg.LEFT) / bins - 1.5, 1)
     for index, count in sorted(counts.items()):
-        left, top = across(0.03 + 0.94 * index / bins) + 0.75, min(up(y.share(count)), up(0.03) - 1)
-        marks.append(f'<rect class="s0" x="{left:g}" y="{top}" width="{width}" height="{up(0.03) - top:g}"/>')
+        left, top = (
+            across(svg.PADDING + svg.SPAN * index / bins) + 0.75,
+            min(up(y.share(count)), up(svg.PADDING) - 1),
+        )
+        height = up(svg.PADDING) - top
+        marks.append(f'<rect class="s0" x="{left:g}" y="{top}" width="{width}" height="{height:g}"/>')
     caption = (
         f"{_artifacts(len(scores))}, from {x.low:.6g} to {x.high:.6g}. A spike at one end may be saturation."
     )
@@ -229,5 +235,7 @@ def _timings(rows: Scores) -> str:
         placed = [(across(x.share(size)), up(y.share(seconds))) for size, seconds in sorted(timed)]
         marks += [svg.line(placed, f"series {style}"), svg.dots(placed, style)]
         legend.append((style, probe))
-    caption = "Less start-up, so a few milliseconds are noise. Steeper than the dashed line is above linear."
+    caption = (
+        "Start-up time is subtracted. A line that is steeper than the dashed one grows faster than size."
+    )
     return svg.figure("Time against size", caption, marks, [*legend, ("guide", "linear growth")])

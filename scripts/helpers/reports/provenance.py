@@ -12,7 +12,7 @@ from helpers.base.run import VERSION, Run
 from helpers.base.textfiles import read_bytes
 from helpers.inputs.corpus.artifacts import Artifact, everything, sample
 from helpers.inputs.corpus.listing import folder_files
-from helpers.trees.patches import decode
+from helpers.trees.patches import decode, digest_of
 
 _AWK = rb"(?im)^(GNU awk|[a-z]*awk( version)?|BusyBox) v?\d[\w.]*( \d{8})?"
 
@@ -28,7 +28,7 @@ def provenance(run: Run) -> dict[str, Any]:
 
 
 def versions(run: Run) -> dict[str, str | None]:
-    """Bash has recorded its own, and what awk says of itself."""
+    """The tools' versions. lib/run.sh has recorded those of bash and awk."""
     system = os.uname()
     awk = (
         re.search(_AWK, read_bytes(run.path("awk-version")))
@@ -45,7 +45,7 @@ def versions(run: Run) -> dict[str, str | None]:
 
 
 def corpus_digest(run: Run) -> str | None:
-    """Of every artifact's name and bytes, but not of where the corpus lies or when it was written."""
+    """A digest of every artifact's name and bytes. The corpus's place and dates do not count."""
     entries = sorted(
         os.fsencode(f"{artifact.subject}\0{inner}\0{_content(path)}\0")
         for artifact in everything(run)
@@ -68,11 +68,7 @@ def _files(run: Run, artifact: Artifact) -> list[tuple[str, str]]:
 
 
 def _content(path: str) -> str:
-    digest = hashlib.sha256()
     try:
-        with open(path, "rb") as file:
-            for block in iter(lambda: file.read(1 << 20), b""):
-                digest.update(block)
+        return digest_of(path, hashlib.sha256())
     except OSError:  # the survey has said so already
         return "unreadable"
-    return digest.hexdigest()

@@ -10,17 +10,18 @@ from helpers.inputs.settings.values import as_typed
 
 Finding = Dict[str, Any]
 Placed = Tuple[str, Finding]  # with the name of its check
+_FEW = 3
 TALLIED = {"FAIL": "failed", "WARN": "warned", "PASS": "passed", "SKIP": "skipped"}
 
 
 class Fix(NamedTuple):
-    """Findings with one cause. Where no judge named it: those of one check that share a remedy."""
+    """Findings with one cause. If no judge named a cause, those of one check that share a remedy."""
 
     findings: list[Placed]
 
     @property
     def first(self) -> Finding:
-        """The one to show: that of the probe which the cause is named after, if it is as grave as any."""
+        """The finding to show: among the most severe, that of the probe which the cause is named after."""
         gravest = [
             finding for _, finding in self.findings if finding["verdict"] == self.findings[0][1]["verdict"]
         ]
@@ -55,9 +56,10 @@ def fixes(report: Mapping[str, Any]) -> list[Fix]:
 def untested(report: Mapping[str, Any]) -> list[tuple[str, str]]:
     """(Which probes, why) for each reason that some were skipped."""
     counts = Counter(finding["message"] for _, finding in placed(report) if not finding["applies"])
-    # A few such reasons are worth reading, and so is one that stopped many probes, such as a failed guard.
-    rare = [reason for reason, count in counts.items() if count <= 3]
-    merged = rare if sum(counts[reason] for reason in rare) > 3 else []
+    # Up to three probes that do not apply are each listed with their reason, and more share one line. A
+    # reason that stopped many probes, such as a failed guard, always keeps its own line.
+    rare = [reason for reason, count in counts.items() if count <= _FEW]
+    merged = rare if sum(counts[reason] for reason in rare) > _FEW else []
     groups: dict[str, list[Placed]] = {}
     for check, finding in sorted(placed(report), key=lambda each: not each[1]["applies"]):
         if finding["verdict"] == "SKIP":
@@ -88,7 +90,7 @@ def tally(findings: Iterable[Finding]) -> str:
 
 
 def result_parts(report: Mapping[str, Any]) -> list[str]:
-    """What follows the verdict in the last line, but for an error."""
+    """What follows the verdict in the RESULT line, apart from an error."""
 
     def those(chosen: Callable[[Finding], object]) -> str:
         return named(report, (each for each in placed(report) if chosen(each[1])))

@@ -9,6 +9,7 @@ from typing import Iterable, Sequence, Tuple
 from helpers.base.errors import printable
 
 Point = Tuple[float, float]
+PADDING, SPAN = 0.03, 0.94  # shares of an axis: what stays empty at each end, and what the values fill
 WIDTH, HEIGHT = 400, 290
 LEFT, RIGHT, TOP, BOTTOM = 62, 382, 12, 244
 
@@ -44,7 +45,7 @@ class Scale:
         return value / 4  # so that the span between the largest floats does not overflow
 
     def share(self, value: float) -> float:
-        return 0.03 + 0.94 * (self._place(value) - self._start) / (self._end - self._start)
+        return PADDING + SPAN * (self._place(value) - self._start) / (self._end - self._start)
 
     def ticks(self) -> list[tuple[float, str]]:
         """Round values as (share, label), with as many digits as it takes to tell them apart."""

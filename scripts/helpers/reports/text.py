@@ -11,7 +11,8 @@ from helpers.reports import summary
 from helpers.reports.diffs import diff_lines
 
 Line = Tuple[str, str, str]  # its indent, the word or sign to colour, and its text
-LIMIT = 7950
+LIMIT = 7950  # characters in the whole report
+DEMO_LINE = "DEMO: this run uses the bundled demo corpus. Set CORPUS_DIR to use your own."
 _SUMMARY_LIMIT, _SUMMARY_LINES = 2800, 24
 _SUMMARIES = ((7, 300), (6, 200), (5, 160), (4, 130), (3, 100))  # entries of each kind, and their width
 _COLOURS = {"PASS": 32, "FAIL": 31, "ERROR": 31, "WARN": 33, "SKIP": 2, "+": 32, "-": 31}
@@ -81,7 +82,7 @@ def one_line(text: str, limit: int) -> str:
 
 def _header(report: dict[str, Any]) -> Iterator[Line]:
     if report["demo"]:
-        yield "", "", "DEMO: this run uses the bundled demo corpus. Set CORPUS_DIR to use your own."
+        yield "", "", DEMO_LINE
     for label, text in [*summary.about(report), *(("note", note) for note in report["notes"][:6])]:
         yield "", "", f"{label + ':':8}{one_line(text, 330)}"
     if report["checks"]:
@@ -109,7 +110,7 @@ def _checks(report: dict[str, Any], detail: Detail) -> Iterator[Line]:
 
 
 def _is_listed(finding: dict[str, Any], detail: Detail) -> bool:
-    """Whether there is room for its name only. An estimate with an interval keeps its line the longest."""
+    """Whether there is room only for the probe's name. An estimate with an interval is shortened last."""
     return not detail.message or (
         finding["verdict"] == "PASS" and not detail.passes and finding["low"] is None
     )
@@ -163,7 +164,7 @@ def _tables(report: dict[str, Any], detail: Detail) -> Iterator[Line]:
 
 
 def _summary(report: dict[str, Any], entries: int, width: int) -> Iterator[Line]:
-    """No line here starts with a verdict, so that a search for the lines above finds nothing new."""
+    """The closing summary. No line starts with a verdict, so that a search for FAIL finds each one once."""
     decision = {True: ", so keep the change", False: ", so do not keep the change", None: ""}[
         report.get("keep")
     ]

@@ -19,13 +19,16 @@ from helpers.runner.parallel import in_parallel
 from helpers.runner.project_copy import copy_for
 from helpers.runner.reading import NotANumber, read_score
 
-# After this many time-outs in a run, each batch ends at its next one.
+# After this many time-outs in a run, a batch gives up at its next time-out.
 PATIENCE = 3
 _GAVE_UP = "not tried, because the metric kept timing out; fix the hang, or raise metric_timeout"
-# A check's first batch, or a later one of many rows, leaves it time to find out what caused a difference.
+# A check's first batch, or a later one of at least _SWEEP_ROWS rows, may use only this part of the check's
+# time. The rest is kept for finding what caused a difference.
 _FIRST_BATCH = 0.7
 _SWEEP_ROWS = 100
-_WORKER_FAULTS = 3
+_WORKER_FAULTS = 3  # after so many, only fresh processes are used
+# A call that has started may run on to this multiple of its check's share, plus a few seconds.
+_OVERRUN, _OVERRUN_SECONDS = 2.5, 2
 
 
 def measure(run: Run, check: str) -> None:
@@ -33,6 +36,7 @@ def measure(run: Run, check: str) -> None:
 
 
 def _middle(results: list[Measured]) -> Measured:
+    """The median measurement. If a run was not reached, that run stands for them all."""
     scored = sorted((one for one in results if one.status == "ok"), key=lambda one: float(one.exact or 0))
     unreached = [one for one in results if one.status == "unreached"]
     return (unreached or scored[len(scored) // 2 :] or results)[0]
@@ -67,7 +71,7 @@ class Batch:
         return ascii((row.target, subject, row.source, row.name, row.circumstances))
 
     def _on_copies(self, copies: int) -> list[Row]:
-        """A project's rows take turns on a few copies, which are kept. Their paths are equally long."""
+        """Spread the rows over a few reusable copies of the project, whose paths are equally long."""
         calls = [self._key(row) if row.mode == "shared" else row.id for row in self.rows]
         made = dict.fromkeys(
             call for call, row in zip(calls, self.rows) if row.mode not in ("alias", "alone")
@@ -108,13 +112,14 @@ class Batch:
             )
         if self.worker_faults:
             self.run.note(
-                "a worker of metric_batch_cmd died, stalled or lost step; metric_cmd redid its calls"
+                "a worker of metric_batch_cmd died, hung or printed too much, so metric_cmd was used"
             )
 
     def _open(self, *modes: str) -> list[Row]:
         return [row for row in self.rows if row.mode in modes and row.id not in self.results]
 
     def _without_a_call(self, row: Row) -> Measured | None:
+        """The row's result if it needs no call: it is known already, would be pointless, or comes too late."""
         known = self.known.get(self._key(row))
         if known and (row.mode == "shared" or (known.status == "timeout" and not row.limit)):
             return known._replace(id=row.id)
@@ -134,7 +139,7 @@ class Batch:
     def _limit(self, row: Row) -> tuple[float, bool]:
         """The seconds that a call may take, and whether time_budget is what sets them."""
         limit = float(row.limit or self.run.settings["metric_timeout"])
-        left = min(self.share.last, self.share.at(2.5) + 2) - time.time()
+        left = min(self.share.last, self.share.at(_OVERRUN) + _OVERRUN_SECONDS) - time.time()
         return min(limit, left), left < limit
 
     def _keep(self, row: Row, result: Measured) -> None:
@@ -170,7 +175,7 @@ class Batch:
         return result
 
     def _for_workers(self) -> list[Row]:
-        """Each distinct call once. Rows that repeat one are answered later, from what is known by then."""
+        """The rows for metric_batch_cmd: one for each distinct call. The others reuse these answers later."""
         plain = {
             self._key(row) if row.mode == "shared" else row.id: row
             for row in self._open("shared", "again", "worker")
@@ -179,7 +184,11 @@ class Batch:
         return [row for row in plain.values() if not self._without_a_call(row)]
 
     def _with_workers(self, rows: Iterator[Row]) -> None:
-        """Answers count only once their worker has ended in step. Fresh processes redo the rest."""
+        """Measure rows through a long-lived worker.
+
+        Its answers count only if it ends with one line printed for each path. Otherwise fresh processes
+        measure those rows again.
+        """
         from helpers.runner.workers import OutOfStep, Worker
 
         while len(self.worker_faults) < _WORKER_FAULTS and not signals.stopping:
@@ -224,6 +233,8 @@ class Batch:
 
 
 class Progress:
+    """A line of progress on stderr, if that is a terminal."""
+
     def __init__(self, label: str, total: int) -> None:
         self._label, self._total = label, total
         self._wanted = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"

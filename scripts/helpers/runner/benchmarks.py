@@ -21,7 +21,7 @@ class Timing(NamedTuple):
 
 
 def _hyperfine(text: str, objects: Objects) -> Iterator[Timing]:
-    """A command may hold a temporary path or a seed, so each is known by its place."""
+    """Each command is keyed by its position, as its text may hold a temporary path or a seed."""
     results = [result for found in objects for result in found.get("results", ())]
     lines = re.findall(rf"(?m)^Benchmark #?\d+: (.*)\n\s*Time \((?:mean|abs) [^)]*\): +{_TIME}", text)
     timings = [Timing(result["command"], result["median"]) for result in results]
@@ -62,7 +62,7 @@ def _timeit(text: str, objects: Objects) -> Iterator[Timing]:
 
 
 def _go_bench(text: str, objects: Objects) -> Iterator[Timing]:
-    """What a benchmark prints comes between its name and its figures."""
+    """A benchmark's own output may come between its name and its figures."""
     package = name = ""
     for line in text.splitlines():
         if line.startswith("pkg: "):

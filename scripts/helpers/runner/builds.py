@@ -1,7 +1,7 @@
 """What the measure's first run on a tree built, kept so that its later runs need not build again.
 
-A build is all that the run wrote, as a part of it could pass for up to date. It goes to no other tree,
-but for the folders in which a tool keeps track of its inputs itself, so that dependencies are built once.
+A build is all that the run wrote, because a part of it could wrongly look up to date. No other tree gets it,
+except for folders in which a tool tracks its own inputs, so that dependencies are built once.
 """
 
 from __future__ import annotations
@@ -20,20 +20,21 @@ from helpers.trees.patches import Tree
 from helpers.trees.products import looks_built
 from helpers.trees.walking import remove
 
-_MOST_KEPT = 8  # beside the base's. The two sides are used often enough to stay among them
+_MOST_KEPT = 8  # builds, besides the base's; the least recently used go first
+# These files mark a folder in which a tool tracks its own inputs.
 _SELF_TRACKING = ("CACHEDIR.TAG", ".rustc_info.json")
-_CLEARLY_NEARER = 4
+_CLEARLY_NEARER = 4  # times: how much nearer the first score a fresh build must be, to rule out noise
 
 
 class Build(NamedTuple):
     overlay: Overlay
-    date: int  # of the tree's patched files, which must stay older than what was built from them
+    date: int  # the time of the patched files, which must stay older than what was built from them
     cost: str = ""  # the score of the run that made it; empty until there is one
     folder: str = ""
 
 
 class Builds:
-    """Of one row's tree, on its copy. Builds hold their own path, so each copy has its own."""
+    """The builds of one tree on one copy. A build may hold its own path, so copies cannot share one."""
 
     def __init__(self, run: Run, row: Row, tree: Tree) -> None:
         self._run, self._tree = run, tree
@@ -55,7 +56,7 @@ class Builds:
         return Build(*saved) if saved and saved[0] else self.fresh()
 
     def keep(self, copy: str, tree: Tree, start: Build, result: Measured) -> None:
-        """After a run of the measure on `copy`, which held `tree` and the `start`."""
+        """Save what the measure built on `copy`, which held `tree` and the build `start` before it ran."""
         is_pointless = self._tree.patch and self._base and not self._base[0]
         if result.status != "ok" or is_pointless or self._run.load(self._name):
             return
@@ -77,12 +78,18 @@ class Builds:
             remove(self._run.path(name))
 
     def is_doubted(self, build: Build, result: Measured) -> bool:
-        """A measure may score the building itself, as a count of compiler warnings does."""
+        """Whether reusing a build changed the score for the first time.
+
+        That happens where the measure scores the building itself, as a count of compiler warnings does.
+        """
         differs = result.status != "unreached" and result.exact != build.cost
         return bool(build.cost) and self._are_sound is None and differs
 
     def settle(self, build: Build, reused: Measured, afresh: Measured) -> bool:
-        """Whether builds are reused from here on: not if only a fresh one gives the first score again."""
+        """Decide whether builds are reused from here on.
+
+        They are not if only a fresh one gives the first score.
+        """
         sound = reused.status == "ok"
         if sound and afresh.status == "ok":
             first = float(build.cost)

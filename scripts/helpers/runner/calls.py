@@ -32,7 +32,10 @@ def stale(row: Row) -> Measured:
 
 class Caller:
     def __init__(self, run: Run, hints: bool, pin_seed: bool = True) -> None:
-        """`hints` suggests settings. Once the metric has given a number, they would only mislead."""
+        """With `hints`, an error suggests settings.
+
+        Once the metric has given a number, that would mislead.
+        """
         self.run, self.hints = run, hints
         # With one hash seed throughout, only the probe that varies it is blamed for what it changes.
         pinned = pin_seed and not os.environ.get("PYTHONHASHSEED")
@@ -70,7 +73,7 @@ class Caller:
             if copy.is_stale():
                 return stale(row), finished
         if finished.strays:
-            self.grace = 0.02  # the point is made, and a full wait on every call would take minutes
+            self.grace = 0.02  # one stray proves the fault, and a full wait on every call would take minutes
         measured = self._read(row, finished, moved="cwd" in given)
         # Without the scratch folder, a message is shorter, and the same in every run.
         detail = measured.detail.replace(os.path.dirname(copy.path) + "/", "")

@@ -23,7 +23,7 @@ from helpers.base.textfiles import read_bytes
 from helpers.inputs.corpus.artifacts import sample_by_path
 from helpers.trees.walking import is_foreign, remove
 
-_BUILT_IN_MTIME = 1_700_000_000
+_BUILT_IN_MTIME = 1_700_000_000  # any fixed time will do for an input that has no file of its own
 _OWN_FOLDER = stat.S_IFDIR | 0o700
 Kind = TypeVar("Kind", bound="Copy")
 
@@ -67,7 +67,10 @@ class Copy:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """The empty folder stays for the next call: on some disks, removing one takes as long as a call."""
+        """Empty the folder, but keep it for the next call.
+
+        On some disks, removing one takes as long as a call.
+        """
         if (
             self._given.get("disk")
             or not os.path.isdir(self.home)
@@ -85,7 +88,10 @@ class Copy:
         os.utime(self.path, ns=self._stamp())
 
     def _stamp(self) -> tuple[int, int]:
-        """The artifact's own second. The fraction tells variants apart, for tools that cache by time."""
+        """The copy's time: the artifact's whole seconds, and a fraction that differs for each variant.
+
+        The fraction keeps a tool that caches by time from taking one variant for another.
+        """
         origin, sampled = self._row.origin, sample_by_path(self._run).get(self._row.origin)
         usual = sampled.mtime if sampled else os.stat(origin).st_mtime if origin else _BUILT_IN_MTIME
         fraction = _digest(os.path.basename(self._row.source)) % 10**6 * 1000
@@ -117,7 +123,7 @@ class InPlace(Copy):
         self.path = self._row.origin
 
     def modified(self) -> bool:
-        return False  # the preflight has seen on copies that the metric does not
+        return False  # the preflight has shown, on copies, that the metric leaves its input alone
 
     def is_stale(self) -> bool:
         sampled = sample_by_path(self._run).get(self.path)
@@ -136,7 +142,7 @@ class InPlace(Copy):
 
 
 class FolderCopy(Copy):
-    """Its row's source is an encoded tree or, outside the sample, the folder itself."""
+    """The copy of a folder. The row's source is an encoded tree or, outside the sample, the folder itself."""
 
     def _write(self) -> None:
         from helpers.inputs.corpus.listing import copy_folder
@@ -159,7 +165,7 @@ class FolderCopy(Copy):
         from helpers.trees.copying import changes_in
 
         if os.path.isdir(self._row.source) or self._row.mode not in ("fresh", "alone"):
-            return []  # a second walk is paid for only on the rows that `read-only` asks about
+            return []  # only the rows of the probe `read-only` are worth a second walk
         return [name for name in changes_in(self.path, self._tree) if self._tree.file(name)]
 
     def modified(self) -> bool:

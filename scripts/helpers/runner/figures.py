@@ -23,7 +23,10 @@ _FIGURE = re.compile(
 def figures_of(
     done: Finished, output: str, limited: Collection[str], only_limited: bool
 ) -> dict[str, Printed]:
-    """A name that is printed several times counts only if it is `limited`, and then its last value does."""
+    """The figures of a run, by name.
+
+    A name that is printed several times is left out, unless a Limit names it. Then its last value counts.
+    """
     text, most = output[-_MOST_TEXT:], 0 if only_limited else _MOST_FIGURES
     in_text: dict[str, list[tuple[int, int]]] = {}
     for match in _FIGURE.finditer(text):

@@ -35,6 +35,8 @@ from helpers.trees.indexes import stage
 from helpers.trees.patches import LARGEST_HELD, decode
 from helpers.trees.products import looks_built
 
+_PRINTED_KEPT = 4000  # characters at the end of a measure's output
+
 
 def call_for_goal(run: Run, row: Row, timeout: float) -> Measured:
     tree = decode(read_bytes(row.source))
@@ -72,7 +74,7 @@ def _call(run: Run, row: Row, timeout: float, builds: Builds, build: Build) -> M
             result = tracers.answers_of(run, row, done, copy.path)
         else:
             result = _read(project._replace(goal=goal), row.target, done, given)
-            printed = done.stdout[-4000:] * (row.target == "measure")
+            printed = done.stdout[-_PRINTED_KEPT:] * (row.target == "measure")
             result = result._replace(printed=printed, answers=tracers.digest_of_trace(given.get("out")))
         if row.target == "measure" and copy.is_restored:
             builds.keep(copy.path, copy.tree, build, result)
@@ -105,7 +107,7 @@ def _command(project: Project, row: Row) -> str:
 
 
 def _is_unread(project: Project, copy: str, row: Row, name: str) -> bool:
-    """Of a user's edit, the content is wanted. Of a build, which may be huge, only the names are."""
+    """Whether only a written file's name is kept. A build may be huge, but a user's edit is read whole."""
     is_large = os.lstat(os.path.join(copy, name)).st_size > LARGEST_HELD
     return row.target != "edit" and (is_large or project.is_ignored(name) or looks_built(copy, name))
 

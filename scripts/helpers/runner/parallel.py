@@ -13,7 +13,7 @@ from helpers.runner.copies import slot_of
 
 
 def in_parallel(rows: Sequence[Row], jobs: int, work: Callable[[Iterator[Row]], None]) -> None:
-    """Each thread runs `work` on an iterator of rows. Asking for the next row releases the last."""
+    """Each thread runs `work` on an iterator of rows. Asking for the next row frees the last one's path."""
     queues: dict[str, deque[int]] = {}
     for position, row in enumerate(rows):
         queues.setdefault(slot_of(row), deque()).append(position)
@@ -43,7 +43,7 @@ def in_parallel(rows: Sequence[Row], jobs: int, work: Callable[[Iterator[Row]], 
         finally:
             done.set()
 
-    # Events, because a signal during Thread.join makes some Pythons forget to wait for that thread.
+    # This waits on events, because some Pythons stop waiting for a thread if a signal arrives during join().
     finished = [threading.Event() for _ in range(min(jobs, len(queues)))]
     threads = [threading.Thread(target=thread, args=(done,)) for done in finished]
     for one in threads:
@@ -51,6 +51,6 @@ def in_parallel(rows: Sequence[Row], jobs: int, work: Callable[[Iterator[Row]], 
     for done, one in zip(finished, threads):
         while not done.wait(0.2):  # a signal that lands on another thread is handled only once this one wakes
             pass
-        one.join()  # the planner may fork next
+        one.join()  # the planner may fork next, which is unsafe while threads are alive
     if failures:
         raise failures[0]

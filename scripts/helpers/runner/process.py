@@ -33,7 +33,7 @@ class Finished(NamedTuple):
     ended: str  # "exit", "timeout" or "flood"
     code: int  # negative for a signal
     stdout: str
-    stderr: str  # its end
+    stderr: str  # only its last _STDERR_KEPT bytes
     cpu: float
     wall: float
     strays: bool  # it left processes running, which have been killed
@@ -49,7 +49,7 @@ class Finished(NamedTuple):
         return how + self._first_error() + self.last_words()
 
     def _first_error(self) -> str:
-        """A build's output ends with a count of its errors or with make's complaint, and not the cause."""
+        """The first compile error, if any. A build's last lines only count its errors, or come from make."""
         found = _COMPILE_ERROR.search(self.stderr) or _NUMBERED_ERROR.search(self.stdout[:_STDERR_KEPT])
         if found and "\nTraceback (most recent" not in "\n" + self.stderr:
             error = clipped(" ".join(found.group().split()), 240)
@@ -60,7 +60,7 @@ class Finished(NamedTuple):
         return "" if self.last_words().startswith("; stderr: " + error) else "; first error: " + error
 
     def last_words(self) -> str:
-        """The last lines of stderr. Of a Python traceback, that is the exception without its frames."""
+        """The last lines of stderr. For a Python traceback, that is the exception without its frames."""
         lines = [line for line in self.stderr[-_LAST_WORDS:].splitlines() if line.strip()]
         if any(line.startswith('  File "') for line in lines):
             lines = [line for line in lines if not line.startswith((" ", "Traceback"))][-1:]
@@ -68,7 +68,7 @@ class Finished(NamedTuple):
 
 
 def own_memory() -> float:
-    """This process's peak in MB. On Linux a child's count starts from it, as it lasts through exec."""
+    """This process's peak memory in MB. On Linux a child inherits it, so no child can report less."""
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _MB_PER_RSS
 
 
@@ -184,6 +184,7 @@ def _reap(child: subprocess.Popen[bytes], options: int) -> tuple[float, float] |
 
 
 def _outlived(group: int, output: Output, grace: float) -> bool:
+    """Whether a process of the group is still running after `grace` seconds."""
     deadline = time.monotonic() + grace
     while True:
         alive = _has_members(group)

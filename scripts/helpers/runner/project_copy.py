@@ -24,7 +24,7 @@ _DROPPED = ("PWD", "OLDPWD", "_", "PYTHONPYCACHEPREFIX", *GIT_PLACES)
 
 
 class ProjectCopy(FolderCopy):
-    """Kept between calls, and only restored. `start` is where in it the command starts, if anywhere.
+    """A project's copy, which is kept between calls and only restored. `start` is the command's folder in it.
 
     `overlay` and `date` are as for write_tree.
     """
@@ -42,7 +42,8 @@ class ProjectCopy(FolderCopy):
     def _write(self) -> None:
         if os.path.isdir(self._kept):
             os.rename(self._kept, self.path)
-        # What the user's own edit leaves must name the original, like any other patch.
+        # The user's own edit gets a copy that is not redirected, so that its patch names the original's
+        # paths, like any other patch.
         is_edit = "program" in self._given
         self._tree = self._source if is_edit else self._redirection.moved_tree(self._source, self.path)
         if not (self._given.get("next") and os.path.isdir(self.path)):
@@ -69,7 +70,7 @@ class ProjectCopy(FolderCopy):
         super().__exit__()
 
     def adapted(self, command: str, env: Mapping[str, str]) -> tuple[str, Mapping[str, str]]:
-        """Paths in the command and in variables, and Python's imports, lead to the copy."""
+        """The command and environment, with their paths and Python's imports pointed at the copy."""
         site = os.path.join(self._run.real_folder, "copies", slot_of(self._row) + ".site")
         if not os.path.isdir(site):
             os.makedirs(site)
@@ -96,7 +97,7 @@ class ProjectCopy(FolderCopy):
 
     @property
     def tree(self) -> Tree:
-        """The row's, with the paths in it moved to the copy."""
+        """The row's tree, with the paths in it pointed at the copy."""
         return self._tree
 
     def left(self, unread: Callable[[str], bool]) -> Tree:
@@ -104,7 +105,7 @@ class ProjectCopy(FolderCopy):
         return self._source.patched(changes_in(self.path, self._tree, unread))
 
     def modified(self) -> bool:
-        """A project's tools do rewrite their own reports and lock files."""
+        """Whether the metric changed source code. Tools may rewrite their own reports and lock files."""
         suffix = next((artifact.suffix for artifact in sample_by_path(self._run).values()), "")
         return any(
             name.lower().endswith(suffix) and not is_foreign(name)

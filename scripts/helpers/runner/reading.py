@@ -14,7 +14,10 @@ from helpers.runner.surroundings import Printed, named, number_at
 
 
 class NotANumber(Exception):
-    """`fact` shows what was printed. `extract` would read it, and `advice` another way out."""
+    """`fact` says what was printed.
+
+    `extract` is a setting that would read it, and `advice` another remedy.
+    """
 
     def __init__(self, fact: str, extract: str = "", advice: str = "") -> None:
         self.fact, self.extract, self.advice = fact, extract, advice
@@ -143,7 +146,7 @@ def _from_json(text: str, path: str) -> list[Printed]:
 
 
 def _unit_beside(holder: Any, key: str) -> str:
-    """Google Benchmark's `time_unit` is for its times alone."""
+    """The unit that a JSON object states for a key. Google Benchmark's `time_unit` applies only to times."""
     names = (f"{key}_unit", "time_unit" if key.endswith("time") else "unit", "unit")
     stated = [holder.get(name) for name in names] if isinstance(holder, dict) else []
     return next((unit for unit in stated if type(unit) is str), "")

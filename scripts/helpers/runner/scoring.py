@@ -27,7 +27,7 @@ class Form(NamedTuple):
     """How a run printed its numbers. Later runs are read to match the first on unchanged code."""
 
     unit: str = ""
-    label: str | None = None  # None if any will do: 0 is the same on every scale
+    label: str | None = None  # None matches any label, as a score of 0 is the same on every scale
     benchmarks: Sequence[str] = ()
     figures: Mapping[str, Sequence[str]] = {}  # each one's unit and label
 
@@ -47,14 +47,15 @@ class Reading(NamedTuple):
 def expanded(command: str, seed: int = 0) -> str:
     """A goal's command as bash gets it: with {SKILL} and {seed} filled in, and failing if any line does."""
     command = SEED.sub(str(seed), command)
-    # The newline lets it end in `;`, which a metric's command, with a path after it, may not.
+    # values.command refuses a final `;`, as a path follows a metric's command. The newline lets a goal's
+    # command have one.
     return failing_on_any_line(values.command(command + "\n ").rstrip())
 
 
 def run_command(
     goal: Goal, command: str, timeout: float, env: Mapping[str, str] | None = None, seed: int = 0
 ) -> process.Finished:
-    """The score of record is that of seed 0."""
+    """Run one of the goal's commands. Seed 0 gives the score that is reported."""
     marked = {**(os.environ if env is None else env), EVALUATING: os.path.realpath(goal.path)}
     return process.call(process.shell(expanded(command, seed)), timeout, goal.folder, marked)
 
@@ -64,7 +65,7 @@ def succeeded(done: process.Finished) -> bool:
 
 
 def _printed(goal: Goal, done: process.Finished) -> str:
-    """Its stdout, after any METRIC lines of its stderr: the loop that defines those lines reads both."""
+    """The command's stdout, with any METRIC lines of its stderr before it. pi-autoresearch reads both."""
     if goal.extract or '"score"' in done.stdout or is_number(done.stdout.strip().rstrip("%")):
         return done.stdout
     return _marked(done.stderr) + done.stdout
@@ -120,7 +121,7 @@ def _read(
 
 
 def _matched(found: Printed, unit: str, label: str | None, wanted: str) -> float:
-    """The number in the `wanted` unit, if it can be set beside one that had this unit and label."""
+    """The number in the `wanted` unit. It must be comparable with one that had this unit and label."""
     value = units.converted(float(found.number), found.unit, wanted)
     if abs(value) == float("inf"):
         raise NotANumber(f"printed {found.number} {found.unit}, which is too large")
@@ -136,7 +137,10 @@ def _matched(found: Printed, unit: str, label: str | None, wanted: str) -> float
 
 
 def _with_figures(goal: Goal, reading: Reading, done: process.Finished, like: Form) -> Reading:
-    """A figure that cannot be set beside the base's is left out. So are a benchmark tool's own statistics."""
+    """Add the run's other figures, except those that cannot be compared with the base's.
+
+    A benchmark tool's own statistics are left out too, unless a Limit names them.
+    """
     if reading.score is None:
         return reading
     limited = [limit.name for limit in goal.limits]
@@ -157,7 +161,7 @@ def _plain(goal: Goal, output: str) -> str:
     """The score's text, where it stands alone, in a line `METRIC name=value`, or after the metric's name."""
     if is_number(re.sub("%$", "", output.strip())):
         return output.strip().rstrip("%")
-    # Of two METRIC lines with one name, the loop that defines them takes the last.
+    # If two METRIC lines have one name, pi-autoresearch takes the last.
     marked = dict(_METRIC_LINE.findall(output))
     named = [value for name, value in marked.items() if name.lower() == goal.metric_name.lower()]
     if not named and len(marked) == 1 and not re.match(ONE_NAME, goal.metric):
@@ -168,7 +172,7 @@ def _plain(goal: Goal, output: str) -> str:
 
 
 def measure(goal: Goal, timeout: float) -> Reading:
-    """The median of the goal's Noise runs. One broken run is an error: the others cannot speak for it."""
+    """The median of the goal's Noise runs. If any run breaks, there is no score."""
     require_command(goal)
     name, read = ("Measure", read_measure) if goal.measure else ("Evaluator", read_evaluator)
     command = goal.measure or goal.evaluator
@@ -196,11 +200,11 @@ def measure(goal: Goal, timeout: float) -> Reading:
 
 
 def has_loose_unit(goal: Goal, form: Form) -> bool:
-    """Whether the command chooses the score's unit, as no tool, pattern or unit of the goal's fixes it."""
+    """Whether the score's unit could change unnoticed, because nothing in the goal fixes it."""
     in_pattern = re.search(rf"(?:(?<![\\\w|(])|(?<=\\s)){form.unit}(?![\w|)])", goal.extract)
     return bool(form.unit) and not (form.benchmarks or in_pattern or units.are_alike(form.unit, goal.unit))
 
 
 def is_refusal(goal: Goal, reading: Reading) -> bool:
-    """An evaluator that fails a score which meets the target knows something else, as a guard does."""
+    """Whether the evaluator failed a score that meets the target, which counts as a failed guard."""
     return reading.said is False and reading.score is not None and goal.target.is_met(reading.score)

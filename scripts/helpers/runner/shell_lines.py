@@ -1,6 +1,7 @@
 """Make a command of several lines fail when any line does.
 
-`set -e` overlooks a failing `a && b` or `! a`. After each, a function hands its status back, which it heeds.
+`set -e` overlooks a failing `a && b` or `! a`. So each is followed by a call to a function that returns the
+same status, and `set -e` does stop when that call fails.
 """
 
 from __future__ import annotations

@@ -51,7 +51,7 @@ def same_label(one: str, other: str) -> bool:
 
 
 def number_at(text: str, start: int, end: int, matched_to: int = 0) -> Printed:
-    """The number that stands there. A pattern that found it went on to `matched_to`."""
+    """The number at text[start:end], with its unit. The pattern that found it matched up to `matched_to`."""
     number, line_start = text[start:end], text.rfind("\n", 0, start) + 1
     before = text[max(line_start, start - _REACH) : start]
     after = text[end : end + _REACH].partition("\n")[0]
@@ -77,7 +77,7 @@ def number_at(text: str, start: int, end: int, matched_to: int = 0) -> Printed:
 
 
 def _duration(text: str, number: str, is_seconds: bool) -> Printed:
-    """Such as 1m30.5s, whichever part of it was found."""
+    """A duration such as 1m30.5s, in seconds, whichever of its parts `number` is."""
     parts = re.findall(_PART, text)
     seconds = [units.converted(float(size), "min" if unit == "m" else unit, "s") for size, unit in parts]
     if is_seconds and not any(seconds[:-1]):
@@ -95,7 +95,7 @@ def _word_after(after: str) -> str:
 
 
 def _word_before(before: str) -> str:
-    """As in `time (ms): 12` and `time_ms=12`. Any other word there may be a test's name."""
+    """A unit before the number, as in `time (ms): 12` or `time_ms=12`. Other words may be a test's name."""
     brackets = [one for one in _BRACKETED.finditer(before) if not before[one.end() :].strip(" \t:=")]
     found = brackets[0] if brackets else _SUFFIXED.search(before)
     word = found[1] if found else ""
@@ -103,7 +103,7 @@ def _word_before(before: str) -> str:
 
 
 def _in_header(above: list[str], before: str, after: str) -> str:
-    """The header is the nearest line above with words and no figure, with no empty line between."""
+    """The unit in the number's column header: the nearest line above that has words and no figure."""
     for line in reversed(above):
         if not line.strip():
             break
@@ -122,7 +122,7 @@ def _declared_in(line: str) -> list[str]:
 
 
 def _in_column(header: str, before: str, after: str) -> str | None:
-    """None if the header says nothing of this column."""
+    """The unit that the header gives to the number's column, or None if it says nothing of that column."""
     heads, cells = (_CELL_GAP.split(line.strip()) for line in (header, f"{before}\0{after}"))
     own = heads[["\0" in cell for cell in cells].index(True)] if len(heads) == len(cells) else ""
     if stated := _BRACKETED.search(own):
@@ -131,7 +131,8 @@ def _in_column(header: str, before: str, after: str) -> str | None:
         return last.rstrip(":.")
     if _COUNTS.fullmatch(own):
         return ""
-    # With a cell of its own, only a unit that the first cell gives to the whole table is the number's.
+    # Where the column has a heading of its own, another cell's unit counts only if it is the first cell's,
+    # which may speak for the whole table.
     words = [found[1] for found in _BRACKETED.finditer(heads[0] if own else header)]
     if own and len(heads) > 1 and not re.search(r"\w in \w", heads[0]):
         return None

@@ -16,7 +16,7 @@ from helpers.runner import process
 from helpers.runner.copies import circumstances_of
 from helpers.trees.walking import remove
 
-# What a caller gets. The text of an error, and the lines that a case reached, are no part of it.
+# The parts of an answer that are compared. An error's text and the lines that were reached are not.
 _ANSWER = ("result", "raised", "after", "heard", "owner", "missing")
 
 
@@ -56,7 +56,10 @@ def _answers_path(run: Run, row: Row) -> str:
 
 
 def answers_of(run: Run, row: Row, done: process.Finished, copy: str) -> Measured:
-    """A replay that a case brought down still has the answers before that one. Its score is its cost."""
+    """The result of a Compare or a replay. A replay's score is what its calls cost.
+
+    If a case crashed the replay, the answers before that case still count.
+    """
     path, given = _answers_path(run, row), circumstances_of(row)
     if row.target == "compare":
         text = done.stdout.replace(copy + "/", "")

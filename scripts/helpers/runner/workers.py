@@ -46,7 +46,7 @@ class Worker:
         return line.decode("utf-8", "replace")
 
     def retire(self, timeout: float) -> None:
-        """Close its input, and make sure that no line is left over: that would have shifted the answers."""
+        """End the worker, and check that no line is left over, which would have shifted its answers."""
         assert self._child.stdin
         self._child.stdin.close()
         deadline = time.monotonic() + timeout

@@ -90,7 +90,7 @@ def interval(correlation: Correlation) -> Estimate:
     value, freedom = correlation.value, len(correlation.influence) - 3 - correlation.given
     if freedom < 1:
         return Estimate(value, -1.0, 1.0, widened=True)
-    # Even if only this share of all rows agreed, 2.5% of samples would show no others.
+    # Even if only this share of the population agreed, 2.5% of samples would show no row that disagrees.
     most = 0.025 ** (1 / max(1, correlation.untied - 1 - correlation.given))
     if abs(value) == 1:
         return Estimate(value, min(value, value * most), max(value, value * most), widened=True)

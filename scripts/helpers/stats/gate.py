@@ -1,7 +1,8 @@
 """The rank gate, which says whether a gain is real whatever the noise's shape, and an interval for a gain.
 
-Both sides run in turn. Of all pairs of one run of each, those are lost in which the challenger is not the
-better by more than a margin. At each look, few losses keep it, many revert it, and else both run again.
+Both sides run in turn, and each run of the challenger is paired with each run of the other side. The
+challenger loses a pair unless it is better by more than a margin. At each look, few losses keep it, many
+revert it, and a count in between calls for more runs.
 """
 
 from __future__ import annotations
@@ -32,7 +33,10 @@ FEWEST_FOR_AN_INTERVAL = 4
 
 
 def last_look(losses_at: Callable[[Look], int | None], fewest: int = 0) -> Look:
-    """The look that decides. `losses_at` has the runs made, and gives None if they cannot be compared."""
+    """The look at which the gate decides.
+
+    `losses_at` makes a look's runs and counts the losses, or gives None if the runs cannot be compared.
+    """
     for look in (look for look in LOOKS if look.runs >= fewest):
         losses = losses_at(look)
         if losses is None or not look.most_to_keep < losses <= look.most_to_go_on:
@@ -41,7 +45,7 @@ def last_look(losses_at: Callable[[Look], int | None], fewest: int = 0) -> Look:
 
 
 def keeps(ours: Sequence[float], theirs: Sequence[float]) -> tuple[bool, int]:
-    """What the gate makes of simulated costs, and after how many runs of each side."""
+    """Whether the gate keeps these simulated costs, and after how many runs of each side."""
 
     def losses_at(look: Look) -> int:
         return sum(a >= b for a in ours[: look.runs] for b in theirs[: look.runs])
@@ -51,7 +55,7 @@ def keeps(ours: Sequence[float], theirs: Sequence[float]) -> tuple[bool, int]:
 
 
 def _orders(ours: int, theirs: int) -> list[int]:
-    """Of all orders of so many runs, how many lose each number of pairs (Mann and Whitney's count)."""
+    """For each number of lost pairs, how many orders of the runs give it (Mann and Whitney's count)."""
     ways = [1] + [0] * (ours * theirs)
     for turn in range(1, ours + 1):
         for lost in range(len(ways) - 1, theirs + turn - 1, -1):

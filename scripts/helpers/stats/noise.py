@@ -8,7 +8,9 @@ from typing import Sequence
 
 from helpers.stats import gate
 
-_DRAWS, _OFTEN, _HALVINGS = 200, 0.9, 12
+_DRAWS = 200  # simulated judgements
+_OFTEN = 0.9  # the share of them that must keep the gain
+_HALVINGS = 12  # of the range in which that gain lies
 
 
 def are_equal(a: float, b: float) -> bool:

@@ -22,11 +22,12 @@ from helpers.trees.walking import CACHES, is_within, remove, walk
 Overlay = Mapping[str, str]
 _NONE: Overlay = {}
 _SMALLEST_CLONED = 65_536  # a smaller file is copied as quickly
-_FICLONE = 0x40049409
+_FICLONE = 0x40049409  # Linux's ioctl for a clone
 _UNREAD = File(b"\0written by a command\n")
 
 
 def _sources(tree: Tree, overlay: Overlay) -> dict[str, os.stat_result]:
+    """The status of each entry that a copy gets from the tree's root or from the overlay."""
     if not overlay:
         return listing(tree.root)
     found = {name: status for name, status in listing(tree.root).items() if name not in overlay}
@@ -46,7 +47,7 @@ def write_tree(
     date: int = 0,
     deadline: float = float("inf"),
 ) -> None:
-    """Only what differs is written, so a large project is copied once, and restored for each call.
+    """Make `place` hold the tree. Only what differs is written, so a large project is copied just once.
 
     A file keeps its mode and its time. A patched file gets the `date`, or is dated now, as if someone
     had just saved it, unless it is among the `undated`. `backwards` creates the files in reverse order.
@@ -60,7 +61,7 @@ def write_tree(
         return os.path.join(overlay.get(name, tree.root), name)
 
     def stays(name: str, entry: os.DirEntry[str]) -> bool:
-        if name in patch or not _is_as(entry, wanted.get(name), source(name)):
+        if name in patch or not _matches_source(entry, wanted.get(name), source(name)):
             remove(entry.path)
             return False
         return True
@@ -83,7 +84,8 @@ def _is_replaced(name: str, tree: Tree) -> bool:
     return any(tree.patch.get(name[:at]) for at, letter in enumerate(name) if letter == "/")
 
 
-def _is_as(entry: os.DirEntry[str], source: os.stat_result | None, source_path: str) -> bool:
+def _matches_source(entry: os.DirEntry[str], source: os.stat_result | None, source_path: str) -> bool:
+    """Whether an entry of a copy still matches its source. A file is compared by mode, size and time."""
     own = entry.stat(follow_symlinks=False)
     if source is None or stat.S_IFMT(own.st_mode) != stat.S_IFMT(source.st_mode):
         return False
@@ -105,7 +107,7 @@ def copy_entry(source: str, path: str, status: os.stat_result) -> None:
 
 
 def _copy_file(source: str, path: str, size: int) -> None:
-    """A clone shares its blocks with the source until either is written. Not every file system has them."""
+    """Copy a file, as a clone that shares its source's blocks if the file system can do that."""
     if size >= _SMALLEST_CLONED and sys.platform == "darwin":
         import ctypes
 
@@ -169,7 +171,11 @@ def written_in(
                 os.path.join(overlay.get(name, tree.root), name),
             )
             is_patched = name in tree.patch and name not in overlay
-            if status.st_mtime_ns != date if is_patched else not _is_as(entry, source.get(name), origin):
+            if (
+                status.st_mtime_ns != date
+                if is_patched
+                else not _matches_source(entry, source.get(name), origin)
+            ):
                 written[name] = status
     return {**written, **dict.fromkeys(sorted(missing))}
 
@@ -179,7 +185,7 @@ def _is_still(path: str, file: File | None) -> bool:
 
 
 def changes_in(place: str, tree: Tree, unread: Callable[[str], bool] = lambda name: False) -> Patch:
-    """What a command did to a copy of `tree`. Of an `unread` file, it says only that it was written."""
+    """What a command did to a copy of `tree`. An `unread` file gets a placeholder for its content."""
     patch: Patch = {}
     for name, status in written_in(place, tree).items():
         path = os.path.join(place, name)

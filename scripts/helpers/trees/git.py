@@ -37,13 +37,13 @@ class Commit(NamedTuple):
     changes: list[FileChange]  # against the first parent
 
 
-def _said(done: subprocess.CompletedProcess[bytes]) -> str:
+def complaint(done: subprocess.CompletedProcess[bytes]) -> str:
     return clipped(" ".join(os.fsdecode(done.stderr).split()), 400)
 
 
 class Repository:
     def __init__(self, folder: str, git_dir: str = "", writes: bool = False) -> None:
-        """With a `git_dir`, the folder is its work tree, whatever it says. Only a copy may be written."""
+        """With a `git_dir`, the folder is taken as its work tree. Set `writes` only for a scratch copy."""
         if not os.path.isdir(folder):
             raise HarnessError(f"no such folder: {folder}; name a clone on this machine")
         self.folder = folder
@@ -88,7 +88,7 @@ class Repository:
     def _checked(self, done: subprocess.CompletedProcess[bytes], codes: Container[int] = (0,)) -> bytes:
         if done.returncode not in codes:
             raise HarnessError(
-                f"git cannot read {self.folder}: {_said(done)}; name a full clone, bare or not"
+                f"git cannot read {self.folder}: {complaint(done)}; name a full clone, bare or not"
             )
         return done.stdout
 
@@ -101,15 +101,17 @@ class Repository:
     def names(
         self, verb: str, *arguments: str, fed: Sequence[str] = (), codes: Container[int] = (0,)
     ) -> list[str]:
-        """The fields that a command prints under -z. `fed` are the names that it reads."""
-        return os.fsdecode(self._checked(self._run([verb, "-z", *arguments], fed, "\0"), codes)).split("\0")[
-            :-1
-        ]
+        """The fields that a git command prints under -z. `fed` are the names that it gets on stdin."""
+        output = self._checked(self._run([verb, "-z", *arguments], fed, "\0"), codes)
+        return os.fsdecode(output).split("\0")[:-1]
 
     def trouble(self, verb: str, *arguments: str, fed: Sequence[str] = ()) -> str:
-        """What went wrong, if anything. Git goes on, and exits 0, after some filters have failed."""
+        """Run a git command, and return what went wrong, or "".
+
+        Its stderr is read too, because git exits 0 after some filters have failed.
+        """
         done = self._run([verb, *["-z"] * bool(fed), *arguments], fed, "\0")
-        return _said(done) or "it failed" if done.returncode or b"error: " in done.stderr else ""
+        return complaint(done) or "it failed" if done.returncode or b"error: " in done.stderr else ""
 
     def merge_base(self, one: str, other: str) -> str:
         """Empty if the two have no commit in common."""
@@ -125,7 +127,7 @@ class Repository:
         return self._run(["merge-base", "--is-ancestor", older, newer]).returncode == 0
 
     def main_line(self, tip: str) -> list[tuple[int, str]]:
-        """The commit time and id of each first parent, newest first: the states that the branch was in."""
+        """The time and id of each commit that the branch has been at (its first parents), newest first."""
         lines = self.text("rev-list", "--first-parent", "--timestamp", tip, "--").split("\n")
         return [(int(time), commit) for time, commit in map(str.split, lines)]
 
@@ -173,7 +175,11 @@ class Repository:
         return list(commits.values())
 
     def _diffs(self, pairs: list[str]) -> bytes:
-        """Git reads files to find renames. In a commit whose files the clone lacks, take exact renames."""
+        """The diff of each commit.
+
+        Git needs files' content to find renames, so a commit whose files the clone lacks gets only exact
+        renames.
+        """
         command = ["diff-tree", "--stdin", "-r", "-z", "--root", "-l5000"]
         done = self._run([*command, "-M"], pairs)
         if not done.returncode:

@@ -20,7 +20,7 @@ def lies_in(name: str, places: Container[str]) -> bool:
 
 
 def stand_in(folder: str, scratch: str) -> Repository:
-    """An empty repository whose work tree is a folder that has none."""
+    """An empty repository for a folder that has none, so that git can be asked about its ignore rules."""
     empty = os.path.join(scratch, "empty.git")
     for inner in ("objects", "refs"):
         os.makedirs(os.path.join(empty, inner), exist_ok=True)
@@ -30,7 +30,7 @@ def stand_in(folder: str, scratch: str) -> Repository:
 
 
 def ignored_in(root: str, scratch: str) -> set[str]:
-    """The files, and the whole folders, in submodules too. Without git, there are none."""
+    """The files and whole folders that git ignores, in submodules too. Without git, there are none."""
     if not shutil.which("git"):
         return set()
     try:
@@ -51,7 +51,7 @@ def ignored_in(root: str, scratch: str) -> set[str]:
 
 
 def rules_for(repository: Repository, names: Iterable[str]) -> dict[str, str]:
-    """Of names that need not exist, those that are ignored, each with the file that holds its rule."""
+    """Map each ignored name to the file that holds its rule. The names need not exist."""
     asked = ["./" + name for name in names]
     fields = repository.names("check-ignore", "--no-index", "--verbose", "--stdin", fed=asked, codes=(0, 1))
     matches = zip(fields[::4], fields[2::4], fields[3::4])

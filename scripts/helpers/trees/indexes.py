@@ -15,7 +15,7 @@ def home_of(name: str, homes: Iterable[str]) -> str:
 
 
 def stand_at(checkout: Checkout, revision: Revision, absent: Collection[str]) -> None:
-    """For a snapshot whose files are now the revision's, but for the `absent` ones."""
+    """Set the snapshot's index and HEAD to the revision, leaving out the `absent` files."""
     for home, commit in revision.commits.items():
         if checkout.is_checked_out(home):
             repository = checkout.repositories[home]
@@ -47,7 +47,8 @@ def stage(copy: str, names: Collection[str], commits: Mapping[str, Mapping[str, 
         folder = os.path.join(copy, home)
         if own and os.path.exists(os.path.join(folder, ".git")):
             repository = Repository(folder, os.path.join(folder, ".git"), writes=True)
-            # A damaged file may be more than a filter can read. That is for the commands to find.
+            # A git filter may fail on a damaged file. That is ignored here, as the goal's commands should
+            # find the damage.
             repository.trouble("update-index", "--add", "--remove", "--replace", "--stdin", fed=own)
             commit = commits[home] and commits[home].get(repository.text("write-tree", "--missing-ok"))
             if commit:

@@ -20,20 +20,21 @@ VARIABLES = (
     *("CYTHON_CACHE_DIR", "MYPY_CACHE_DIR", "RUFF_CACHE_DIR", "PYLINTHOME", "TOX_WORK_DIR", "COVERAGE_FILE"),
     *("GOCOVERDIR", "GCOV_PREFIX", "NODE_V8_COVERAGE", "NODE_COMPILE_CACHE", "BABEL_CACHE_PATH"),
 )
-# Tools that are searched for their configuration above the project and in a home folder: the variable
-# that overrides the setting, the files, the variable that moves the home one, and the setting.
+# Tools that may read their output folder from a file above the project or in the home folder. Each row has
+# the variable that overrides the setting, the files' names, the variable that moves the tool's home, and the
+# setting.
 _CONFIGURED = (("CARGO_TARGET_DIR", (".cargo/config.toml", ".cargo/config"), "CARGO_HOME", "target-dir"),)
 _NAMES = "|".join((*VARIABLES, *(setting for *_, setting in _CONFIGURED))).encode()
 _ASSIGNED = re.compile(rb"\b(?:%s)(?: *[:?]?= *| +)[\"']?((?:~|\$HOME|\$\{HOME\})?/[\w./+@-]+)" % _NAMES)
 
 
 def assigned_in(text: bytes) -> list[str]:
-    """The places that a command or a script sets itself, as they are written."""
+    """The output folders that a command or a script assigns, as they are written there."""
     return [os.fsdecode(path).rstrip("/") for path in _ASSIGNED.findall(text)]
 
 
 def variables_for(root: str, env: Mapping[str, str]) -> dict[str, str]:
-    """Those that are set, and those that stand for a setting in a file outside the project."""
+    """The output variables that are set, and those that would override a setting outside the project."""
     found = {name: env[name] for name in VARIABLES if os.path.isabs(env.get(name, ""))}
     for variable, names, home, setting in _CONFIGURED:
         if not any(variable.split("_")[0] == name.split("_")[0] for name in found):
@@ -58,7 +59,10 @@ def _set_in(files: Iterable[str], setting: str) -> Iterator[str]:
 
 
 def stand_ins(places: Iterable[str], snapshot: str, kept: Iterable[str]) -> dict[str, str]:
-    """Each place's name in a copy. One that holds a `kept` folder is more than a folder for output."""
+    """Map each output folder to its name in a copy.
+
+    One that overlaps a `kept` folder holds more than output, so it is left alone, as are /tmp and home.
+    """
     home = IN_GIT if os.path.isdir(os.path.join(snapshot, ".git")) else ".build-output"
     kept, names = list(kept), {}
     for place in places:

@@ -65,7 +65,10 @@ class OwnedFiles:
         return [name for name in present if _digest(read_bytes(self._path(name))) != self.digests[name]]
 
     def replace(self, files: Mapping[str, File], spare: Iterable[str] = ()) -> None:
-        """Make these the owner's files. Its other ones are removed, except that `spare` go to the user."""
+        """Write these files, and remove the owner's other ones.
+
+        The `spare` ones stay, and become the user's.
+        """
         for name in spare:
             self.digests.pop(name, None)
         obstacle = self.obstacle(files)
@@ -90,7 +93,7 @@ class OwnedFiles:
         return path.startswith(self.folder + "/") and os.path.realpath(path) == path
 
     def _remove(self, name: str) -> None:
-        """Remove a file, and the folders that this leaves empty, up to and with the owner's."""
+        """Remove a file, and each folder that this leaves empty, including the owner's own."""
         path = self._path(name)
         if os.path.isfile(path):
             os.unlink(path)

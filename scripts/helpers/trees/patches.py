@@ -13,16 +13,17 @@ from helpers.base.textfiles import read_bytes
 from helpers.trees.walking import walk
 
 LARGEST_HELD = 8_000_000  # a larger file is never read whole
+ANY_SIZE = 1 << 62  # for read_file, where the content itself is needed
 
 
 class File(NamedTuple):
     data: bytes = b""
     executable: bool = False
     link: bool = False  # then `data` is where it leads
-    source: str = ""  # where a large file lies. Then `data` only tells it from other files
+    source: str = ""  # the path of a large file, whose `data` is then only a digest
 
     def held(self) -> File:
-        """With its content, however large."""
+        """The same file, with its content read into `data` however large it is."""
         return File(read_bytes(self.source), self.executable) if self.source else self
 
     def __eq__(self, other: object) -> bool:
@@ -54,6 +55,7 @@ def read_file(path: str, largest: int = LARGEST_HELD) -> File | None:
 
 @lru_cache(maxsize=None)
 def _label(path: str, size: int, _changed: int) -> bytes:
+    """What stands for a large file's content. `_changed` only keeps the cache from going stale."""
     return f"\0a file of {size:,} bytes, with the SHA-1 {digest_of(path, hashlib.sha1())}\n".encode()
 
 
@@ -75,7 +77,7 @@ class Tree(NamedTuple):
     patch: Mapping[str, File | None] = {}
 
     def sizes(self) -> dict[str, int]:
-        """Of its files and links, by name."""
+        """The size of each file and link, by name."""
         kept = listing(self.root).items()
         found = {n: s.st_size for n, s in kept if not stat.S_ISDIR(s.st_mode) and n not in self.patch}
         patched = {
@@ -89,20 +91,20 @@ class Tree(NamedTuple):
         return read_file(os.path.join(self.root, name))
 
     def read(self, name: str) -> bytes:
-        """Empty for a file that it lacks."""
+        """A file's content, which is empty if the tree lacks it."""
         return (self.file(name) or File()).held().data
 
     def patched(self, patch: Mapping[str, File | None]) -> Tree:
         return Tree(self.root, {**self.patch, **patch})
 
     def edited(self, contents: Mapping[str, bytes]) -> Tree:
-        """With new content for these names. A file keeps its mode."""
+        """The tree with new content for these names. A file keeps its mode."""
         return self.patched(
             {name: File(data, (self.file(name) or File()).executable) for name, data in contents.items()}
         )
 
     def patch_from(self, before: Tree) -> Patch:
-        """The patch that makes this tree of that one."""
+        """The patch that turns `before` into this tree."""
         same_root = self.root == before.root
         names = {*self.patch, *before.patch} if same_root else {*self.sizes(), *before.sizes()}
         return {name: self.file(name) for name in sorted(names) if self.file(name) != before.file(name)}

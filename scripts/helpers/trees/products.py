@@ -20,7 +20,7 @@ _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
 def looks_built(root: str, name: str) -> bool:
-    """For a file that git does not track. This only chooses what to try, and what to keep."""
+    """Guess whether an untracked file is a build product. No verdict rests on the guess alone."""
     folders = name.split("/")[:-1]
     if set(CACHES).intersection(folders):
         return False
@@ -30,12 +30,12 @@ def looks_built(root: str, name: str) -> bool:
 
 
 def stem_of(name: str) -> str:
-    """What a source and the files that are built from it have in common, as a rule."""
+    """The name without folder or suffixes, which a source usually shares with what is built from it."""
     return os.path.basename(name).partition(".")[0]
 
 
 def first_bytes(path: str) -> bytes:
-    """Of a file that can be run, and else nothing."""
+    """The first four bytes of an executable file, or nothing for any other."""
     if not (os.access(path, os.R_OK | os.X_OK) and os.path.isfile(path)):
         return b""
     with open(path, "rb") as file:

@@ -26,18 +26,23 @@ _DIGESTS = ("md5", "sha1", "sha256", "sha512")
 
 
 class Redirection(NamedTuple):
+    """The paths that lead to the original project, and where each must lead in a copy."""
+
     original: str  # the project's real path
     spellings: dict[str, str]  # each way in which a place in it is written, and that place's relative name
     mentions: list[str]  # the files that hold a spelling
     checksums: list[str]  # the files that hold a checksum of one of those
-    covers_files: bool = False  # or only commands and variables
+    covers_files: bool = False  # False if only commands and variables are redirected
     installed: Sequence[str] = ()  # folders of packages that the copy lacks
     whole: str = ""  # the one other copy that has them, and to which a path into them leads
     outputs: Mapping[str, str] = {}  # each outer place that tools write to, and its name in the copy
-    variables: Mapping[str, str] = {}  # those that must name such a place
+    variables: Mapping[str, str] = {}  # the variables that are set to such a place
 
     def moved(self, data: bytes, place: str, is_code: bool = True) -> bytes:
-        """In code, nobody knows how the path is quoted, so `place` must need no quotes."""
+        """The data, with each path into the project pointed at the copy in `place`.
+
+        Code may quote a path in any way, so there `place` must need no quotes.
+        """
 
         def there(match: re.Match[bytes]) -> bytes:
             name = self.spellings[os.fsdecode(match[0])]
@@ -57,7 +62,7 @@ class Redirection(NamedTuple):
         return _may_mention(self.spellings, data) and _mention(self.spellings).search(data) is not None
 
     def moved_text(self, text: str, place: str, root: str, is_code: bool = True) -> str:
-        """A command or a variable, with the checksums too of the files that are changed for `place`."""
+        """Redirect a command or a variable, and update any checksum in it of a file that is redirected."""
         return os.fsdecode(self._with_checksums(self.moved(os.fsencode(text), place, is_code), place, root))
 
     def moved_tree(self, tree: Tree, place: str) -> Tree:
@@ -79,14 +84,14 @@ class Redirection(NamedTuple):
         return data
 
     def shown(self) -> list[str]:
-        """The project's own files among those that are changed."""
+        """The redirected files that are the project's own, which a report names."""
         return [name for name in self.mentions if not is_foreign(os.path.dirname(name))]
 
 
 def redirection_in(
     original: str, snapshot: str, texts: Iterable[bytes], aliases: Iterable[str], shared: Sequence[str]
 ) -> Redirection:
-    """Of commands and variables alone. `aliases` are paths that may lead to the project through links."""
+    """Find the paths in commands and variables. `aliases` may lead to the project through links."""
     paths: dict[bytes, None] = {}
     variables = outputs.variables_for(original, os.environ)
     places = [place.rstrip("/") for place in variables.values()]
@@ -107,7 +112,7 @@ def redirection_in(
 def redirection_of(
     original: str, snapshot: str, texts: Iterable[str], aliases: Iterable[str], shared: Sequence[str]
 ) -> Redirection:
-    """Of the project's files too."""
+    """Find the paths in the project's files, as well as in its commands and variables."""
     own = (data for _, data in _texts(snapshot, lambda name: not _is_others(snapshot, name)))
     found = redirection_in(original, snapshot, chain(map(os.fsencode, texts), own), aliases, shared)
     found.mentions.extend(name for name, data in _texts(snapshot) if found.is_named_in(data))

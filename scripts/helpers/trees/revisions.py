@@ -42,7 +42,7 @@ class Checkout:
         self.repositories = {"": Repository(snapshot, os.path.join(snapshot, ".git"), writes=True)}
 
     def revision(self, commit: str | None, home: str = "") -> Revision:
-        """With no commit, what is staged: in each submodule that is checked out, its own index."""
+        """The files of a commit. With no commit, those that are staged, in each checked-out submodule too."""
         repository = self.repositories[home]
         tree = commit or repository.text("write-tree", "--missing-ok")
         found = Revision({}, {home: tree})
@@ -67,7 +67,10 @@ class Checkout:
         return os.path.exists(os.path.join(self.snapshot, home, ".git"))
 
     def _submodule(self, home: str, path: str, tree: str) -> Repository | None:
-        """One that was removed, or is not checked out, still has its repository under its name."""
+        """A submodule's repository.
+
+        If it was removed or is not checked out, git still keeps it in `modules/`.
+        """
         inner, outer = f"{home}{path}/", self.repositories[home]
         if inner not in self.repositories and self.is_checked_out(inner):
             folder = os.path.join(self.snapshot, inner)
@@ -108,7 +111,7 @@ class Checkout:
         return folder
 
     def filtered(self, files: Mapping[str, Stored]) -> Iterator[str]:
-        """Those that a filter is set for."""
+        """The files that a git filter, such as LFS, applies to."""
         for repository, home, names in self._indexes(files):
             fields = repository.names("check-attr", "--cached", "--stdin", "filter", fed=names)
             yield from (home + n for n, value in zip(fields[::3], fields[2::3]) if value[:2] != "un")
@@ -144,7 +147,7 @@ def refuse_unfinished(repository: Repository) -> None:
 
 
 def made_at(repository: Repository, commit: str) -> float:
-    """When a commit was made. Git records whole seconds; the file that holds a new one tells the rest."""
+    """When a commit was made. Git records whole seconds, so the fraction comes from its object file."""
     recorded = int(repository.text("rev-list", "--timestamp", "-1", commit, "--").split()[0])
     held = repository.text("rev-parse", "--git-path", f"objects/{commit[:2]}/{commit[2:]}")
     path = os.path.join(repository.folder, held)

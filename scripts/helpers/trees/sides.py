@@ -17,7 +17,8 @@ from helpers.trees.products import is_installed
 from helpers.trees.revisions import EXECUTABLE, LINK, SUBMODULE, Checkout, Revision, Stored, differing
 from helpers.trees.walking import CACHES, is_own, walk
 
-_HELD_IN_ALL = 64_000_000  # of a working tree's new files, so that many of middling size are not read either
+# The bytes of new files that are held in memory in all. Past that, a file stands as its path and digest.
+_HELD_IN_ALL = 64_000_000
 _ALWAYS_HELD = 100_000
 
 
@@ -62,11 +63,12 @@ class GitSides:
         return SidePatches(back, forward, ignored, unsure, self._is_old)
 
     def _is_old(self, name: str) -> bool:
-        """Unlike the time of modification, that of the last change cannot be set back."""
+        """Whether a file is older than the base. This uses ctime, which unlike mtime cannot be set back."""
         path = os.path.join(self._root, name)
         return os.path.exists(path) and max(os.lstat(path).st_ctime, os.stat(path).st_ctime) < self._since
 
     def _ignored(self, names: list[str], tracked: Revision) -> tuple[set[str], set[str]]:
+        """The names that the base's rules ignore, and those of them whose rule may be newer than the base."""
         base, checkout, root = self._base, self._checkout, self._root
         rules = checkout.written({n: s for n, s in base.files.items() if os.path.basename(n) == ".gitignore"})
         homes: dict[str, list[str]] = {home: [] for home in (*base.commits, *tracked.commits)}
@@ -97,7 +99,7 @@ class GitSides:
         return not self._is_old(path if there.startswith("../") else there)
 
     def _not_as_stored(self) -> dict[str, Stored]:
-        """Every file is read, as the index can be told to overlook a change."""
+        """The base's files that differ in the working tree. All are read, as the index can hide an edit."""
         top = self._checkout.repositories[""]
         modes = "false" not in top.text("config", "--type=bool", "--default=true", "core.fileMode")
         return {
@@ -107,14 +109,17 @@ class GitSides:
         }
 
     def _never_filtered(self, stale: Collection[str]) -> Patch:
-        """Files that stand as they are stored, as an LFS pointer may, get their content if it is at hand."""
+        """Give each file that was never run through its filter, such as an LFS pointer, its real content."""
         files = {n: s for n, s in self._base.files.items() if n not in stale and s.mode.startswith("100")}
         raw = {name: files[name] for name in self._checkout.filtered(files)}
         folder = self._checkout.written(raw, required=False)
         return {name: file for name in raw for file in [read_file(os.path.join(folder, name))] if file}
 
     def _working(self, names: list[str], back: Patch, staged: Revision) -> Patch:
-        """The working files, with the line ends that a checkout gives. What a filter drops stays in."""
+        """The changed working files, with the line ends that a checkout would give them.
+
+        Anything else that a git filter would drop from a file is kept.
+        """
         base, checkout = self._base, self._checkout
         most = max(_ALWAYS_HELD, min(LARGEST_HELD, _HELD_IN_ALL // max(1, len(names))))
         files = {n: read_file(os.path.join(self._root, n), LARGEST_HELD if back[n] else most) for n in names}
@@ -157,6 +162,7 @@ def _lines(file: File) -> bytes:
 
 
 def _holds(path: str, stored: Stored, modes: bool) -> bool:
+    """Whether the file at `path` has the stored content and, if `modes` count, the stored mode."""
     try:
         status = os.lstat(path)
     except OSError:
@@ -171,7 +177,7 @@ def _holds(path: str, stored: Stored, modes: bool) -> bool:
 
 
 def folder_sides(root: str, base: str, skipped: Collection[str], scratch: str) -> SidePatches:
-    """Of a base that is a copy from before the change. Installed packages and caches are not compared."""
+    """The two sides, where the base is a folder. Installed packages and caches are not compared."""
 
     def compared(folder: str, other: str) -> set[str]:
         def wanted(name: str, entry: os.DirEntry[str]) -> bool:

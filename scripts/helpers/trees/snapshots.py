@@ -1,4 +1,4 @@
-"""Read a project once, into a folder that no link and no git file leads back from."""
+"""Copy a project once, so that no link and no git file in the copy leads back to the original."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ class Snapshot:
         self._copy_folder(self._root, self._place, wanted)
 
     def rewrite(self, patch: Patch) -> None:
-        """Apply a patch. Its links are treated as the project's own were, and no emptied folder stays."""
+        """Apply a patch. Its links are copied like the project's own, and emptied folders are removed."""
         for name in patch:
             if self._is_shared(os.path.join(self._root, name)):
                 raise HarnessError(f"{name} differs from the base's, so it cannot be in shared_paths")
@@ -78,7 +78,7 @@ class Snapshot:
             raise TooLarge(
                 f"{self._root}, with all that it links to, is over the limit of {MOST_FILES:,} files or "
                 f"{MOST_BYTES // 10**9} GB for a scratch copy, mostly for {largest()}; if the commands only "
-                "read that, name it in shared_paths, and else move it out of their reach"
+                "read that, name it in shared_paths; otherwise move it out of the project"
             )
 
     def _copy_folder(self, source: str, target: str, wanted: Callable[[str], bool]) -> None:
@@ -95,7 +95,7 @@ class Snapshot:
                 copy_entry(path, place, status)
 
     def _listed(self, source: str, wanted: Callable[[str], bool]) -> dict[str, os.stat_result]:
-        """Listed before anything is copied, so that a folder over the limit is refused at once."""
+        """List a folder before any of it is copied, so that one over the limit is refused at once."""
 
         def taken(name: str, entry: os.DirEntry[str]) -> bool:
             # Bytecode of the project's own files could be trusted for a damaged one of the same size.
@@ -115,6 +115,7 @@ class Snapshot:
         for name, entry in walk(source, taken, unreadable=[]):
             entries[name] = status = entry.stat(follow_symlinks=False)
             size = 0 if entry.path in self._shared else status.st_size
+            # Each entry weighs its share of the limit on bytes plus its share of the limit on files.
             load[name.partition("/")[0]] += size * MOST_FILES + MOST_BYTES
             self._count(1, size, lambda: inside or load.most_common(1)[0][0])
         return entries
@@ -163,7 +164,10 @@ class Snapshot:
 
 
 def _is_copied(path: str) -> bool:
-    """Not a device, nor a program or a module, which finds what it imports by its real path."""
+    """Whether what a link leads to is copied.
+
+    Devices are not. Nor are programs and modules, which find their imports by their real path.
+    """
     if not os.path.isfile(path):
         return os.path.isdir(path) or not os.path.exists(path)
     if not os.access(path, os.R_OK) or first_bytes(path).startswith((*NATIVE, b"#!")):

@@ -1,4 +1,4 @@
-"""The one walk through a folder, and which of its entries are nobody's own work."""
+"""Walk through a folder, and tell the project's own files from caches and dependencies."""
 
 from __future__ import annotations
 

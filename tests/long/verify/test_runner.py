@@ -155,7 +155,7 @@ class Workers(CorpusCase):
                 f'size=$(wc -c <"$p"); if [ $n = 6 ]; then {fault}; fi; echo $size', METRIC_TIMEOUT=1
             )
             self.assert_right_scores(report)
-            self.assertIn("lost step", " ".join(report["notes"]), fault)
+            self.assertIn("so metric_cmd was used", " ".join(report["notes"]), fault)
 
 
 class StoppedCalls(support.ScratchCase):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 PURE = "det-make-the-metric-a-pure-function"
 ORDER = "det-pin-iteration-and-tie-break-order"
-FLOATS = "det-control-floating-point-and-accumulation"
+FLOATS = "det-control-floating-point-and-accumulation"  # judges/blame.awk gives this one
 INVARIANT = "prop-prove-invariance-under-irrelevant-transforms"
 MONOTONE = "prop-prove-monotonicity"
 SENSITIVE = "prop-ensure-sensitivity-to-relevant-change"
@@ -24,6 +24,6 @@ class Probe(NamedTuple):
     cause: str  # what the probe does, as the subject of its finding: "<cause> moved the score"
     family: str = ""
     severity: str = "FAIL"
-    # Whether a difference is measured again to tell it from noise. Not where noise is the point.
+    # Whether a difference is measured again, to tell it from noise. False for probes that look for noise.
     confirm: bool = True
     remedy: str = ""  # the way out, in one sentence; without it, reports quote the rule's

@@ -13,7 +13,8 @@ from helpers.base.run import SKILL, Run
 from helpers.inputs.settings.resolve import record, resolve
 from helpers.inputs.settings.table import SETTINGS, flag_of
 
-MAX_METRICS = 26
+MAX_METRICS = 26  # one for each default name, A to Z
+_LONGEST_NAME = 30
 BASELINE = "baseline"
 _CLOSING_SECONDS = 1.0  # for the paired tests and the report
 # The rest is shared: metrics can only be compared on the same artifacts, labels and thresholds.
@@ -58,8 +59,8 @@ def read_operand(operand: str, default_name: str) -> tuple[str, dict[str, str]]:
     own["metric_cmd"] = operand[prefix.end() if prefix else 0 :].strip()
     if not own["metric_cmd"]:
         raise HarnessError(f"metric {name} has no command; write it as 'CMD' or 'NAME: CMD'")
-    if len(name) > 30:
-        raise HarnessError(f"the name {clipped(name, 40)!r} is over 30 characters; shorten it")
+    if len(name) > _LONGEST_NAME:
+        raise HarnessError(f"the name {clipped(name, 40)!r} is over {_LONGEST_NAME} characters; shorten it")
     return name, own
 
 

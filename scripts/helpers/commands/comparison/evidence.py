@@ -57,7 +57,10 @@ def _column(run: Run, rows: list[Scored], name: str) -> Column:
 
 
 def _pairs(metrics: list[Contender]) -> list[dict[str, Any]]:
-    """One criterion decides, chosen before any result is seen: the outcome, or else the accepted measure."""
+    """A paired test for each two metrics, against the outcome or, without one, the accepted measure.
+
+    The criterion is chosen before any result is seen.
+    """
     scores: dict[str, Column] = {}
     baseline: Column = {}
     for name, run in metrics:

@@ -14,7 +14,7 @@ from helpers.inputs.corpus.artifacts import sample
 from helpers.reports import model, summary
 from helpers.reports.model import serialised
 from helpers.reports.render import EXIT_CODES, publish
-from helpers.reports.text import one_line, table_lines
+from helpers.reports.text import DEMO_LINE, one_line, table_lines
 
 Json = Dict[str, Any]
 _ESTIMATES = {
@@ -162,7 +162,7 @@ def _test_result(pair: Json) -> str:
 def _text(comparison: Json, first: Json) -> Iterator[str]:
     entries, (table,) = comparison["metrics"], comparison["tables"]
     if comparison["demo"]:
-        yield "DEMO: this run uses the bundled demo corpus. Set CORPUS_DIR to use your own."
+        yield DEMO_LINE
     yield from (f"{entry['name']}: {one_line(entry['command'], 200)}" for entry in entries)
     yield from (f"env: {one_line(text, 300)}" for label, text in summary.about(first) if label == "env")
     yield from (f"note: {one_line(note, 300)}" for note in comparison["notes"][:6])

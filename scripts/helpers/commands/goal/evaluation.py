@@ -22,7 +22,7 @@ from helpers.runner import scoring
 from helpers.runner.failed_tests import guard_trouble
 from helpers.stats import decimals
 
-# Tools change their unit by a factor of 1,000, so a loss of up to tenfold then looks like a gain of this.
+# Tools change their unit in steps of 1,000, so a tenfold loss in the next unit looks like a hundredfold gain.
 _SUSPECT_GAIN = 100
 _GOAL_FLAGS = {
     key: GOAL_SETTINGS[key]
@@ -78,7 +78,7 @@ def main(description: str | None) -> int:
 
 
 def _doubt_unit(goal: Goal, score: float, unit: str, against: float | None) -> None:
-    """With no base to read beside it, only the goal can say which unit the score is meant in."""
+    """Warn that the score's unit could change unnoticed, or refuse a gain that looks like such a change."""
     remedy = (
         f"write a unit in the Target or the Baseline, as in `- Baseline: {decimals.spelled(score)} {unit}`"
     )
@@ -132,7 +132,7 @@ def _guard_passes(goal: Goal, timeout: float) -> bool:
 
 
 def significant(score: float, target: Target) -> float:
-    """Four decimals would leave a timing in seconds one digit, so a score under 1 keeps six of its own."""
+    """The score as it is printed. Under 1 it keeps six digits, as four decimals are too few for a timing."""
     if abs(score) >= 1:
         return template.rounded(score, target.is_met)
     short = float(f"{score:.6g}") + 0.0

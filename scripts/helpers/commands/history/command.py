@@ -16,7 +16,7 @@ from helpers.inputs.settings import values as read
 from helpers.inputs.settings.table import Setting
 from helpers.trees.git import Repository
 
-_THIN_CLASS = 20
+_THIN_CLASS = 20  # files with each label; fewer get a warning
 _LACKING_SHARE = 0.05  # a mirror may drop a few large files
 _ABOUT = """Export a repository's files as they were at one time, with a labels.csv whose outcome is 1 for
 each file that a later fix touched. The labels are a heuristic: they trust commit messages.
@@ -36,8 +36,8 @@ _FLAGS = {
     "branch": Setting(str, "HEAD", "the branch on which dates are looked up"),
     "glob": Setting(str, None, "which files, such as '*.ts,*.tsx' (default: the commonest language)"),
     "fix_pattern": Setting(read.pattern, None, "a regex for a fix's message (default: fix, bug...)"),
-    "cosmetic_pattern": Setting(read.pattern, None, "one for a cosmetic fix's subject (default: typo...)"),
-    "max_files": Setting(read.whole(0, 10**9), 10, "commits of more files are sweeping; 0 is no limit"),
+    "cosmetic_pattern": Setting(read.pattern, None, "a regex for a cosmetic subject (default: typo...)"),
+    "max_files": Setting(read.whole(0, 10**9), 10, "ignore fixes that touch more files; 0 is no limit"),
     "include_cosmetic": Setting(read.present, False, "count cosmetic fixes too"),
     "include_merges": Setting(read.present, False, "count a merge that says fix, with all that it brings"),
     **{

@@ -43,7 +43,10 @@ class Traced(NamedTuple):
 
 
 def _body_says_fix(message: str, cosmetic: re.Pattern[str] | None) -> bool:
-    """A new feature closes issues too, and its branch mends its own mistakes."""
+    """Whether a commit's body says that it fixes a bug.
+
+    A feature does not count, though it may close issues, and nor does a branch's fix of its own mistakes.
+    """
     parts = ("".join(groups) for groups in _PART.findall(message))
     own = (
         part for part in parts if not _OF_THE_BRANCH.search(part) and not (cosmetic and cosmetic.search(part))
@@ -70,7 +73,7 @@ def kind_of(commit: Commit, rules: Rules) -> str:
 
 
 def trace(commits: Sequence[Commit], paths: Sequence[str], rules: Rules) -> Traced:
-    """Names are followed along each branch, as a file may be renamed on one while it is fixed on another."""
+    """Find the fixes of each file. Renames are followed on each branch, as another may be fixing the file."""
     snapshot = {path: path for path in paths}
     fixes: dict[str, list[str]] = {path: [] for path in paths}
     kinds: Counter[str] = Counter()
@@ -94,11 +97,11 @@ def trace(commits: Sequence[Commit], paths: Sequence[str], rules: Rules) -> Trac
 
 
 def _moved(commit: Commit, before: Origins, merged: list[Origins]) -> Origins:
-    """A deleted file keeps its entry, so that it is known again if the deletion is reverted."""
+    """The origins after a commit. A deleted file keeps its entry, in case the deletion is reverted."""
     renamed = [change for change in commit.changes if change.old != change.new]
     updates = {change.old: "" for change in renamed}
     updates.update((change.new, before.get(change.old, "")) for change in renamed)
-    # A merged branch knows better: it saw each small step, where the merge shows only their sum.
+    # Prefer the merged branch's record: it followed each rename, while the merge shows only their sum.
     arrived = [change.new for change in commit.changes if change.added or change.old != change.new]
     updates.update((path, branch[path]) for branch in merged for path in arrived if path in branch)
     if all(before.get(path, "") == origin for path, origin in updates.items()):

@@ -17,7 +17,7 @@ from helpers.reports.render import publish
 from helpers.trees.owned import write_whole
 from helpers.trees.patches import File
 
-_MOST_BLOCKS = 5  # in a row, for an agent that never says that a hook has already sent it back
+_MOST_BLOCKS = 5  # in a row; this ends the blocking for an agent that never sets stop_hook_active
 
 
 def answer(run: Run) -> None:
@@ -49,7 +49,7 @@ def _objection(run: Run, event: Mapping[str, object]) -> str:
 
 
 def _may_block(loop: Loop, session: object, is_unjudged: bool) -> bool:
-    """Counts a session's blocks since the last step, or since the tree was last clean."""
+    """Whether to block. It counts a session's blocks since the last step or the last clean tree."""
     path = os.path.join(loop.folder, "blocks")
     turn = f"{session!a} {len(loop.stretches)} {len(loop.stretch.steps)}\n".encode()
     blocks = read_bytes(path).splitlines(True).count(turn) + 1 if os.path.exists(path) else 1

@@ -1,4 +1,4 @@
-"""When a loop may go by the steady score that it has measured of its last kept commit."""
+"""Decide when a loop may reuse the steady score of its last kept commit, and not measure it again."""
 
 from __future__ import annotations
 
@@ -11,12 +11,16 @@ from helpers.checks.change import remembered
 from helpers.trees.products import looks_built
 
 Memory = Optional[Dict[str, Any]]  # a `run`, the `ignored` files beside it, and its count of `uses`
-# A score can move for a cause that is outside the project, and would then revert every change.
+# The base is measured again after this many uses. Otherwise, a score that moved for a cause outside the
+# project would revert every change.
 _MOST_USES = 10
 
 
 def ignored_digest(root: str, names: Iterable[str]) -> str:
-    """Of data and installed packages. What a build makes again cannot move the score."""
+    """A digest of the ignored data and packages.
+
+    Build products are left out, as each run makes them again.
+    """
     paths = (name for name in sorted(names) if os.path.isfile(os.path.join(root, name)))
     stats = ((name, os.stat(os.path.join(root, name))) for name in paths if not looks_built(root, name))
     return hashlib.sha256(
@@ -29,13 +33,13 @@ def usable(memory: Memory, ignored: str) -> dict[str, Any] | None:
 
 
 def learnt(run: Run, side: str, ignored: str) -> Memory:
-    """Of the side that is now the last kept commit."""
+    """The memory of the side, `base` or `head`, that is now the last kept commit."""
     known = run.load(remembered.FILE, {}).get(side)
     return known and {"run": known, "ignored": ignored, "uses": 0}
 
 
 def after_revert(run: Run, memory: Memory, ignored: str) -> Memory:
-    """A revert makes too few runs to show that a score is steady, so it can only bear one out."""
+    """The memory after a revert, which makes too few runs to start one, and can only confirm or drop it."""
     fresh = learnt(run, "base", ignored)
     if not memory or not fresh or fresh["run"]["result"]["exact"] != memory["run"]["result"]["exact"]:
         return None

@@ -48,7 +48,7 @@ def enter(run: Run, *arguments: str) -> None:
         _keep_out_of_commits(git, os.path.realpath(given["report_dir"]))
     _write_attempts(run, loop, git)
     if not git.is_ancestor(start, head):
-        raise HarnessError(f"HEAD does not follow from the start, {start[:7]}; check out the loop's branch")
+        raise HarnessError(f"the start, {start[:7]}, is not in HEAD's history; check out the loop's branch")
     unjudged = beyond_notes(loop, work_since(run, git, stretch.goal, latest))
     if head == start:
         hint = "; run `loop.sh step` on the work that is waiting" if unjudged else ""
@@ -63,14 +63,17 @@ def enter(run: Run, *arguments: str) -> None:
 
 
 def _keep_out_of_commits(git: WritableRepository, folder: str) -> None:
-    """Or the next step would take the report for a change, and revert the work beside it."""
+    """Exclude a report inside the project from git, or the next step would judge it as part of a change."""
     if is_within(folder, git.folder):
         paths = (os.path.join(folder, name) for name in (*files.FORMATS, files.EXAMPLES))
         git.exclude([os.path.relpath(path, git.folder) for path in paths])
 
 
 def _write_attempts(run: Run, loop: Loop, git: WritableRepository) -> None:
-    """The latest stretch comes first, as it is the one that is measured."""
+    """Write a table of attempts for each stretch.
+
+    The latest comes first, as it is the one that is measured.
+    """
     stretches = list(enumerate(loop.stretches, 1))
     for number, stretch in stretches[:0:-1]:
         between = "; ".join(_differences(git, loop.stretches[number - 2], stretch)) or "nothing"
@@ -101,7 +104,7 @@ def _write_attempts(run: Run, loop: Loop, git: WritableRepository) -> None:
 
 
 def _pins(stretch: Stretch) -> dict[str, object]:
-    """By the names that the goal file and the flags use."""
+    """The goal's fields and the settings that a stretch pinned, by the names that users know."""
     request = stretch.request
     settings = {**request["settings"], "only": request["only"], "skip": request["skip"]}
     return {**stretch.goal.fields, **{flag_of(key): value for key, value in settings.items()}}

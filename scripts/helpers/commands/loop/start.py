@@ -22,7 +22,7 @@ from helpers.inputs.settings.values import as_typed
 from helpers.inputs.shared_paths import shared_paths
 from helpers.reports.render import publish
 from helpers.reports.text import one_line
-from helpers.trees.patches import Tree, read_file
+from helpers.trees.patches import ANY_SIZE, Tree, read_file
 
 # The loop chooses the sides, and how each of its commands reports.
 _OUR_CHOICE = ("base", "head", "log", "column", "allow_empty", "report_dir", "report_format")
@@ -82,7 +82,7 @@ def pin(run: Run) -> None:
         raise HarnessError("HEAD moved while the baseline was being measured; start again")
     pinned, found = run.load("start.json")[2], run.load("baseline/found.json")
     project = project_at(snapshot_place(run, loop.root))
-    files = {name: read_file(os.path.join(loop.root, name), 1 << 62) for name in ignored_goal_files(project)}
+    files = {name: read_file(os.path.join(loop.root, name), ANY_SIZE) for name in ignored_goal_files(project)}
     ignored = Tree("", files).encode().decode()
     baseline = Step("baseline", head, found["score"], unit=found["unit"])
     known = memory.learnt(run, "base", memory.ignored_digest(loop.root, work.ignored))
@@ -90,7 +90,7 @@ def pin(run: Run) -> None:
     loop.save([*loop.stretches, Stretch(git.branch, pinned, goal, ignored, ignored, [baseline], known)])
     write_log(loop)
     spread = (
-        f"the same in {found['runs']} runs" if known else f"the middle of {found['runs']} runs that differ"
+        f"the same in {found['runs']} runs" if known else f"the median of {found['runs']} runs that differ"
     )
     values = {**pinned["settings"], **pinned}
     keys = [*pinned["sources"], *(key for key in ("only", "skip") if pinned[key])]

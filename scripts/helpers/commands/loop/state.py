@@ -88,7 +88,7 @@ class Loop:
         self.stretches = stretches
 
     def tell_bash(self, run: Run, home: str) -> None:
-        """Where to run the judge, and which file is the lock."""
+        """Tell loop.sh which folder to run check-change.sh in, and which file is the lock."""
         home = os.path.normpath(os.path.join(self.root, home))
         if not os.path.isdir(home):
             raise HarnessError(f"the goal's folder {home} is gone; restore it")

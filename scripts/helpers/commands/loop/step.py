@@ -25,7 +25,7 @@ from helpers.reports import model, summary
 from helpers.reports.render import publish
 from helpers.reports.text import one_line
 from helpers.trees.copying import write_patch
-from helpers.trees.patches import Tree, decode, read_file
+from helpers.trees.patches import ANY_SIZE, Tree, decode, read_file
 
 _MOST_WARNINGS = 3
 
@@ -49,8 +49,8 @@ def _read(run: Run, loop: Loop) -> tuple[WritableRepository, Work]:
         )
     if not git.is_ancestor(kept, "HEAD"):
         raise HarnessError(
-            f"HEAD has lost the last kept commit, as after an amend or a reset; run `git reset --soft "
-            f"{kept[:12]}`, which leaves your files as they are, and step again"
+            f"the last kept commit is no longer in HEAD's history, as after an amend or a reset; run "
+            f"`git reset --soft {kept[:12]}`, which leaves your files as they are, and step again"
         )
     return git, work_since(run, git, stretch.goal, kept)
 
@@ -61,7 +61,7 @@ def _fingerprint(loop: Loop, work: Work) -> list[str]:
 
 def _pins_now(loop: Loop) -> str:
     pins = decode(loop.stretch.ignored.encode())
-    now = {name: read_file(os.path.join(loop.root, name), 1 << 62) for name in edited_pins(loop)}
+    now = {name: read_file(os.path.join(loop.root, name), ANY_SIZE) for name in edited_pins(loop)}
     return Tree("", {**pins.patch, **now}).encode().decode()
 
 

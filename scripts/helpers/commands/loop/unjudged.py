@@ -17,7 +17,7 @@ from helpers.trees.patches import Patch, decode, read_file
 
 
 def goal_now(root: str, home: str, request: Mapping[str, Any]) -> PinnedGoal:
-    """As the working tree has it."""
+    """The goal as it stands in the working tree."""
     goal = goal_at(os.path.join(root, home, *request["operands"]), request["settings"])
     folder, *files = (os.path.relpath(path, root) for path in (goal.folder, *goal.files))
     fields = {name: str(value) for name, value in fields_of(goal).items()}
@@ -33,7 +33,7 @@ def work_since(run: Run, git: WritableRepository, goal: PinnedGoal, base: str) -
 
 
 def edited_pins(loop: Loop) -> Patch:
-    """The pinned copies of the goal's ignored files, where the working tree no longer has them."""
+    """The pinned version of each ignored goal file that has since been edited."""
     pins = decode(loop.stretch.ignored.encode()).patch.items()
     edited = {name: file for name, file in pins if read_file(os.path.join(loop.root, name)) != file}
     return {name: file for name, file in edited.items() if not is_record(loop.stretch.goal, name)}

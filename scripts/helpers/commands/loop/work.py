@@ -20,7 +20,7 @@ REFS = "refs/metric-harness/reverted/"
 
 
 class Work:
-    """Every file as it is now, beside the commit `base`. Caches and records count only if it has them.
+    """The working tree, to compare with the commit `base`. Caches and logs count only if `base` has them.
 
     They are read into an index of our own, in which no mark such as assume-unchanged hides an edit.
     """
@@ -57,7 +57,7 @@ class Work:
         return os.path.join(self._git.folder, name)
 
     def _is_there(self, name: str) -> bool:
-        """As a file, a link or a repository, and not by way of a link."""
+        """Whether the name exists as a file, a link or a repository, with no link among its folders."""
         path = self._path(name)
         is_entry = os.path.isfile(path) or os.path.islink(path) or os.path.exists(f"{path}/.git")
         return is_entry and os.path.realpath(os.path.dirname(path)) == os.path.dirname(path)
@@ -70,7 +70,7 @@ class Work:
         return [line.partition("\t")[2] for line in lines if line.startswith(SUBMODULE)]
 
     def _ignored_at_base(self, old: Collection[str], clones: Iterable[str]) -> set[str]:
-        """Of the new files. The rules are the base's, and those by which a tool's folder ignores itself."""
+        """The new files that are ignored by the base's rules, or by a tool's folder that ignores itself."""
         rules = os.path.join(self._scratch, "rules")
         os.mkdir(rules)
         self._own.text("read-tree", self._base)
@@ -88,7 +88,7 @@ class Work:
         return self._git.names("diff-tree", "-r", "--name-only", self._base, self.tree)
 
     def refuse_other_repositories(self) -> None:
-        """A commit here holds only the name of another repository's commit, and none of its files."""
+        """Refuse a change inside a submodule or a nested clone, whose files no commit here could hold."""
         fields = self._git.names("diff-tree", "-r", self._base, self.tree)
         moved = [name for facts, name in zip(fields[::2], fields[1::2]) if SUBMODULE in facts[1:].split()[:2]]
         for name in filter(self._is_there, self._submodules()):
@@ -103,7 +103,7 @@ class Work:
             )
 
     def commit(self, message: str) -> str:
-        """On top of any commits that were made by hand, and without what the new rules ignore."""
+        """Commit the work on top of any commits made by hand, without the files that its own rules ignore."""
         tracked = self._git.names("ls-files")
         self._update(["--force-remove"], rules_for(self._git, self._new.difference(tracked)))
         tree = self._own.text("write-tree", "--missing-ok")
@@ -111,7 +111,7 @@ class Work:
         return self.head if is_committed else self._git.commit(tree, [self.head], message)
 
     def put_away(self, message: str, ignored: Collection[str]) -> tuple[str, str, bool]:
-        """Returns a commit on the base, its ref, and whether it has other parents.
+        """Save the work under a ref. Returns the commit, the ref, and whether it has other parents.
 
         Those hold the commits that were made by hand, and what was staged and then edited again.
         """
@@ -126,7 +126,7 @@ class Work:
         return commit, REFS + commit[:12], len(set(parents)) > 1
 
     def restore(self, dry_run: bool = False) -> None:
-        """Git refuses if a file has changed since it was read. An ignored file stays, even if staged."""
+        """Put the base's files back. Git refuses if one has changed since it was read. Ignored files stay."""
         self._update(["--force-remove"], self.ignored)
         tree = self._own.text("write-tree", "--missing-ok")
         self._own.text("read-tree", "-m", "-u", *["--dry-run"] * dry_run, tree, self._base)

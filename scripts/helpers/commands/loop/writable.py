@@ -7,8 +7,8 @@ import re
 import subprocess
 from typing import Container, Sequence
 
-from helpers.base.errors import HarnessError, clipped
-from helpers.trees.git import Repository
+from helpers.base.errors import HarnessError
+from helpers.trees.git import Repository, complaint
 
 # No hook runs, as one could change or refuse what was judged. Our own index lists every file.
 _OPTIONS = (
@@ -25,7 +25,7 @@ class WritableRepository(Repository):
     def _run(
         self, arguments: Sequence[str], lines: Sequence[str] = (), end: str = "\n"
     ) -> subprocess.CompletedProcess[bytes]:
-        """In a session of its own, so that a step that is killed leaves none of git's lock files."""
+        """Run git in its own session, so that killing a step cannot leave git's lock files behind."""
         settings = (*_OPTIONS, *(_OWN_INDEX if "GIT_INDEX_FILE" in self.env else ()))
         return subprocess.run(
             ["git", "-C", self.folder, *_flags(settings), *arguments],
@@ -38,8 +38,7 @@ class WritableRepository(Repository):
 
     def _checked(self, done: subprocess.CompletedProcess[bytes], codes: Container[int] = (0,)) -> bytes:
         if done.returncode not in codes:
-            said = clipped(" ".join(os.fsdecode(done.stderr).split()), 500)
-            raise HarnessError(f"git refused: {said} (mend that, and run this again)")
+            raise HarnessError(f"git refused: {complaint(done)} (mend that, and run this again)")
         return done.stdout
 
     @property
@@ -54,7 +53,7 @@ class WritableRepository(Repository):
         return self._output(command, [message]).decode().strip()
 
     def exclude(self, names: Sequence[str]) -> None:
-        """Keep these out of every commit, by a rule that is in none."""
+        """Keep these files out of every commit, through .git/info/exclude, which is not committed either."""
         path = os.path.join(self.folder, self.text("rev-parse", "--git-path", "info/exclude"))
         os.makedirs(os.path.dirname(path), exist_ok=True)
         rules = [os.fsencode("/" + re.sub(r"([][*?\\ ])", r"\\\1", name)) for name in names]

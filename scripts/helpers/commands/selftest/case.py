@@ -48,7 +48,8 @@ class Case(NamedTuple):
         command, batch = shlex.join([*interpreter, *script]), ""
         if self.batch:
             batch = command + " --batch"
-        # An example with an argument is about how it uses its streams, and those two checks need processes.
+        # Other Python examples get a batch mode, to save time. Not those with an argument, which test how
+        # streams are used, nor in the two checks that need fresh processes.
         elif file.endswith(".py") and not words and self.checks not in ("determinism", "tractability"):
             batch = shlex.join([*interpreter, _KEEP_ALIVE, *script])
         demo = os.path.join(FIXTURES, "corpus")
@@ -78,7 +79,7 @@ class Case(NamedTuple):
 
 
 def only(*names: str) -> dict[str, object]:
-    """Waive the other probes of their check: to save time, or because a clock trips any of them."""
+    """Settings that waive the check's other probes, to save time or to allow a metric that trips them all."""
     rest = [probe for probe in PROBES.values() if probe.check == PROBES[names[0]].check]
     return {"sensitive_to": ",".join(probe.name for probe in rest if probe.name not in names)}
 

@@ -105,7 +105,7 @@ def _start(run: Run, bash: str, case: Case) -> Running:
 
 
 def _stop(running: Sequence[Running]) -> None:
-    """With TERM, because a script that is killed outright cannot stop its metric's processes."""
+    """Stop cases with SIGTERM first, because a script that is killed cannot stop its metric's processes."""
     for started in running:
         started.child.terminate()
     for started in running:

@@ -21,8 +21,8 @@ class Artifact(NamedTuple):
     editable: bool = True
     built_in: bool = False
     reduced: str = ""  # a smaller stand-in for its content, while a counterexample is shrunk
-    # Of the sample, as the survey read it, for someone may save a file during the run: the file's copy,
-    # or the encoded tree of a folder's.
+    # What the survey read of a sampled artifact: the file's copy, or a folder's encoded tree. Later stages
+    # use this, because someone may save the original during the run.
     copy: str = ""
     mtime: float = 0.0
 

@@ -18,8 +18,10 @@ from helpers.trees.walking import is_within
 
 
 def snapshot_project(run: Run, path: str, place: str) -> dict[str, object]:
-    """Returns what the runner must know: the `redirection`, as `cwd` where in it the user is, if anywhere,
-    and the ignored files that are `named` in a command or a variable, which each copy gets too.
+    """Copy the project to `place`, and return what the runner must know.
+
+    That is the `redirection`; as `cwd`, the user's folder within the project, if any; and the ignored files
+    that are `named` in a command or a variable, which each copy gets too.
 
     Paths in its files stay as they are, since they are what the metric scores.
     """

@@ -30,7 +30,7 @@ class Amount(NamedTuple):
 
 
 def leading(text: str) -> Amount | None:
-    """The amount that a narrowed text starts with. One that could be read in two ways is refused."""
+    """The amount at the start of a text that `narrow` has cleaned. An ambiguous one is refused."""
     match = _AMOUNT.match(text)
     if not match:
         return None

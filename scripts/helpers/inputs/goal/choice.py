@@ -49,6 +49,6 @@ def goal_of(run: Run, root: str | None = None) -> Goal:
 
 
 def _within(root: str, path: str) -> str:
-    """A link to a folder leads to the project, but a file that is a link is in the copy too."""
+    """The same path in the copy at `root`. Links among its folders are resolved, but its last name is not."""
     folder, name = (path, "") if os.path.isdir(path or ".") else os.path.split(path)
     return os.path.normpath(os.path.join(root, os.path.relpath(os.path.realpath(folder)), name))

@@ -29,7 +29,7 @@ _REMARK = re.compile(
 
 
 def is_prose(entry: Entry) -> bool:
-    """Whether a field says in words what should hold. In doubt it is a command, which fails aloud."""
+    """Whether a field is a sentence and no command. In doubt it is a command, as that fails visibly."""
     if not entry.pieces or any(piece.fence is not None for piece in entry.pieces):
         return False
     first = re.sub("^" + labels.BULLET, "", entry.pieces[0].text).strip("*_ ")
@@ -81,7 +81,7 @@ def looks_runnable(text: str) -> bool:
 
 
 def refuse_another(entry: Entry, command: str) -> None:
-    """A safeguard's second command must not pass for a remark on its first."""
+    """Refuse a Guard or Holdout with a second command, which would otherwise silently not be run."""
     for piece in entry.pieces:
         text = re.sub("^" + labels.BULLET, "", piece.text).strip()
         if piece.fence is None and SPAN.search(text):
@@ -105,7 +105,7 @@ def _shell_blocks(blocks: list[Piece]) -> list[Piece]:
 
 
 def _likeliest(lines: list[Piece]) -> list[Piece]:
-    """Where some lines hold code spans, the rest are prose."""
+    """The lines that may be the command. If some hold code spans, the rest are taken for prose."""
     texts = [piece._replace(text=re.sub("^" + labels.BULLET, "", piece.text)) for piece in lines]
     starting = [piece for piece in texts if piece.text.startswith("`")]
     return starting or [piece for piece in texts if SPAN.search(piece.text)] or texts

@@ -41,7 +41,7 @@ def _words(text: str) -> str:
 
 
 def _is_behaviour(text: str) -> bool:
-    """A near miss counts, so that it is refused and not passed over."""
+    """Whether the text is meant as a Behaviour. A misspelling counts, so that it is refused, not ignored."""
     import difflib
 
     words = re.split(_REMARK, _words(text))[0]

@@ -14,7 +14,7 @@ from helpers.trees.globs import covers
 from helpers.trees.walking import is_own, walk
 
 _WORD = r"(?:\{[^\s{}]*\}|[^\s,;:()，、；：（）])+"
-# What follows the first is excluded, and so is the name just before the second.
+# Names after a word of _EXCEPT are excluded, and so is the name just before a match of _FIXED.
 _EXCEPT = re.compile(
     r"\b(?:not|never|except|excluding|forbidden|nothing in)\b(?![./-]\w)|n't\b|禁止|不[可得要]|除", re.I
 )
@@ -48,7 +48,7 @@ class Editable(NamedTuple):
 class Exclusion(NamedTuple):
     pattern: str
     is_firm: bool  # False for a mention, such as "the API of `a.py`", which leaves an allowed `a.py` editable
-    is_exception: bool  # made by the line that allows, so that it spares nothing
+    is_exception: bool  # True for "src/ except a.py": no allowed name overrides it
     may_be_deeper: bool  # False for `./a.py`, and for a plain word in a sentence
 
 
@@ -57,7 +57,7 @@ def editable_files(goal: Goal) -> Editable:
     own = [_relative(path, goal) for path in goal.files]
     barred = [_barred(one, allowed, goal.folder) for one in exclusions]
     rules = Editable([], [], allowed, [*barred, *((name, ()) for name in own)])
-    # By their real paths, so that a link is no way round.
+    # These are real paths, so that a link to a barred file is barred too.
     ruled_out = _files(own, goal.folder)
     for one, (_, spared) in zip(exclusions, barred):
         ruled_out.update({} if spared else _files([one.pattern], goal.folder))
@@ -73,7 +73,10 @@ def editable_files(goal: Goal) -> Editable:
 
 
 def _barred(exclusion: Exclusion, allowed: list[str], folder: str) -> tuple[str, list[str]]:
-    """A name holds at any depth, unless it is the path of a folder, or of a file in one, that is there."""
+    """The pattern that an exclusion bars, and the allowed names that override it.
+
+    A name is barred at any depth, unless it is the path of an existing folder, or of a file in one.
+    """
     pattern = exclusion.pattern
     path = os.path.join(folder, pattern)
     is_placed = os.path.isdir(path) or ("/" in pattern and os.path.lexists(path))
@@ -108,7 +111,7 @@ def _files(patterns: list[str], folder: str) -> dict[str, str]:
 
 
 def _relative(name: str, goal: Goal) -> str:
-    """An absolute name may be of the folder that the goal's is a copy of."""
+    """A name from the goal's folder. An absolute one may name the original of which that is a copy."""
     name = re.sub(r"(?:\*\*/)+", "**/", os.path.expanduser(name))
     if not os.path.isabs(name):
         return os.path.normpath(name) + "/" * name.endswith("/")

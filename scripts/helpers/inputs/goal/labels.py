@@ -50,7 +50,7 @@ _AMBIGUOUS = {
 }
 _NUMBERED_GUARD = re.compile(r"^(?:second|third|another|extra|additional)?guard[0-9]*$")
 _SHORT = ("behaviour", "metric", "target", "direction", "baseline", "noise runs", "min delta")
-# The fields that must not be lost without a word, and how a value of each starts.
+# The fields that must never be dropped silently, each with a pattern for the start of its value.
 SAFEGUARDS = {"guard": "[`a-z./]", "holdout": "[`a-z./]", "noise runs": "`?[0-9]", "min delta": "`?[0-9.]"}
 BULLET = r"\s*(?:(?:[-*+•–·]|[0-9]{1,2}[.)])\s+(?:\[[ xX]\]\s+)?)?"
 _FIELD = re.compile(rf"(?:\s*>)*{BULLET}([^:：=\\|]{{1,60}}?)(?:[:：]|\s=\s|\s[—–-]\s)(.*)")

@@ -13,7 +13,8 @@ from helpers.inputs.goal.target import plain
 from helpers.stats import decimals
 
 MEASURED = {"wall": "s", "cpu": "s", "memory": "MB"}  # from outside the process, and in these units
-# A child starts with its parent's peak memory, so none can be seen below ours. No Limit can have this name.
+# The name under which the runner reports its own peak memory, below which no child's can be measured. No
+# Limit can have this name.
 LEAST_MEMORY = "<memory"
 _HOLDS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _LIMIT = re.compile(r"([^\W\d][\w.@/-]*) ?([<>]=?) ?(.*)")
@@ -34,7 +35,7 @@ class Limit(NamedTuple):
         return f"{self.name} {self.operator} {decimals.spelled(self.value)}{gap}{self.unit}"
 
     def bound(self, unit: str) -> float:
-        """For a figure in this unit."""
+        """The bound, converted to the unit that the figure is printed in."""
         if self.unit not in ("", "%") and not units.are_alike(self.unit, unit):
             printed = f"in {unit}" if unit else "without a unit"
             raise HarnessError(
@@ -59,7 +60,7 @@ def is_meant(text: str) -> bool:
 
 
 def in_field(text: str) -> list[Limit]:
-    """The lines of a goal file's field may have remarks between them."""
+    """The limits in a goal file's field. Lines that are remarks are skipped."""
     return [limit for line in _lines(text) if _MEANT.match(line) for limit in read_limits(line)]
 
 

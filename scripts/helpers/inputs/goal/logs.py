@@ -111,7 +111,7 @@ def last_segment(text: str) -> tuple[dict[str, Any], list[tuple[int, dict[str, A
 
 def _run_cells(run: dict[str, Any]) -> dict[str, str]:
     others = run["metrics"] if isinstance(run.get("metrics"), dict) else {}
-    # A row with no status is a kept one to the loop that writes these.
+    # pi-autoresearch, which writes these logs, counts a row with no status as kept.
     cells = {"status": "keep", **{key: value for key, value in others.items() if key not in _SCORES}, **run}
     return {key: str(value) for key, value in cells.items() if not isinstance(value, (dict, list))}
 
@@ -183,6 +183,7 @@ def _attempts(
 
 
 def _is_live(line: int, cells: list[str], names: list[str], status: str) -> bool:
+    """Whether a row's attempt was not discarded. A row whose cells are out of line is refused."""
     row = dict(zip(names, cells))
     words = _words(row.get(status, ""))
     if _DROPPED.search(words):
@@ -197,7 +198,7 @@ def _is_live(line: int, cells: list[str], names: list[str], status: str) -> bool
 
 
 def _score_columns(rows: list[dict[str, str]], goal: Goal) -> set[str]:
-    """The likeliest columns for the score. More than one is a doubt."""
+    """The likeliest columns for the score. More than one means that the user must choose."""
     names = {name for row in rows for name in row} - {"", *_STATUS}
     numeric = {
         name for name in names if any(re.match(amounts.START, narrow(row.get(name, ""))) for row in rows)

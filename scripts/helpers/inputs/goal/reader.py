@@ -37,7 +37,7 @@ Value = TypeVar("Value")
 
 
 def fields_of(goal: Goal) -> dict[str, object]:
-    """What decides whether a change is kept, by the names that the goal file uses. Prose is not."""
+    """The fields that decide whether a change is kept, by their names in a goal file. Prose is left out."""
     allowed, barred = editable.patterns_of(goal)
     return {
         "Metric": goal.metric_name,
@@ -62,7 +62,7 @@ def fields_of(goal: Goal) -> dict[str, object]:
 def require_command(goal: Goal) -> None:
     if not goal.measure and not goal.evaluator:
         raise HarnessError(
-            f"{goal.path} says nothing on how to get the score; add `- Measure: COMMAND`, with a command "
+            f"{goal.path} does not say how to get the score; add `- Measure: COMMAND`, with a command "
             "that prints one number, or `- Evaluator: COMMAND`, with one that prints "
             '{"pass": bool, "score": float}; or give ' + FLAGS
         )
@@ -103,7 +103,7 @@ def parse_goal(text: str, path: str, given: Mapping[str, Any] | None = None) -> 
 
 
 def _current(entries: list[Entry], given: Mapping[str, Any]) -> list[Entry]:
-    """The entries outside the History. A safeguard that would be lost without a word is refused."""
+    """The entries outside the History. A safeguard that would silently be lost is refused."""
     current = [_settled(entry) for entry in entries if entry.section != "history"]
     keys = {*given, *(entry.key for entry in current)}
     for entry in entries:
@@ -132,7 +132,7 @@ def _restricts(entry: Entry) -> bool:
 
 
 def _without_prose(entries: list[Entry], path: str, given: Mapping[str, Any]) -> list[Entry]:
-    """Where flags make the goal, what only looks like a field in a file of prose is left out."""
+    """If flags give the goal, drop the lines of a program.md that only look like fields."""
     has_flags = {"measure", "evaluator_cmd"} & {*given} and {"direction", "target"} & {*given}
     if os.path.basename(path) != loops.PROSE_NAME or not has_flags:
         return entries
@@ -159,7 +159,7 @@ def _settled(entry: Entry) -> Entry:
 
 
 def _goal(entries: list[Entry], path: str, given: Mapping[str, Any]) -> Goal:
-    # One command gives the score, so a setting for either stands in for both.
+    # Only one command gives the score, so a setting for Measure or Evaluator replaces both fields.
     replaced = {*given, *(("measure", "evaluator") if {"measure", "evaluator_cmd"} & {*given} else ())}
     entries = [entry for entry in entries if entry.key not in replaced]
 

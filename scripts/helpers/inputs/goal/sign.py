@@ -23,7 +23,8 @@ _SIGNED = re.compile(
 def own_sign(goal: Goal, score: float, line: Mapping[str, Any] | None = None, printed: bool = False) -> float:
     """A score with the metric's own sign. `line` is the evaluator's JSON, where the score stood in one.
 
-    Unless the goal's command has just `printed` it, it may have come through evaluate.py, turned already.
+    `printed` says that the goal's command has just printed the score. Any other score may have come through
+    evaluate.py, which has already restored its sign.
     """
     target, line = goal.target, line or {}
     below_zero = target.value < 0 or any(re.match(r"\W?[-−][0-9.]", text) for text in goal.baselines[:1])
@@ -37,7 +38,8 @@ def own_sign(goal: Goal, score: float, line: Mapping[str, Any] | None = None, pr
         return -score
     metric = goal.metric.lower()
     impossible = _NEVER_NEGATIVE.search(metric) and not _SIGNED.search(metric)
-    # A score that meets the target and does not pass is explained if its opposite falls short.
+    # If the evaluator fails a negative score, and the positive one misses the target, it probably printed the
+    # metric negated.
     explained = (
         line.get("pass") is False and not target.is_met(-score) and (target.operator or not below_zero)
     )
@@ -50,6 +52,7 @@ def own_sign(goal: Goal, score: float, line: Mapping[str, Any] | None = None, pr
 
 
 def handed_back(goal: Goal, score: float, flag: str) -> float:
+    """A score that the user gave with this flag, with the metric's own sign."""
     try:
         return own_sign(goal, score)
     except HarnessError as error:

@@ -28,7 +28,7 @@ def is_missing(text: str) -> bool:
 
 
 def read_numbers(cells: Sequence[str], comma_likely: bool) -> list[float | None]:
-    """`comma_likely` says that the file comes from where 1.234 may be a thousand and more.
+    """Read a column of numbers. `comma_likely` says that the file's locale probably has a decimal comma.
 
     >>> read_numbers(["1,5", "1,234", "", "1.234,5"], True)
     [1.5, 1.234, None, 1234.5]

@@ -170,7 +170,7 @@ def _column(
 
 
 def _merged(table: CsvTable, labels: Iterator[Label]) -> list[Label]:
-    """Each artifact once: counting it twice would narrow the intervals without new evidence."""
+    """Merge the rows of each artifact. Counting one twice would narrow the intervals with no new evidence."""
     seen: dict[str, Label] = {}
     for label in labels:
         key = _real(label.path)

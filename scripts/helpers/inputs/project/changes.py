@@ -106,14 +106,17 @@ def _read(run: Run, place: str, root: str, repository: Repository | None, base: 
             + clipped(", ".join(sorted(hidden)), 200)
         )
     project = described(run, goal, goal.measure or goal.evaluator, root, sides.ignored, commits)
-    if "baseline" not in run.request["checks"]:  # whoever starts a loop vouches for them as they are
+    if "baseline" not in run.request["checks"]:  # `loop.sh start` pins these files as they are
         refuse_ignored_goal(project, sides.is_unchanged)
     patch = _judged(run, project, sides.forward)
     return Change(project, patch if head else _committable(run, project, patch, sides), base, head)
 
 
 def _committable(run: Run, project: Project, patch: Patch, sides: SidePatches) -> Patch:
-    """A new file that only the head's rules ignore would be in no commit. It is named if out of bounds."""
+    """The patch without new files that the head's rules ignore, as no commit would hold them.
+
+    One that is out of bounds stays, so that `bounds` can name it.
+    """
     added = {name for name in patch if sides.back.get(name) is None}
     ignored = ignored_in(project.redirection.original, run.folder) if added else set()
     scope = Scope(project)
@@ -122,7 +125,10 @@ def _committable(run: Run, project: Project, patch: Patch, sides: SidePatches) -
 
 
 def _built_for_one_side(copy: str, sides: SidePatches) -> list[str]:
-    """No build removes what was made from a source that its side lacks, and a measure might count that."""
+    """The ignored products of sources that only one side has.
+
+    No build of the other side would remove them, and a measure might count them.
+    """
     lone = (n for n, file in sides.forward.items() if not file or not os.path.lexists(os.path.join(copy, n)))
     stems = {stem_of(name) for name in lone if name.endswith(CODE)}
     alike = (name for name in sides.ignored if stem_of(name) in stems)
@@ -134,6 +140,7 @@ def _commands(goal: Goal) -> tuple[str, ...]:
 
 
 def _count_as_tracked(sides: SidePatches, pinned: Patch, root: str, is_working: bool) -> None:
+    """Treat the ignored files that a loop pinned as part of the base, and edits to them as the change's."""
     for name, file in pinned.items():
         sides.ignored.discard(name)
         sides.unsure.discard(name)
@@ -144,6 +151,7 @@ def _count_as_tracked(sides: SidePatches, pinned: Patch, root: str, is_working: 
 
 
 def _judged(run: Run, project: Project, patch: Patch) -> Patch:
+    """The patch without reports, logs and caches, which are no part of the change."""
     root = project.redirection.original
     ours = [os.path.realpath(path) for path in (run.settings["report_dir"], run.settings["log"]) if path]
     own = {n: f for n, f in patch.items() if not any(is_within(os.path.join(root, n), one) for one in ours)}
@@ -192,7 +200,7 @@ def _commit(repository: Repository, flag: str, revision: str) -> str:
 
 
 def _fork(run: Run, repository: Repository, base: str, head: str) -> str:
-    """Where the head left the base's line. What the base has gained since is no part of the change."""
+    """The merge base. What the base's branch has gained since then is no part of the change."""
     commit = _commit(repository, "--base", base)
     fork = repository.merge_base(commit, head)
     if not fork and repository.shallow:

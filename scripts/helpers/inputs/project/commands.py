@@ -45,6 +45,7 @@ def _steps(command: str) -> list[list[str]]:
 
 
 def _started(step: list[str]) -> list[str]:
+    """A command's words from its program on, without launchers such as `python3` or `env`."""
     launched = (_LAUNCHER.fullmatch(word) or _LAUNCHER.fullmatch(os.path.basename(word)) for word in step)
     return step[next((at for at, match in enumerate(launched) if not match), len(step)) :]
 
@@ -85,7 +86,7 @@ def _is_harness(command: str, goal: Goal) -> bool:
 
 
 def audited(goal: Goal) -> str:
-    """A loop calls the Evaluator if there is one. If that is our evaluate.py, its Measure is what counts."""
+    """The command to audit: the Evaluator, which a loop calls, unless that is only our evaluate.py."""
     return (
         goal.measure
         if goal.measure and (not goal.evaluator or _is_harness(goal.evaluator, goal))

@@ -42,12 +42,13 @@ def refuse_ignored_goal(project: Project, is_unchanged: Callable[[str], bool]) -
     if doubted:
         names = clipped(" ".join(doubted), 300)
         raise HarnessError(
-            f"git ignores {names}, on which the verdict rests, and it was written after the base, so the "
-            f"change may have done that; commit it at the base (`git add -f {names}`), then make the change"
+            f"git ignores {names}, which decides the verdict and is newer than the base, so the "
+            f"change may have edited it; commit it at the base (`git add -f {names}`), then make the change"
         )
 
 
 def _judging_files(project: Project) -> Iterator[str]:
+    """The files that decide a verdict: the goal's own, the scripts of its commands, and their tests."""
     goal, scope = project.goal, Scope(project)
     yield from (os.path.relpath(path, project.snapshot) for path in goal.files)
     for name in (os.path.normpath(os.path.join(project.folder, name)) for name in LOOP_SETTINGS):
@@ -79,7 +80,10 @@ def _makes(recipe: str, name: str) -> bool:
 
 
 def _tests(project: Project, command: str) -> list[str]:
-    """The ignored ones that stand among the tracked ones or are named, or all if none is tracked."""
+    """The tests that a command may run: those beside tracked tests or in a folder that it names.
+
+    If no test is tracked, that is all of them.
+    """
     tests = [name for name in Tree(project.snapshot).sizes() if name.endswith(CODE) and is_test(name)]
     homes = {os.path.dirname(name) for name in tests if not project.is_ignored(name)}
     near = (name for name in tests if not homes or os.path.dirname(name) in (*homes, ""))

@@ -19,9 +19,11 @@ _LITTER = re.compile(
     rf"(?:^|/)(?:{'|'.join(map(re.escape, CACHES))})/|(?:^|/)(?:\.coverage|\.DS_Store)$|\.py[co]$"
 )
 _OTHER_RECORDS = ("progress.png", ".autoresearch.lock")
-# A loop's settings are its own affair, but for the one that says where the commands run.
+# A change to these settings of a loop is ignored, unless it moves the folder where the commands run.
 LOOP_SETTINGS = (".auto/config.json", "autoresearch.config.json")
-_ANY_PROGRAMS = "results.tsv"  # a loop's has a column of statuses
+_AMBIGUOUS_LOG = (
+    "results.tsv"  # any program may write this; it is a loop's log if it has a column of statuses
+)
 
 
 def _working_folder(project: Project, file: File | None) -> str:
@@ -44,7 +46,7 @@ def is_litter(name: str) -> bool:
 
 
 def has_records_name(name: str, folder: str, editable: Sequence[str]) -> bool:
-    """`folder` is the goal's. A record that the goal names as editable is work like any other."""
+    """Whether a file is named like a loop's record, and is not editable. `folder` is the goal's."""
     own = os.path.relpath(name, folder)
     is_known = is_log(own) or is_log(name) or own in _OTHER_RECORDS
     return is_known and own not in re.split(r"[\s,`]", " ".join(editable))
@@ -59,7 +61,7 @@ def without_records(project: Project, patch: Patch) -> Patch:
             return not moves_the_loop(project, name, base.file(name), patch[name])
         if not has_records_name(name, project.folder, project.goal.editable):
             return False
-        old = base.read(name) if os.path.basename(name) == _ANY_PROGRAMS else b""
+        old = base.read(name) if os.path.basename(name) == _AMBIGUOUS_LOG else b""
         header = re.search(rb"(?m)^[^#\s].*", old)
         return not header or re.search(rb"(?i)\b(?:status|decision)\b", header[0]) is not None
 

@@ -101,11 +101,11 @@ class Scope:
         return (covered and not self.project.is_ignored(name)) or name in self._named
 
     def may_quote(self, name: str) -> bool:
-        """A report names a file that is ignored or out of bounds, and never shows what it holds."""
+        """Whether a report may show a file's content. An ignored or forbidden file is only named."""
         return not self.forbids(name) and not self.project.is_ignored(name)
 
     def forbids(self, name: str) -> bool:
-        """A goal that names no editable files forbids only what it puts off limits."""
+        """Whether a file must not change. With no editable files named, only those that are off limits."""
         if name in self.comparing:
             return True
         if self.project.goal.editable:
@@ -113,7 +113,7 @@ class Scope:
         return self.editable.bars(os.path.relpath(name, self.project.folder))
 
     def permits(self, patch: Mapping[str, File | None]) -> bool:
-        """In a file with EVOLVE blocks, only what they hold may change."""
+        """Whether a patch is within bounds. In a file with EVOLVE blocks, only their content may change."""
         fixed = {name: outside_blocks(self.read(name)) for name in patch}
         return all(
             self.allows(name) and fixed[name] in (None, outside_blocks(file.data) if file else None)

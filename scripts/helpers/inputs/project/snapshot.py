@@ -65,7 +65,7 @@ def snapshot_place(run: Run, root: str) -> str:
 
 
 def open_project(run: Run, goal: Goal, scorer: str, root: str) -> Project:
-    """`root` is a real path, and holds the goal's folder."""
+    """Copy and describe the project at `root`, which is a real path that holds the goal's folder."""
     snapshot = snapshot_place(run, root)
     with reading_in_time(run):
         Snapshot(root, snapshot, run.folder, shared_paths(run, root)).take()
@@ -107,7 +107,7 @@ def described(
 ) -> Project:
     """Saves the project beside its snapshot, which must not change from here on.
 
-    `commits` are given for a change, though it may have none.
+    `commits` is None for an audit, and a mapping, perhaps empty, for the check of a change.
     """
     snapshot = snapshot_place(run, root)
     loose, products = _loose_files(snapshot, ignored, commits is not None)

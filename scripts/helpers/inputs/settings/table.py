@@ -16,7 +16,7 @@ SCRIPTS = {
 }
 METRICS = ("verify", "compare")
 PROJECTS = ("audit", "change")
-# Repeats of these add up.
+# These flags may be given several times, and their values are joined.
 LISTS = (
     "sensitive_to",
     "metric_exit_ok",
@@ -71,14 +71,16 @@ SETTINGS = {
     ),
     "base": Setting(str, None, "a revision or a folder (default: HEAD)", ("change",), variable=False),
     "head": Setting(str, None, "a revision (default: the working tree)", ("change",), variable=False),
-    "log": Setting(str, None, "the loop's log, to set its claims beside", ("change",), variable=False),
+    "log": Setting(
+        str, None, "the loop's log, whose kept commits are judged too", ("change",), variable=False
+    ),
     "column": Setting(str, None, "the log's score column, if in doubt", ("change",), variable=False),
     "accept": Setting(read.choice("gain", "no-loss"), "gain", "gain or no-loss", ("change",)),
     "allow_empty": Setting(
         read.switch, False, "exit 0, not 2, if only notes and logs have changed", ("change",), variable=False
     ),
     "variations": Setting(
-        read.whole(0, 10**6), 2100, "of the recorded calls, to replay on both sides", ("change",)
+        read.whole(0, 10**6), 2100, "how many varied calls to replay on both sides", ("change",)
     ),
     "metric_cmd": Setting(
         read.command,
@@ -86,7 +88,9 @@ SETTINGS = {
         "the metric: gets a path, prints a number (default: AST nodes)",
         ("verify", "run-metric"),
     ),
-    "baseline_cmd": Setting(read.command, None, "the trivial rival (default: non-blank lines)"),
+    "baseline_cmd": Setting(
+        read.command, None, "a trivial metric that yours must beat (default: non-blank lines)"
+    ),
     "corpus_dir": Setting(read.path, None, "the artifacts (default: the labelled files, or the demo)"),
     "labels_csv": Setting(read.path, None, "a table of path[,outcome][,accepted]"),
     "declared_min": Setting(read.number(), None, "the lowest score that the metric claims"),
@@ -122,9 +126,11 @@ SETTINGS = {
     "outcome_column": Setting(str, None, "the labels' header for outcomes (default: outcome)"),
     "accepted_column": Setting(str, None, "the labels' header for the accepted measure (default: accepted)"),
     "accepted_direction": Setting(_DIRECTION, None, "which way is better there (default: as the metric)"),
-    "convergent_min": Setting(read.number(-1, 1), 0.5, "least Spearman with the accepted measure"),
-    "discriminant_max": Setting(read.number(0, 1), 0.97, "most |Spearman| with the baseline"),
-    "predictive_min": Setting(read.number(0, 1), 0.65, "least AUC on the outcome"),
+    "convergent_min": Setting(
+        read.number(-1, 1), 0.5, "the lowest allowed Spearman with the accepted measure"
+    ),
+    "discriminant_max": Setting(read.number(0, 1), 0.97, "the highest allowed |Spearman| with the baseline"),
+    "predictive_min": Setting(read.number(0, 1), 0.65, "the lowest allowed AUC on the outcome"),
     "tractability_budget": Setting(_SECONDS, 10, "seconds for one call on a realistic large input"),
     "tractability_max_slope": Setting(read.number(0, above=True), 1.7, "the growth exponent that fails"),
     "parallel_jobs": Setting(read.whole(1, 256), None, "calls at once (default: the cores)", _REPORTS),
@@ -143,14 +149,14 @@ SETTINGS = {
 # Where a setting differs for the commands that run a whole project.
 _FOR_PROJECTS = {
     "metric_timeout": (900, "seconds for one run of a command"),
-    "sample_size": (300, "the most damages; 0 is all"),
+    "sample_size": (300, "how many damages to try at most; 0 is all"),
     "sensitive_to": ([], "probes or families to waive"),
     "transforms_dir": (None, "your own cheats: cheat-*"),
 }
 
 
 def settings_of(command: str) -> dict[str, Setting]:
-    """The settings that a command takes. The older ones are taken even where they do not apply."""
+    """The settings that a command accepts. Those of verify.sh are accepted even where they do not apply."""
     taken = {key: one for key, one in SETTINGS.items() if command in one.commands or "verify" in one.commands}
     for key, (default, meaning) in _FOR_PROJECTS.items() if command in PROJECTS else ():
         taken[key] = taken[key]._replace(default=default, meaning=meaning)

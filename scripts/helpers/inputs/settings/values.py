@@ -82,7 +82,10 @@ def words(text: str) -> list[str]:
 
 
 def names(text: str) -> list[str]:
-    """File names and patterns, with commas between them. The comma in `*.{c,h}` parts nothing."""
+    """File names and patterns, with commas between them.
+
+    A comma in braces, as in `*.{c,h}`, does not count.
+    """
     return [name.strip() for name in re.findall(r"(?:\{[^{}]*\}|[^,\n])+", text) if name.strip()]
 
 
