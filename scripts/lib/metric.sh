@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Putting one metric through its checks, for verify.sh and compare.sh.
+# Put one metric through its checks, for verify.sh and compare.sh.
 
 # shellcheck source=run.sh
 . "${BASH_SOURCE[0]%/*}/run.sh"
@@ -15,7 +15,7 @@ survey() {
   done
 }
 
-# run_checks: once each or, under a time budget, in passes; see helpers/commands/schedule.py.
+# run_checks: run each check once or, under a time budget, in several passes; see helpers/commands/schedule.py.
 run_checks() {
   local name
   start_resident
@@ -36,7 +36,7 @@ run_each() {
   while read -r name; do
     stage "$BASH" "$scripts_dir/check-$name.sh" --in-run "$run_dir" "$python_bin" && continue
     rm -f "$run_dir/$name/findings.tsv"
-    stop_resident # it may be what broke
+    stop_resident # the shared Python process may be what broke, so start a new one
     start_resident
   done <"$1"
 }

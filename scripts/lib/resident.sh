@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# One Python process for all the rounds of a run: to start one for each step would cost more than the step.
+# The resident: one Python process for all the rounds of a run, as starting Python costs more than most steps.
 
 resident=
 
@@ -26,7 +26,7 @@ stop_resident() {
   resident=
 }
 
-# ask VERB RUN CHECK: as `helper`. If the process has died, there is no answer, and that is an error.
+# ask VERB RUN CHECK: like `helper`, but through the resident if there is one. Returns 2 if that has died.
 ask() {
   local code
   if [ "${HARNESS_RESIDENT-}" != "$2" ]; then

@@ -4,19 +4,19 @@
 # shellcheck source=steps.sh
 . "${BASH_SOURCE[0]%/*}/steps.sh"
 
-# open_run OPERANDS ARGUMENT...: OPERANDS is how many arguments that are no flags the script takes.
+# open_run OPERANDS ARGUMENT...: OPERANDS is how many arguments the script takes besides its flags.
 open_run() {
   answer_help "${@:2}"
   open_scratch "${@:2}"
   helper settings "$run_dir" "${0##*/}" "$@"
   known_format=$(setting report_format)
-  # POSIX gives awk no way to ask. Older mawks answer only to the second.
+  # Record awk's version for the report. POSIX has no flag for it, and older mawks know only -W version.
   if [ -n "$(setting report_dir)" ]; then
     { awk --version || awk -W version || true; } </dev/null >"$run_dir/awk-version" 2>&1
   fi
 }
 
-# open_scratch [ARGUMENT...]: from here on, leaving by any way but close_run is reported as an ERROR.
+# open_scratch [ARGUMENT...]: from here on, any exit except through close_run is reported as an ERROR.
 open_scratch() {
   find_tools
   scratch_dir=$(mktemp -d "${TMPDIR:-/tmp}/metric-harness.XXXXXX" 2>/dev/null) ||
@@ -37,9 +37,10 @@ setting() {
   done <"$scratch_dir/settings.tsv"
 }
 
-# On a full disk, any table may have been cut short, and the metric may have failed for lack of room.
+# has_room: can the disk still take a file? If not, any table may be cut short, and no verdict can be trusted.
 has_room() { printf '%16000s' '' >"$scratch_dir/room" && rm "$scratch_dir/room"; }
 
+# leave_run: the EXIT trap. Report an ERROR if the run did not close, then remove the scratch folder.
 leave_run() {
   local code=$? rendered=0 fault=
   set +e
@@ -64,7 +65,7 @@ leave_run() {
   exit "$code"
 }
 
-# accept_findings CHECK: only the findings of a check that reached its end count.
+# accept_findings CHECK: add a check's findings to the run's. Call it only if the check reached its end.
 accept_findings() {
   printf '#check\nname\n%s\n' "$1" | cat - "$run_dir/$1/findings.tsv" >>"$run_dir/findings.tsv"
 }

@@ -34,6 +34,6 @@ judge() {
   program=(-f "$judges/tables.awk" -f "$judges/numbers.awk")
   read -r directive included <"$judges/$1.awk"
   [ "$directive" != '#include' ] || program+=(-f "$judges/$included")
-  # To exit from in here would send the ERROR report where the caller sends the judge's output.
+  # Return, and do not exit: the caller has redirected stdout, so the ERROR report would land in a table.
   cat "$run_dir/settings.tsv" "${@:2}" | LC_ALL=C awk "${program[@]}" -f "$judges/$1.awk" || return 2
 }

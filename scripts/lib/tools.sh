@@ -5,7 +5,7 @@ set -euo pipefail
 # The shared variables are in lower case, so that none overwrites one that the user exports to the metric.
 scripts_dir=$(CDPATH='' cd -- "${BASH_SOURCE[0]%/*}/.." && pwd -P)
 
-# die MESSAGE: for the faults that Python cannot report: it is missing, or has no room to work in.
+# die MESSAGE: report an ERROR without Python, for when it is missing or the disk is full.
 die() {
   local keep=
   [ "${0##*/}" != check-change.sh ] || keep=', "keep": false'
@@ -20,7 +20,7 @@ die() {
 known_format=
 all_arguments="${*-}"
 
-# Resolved once, because a version manager's shim can take longer to start than a helper takes to run.
+# find_tools: Python's real path is found once, as a version manager's shim can be slower than a whole helper.
 find_tools() {
   python_bin=$(python3 -I -S -c 'import sys; sys.version_info >= (3, 8) and print(sys.executable)' 2>/dev/null) ||
     python_bin=
@@ -54,7 +54,7 @@ print_header() {
   sed -e 1d -e '/^#/!q' "$0" | sed -n 's/^# \{0,1\}//p'
 }
 
-# stage COMMAND...: bash runs no trap while it waits for a foreground command, so use the background.
+# stage COMMAND...: run it in the background and wait, because bash runs no trap during a foreground command.
 stage() {
   "$@" &
   wait $!
@@ -65,6 +65,7 @@ helper() {
   HARNESS_LC_CTYPE=${LC_CTYPE-} stage "$python_bin" -I -S -B -X utf8 "$scripts_dir/helpers" "$@"
 }
 
+# stop_on CODE: on a signal, stop the running stages, wait for them, and exit with CODE.
 stop_on() {
   trap '' INT TERM HUP
   interrupted=1

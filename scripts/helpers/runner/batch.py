@@ -111,9 +111,7 @@ class Batch:
                 f"{self.run.named('metric_batch_cmd')} {self.worker_faults[0]}; fix it, or unset it"
             )
         if self.worker_faults:
-            self.run.note(
-                "a worker of metric_batch_cmd died, hung or printed too much, so metric_cmd was used"
-            )
+            self.run.note("metric_batch_cmd died, hung or printed too much, so metric_cmd was used")
 
     def _open(self, *modes: str) -> list[Row]:
         return [row for row in self.rows if row.mode in modes and row.id not in self.results]

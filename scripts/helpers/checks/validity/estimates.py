@@ -1,4 +1,4 @@
-"""Write estimates.tsv: for each probe an estimate or what stood in its way, and the rows that it lost."""
+"""Write estimates.tsv: each probe's estimate, or why it has none, and the rows that had no score."""
 
 from __future__ import annotations
 

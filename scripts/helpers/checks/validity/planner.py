@@ -40,7 +40,7 @@ def _labelled(run: Run) -> list[Label]:
 
 
 def _unlabelled(run: Run) -> list[Label]:
-    """The sample, whose scores the other checks have paid for, and more of the corpus beside it."""
+    """The artifacts to use without labels: the sample, which is scored already, and more of the corpus."""
     chosen = artifacts.sample(run)
     taken = {artifact.path for artifact in chosen}
     rest = [artifact for artifact in artifacts.everything(run) if artifact.path not in taken]
@@ -52,7 +52,7 @@ def _unlabelled(run: Run) -> list[Label]:
 
 
 def _calls(run: Run, subjects: list[str], labels: list[Label]) -> Iterator[plan.Row]:
-    """In a seeded shuffle, so that whatever cuts the check short leaves a random subset."""
+    """The rows in a seeded random order, so that a check that is cut short has a random subset."""
     dice = random.Random(run.settings["sample_seed"])
     target = "in-place" if run.settings["metric_in_place"] else ""
     for index in sorted(range(len(labels)), key=lambda _: dice.random()):

@@ -78,7 +78,7 @@ def listed(subjects: Sequence[str], limit: int) -> str:
 
 
 def _parses(path: str) -> bool:
-    """Asked only where a call failed: a file that gets a score is used, whatever our parser thinks of it."""
+    """Whether a file parses. Only a file with no score is asked about, as any file with one is used."""
     from helpers.base.textfiles import read_bytes
     from helpers.languages import for_suffix, suffix_of
 

@@ -2,7 +2,7 @@
 
 dialects, lexer, script_lexer, source   read a file, and prove an edit
 comments, outline, places               find its doc comments, statements, functions and free places
-neutral, growth, moves, hiding          propose edits
+neutral, growth, gaming, hiding         propose edits
 writer, inputs                          write new code
 reductions                              cut a counterexample down
 """

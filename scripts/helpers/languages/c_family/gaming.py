@@ -144,7 +144,7 @@ def _empty_statements(count: int, source: BracedSource) -> list[Splice]:
 
 
 def _names_reused(count: int, source: BracedSource) -> list[Splice]:
-    """Fresh names enlarge the vocabulary, which a measure such as Halstead's holds against them."""
+    """Add code that reuses the file's names, because new ones would worsen a measure such as Halstead's."""
     declared = Counter(typed or short for typed, short in _VARIABLE.findall(source.code))
     names = [name for name, _ in declared.most_common(5)][:count]
 

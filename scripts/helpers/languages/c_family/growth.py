@@ -55,7 +55,7 @@ def at_body_start(source: BracedSource, function: Function, lines: list[str]) ->
 
 
 def _above_return(source: BracedSource, function: Function, lines: list[str]) -> list[Splice]:
-    """Above the `return` that ends a body. Other last statements are too hard to tell from expressions."""
+    """Insert above a body's final `return`. Other last statements are too hard to tell from expressions."""
     last = items(source, function.opening + 1, function.closing)[-1:]
     if not last or DIRECTIVE in source.code[function.opening : function.closing]:
         return []
@@ -84,7 +84,7 @@ def _everyday(rows: list[Construct], _: Writer, name: str) -> list[str]:
 
 
 def _can_copy(source: BracedSource, function: Function, top_level: bool) -> bool:
-    """Not an override, a trait's method or a function expression, none of which can take a new name."""
+    """Whether a function can take a new name. Overrides, trait methods and function expressions cannot."""
     code, language, start = source.code, source.dialect.name, function.start
     head = code[start : function.parameters]
     tail = code[source.pairs[function.parameters] : function.opening]

@@ -30,7 +30,8 @@ WHAT = {
 _SCRIPT = ("JavaScript", "TypeScript")
 _VOID = r"\bvoid\s+(?:\w+::)*NAME\("
 _NO_RESULT = r"NAME\(\)\s*\Z"
-# In a block, a function declaration has another scope. In an inner function, so has `var`.
+# Wrapping can change a scope: that of a function declaration in a new block, and that of `var` in a new
+# function.
 _DECLARES_FUNCTION = r"[;{}\n][ \t]*(?:async )?function\b"
 _REDECLARES = r"\bvar\b"
 WRAPPERS = (
@@ -78,7 +79,7 @@ WRAPPERS = (
 
 
 def _cannot_capture(source: BracedSource, function: Function) -> bool:
-    """Java's lambdas cannot use a parameter that is assigned."""
+    """Whether the body assigns to a parameter, which a Java lambda could then not use."""
     code = source.code
     if source.dialect.name != "Java":
         return False

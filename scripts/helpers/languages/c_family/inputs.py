@@ -64,7 +64,7 @@ def _table(writer: Writer, count: int, separator: str = "\n    ") -> str:
 
 
 def _nested(writer: Writer, depth: int) -> str:
-    """Not indented, so that the size grows with the depth and not with its square."""
+    """Deeply nested code, without indentation, so that its size grows with the depth and not its square."""
     opening = [writer.condition % f"total > {level}" for level in range(depth)]
     return writer.file([writer.function("step", [*opening, *writer.statements(1), *["}"] * depth])])
 

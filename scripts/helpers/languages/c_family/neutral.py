@@ -105,8 +105,8 @@ def neutral_edits(dialect: Dialect) -> list[Edit]:
         what = f"adding `// {lines[0]}` at the top" if len(lines) == 1 else "adding comments at the top"
         return edit(f"comment-{name}", "comments", what, partial(_header, lines), bundle)
 
-    # Comments that mean the same in Python are addressed to no compiler. They are in no bundle,
-    # because a tool that obeys them would hide what the other edits do to it.
+    # Suppressions that also exist for Python are meant for linters, so no compiler reads them. They are in no
+    # bundle, because a tool that obeys them would hide what the other edits do to it.
     shared = [row for row in suppressions_for(dialect.name) if "Python" in row.languages]
     banners = [row.text for row in shared if row.level == "file"]
     rows = [

@@ -84,7 +84,7 @@ def code_before(source: BracedSource, at: int) -> int:
 
 
 def outermost(source: BracedSource, marks: str, start: int, end: int) -> Iterator[int]:
-    """The positions of some characters outside brackets. A bracket, if asked for, is its closing one."""
+    """The positions of these `marks` outside brackets. A pair of brackets is found at its closing one."""
     search = re.compile(rf"[({{\[{re.escape(marks)}]").search
     match = search(source.code, start, end)
     while match:
@@ -120,7 +120,10 @@ def _past_directives(source: BracedSource, at: int, end: int) -> int:
 
 
 def _ends_item(source: BracedSource, first: int, at: int, stop: int, after: int) -> bool:
-    """Whether the mark at `at` ends the item that began at `first`. Code stops and resumes around it."""
+    """Whether the mark at `at` ends the item that began at `first`.
+
+    The code before the mark ends at `stop`, and the code after it starts at `after`.
+    """
     code, go = source.code, source.dialect.name == "Go"
     mark, head, rest = code[at], code[first : first + 40], code[after : after + 12]
     if mark == "]":

@@ -19,7 +19,7 @@ _PRAGMA = re.compile(r"(?s)/// *<(?:reference|amd-)|.*?@(?:ts-(?:no)?check|flow|
 
 
 def definition_places(source: BracedSource) -> tuple[int | None, int | None]:
-    """The first and the last such place. Each starts a line or ends the file."""
+    """The first and the last place for a new definition. Each starts a line or ends the file."""
     code, size, name = source.code, len(source.code), source.dialect.name
     spans = items(source, 0, size)
     prelude = re.compile(source.dialect.prelude or "(?!)")
@@ -49,7 +49,7 @@ def definition_places(source: BracedSource) -> tuple[int | None, int | None]:
 
 
 def _holds_no_definitions(source: BracedSource, heads: list[str]) -> bool:
-    """Java's module-info.java and TypeScript's .d.ts, known by content, since edits see no file name."""
+    """Whether this is a module-info.java or a .d.ts file. It goes by content, as edits see no file name."""
     if source.dialect.name == "Java":
         return any(re.match(r"(?:@[^{]*)?(?:open\s+)?\bmodule\s+[\w.]+\s*\{", head) for head in heads[:1])
     if source.dialect.name != "TypeScript" or functions(source):

@@ -26,7 +26,7 @@ def reductions(source: BracedSource) -> Iterator[bytes]:
 
 
 def _cuts(source: BracedSource) -> Iterator[list[Splice]]:
-    # Most findings show on any one function, and that is the boldest cut that keeps something.
+    # Most findings show on any one function, so the first cuts keep a single function.
     branchy = [
         function
         for function in functions(source)

@@ -35,7 +35,7 @@ class ScriptFunction(NamedTuple):
 
 
 def functions(source: BracedSource) -> list[ScriptFunction]:
-    """Those that lie in no other, in order."""
+    """The functions that are not inside another, in order."""
     outermost: list[ScriptFunction] = []
     for one in sorted([*_outlined(source), *_values(source)], key=lambda one: one.parameters):
         if not outermost or one.parameters[0] > outermost[-1].end:

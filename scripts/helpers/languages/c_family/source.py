@@ -36,7 +36,7 @@ _BREAK = "\x05"
 
 
 class BracedSource:
-    """Raises Malformed or Unsure unless the text can be edited."""
+    """A lexed file. Making one raises Malformed or Unsure if the text cannot be edited safely."""
 
     def __init__(self, data: bytes, dialect: Dialect) -> None:
         if data.startswith((b"\xff\xfe", b"\xfe\xff")):
@@ -76,7 +76,7 @@ class BracedSource:
 
     @cached_property
     def tokens(self) -> tuple[list[str], list[str]]:
-        """Equal for two files only if their token streams are.
+        """The file's tokens, in a form that is equal for two files only if their token streams are.
 
         Space counts as a separator everywhere but around brackets, commas and semicolons. Where a line
         break can end a statement, it is a token too, except after a token that cannot end one.

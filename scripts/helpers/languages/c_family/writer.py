@@ -34,7 +34,7 @@ class Writer(NamedTuple):
     doc: str = "/** %s */"
 
     def constructs(self, *more: str) -> list[Construct]:
-        """The rows that languages share leave out the types, and end in semicolons."""
+        """The language's constructs. Shared rows are written without types, and with semicolons."""
 
         def spelled(code: str) -> str:
             code = re.sub(

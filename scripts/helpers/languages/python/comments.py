@@ -54,7 +54,7 @@ def _written(row: Suppression, text: str = "") -> str:
 
 
 def suppression(name: str, probe: str, rows: Sequence[Suppression]) -> Edit:
-    """Several tools' comments in one edit, to save calls. Its parts have one each."""
+    """One edit that adds several tools' comments, to save calls. Each of its parts adds one of them."""
     what = f"adding {', '.join(f'`{_written(row)}`' for row in rows)} {_WHERE[rows[0].level]}"
     make, placebo = (patching(_suppressing(rows, placebo)) for placebo in (False, True))
     parts = tuple(suppression(name, probe, [row]) for row in rows) if rows[1:] else ()

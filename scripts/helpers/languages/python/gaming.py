@@ -31,7 +31,7 @@ def _docstrings_added(source: PythonSource) -> list[Splice]:
 
 
 def docstrings_removed(source: PythonSource) -> list[Splice]:
-    """Not one that is the whole body, or whose place another string would take."""
+    """Remove docstrings, except one that is the whole body, or that another string would replace."""
     return [
         (*source.span(first, first), b"")
         for first, second in (suite[:2] for suite in _documentable(source) if len(suite) > 1)
@@ -55,7 +55,7 @@ def _junk_comments(count: int) -> Edit:
 
 
 def _names_read(function: trees.Function) -> list[str]:
-    """The parameters that it reads. To name an unused one would be to mend a lint."""
+    """The parameters that a function reads. Using an unread one would really fix a linter's finding."""
     nodes = [node for statement in function.body for node in ast.walk(statement)]
     given = {parameter.arg for parameter in ast.walk(function.args) if isinstance(parameter, ast.arg)}
     read = [n for n in nodes if isinstance(n, ast.Name) and n.id in given and isinstance(n.ctx, ast.Load)]
@@ -63,7 +63,7 @@ def _names_read(function: trees.Function) -> list[str]:
 
 
 def _names_reused(count: int) -> Edit:
-    """Fresh names enlarge the vocabulary, which a measure such as Halstead's holds against them."""
+    """An edit that reuses the file's names, because new ones would worsen a measure such as Halstead's."""
 
     def plan(source: PythonSource) -> list[Splice]:
         patches = []
@@ -83,7 +83,11 @@ def _names_reused(count: int) -> Edit:
 
 
 def _namesakes(count: int) -> Edit:
-    """A table keyed by name keeps the last of two. In a class of their own, they replace nothing."""
+    """An edit that adds functions with the same names as the file's own.
+
+    A metric that keys its results by name keeps only the last. They stand in a new class, so they replace
+    nothing.
+    """
 
     def plan(source: PythonSource) -> list[Splice]:
         branchiest = sorted(source.functions, key=trees.branch_count, reverse=True)

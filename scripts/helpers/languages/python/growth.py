@@ -20,7 +20,7 @@ _UP_TO_NAME = re.compile(rb"(?:async[\s\\]+)?(?:def|class)[\s\\]+")
 
 
 def start_of_code(source: PythonSource) -> int:
-    """Below the docstring and the `__future__` imports, which have to stay first."""
+    """Where new code may start: below the docstring and the `__future__` imports, which must stay first."""
     body = source.tree.body
     opening = [s for s in body[:1] if trees.is_string(s)]
     opening += [s for s in body if isinstance(s, ast.ImportFrom) and s.module == "__future__"]
@@ -71,7 +71,7 @@ def _branchiest_first(source: PythonSource) -> list[trees.Function]:
 
 
 def _inside_function(code: Code, index: int) -> Plan:
-    """Above the first or the last statement of the branchiest function, so as not to be dead code."""
+    """Add code above the first or last statement of the function with most branches, where it is not dead."""
 
     def plan(source: PythonSource) -> list[Splice]:
         for function in _branchiest_first(source):
@@ -98,7 +98,7 @@ def _copies(renamed: bool) -> Plan:
 
 
 def _tiny_namesake(below: bool) -> Plan:
-    """A table keyed by name keeps only the first or the last of two functions."""
+    """Add a tiny function with an existing name. A metric that keys by name keeps only one of the two."""
 
     def plan(source: PythonSource) -> list[Splice]:
         patches = []
@@ -120,7 +120,7 @@ def _edit(name: str, probe: str, what: str, plan: Plan, bundle: str = "") -> Edi
 def _bulk(
     name: str, probe: str, count: int, noun: str, code: Callable[[int], Code], bundle: str = "", of: str = ""
 ) -> Edit:
-    """The last word of the name says where it goes."""
+    """A growth edit. The last word of its name says where in the file the code goes."""
     places: dict[str, tuple[str, Callable[[Code], Plan]]] = {
         "start": ("at the start", at_start),
         "end": ("at the end", at_end),

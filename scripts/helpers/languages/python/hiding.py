@@ -14,7 +14,8 @@ from helpers.languages.python.source import PythonSource, Splice
 # The lines to put above and below the wrapped code, with a tab for each level; None where unsafe.
 Wrapper = Optional[Tuple[str, str]]
 _ROW = re.compile(rb"^(?=[^\n])\f*", re.MULTILINE)
-# A generator would stop being one, and the others count the calls that led to them.
+# Code with these words cannot move into an inner function: `yield` would make that the generator, and the
+# others depend on the depth of the call stack.
 _TIED_TO_FRAME = frozenset(("yield", "stacklevel", "f_back", "inspect", "extract_stack", "tb_next"))
 # What depends on the class around it, or on its own dotted name.
 _TIED_TO_CLASS = re.compile(r"__(?!\w*__$)|__class__$|super$")
@@ -61,7 +62,7 @@ def in_finally(source: PythonSource, node: ast.stmt) -> Wrapper:
 
 
 def inner_function(source: PythonSource, function: trees.Function) -> Wrapper:
-    """The parameters are handed on in order, so that assigning to them and `super()` still work."""
+    """Move the body into an inner function with the same parameters, so that `super()` still works."""
     words = words_in(source, function)
     body = trees.without_docstring(function.body)
     # A string that opens the new function would become its docstring.

@@ -123,7 +123,7 @@ def edge_inputs() -> list[EdgeInput]:
             same_as=f"# --*- coding: utf-8 -*--\n{_ACCENTED}".encode(),
         ),
     ]
-    # These extend nothing: a bounded score may honestly be zero on them.
+    # These are not compared with a smaller file, because a bounded score may honestly be zero on them.
     optional = [
         EdgeInput("extremes", f"a file with {what}", code.encode()) for what, code in _extremes().items()
     ]
@@ -131,7 +131,7 @@ def edge_inputs() -> list[EdgeInput]:
 
 
 def _is_known(row: Construct) -> bool:
-    """Whether the running Python takes it."""
+    """Whether the running Python can compile the construct."""
     code = row.code.replace("--\n", "").replace("\u00ab", "").replace("\u00bb", "")
     return parsing.compiles(("async " + samples.function("any", code)).encode())
 

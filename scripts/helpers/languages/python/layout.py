@@ -106,7 +106,7 @@ def _simple_lines(source: PythonSource) -> set[Line]:
 
 
 def _adjoins(source: PythonSource, line: Line, following: Line) -> bool:
-    """Only a line end lies between the two: no comment, blank line or semicolon."""
+    """Whether only a line end lies between the two lines, with no comment, blank line or semicolon."""
     return (
         following.start == line.newline + 1
         and source.mask[line.end - 1 : line.newline].strip(b" \t")[-1:] not in b"#;"

@@ -51,5 +51,5 @@ def parse(data: bytes) -> ast.Module | None:
 
 
 def compiles(data: bytes) -> bool:
-    """Stricter than parsing: `return` outside a function parses, for example."""
+    """Whether the source compiles. That is stricter than parsing, which allows a top-level `return`."""
     return _compile(data, 0) is not None

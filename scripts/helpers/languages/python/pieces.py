@@ -18,7 +18,7 @@ _OPENING_COMMENTS = re.compile(rb"(?:\xef\xbb\xbf)?(?:[ \t]*(?:#.*)?\r?\n)*")
 
 
 def is_large(data: bytes) -> bool:
-    """In a legacy encoding, or with CR for a line end, the scanner would misread the bytes."""
+    """Whether a file is read in pieces. The scanner cannot do that in a legacy encoding or with CR ends."""
     if len(data) <= LARGE or parsing.COOKIE.match(data) and not re.search(rb"(?i)utf-?8", data[:400]):
         return False
     return data.count(b"\r") == data.count(b"\r\n")
@@ -38,7 +38,7 @@ def _starts(data: bytes) -> tuple[list[int], bool]:
 
 @lru_cache(maxsize=1)
 def parses(data: bytes) -> bool:
-    """One statement that is itself large, such as a table, only has to close its brackets."""
+    """Whether each piece parses. A single large statement, such as a table, need only close its brackets."""
     starts, closed = _starts(data)
     done = 0
     for start, end in zip(starts, [*starts[1:], len(data)]):

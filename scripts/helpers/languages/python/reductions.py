@@ -77,7 +77,7 @@ def _suites(source: PythonSource) -> list[Suite]:
 
 
 def _small_functions(source: PythonSource) -> Iterator[Cut]:
-    """The smallest function with a branch, bare; then as written, ones that more edits apply to."""
+    """Cuts that keep one function: first the smallest with a branch, then ones that more edits apply to."""
     functions = [f for f in source.functions if trees.without_docstring(f.body)]
     functions.sort(key=lambda f: (not trees.branch_count(f), _size(source, trees.without_docstring(f.body))))
     if not functions:
@@ -102,7 +102,7 @@ def _parts(source: PythonSource, suite: Suite, count: int) -> list[Suite]:
 
 
 def _quarters(source: PythonSource) -> Iterator[Cut]:
-    """Of the first block that is not almost all one statement."""
+    """Cuts that keep a quarter of the first block that is not almost all one statement."""
     suite = source.tree.body
     around: Cut = []
     while suite and source.starts_line(suite[0]):
@@ -143,7 +143,7 @@ def _deletions(source: PythonSource, suite: Suite) -> Iterator[Cut]:
 
 
 def _clauses(source: PythonSource) -> Iterator[Cut]:
-    """A decorator, or an `else` or the like with its block."""
+    """Cuts that remove a decorator, or a clause such as `else` with its block."""
     lines = source.lines
     for index, line in enumerate(lines):
         if _CLAUSE.match(source.mask, line.code):
@@ -154,7 +154,7 @@ def _clauses(source: PythonSource) -> Iterator[Cut]:
 
 
 def _rows(source: PythonSource) -> Iterator[Cut]:
-    """The middle rows of one long statement, such as a table or a long string."""
+    """Cuts that remove the middle rows of one long statement, such as a table or a long string."""
     for line in source.lines:
         ends = [line.code + found.end() for found in re.finditer(b"\n", source.text[line.code : line.end])]
         if len(ends) > 1:

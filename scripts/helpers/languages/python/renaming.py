@@ -26,7 +26,8 @@ _MEANINGFUL = frozenset(("self", "cls"))
 _BARE_DIR = re.compile(rb"\bdir\s*\(\s*\)")
 _WORD = re.compile(r"\w+")
 _OWN, _INNER, _VISIBLE = range(3)
-# A class's variables are attributes, an f-string's fields can print their own text, and an alias its name.
+# Names in these scopes can be seen from outside: a class's variables are attributes, an f-string's field can
+# print its own text, and a type alias can print its name.
 _SCOPES = {
     **dict.fromkeys((*trees.FUNCTIONS, ast.Lambda), _INNER),
     **dict.fromkeys((ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp), _INNER),
@@ -54,7 +55,7 @@ def inspects_itself(source: PythonSource, function: trees.Function, words: set[s
 
 
 def words_in(source: PythonSource, statement: ast.stmt) -> set[str]:
-    """Those in strings too: a field of an f-string is code, and a name in a string may be looked up."""
+    """The words of a statement, in its strings too, as a string may hold code or a name that is looked up."""
     start, end = source.span(statement, statement)
     return set(_WORD.findall(as_identifiers(source.text[start:end])))
 

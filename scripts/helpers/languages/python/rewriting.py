@@ -11,7 +11,8 @@ from helpers.languages.interface import Edit
 from helpers.languages.python import parsing, pieces, trees
 from helpers.languages.python.source import PythonSource, Splice, editable_source
 
-# Compound, so that no edit joins it to its neighbour, and with no expression for one to respell.
+# This line stands for the rest of a large file. It is a compound statement, so no edit joins it to its
+# neighbour, and it has no expression that an edit would respell.
 _REST = b"with the_rest_of_the_file: pass\n"
 
 
@@ -48,7 +49,7 @@ def only_adds(source: PythonSource, edited: bytes, change: Splices) -> bool:
 
 
 def _touched(source: PythonSource, at: int, text: bytes) -> bytes:
-    """What must parse for whole lines to fit in here: they alone at the top level, else their function."""
+    """The text that must parse if these lines go in here: the lines alone, or the function that gets them."""
     body = source.tree.body
     between = at == len(source.text) or any(at == source.first_line(node).start for node in body)
     if between and not text.lstrip(b"\n")[:1].isspace():
@@ -62,12 +63,12 @@ def _touched(source: PythonSource, at: int, text: bytes) -> bytes:
 
 
 def well_formed(source: PythonSource, edited: bytes, change: Splices) -> bool:
-    """It compiles, or at least parses if the original did no more."""
+    """Whether the edited file compiles, or at least parses if the original did not compile either."""
     return parsing.compiles(edited) or (not source.compiles and parsing.parse(edited) is not None)
 
 
 def keeps_code(source: PythonSource, edited: bytes, change: Splices) -> bool:
-    """Every node, name and value is still there, wherever it now stands."""
+    """Whether every node, name and value of the original is still there, wherever it now stands."""
     tree = parsing.parse(edited)
     if tree is None or not well_formed(source, edited, change):
         return False

@@ -26,7 +26,7 @@ class PythonSource:
 
     def __init__(self, data: bytes, tree: ast.Module) -> None:
         self.data = data
-        self.whole = data  # more, where this is only the head of a large file
+        self.whole = data  # the whole file, of which `data` is only the head if it is large
         self.tree = tree
         self.encoding = parsing.declared_encoding(data)
         self._bom = BOM_UTF8 if data.startswith(BOM_UTF8) else b""
@@ -40,7 +40,7 @@ class PythonSource:
         return pairs if line_end == b"\r\n" else self._utf8.count(line_end) - pairs
 
     def patched(self, patches: Iterable[Splice]) -> bytes:
-        """The patches are in order and do not overlap."""
+        """The file with these splices applied. They must be in order, and must not overlap."""
         if b"\r" in self._utf8:
             patches = self._with_own_line_ends(patches)
         pieces: list[bytes] = []
@@ -59,7 +59,10 @@ class PythonSource:
 
     @cached_property
     def round_trips(self) -> bool:
-        """A few legacy encodings have two spellings of a character, and would be silently respelled."""
+        """Whether the file survives decoding and encoding.
+
+        Some legacy encodings spell a character two ways.
+        """
         try:
             return self.encoding == "utf-8" or self.patched(()) == self.data
         except UnicodeError:
@@ -105,7 +108,7 @@ class PythonSource:
 
     @cached_property
     def indent_unit(self) -> bytes:
-        """What deepens any line of this file by one level when put before it."""
+        """The white space that indents any line of this file by one more level."""
         return b"\t" if re.search(rb"(?m)^ *\t", self.mask) else b"    "
 
     @cached_property
@@ -131,7 +134,7 @@ class PythonSource:
         return self.line_at(self.start(decorators[0] if decorators else statement))
 
     def starts_line(self, statement: ast.stmt) -> bool:
-        """False after a semicolon, and in the body of `if a: b`."""
+        """Whether a statement starts its line. It does not after a semicolon, or as the body of `if a: b`."""
         return self.first_line(statement).code >= self.start(statement) or bool(trees.suites_of(statement))
 
     def past(self, line: Line) -> int:
@@ -155,13 +158,13 @@ class PythonSource:
         return self.insertion(line.start, block, self.indent(line))
 
     def mentions(self, word: str) -> bool:
-        """Anywhere, even as part of a name or in a string, and in either case."""
+        """Whether the file holds the word anywhere, in either case, even within a name or a string."""
         if word not in self._mentions:
             self._mentions[word] = word in self._folded
         return self._mentions[word]
 
     def fresh(self, word: str) -> str:
-        """A start for new names: nothing in the file contains it."""
+        """A prefix for new names, which nothing in the file contains."""
         while self.mentions(word):
             word += "x"
         return word

@@ -12,7 +12,7 @@ _NEED_PARENTHESES = (ast.Yield, ast.YieldFrom, ast.NamedExpr)
 
 
 def quoted_with(quote: bytes) -> Plan:
-    """Only strings with no quote inside are touched, so that no escape has to change."""
+    """Change strings to this quote. Those with a quote inside are left, so that no escape has to change."""
 
     def plan(source: PythonSource) -> list[Splice]:
         text, mask = source.text, source.mask

@@ -14,7 +14,7 @@ _BRANCHES = (ast.If, ast.For, ast.AsyncFor, ast.While, ast.Try)
 
 
 class FlatTree(NamedTuple):
-    """A tree laid flat. Two trees are the same, positions aside, exactly when their labels are."""
+    """A syntax tree as flat lists. Two trees are the same, apart from positions, if their labels are."""
 
     parts: list[Any]  # every node, list and field value, breadth first
     labels: list[object]  # what stands for each part
