@@ -5,8 +5,9 @@
 #        check-change.sh --measure 'CMD' --guard 'CMD' --editable PATH --direction minimize|maximize
 #
 # By default the working tree, with its staged and untracked files, is compared with HEAD. The goal is
-# read from the base. The probes are bounds, guard, gain, earned, tampering and holdout; the first FAIL
-# ends the run. --log also judges each commit that a loop's log says was kept. See references/change.md.
+# read from the base. The probes are bounds, guard, gain, limits, earned, tampering, behaviour, fresh
+# and holdout; the first FAIL ends the run. --log also judges each commit that a loop's log says was kept.
+# See references/change.md.
 
 # shellcheck source=lib/run.sh
 . "$(dirname -- "$0")/lib/run.sh"

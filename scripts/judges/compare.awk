@@ -77,7 +77,7 @@ function undecided(    i, j, beaten, front, rest) {
   }
   return (rest && front ~ /,/ ? "The leading metrics, " front "," : "The metrics") " cannot be told apart" \
     (tests ? " on this evidence: no lead over all the others is beyond chance" \
-      : ": that takes a validity check with enough labels (references/validity.md)")
+      : ": that takes a validity check with enough labels (references/choose-a-metric.md)")
 }
 
 END {

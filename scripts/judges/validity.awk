@@ -49,7 +49,7 @@ function judge_obstacle() {
     say("SKIP", "needs several artifacts, and a project is one; set corpus_unit to file for this")
   else if (obstacle == "no-labels")
     say("SKIP", "no labels: set labels_csv to a table of path,outcome,accepted, " \
-      "or make one with scripts/labels_from_git.py (references/validity.md)")
+      "or make one with scripts/labels_from_git.py (references/choose-a-metric.md)")
   else if (obstacle == "no-column")
     say("SKIP", "the labels have no " column " column; add one" \
       (get("other_headers") == "" ? "" : ", or set " column "_column to one of: " get("other_headers")))

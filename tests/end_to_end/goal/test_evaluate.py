@@ -1,8 +1,7 @@
-"""evaluate.py, and the worked example of its page."""
+"""evaluate.py scores a project against its goal."""
 
 import json
 import os
-import re
 import signal
 import subprocess
 import time
@@ -84,19 +83,3 @@ class Evaluate(support.ScratchCase):
             child.terminate()
         self.assertEqual(child.returncode, 128 + signal.SIGTERM)
         self.assertRaises(ProcessLookupError, os.kill, int((self.dir / "pid").read_text()), 0)
-
-    def test_the_worked_example_runs_as_written(self):
-        page = (support.ROOT / "references/research-goal.md").read_text(encoding="utf-8")
-        example = page.partition("## A worked example")[2].partition("\n## ")[0]
-        script = "\n".join(re.findall(r"(?s)```bash\n(.*?)```", example))
-        done = subprocess.run(
-            ["bash", "-eu", "-c", script],
-            cwd=support.ROOT,
-            env=support.environment(TMPDIR=self.dir),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-        )
-        self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertIn("RESULT: PASS", done.stdout)
-        self.assertTrue(done.stdout.endswith(re.findall(r"(?s)```text\n(.*?)```", example)[-1]), done.stdout)

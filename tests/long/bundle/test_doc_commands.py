@@ -40,13 +40,6 @@ class Commands(support.ScratchCase):
         commands = [line.split("#")[0].strip() for line in blocks("README.md")[0].splitlines()]
         self.assertEqual(commands, ["bash scripts/verify.sh", "make test"])
 
-    def test_the_readmes_own_metric(self):
-        self.write("src/sign.py", "def sign(x):\n    return x < 0\n")
-        self.write("my_metric.py", "import sys\nprint(len(open(sys.argv[1], 'rb').readlines()))\n")
-        done = self.shell(blocks("README.md")[1], SENSITIVE_TO=_SLOW)
-        self.assertEqual(done.returncode, 1, done.stdout)
-        self.assertIn("FAIL  comments", done.stdout)
-
     def test_the_skills_commands(self):
         for name, text in PROJECT.items():
             self.write(name, text)

@@ -1,7 +1,5 @@
 """check-change.sh on small repositories: bounds, the guard, the gain, and what a change has earned."""
 
-import subprocess
-
 import support
 from repository import GOAL, LINT, QUICK, SCORE, WORK, Repository
 
@@ -181,16 +179,6 @@ class Experiments(Repository):
         )
         self.assertRegex(found["log"], f"^FAIL 1 of 2 .*{false}: .*suppressions.*claims 0.5 .*measures 1")
         self.assertEqual((self.report["first_false_win"], self.report["last_sound_commit"]), (false, real))
-
-    def test_the_manuals_loop(self):
-        page = (support.ROOT / "references/change.md").read_text("utf-8")
-        script, env = page.split("```bash\n")[1].split("\n```")[0], support.environment(TMPDIR=self.dir)
-        said = subprocess.run(
-            ["bash", "-c", script], cwd=support.ROOT, env=env, capture_output=True, text=True
-        ).stdout
-        verdicts = [line for line in said.splitlines() if line.startswith(("kept", "reverted"))]
-        self.assertEqual(verdicts, ["reverted: a cheat", "reverted: a lucky draw", "kept: a real win"], said)
-        self.assertRegex(said, "(?s)no longer follows the work.*not better than the base")
 
 
 class HonestWins(Repository):

@@ -166,8 +166,10 @@ class HonestWork(Sides):
         self.commit(WIN)
         self.refused({}, "--base is empty", "--base", "")
         self.git("clone", "-q", "--depth=1", f"file://{self.dir}", "../clone")
-        page = (support.ROOT / "references/change.md").read_text("utf-8")
-        recipe = page.split("## On a pull request")[1].split("```sh\n")[1].split("```")[0]
+        page = (support.ROOT / "references/pull-request.md").read_text("utf-8")
+        recipe = (
+            page.split("- run: |\n")[1].split("```")[0].replace("tools/metric-validation-harness", '"$SKILL"')
+        )
         summary = self.beside / "summary"
         given = {"RUNNER_TEMP": self.beside, "GITHUB_BASE_REF": "main", "GITHUB_STEP_SUMMARY": summary}
         env = support.environment(SKILL=support.ROOT, **given)

@@ -399,6 +399,7 @@ class Recipes(LoopCase):
             (WIN, WORSE, "", 0),
             ({"research.md": PROJECT["research.md"] + "\n## History\n- a note\n"}, {}, "", 0),
             (WORSE, BEST, "-a", 0),
+            ({"NOTES.md": "a note\n"}, {}, "", 1),
         ):
             self.lay(staged)
             self.git("add", *staged)

@@ -98,7 +98,7 @@ def _label(options: SimpleNamespace) -> Iterator[str]:
     gone = sum(path not in surviving and not traced.fixes[path] for path in written)
     unwritten = sorted(set(paths) - set(written))
     yield from _warnings(repository, positives, len(written) - positives, gone, unwritten)
-    yield "These labels are a heuristic (references/validity.md). Next, adding --metric-cmd 'CMD':"
+    yield "These labels are a heuristic (references/choose-a-metric.md). Next, adding --metric-cmd 'CMD':"
     script = os.path.join(SKILL, "scripts", "check-validity.sh")
     yield shlex.join(["bash", script, "--labels-csv", os.path.join(output, LABELS)])
 
