@@ -111,13 +111,15 @@ class Batch:
                 f"{self.run.named('metric_batch_cmd')} {self.worker_faults[0]}; fix it, or unset it"
             )
         if self.worker_faults:
-            self.run.note("metric_batch_cmd died, hung or printed too much, so metric_cmd was used")
+            self.run.note(
+                "a worker of metric_batch_cmd died, hung or printed too much, so metric_cmd was used"
+            )
 
     def _open(self, *modes: str) -> list[Row]:
         return [row for row in self.rows if row.mode in modes and row.id not in self.results]
 
     def _without_a_call(self, row: Row) -> Measured | None:
-        """The row's result if it needs no call: it is known already, would be pointless, or comes too late."""
+        """The row's result if it needs no call: it is known, would be pointless, or comes too late."""
         known = self.known.get(self._key(row))
         if known and (row.mode == "shared" or (known.status == "timeout" and not row.limit)):
             return known._replace(id=row.id)

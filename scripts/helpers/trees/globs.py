@@ -42,8 +42,10 @@ def covers(pattern: str, name: str) -> bool:
 @lru_cache(maxsize=None)
 def _for_one_name(step: str) -> re.Pattern[str]:
     """A name such as `[id].tsx` also stands for itself, and one that is no valid pattern only for itself."""
+    # A goal's files are listed with the module glob, for which `^` is an ordinary member of a set.
+    glob = re.sub(r"\[\^([^][]+)\]", r"[\1^]", step)
     try:
-        return re.compile(f"{re.escape(step)}|{_as_regex(step)}", re.DOTALL)
+        return re.compile(f"{re.escape(step)}|{_as_regex(glob)}", re.DOTALL)
     except re.error:
         return re.compile(re.escape(step))
 

@@ -11,7 +11,7 @@ from helpers.base.numbers import canonical
 from helpers.inputs.corpus.artifacts import Artifact, spread
 from helpers.runner.process import Finished
 from helpers.runner.reading import NotANumber, read_score
-from helpers.trees.globs import matcher
+from helpers.trees.globs import covers, matcher
 
 
 class FailedBuilds(unittest.TestCase):
@@ -26,6 +26,19 @@ class FailedBuilds(unittest.TestCase):
         ):
             trouble = Finished("exit", 1, stdout, stderr, 0, 0, False).trouble()
             self.assertEqual(trouble.split("; ")[1], "first error: " + first)
+
+
+class Covering(unittest.TestCase):
+    def test_a_pattern_covers_what_it_matches_and_all_below_that(self):
+        for pattern, inside, outside in (
+            ("src", "src/a/b.py", "src2/b.py"),
+            ("**/*.py", "a/b/c.py", "../c.py"),
+            ("[id].tsx", "[id].tsx", "x.tsx"),
+            ("[!a].py", "b.py", "a.py"),
+            ("[^a].py", "a.py", "b.py"),
+            ("[z-a]", "[z-a]", "z"),
+        ):
+            self.assertEqual((covers(pattern, inside), covers(pattern, outside)), (True, False), pattern)
 
 
 class Numbers(unittest.TestCase):
