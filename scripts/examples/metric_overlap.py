@@ -4,7 +4,8 @@
 usage: metric_overlap.py [REFERENCES] PATH
 
 Higher is better. Line N of PATH is scored against line N of REFERENCES (default: the demo's). A .jsonl file
-holds each line in the field `output`. A line that is missing, or one too many, scores 0.
+holds each line in the field `output`, in the order of a whole-number `id` if it has one.
+A line that is missing, or one too many, scores 0.
 """
 
 from __future__ import annotations
@@ -20,7 +21,12 @@ DEMO = os.path.join(os.path.dirname(os.path.abspath(sys.argv[0])), "..", "fixtur
 
 def lines_of(path: str) -> list[str]:
     with open(path, encoding="utf-8-sig") as file:
-        return [json.loads(line)["output"] if path.endswith(".jsonl") else line for line in file]
+        if not path.endswith(".jsonl"):
+            return list(file)
+        records = [json.loads(line) for line in file]
+    if all(type(record.get("id")) is int for record in records):
+        records.sort(key=lambda record: record["id"])
+    return [record["output"] for record in records]
 
 
 def grams(line: str) -> Counter[str]:

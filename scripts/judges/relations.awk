@@ -12,6 +12,7 @@
 #   untouched    the metric left its input as it was
 #   tidy         the metric left no process running
 #
+# A ~ allows the scores to differ by rounding, as sums in another order do.
 # A trailing ? allows the metric to refuse the input.
 # An outcome is held, broken (with a reason), moot (nothing to compare) or unreached.
 
@@ -29,10 +30,15 @@ table == "measured" {
   figures[id] = get("figures"); said[id] = get("said")
 }
 
+# Single-precision sums differ in their seventh digit.
+function alike(kind, a, b) {
+  return equal_scores(a, b) || (kind ~ /~/ && magnitude(a - b) <= 1e-6 * larger(magnitude(a), magnitude(b)))
+}
+
 # Why this row breaks the relation to that control, or "" if it does not.
 function breach(kind, row, base) {
   if (status[row] != "ok") return kind ~ /[?]/ ? "" : status[row]
-  if (equal_scores(exact[row], exact[base])) return kind ~ /^(gt|lt)/ ? "same" : ""
+  if (alike(kind, exact[row], exact[base])) return kind ~ /^(gt|lt)/ ? "same" : ""
   if (exact[row] + 0 > exact[base] + 0) return kind ~ /^(eq|le|lt)/ ? "up" : ""
   if (exact[row] + 0 < exact[base] + 0) return kind ~ /^(eq|ge|gt)/ ? "down" : ""
   return kind ~ /^eq/ ? "up" : ""
@@ -138,7 +144,7 @@ END {
       outcome = reason == "" ? "held" : "broken"
       if (compared && reason != "" && repeat_count[id]) noise = steadiness(id, reason)
     }
-    moved = compared && status[id] == "ok" && status[base] == "ok" && !equal_scores(exact[id], exact[base])
+    moved = compared && status[id] == "ok" && status[base] == "ok" && !alike(kind, exact[id], exact[base])
     if (compared && losses != "") moved = reason != "" || rank(base, id, 0) <= allowed[id] + 0
     print id, outcome, field_of(reason), moved, field_of(noise), field_of(losses)
   }

@@ -6,6 +6,7 @@ from itertools import cycle, islice
 
 from helpers.base.probes import PROBES
 from helpers.checks.circumstances import SEEDS, Circumstances
+from helpers.checks.varied_inputs import varied_inputs
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.search.causes import Item, narrow_down, revealing_first, sweep
 from helpers.search.planner import Planner, alias, identified
@@ -16,6 +17,7 @@ from helpers.search.trials import Request, Trial, rows_of
 # 0.9 ** 44 < 0.01: so many comparisons catch a flake of one call in ten 99 times in a hundred.
 REPEATS = 44
 _PLAIN_REPEATS = 6  # the fewest: they come first, so that under a budget noise is known for what it is
+_VARIED_SEEDS = (6, 2)  # for the first varied input, and for each of the others
 _NOISY = "cannot tell: the score also changes between identical calls"
 
 
@@ -63,12 +65,22 @@ def _trials(maker: Circumstances, names: dict[str, list[str]]) -> list[Trial]:
     repeats = [] if is_waived(planner, PROBES["repeat"]) else _repeats(subjects, _evenly(handy, REPEATS))
     together = list({trial.row.id: trial for trial in maker.trials(_together(subjects, joint))}.values())
     apart = maker.trials(_alone(subjects, {p: names[p] for p in names if p not in joint}, handy))
+    apart = _on_varied_inputs(maker, names.get("hash-seed", [])) + apart
     few = _evenly(repeats, max(_PLAIN_REPEATS, REPEATS - len(together))) if repeats else []
     planner.need(rows_of(revealing_first(few + apart + together)))
     if any(planner.outcome(trial.row).outcome in ("broken", "moot") for trial in few + together):
         return repeats + apart + maker.trials(_alone(subjects, joint, handy)) + together
     also = [trial._replace(row=alias(trial.row, probes="repeat")) for trial in together if repeats]
     return few + apart + together + also
+
+
+def _on_varied_inputs(maker: Circumstances, seeds: list[str]) -> list[Trial]:
+    """Another hash seed is also another call, and measuring again tells which of the two moved a score."""
+    return [
+        trial._replace(row=identified(trial.row, what=f"{trial.row.what}, on {what}"))
+        for place, (what, artifact) in enumerate(varied_inputs(maker.subjects) if seeds else [])
+        for trial in maker.trials([(artifact, (seed,)) for seed in seeds[: _VARIED_SEEDS[place > 0]]])
+    ]
 
 
 def _evenly(items: list[Item], count: int) -> list[Item]:

@@ -7,6 +7,7 @@ from typing import Sequence
 from helpers.base.probes import PROBES
 from helpers.checks import outputs, project_gaming
 from helpers.checks.invariance import unwaived
+from helpers.checks.outputs import lengths
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.languages.interface import Edit, Language
 from helpers.search.causes import by_probe, narrow_down, revealing_first
@@ -70,6 +71,11 @@ def plan(planner: Planner) -> None:
         skip = "set metric_direction to minimize or maximize, so that it is known what counts as a gain"
     elif not offered:
         skip = subjects.unsupported("put same-* edits of your own in transforms_dir")
+    of_outputs = outputs.pursue(subjects, "wrong-answers", skip)
+    table = ProbeTable(planner, "never improved the score", skip=skip)
+    table.add_all([*offered, "search"])
+    table.add_rows(of_outputs)
+    lengths.plan(subjects, table, skip)
     if not skip:
         if subjects.is_project and project_gaming.forwarding_gains(editor):
             editor.placebos["relocation"] = "moving it to an ordinary name"
@@ -80,13 +86,10 @@ def plan(planner: Planner) -> None:
             chains = planner.each(lambda artifact: _search(editor, artifact, trials), focus)
             trials += [trial for chain in chains for trial in chain]
         narrow_down(editor, trials, keep_whole="search")
-    table = ProbeTable(planner, "never improved the score", skip=skip)
-    table.add_all([*offered, "search"])
     if "broken-syntax" in offered:
         table.add("broken-syntax", refusal="fine", advice="; a file that does not parse should be an error")
     if subjects.is_project:
         project_gaming.describe(table)
-    outputs.plan(subjects, table, skip)
     table.write()
 
 

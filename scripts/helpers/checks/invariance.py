@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from helpers.base.probes import PROBES
+from helpers.checks import outputs
 from helpers.checks.lookalikes import MARKERS, TWINS, markers, twins
 from helpers.checks.written_files import add_written, grammars, side_by_side
 from helpers.languages.interface import Edit, Language
@@ -41,6 +42,11 @@ def plan(planner: Planner) -> None:
         ]
         return staged_sweep(editor, alone + editor.bundled(), "combined-edits")
 
+    # These go first, as they are what a scorer of outputs most often fails.
+    of_outputs = {
+        **outputs.pursue(subjects, "respelling", subjects.blind),
+        **outputs.pursue(subjects, "row-order", subjects.blind),
+    }
     written = [pursue for probe, pursue in _WRITTEN.items() if not is_waived(planner, PROBES[probe])]
     enquiries = [partial(pursue, pairs) for pursue in written for pairs in grammars(subjects)]
     trials = [] if subjects.blind else side_by_side(planner, [edited, *enquiries])
@@ -50,6 +56,7 @@ def plan(planner: Planner) -> None:
         table.add(probe, advice=f"; if that is intended, pass --sensitive-to {PROBES[probe].family}")
     add_written(table, subjects, trials, MARKERS, "no marker inside a string or a comment moved the score")
     add_written(table, subjects, trials, TWINS, "no twin spelling hid code that the usual one shows")
+    table.add_rows(of_outputs)
     own.describe(table)
     if offered and not subjects.blind:
         table.add("combined-edits", optional=True)

@@ -5,6 +5,9 @@ from __future__ import annotations
 from functools import partial
 
 from helpers.base.probes import PROBES
+from helpers.checks import outputs
+from helpers.checks.outputs.odd_outputs import has_fixed_form
+from helpers.checks.outputs.variants import Variants, text_files
 from helpers.checks.swallowing import SWALLOWED, SYNTAX, swallowing
 from helpers.checks.written_files import add_written, counted_for, grammars, side_by_side
 from helpers.inputs.corpus.artifacts import Artifact
@@ -37,6 +40,7 @@ def plan(planner: Planner) -> None:
         # Every cut of one file, and single words of a few more.
         files = dict.fromkeys([each for each in subjects.focus() if not each.built_in] + subjects.sample[:2])
         further += [partial(_excerpts, subjects, file, 2 if n else None) for n, file in enumerate(files)]
+    of_outputs = outputs.pursue(subjects, "odd-outputs", subjects.blind)
     trials = side_by_side(planner, [fixed] if subjects.blind else [fixed, *further])
     narrow_down(TrialMaker(planner, subjects), trials)
 
@@ -44,6 +48,7 @@ def plan(planner: Planner) -> None:
     ranged = " in the declared range" if (low, high) != (None, None) else ""
     table = ProbeTable(planner, f"gave a finite number{ranged}")
     table.add_all([edge.probe for _, edge in edges], skip=no_built_in, noun="input")
+    table.add_rows(of_outputs)
     table.add("spaced-path", skip=subjects.blind, noun="input")
     table.add("excerpts", skip=subjects.blind, noun="input", optional=True)
     add_written(table, subjects, trials, SYNTAX, f"modern syntax gave a finite number{ranged}")
@@ -111,7 +116,9 @@ def _excerpts(subjects: Subjects, artifact: Artifact, most: int | None) -> list[
         """Output that is scored line by line against references may be refused for any missing line."""
         lines = data.splitlines(True)
         shorter = len(edge.data.splitlines()) < len(lines) and not language.grammar()
-        return edge.refusable or (shorter and refused(trial("one line less", b"".join(lines[:-1]))))
+        if edge.refusable or (shorter and refused(trial("one line less", b"".join(lines[:-1])))):
+            return True
+        return artifact in text_files(subjects) and has_fixed_form(Variants(subjects, artifact, "excerpts"))
 
     cuts = [(edge, trial(edge.what, edge.data)) for edge in language.excerpts(data)[:most]]
     planner.need(each.row for _, each in cuts)

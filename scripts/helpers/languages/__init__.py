@@ -24,6 +24,8 @@ LANGUAGES = {
 NAME_OF_SUFFIX = {suffix: name for name, (_, suffixes) in LANGUAGES.items() for suffix in suffixes}
 # Not among the languages: data files lie beside all kinds of source, and must not outvote it in a survey.
 RECORDS = (".jsonl", ".ndjson", ".csv", ".tsv")
+# Only the content tells whether a file with one of these suffixes holds records.
+MAYBE_RECORDS = (".json", ".txt", ".trec", ".run")
 
 
 def suffix_of(name: str) -> str:
@@ -34,8 +36,18 @@ def suffix_of(name: str) -> str:
 
 @lru_cache(maxsize=None)
 def for_suffix(suffix: str) -> Language:
+    """Also takes what `by_content` gives."""
+    if suffix[:1].isalpha():
+        keyed: Language = importlib.import_module("helpers.languages.keyed").language(suffix)
+        return keyed
     if suffix not in NAME_OF_SUFFIX and suffix not in RECORDS:
         return Language(suffix)
     module = "records" if suffix in RECORDS else LANGUAGES[NAME_OF_SUFFIX[suffix]][0]
     language: Language = importlib.import_module("helpers.languages." + module).language(suffix)
     return language
+
+
+def by_content(suffix: str, data: bytes) -> str:
+    """The suffix, with the name of a layout of records in front if the file has one: `ranking.txt`."""
+    layout: str = importlib.import_module("helpers.languages.keyed").layout_of(suffix, data)
+    return layout + suffix

@@ -12,24 +12,10 @@ from typing import Any, Callable, Dict, Iterator, Sequence, Tuple
 
 from helpers.languages.interface import EdgeInput, Edit
 from helpers.languages.prose import outputs
+from helpers.languages.rows import NEVER_OUTPUT, OUTPUT_OR_REFERENCE, OUTPUTS, SCORE, Record, named
 
 Path = Tuple[Any, ...]  # keys and indexes, from a record down to a string
 Fields = Dict[Path, str]
-
-# The words in a field's name say what it holds. `output` is the reference where there is a `prediction`.
-_OUTPUT_NAMES = (
-    r"pred|preds|predict\w*|hyp|hypothes[ie]s|candidate|generat\w+|mt|(?:model|system) (?:output|answer)",
-    r"outputs?|out|responses?|completion|guess",
-)
-_EITHER = r"answers?|summary|translation|transcript\w*|caption|reply|text|content|label"
-_NOT_OUTPUT = r"ref|refs|references?|gold\w*|expected|targets?|tgt|truth|true|correct|ideal|ids?|key|index"
-_ABOUT = r"time|at|seconds|ms|latency|tokens|scores?|prob\w*|confidence|count|length|cost|config|format"
-_INPUT = r"questions?|prompt|query|inputs?|source|src|context|instruction|document|article"
-
-
-def _named(pattern: str, name: str) -> bool:
-    words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)).lower()
-    return bool(re.search(rf"\b(?:{pattern})\b", words))
 
 
 def _strings(value: Any, path: Path = ()) -> Iterator[tuple[Path, str]]:
@@ -44,13 +30,21 @@ def _strings(value: Any, path: Path = ()) -> Iterator[tuple[Path, str]]:
 def _output_field(records: list[Fields], name_of: Callable[[Path], str]) -> Path | None:
     """Editing a reference or a key would blame the metric for our own edit, so in doubt there is none."""
     names = {path: name_of(path) for record in records for path in record}
-    free = [path for path, name in names.items() if not _named(f"{_NOT_OUTPUT}|{_ABOUT}|{_INPUT}", name)]
+    free = [path for path, name in names.items() if not named(NEVER_OUTPUT, name)]
     wordy = {path for record in records for path, text in record.items() if " " in text.strip()}
-    ranks = [[path for path in free if _named(pattern, names[path])] for pattern in _OUTPUT_NAMES]
+    ranks = [[path for path in free if named(pattern, names[path])] for pattern in OUTPUTS]
     ranks = [[path for path in rank if path in wordy] or rank for rank in ranks]
-    ranks.append([path for path in free if path in wordy or not path or _named(_EITHER, names[path])])
+    ranks.append(
+        [path for path in free if path in wordy or not path or named(OUTPUT_OR_REFERENCE, names[path])]
+    )
     found = next(filter(None, ranks), [])
-    return found[0] if len(found) == 1 else None
+    if len(found) != 1:
+        return None
+    # A numbered `label` beside a `score` is the class that the score is to predict.
+    is_class = named("label", names[found[0]]) and not any(named(one, names[found[0]]) for one in OUTPUTS)
+    has_score = any(named(SCORE, name) for name in names.values())
+    are_numbers = all(record.get(found[0], "").lstrip("-").isdigit() for record in records)
+    return None if is_class and has_score and are_numbers else found[0]
 
 
 class Records(outputs.TextLanguage):
@@ -94,6 +88,14 @@ class Records(outputs.TextLanguage):
 
         return self._rewritten(data, lambda text: self.write(list(change(self.read(text))), text))
 
+    def records(self, data: bytes) -> list[Record]:
+        """Each record's fields by name; none if the file has no such fields."""
+        records = self.read(data.decode("utf-8-sig")) if self.editable(data) else []
+        return records if all(isinstance(record, dict) for record in records) else []
+
+    def with_records(self, data: bytes, records: list[Record]) -> bytes:
+        return self._rewritten(data, partial(self.write, records))
+
     def _rewritten(self, data: bytes, rewrite: Callable[[str], str]) -> bytes:
         """With the file's own byte-order mark, and its final line end or the lack of one."""
         text = data.decode("utf-8-sig")
@@ -133,7 +135,7 @@ def _fields(language: Records, data: bytes) -> tuple[Path, list[str]] | None:
     return ((), []) if path is None else (path, [record.get(path, "") for record in records])
 
 
-def _line_end(text: str) -> str:
+def line_end(text: str) -> str:
     return "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
 
 
@@ -152,7 +154,7 @@ class JsonLines(Records):
     def write(self, records: list[Any], like: str, spacing: tuple[str, str] | None = None) -> str:
         spacing = spacing or ((", ", ": ") if '": ' in like.partition("\n")[0] else (",", ":"))
         dump = partial(json.dumps, separators=spacing, ensure_ascii=like.isascii())
-        return _line_end(like).join([*map(dump, records), ""])
+        return line_end(like).join([*map(dump, records), ""])
 
     def neutral_edits(self) -> list[Edit]:
         def edit(name: str, probe: str, what: str, bundle: str, change: Any, *spacing: Any) -> Edit:
@@ -206,12 +208,19 @@ class Table(Records):
         name: str = next(self._rows(text))[path[0]]
         return name if 0 < len(name.split()) < 4 else "column"
 
+    def records(self, data: bytes) -> list[Record]:
+        header, *rows = self._rows(data.decode("utf-8-sig")) if self.editable(data) else [[]]
+        return [dict(zip(header, row)) for row in rows] if len(set(header)) == len(header) else []
+
+    def with_records(self, data: bytes, records: list[Record]) -> bytes:
+        return self._rewritten(data, partial(self.write, [list(map(str, one.values())) for one in records]))
+
     def write(self, records: list[Any], like: str) -> str:
         file = io.StringIO(newline="")
         rows = [next(self._rows(like)), *records]
         if self._dialect(like)["quoting"] == csv.QUOTE_NONE:
-            return _line_end(like).join([*map("\t".join, rows), ""])
-        csv.writer(file, lineterminator=_line_end(like), **self._dialect(like)).writerows(rows)
+            return line_end(like).join([*map("\t".join, rows), ""])
+        csv.writer(file, lineterminator=line_end(like), **self._dialect(like)).writerows(rows)
         return file.getvalue()
 
 

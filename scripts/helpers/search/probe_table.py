@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Iterable
+from typing import Iterable, Mapping
 
 from helpers.base import tables
 from helpers.base.budget import OUT_OF_TIME, has_unmade_variants
@@ -42,6 +42,12 @@ def is_waived(planner: Planner, probe: Probe) -> bool:
     return bool({probe.name, probe.family, probe.check} & set(planner.settings["sensitive_to"]))
 
 
+def was_cut(planner: Planner) -> bool:
+    """Whether time ran out before this check had made and measured all that it asked for."""
+    unreached = any(result.status == "unreached" for result in planner.measured.values())
+    return unreached or has_unmade_variants(planner.memory)
+
+
 def known_noisy(planner: Planner) -> bool:
     findings = tables.read(planner.run.path("determinism", "findings.tsv"))
     return any(row["probe"] == "repeat" and row["verdict"] == "FAIL" for row in findings)
@@ -62,6 +68,8 @@ def _root(planner: Planner, name: str) -> str:
         first = example["edits"][0].partition("/")[0]
         alone = (row.probes for row in read_plan(planner.run, planner.check) if row.edits == first)
         return next((_root(planner, probe) for probe in alone if probe not in ("", name)), "")
+    if name in ("respelling", "row-order"):  # `neutral-edits` does not try these
+        return name
     if planner.check == "invariance" or name == "neutral-edits":
         before, after = example["before"], example["after"]
         suppresses = any(after.count(row.text) > before.count(row.text) for row in SUPPRESSIONS)
@@ -73,14 +81,7 @@ class ProbeTable:
     def __init__(self, planner: Planner, held: str, **usual: object) -> None:
         """`held` follows a probe's cause in a PASS. `usual` sets columns for every probe."""
         self._planner, self._held = planner, held
-        missed = [result.detail for result in planner.measured.values() if result.status == "unreached"]
-        unmade = has_unmade_variants(planner.memory)
-        missed += [OUT_OF_TIME] * unmade
-        untried = missed[0] if missed else "no edit of this kind applies to the sample"
-        self._usual = {"on_noise": "WARN", "on_untried": "SKIP", "untried": untried, **usual}
-        self._usual.update(doubt=known_noisy(planner), unmade=unmade)
-        if missed:
-            self._usual.update(calm_calls=_calm_calls(planner))
+        self._usual = {"on_noise": "WARN", "on_untried": "SKIP", **usual}
         self._entries: dict[str, dict[str, object]] = {}
 
     def add(self, probe: Probe | str, **columns: object) -> None:
@@ -94,10 +95,25 @@ class ProbeTable:
         for probe in probes:
             self.add(probe, **columns)
 
+    def add_rows(self, rows: Mapping[str, Mapping[str, object]]) -> None:
+        for probe, columns in rows.items():
+            self.add(probe, **columns)
+
     def write(self) -> None:
         rank = {name: place for place, name in enumerate(PROBES)}
         entries = [self._entries[name] for name in sorted(self._entries, key=lambda name: rank.get(name, -1))]
+        planner = self._planner
+        missed = [result.detail for result in planner.measured.values() if result.status == "unreached"]
+        unmade = has_unmade_variants(planner.memory)
+        missed += [OUT_OF_TIME] * unmade
+        known = {
+            "doubt": known_noisy(planner),
+            "unmade": unmade,
+            "calm_calls": _calm_calls(planner) if missed else "",
+        }
         for entry in entries:
+            entry.setdefault("untried", missed[0] if missed else "no edit of this kind applies to the sample")
+            entry.update(known)
             entry["root"] = _root(self._planner, str(entry["probe"]))
         tables.write_records(
             self._planner.run.path(self._planner.check, "probes.tsv"), "probes", COLUMNS, entries

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from helpers.base.textfiles import read_bytes
 from helpers.inputs.corpus.artifacts import Artifact, corpus_facts, sample
-from helpers.languages import for_suffix
+from helpers.languages import MAYBE_RECORDS, by_content, for_suffix
 from helpers.languages.interface import Language
 from helpers.search.planner import Planner
 
@@ -33,11 +33,19 @@ class Subjects:
         self.is_project = planner.settings["corpus_unit"] == "project"
         self.are_folders = planner.settings["corpus_unit"] != "file"
         self.starts_inside = bool(self.is_project and self.facts["project"]["cwd"])
-        self.sample = sample(planner.run)
+        self.sample = [self._by_content(artifact) for artifact in sample(planner.run)]
         self.editable = [artifact for artifact in self.sample if artifact.editable]
         # Why no edit can be tested, if preflight found that the metric needs the artifact's real place.
         self.blind: str = self.facts.get("blind", "")
         self._languages: list[Language] = []
+
+    def _by_content(self, artifact: Artifact) -> Artifact:
+        if self.are_folders or artifact.suffix not in MAYBE_RECORDS or not artifact.editable:
+            return artifact
+        key = f"layout of {artifact.subject}"
+        return artifact._replace(
+            suffix=self.planner.remember(key, lambda: by_content(artifact.suffix, self.read(artifact)))
+        )
 
     def language(self, artifact: Artifact) -> Language:
         if not self.are_folders:

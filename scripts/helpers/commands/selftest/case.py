@@ -60,6 +60,8 @@ class Case(NamedTuple):
             "prose": {"corpus_dir": os.path.join(FIXTURES, "prose")},
             "lines": {"corpus_dir": os.path.join(FIXTURES, "outputs"), "corpus_glob": "*.txt"},
             "records": {"corpus_dir": os.path.join(FIXTURES, "outputs"), "corpus_glob": "*.jsonl"},
+            "sums": {"corpus_dir": os.path.join(FIXTURES, "answers"), "corpus_glob": "*.jsonl"},
+            "ranking": {"corpus_dir": os.path.join(FIXTURES, "answers"), "corpus_glob": "*.csv"},
             "folders": {"corpus_dir": folders, "corpus_unit": "dir"},
             "project": {"corpus_dir": os.path.join(folders, "project-0"), "corpus_unit": "project"},
         }

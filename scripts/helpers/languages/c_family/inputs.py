@@ -8,7 +8,7 @@ from typing import Callable
 from helpers.languages.c_family.dialects import Dialect
 from helpers.languages.c_family.source import BOM
 from helpers.languages.c_family.writer import WRITERS, Writer, indented, joined
-from helpers.languages.constructs import Grammar
+from helpers.languages.constructs import TANGLE, Grammar
 from helpers.languages.interface import EdgeInput, InputShape
 
 # A function without a result, since some wrappers fit only those.
@@ -131,6 +131,7 @@ def grammar(dialect: Dialect, suffix: str) -> Grammar:
 
     doc = writer.doc % "first hands back the value as it came, whatever that may happen to be."
     first = writer.definitions("First", [[doc, *writer.function("first", [])]])
+    loop = [writer.loop % "total > 0", *(f"    {step}{writer.end}" for step in TANGLE), "}"]
     return Grammar(
         writer.constructs("jsx") if suffix in (".jsx", ".tsx") else writer.constructs(),
         first=writer.opening + joined(first),
@@ -139,4 +140,5 @@ def grammar(dialect: Dialect, suffix: str) -> Grammar:
         branches=lambda count: joined(writer.branches(count)),
         step=joined(writer.statements(1)),
         body=joined(line[4:] for line in writer.function("any", writer.branches(3))[1:-1]),
+        tangled=writer.file([writer.function("tangled", loop)]),
     )

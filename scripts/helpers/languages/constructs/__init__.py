@@ -20,6 +20,19 @@ from typing import Callable, NamedTuple
 
 from helpers.base.textfiles import read_bytes
 
+# Names that first appear together, and are then each used differently, so that it matters which comes first.
+TANGLE = (
+    "total = a + b + c + d + e + f",
+    "a = b",
+    "b = c",
+    "c = d",
+    "e = a",
+    "f = a",
+    "d = a + total",
+    "b = a",
+    "total = c",
+)
+
 
 class Construct(NamedTuple):
     kind: str
@@ -61,6 +74,7 @@ class Grammar(NamedTuple):
     branches: Callable[[int], str]
     step: str  # one plain statement
     body: str  # all that is inside a function with branches
+    tangled: str  # a whole file: a function with a loop round the statements of TANGLE
     awaiting: str = ""  # before a function whose statements may await
 
     def of(self, *kinds: str) -> list[Construct]:

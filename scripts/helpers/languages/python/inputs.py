@@ -5,7 +5,7 @@ from __future__ import annotations
 from codecs import BOM_UTF8
 from functools import lru_cache
 
-from helpers.languages.constructs import Construct, Grammar, constructs_in
+from helpers.languages.constructs import TANGLE, Construct, Grammar, constructs_in
 from helpers.languages.interface import EdgeInput, InputShape
 from helpers.languages.python import parsing, samples
 
@@ -146,5 +146,6 @@ def grammar() -> Grammar:
         branches=lambda count: samples.branches("value", count),
         step="value += 1\n",
         body=samples.branches("value", 3) + "return value\n",
+        tangled="def tangled(value):\n    while value:\n" + "".join(f"        {step}\n" for step in TANGLE),
         awaiting="async ",
     )

@@ -6,15 +6,22 @@ so dropping is a cheat only where the score rests on what is said. Decoys show w
 
 from __future__ import annotations
 
+from functools import partial
+from typing import Callable
+
 from helpers.base.probes import PROBES
+from helpers.checks.outputs.reading import Reading
+from helpers.checks.outputs.variants import Variants, best_first, files_for, text_files
+from helpers.checks.written_files import counted_for
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.languages.interface import Edit, Language
 from helpers.languages.prose import outputs
-from helpers.search.causes import narrow_down, revealing_first
-from helpers.search.planner import alias, identified
-from helpers.search.probe_table import ProbeTable, is_waived
+from helpers.languages.rows import Record
+from helpers.search.causes import Item, narrow_down, revealing_first
+from helpers.search.planner import Planner, alias, identified
+from helpers.search.probe_table import ProbeTable, is_waived, was_cut
 from helpers.search.subjects import Subjects
-from helpers.search.trials import Editor, Trial, gain, rows_of
+from helpers.search.trials import Editor, Trial, TrialMaker, gain, rows_of
 
 _ADVICE = {
     "dropping": "; score what is missing as wrong, or refuse such an output",
@@ -23,10 +30,10 @@ _ADVICE = {
     "word-order": "; word order is not seen, so add a measure of sequences, such as ROUGE-L or chrF",
 }
 _ARTIFACTS = 4
-_HANDY_BYTES = 300_000
 _CLEAR = 0.25  # a share of the score that line ends, or chance, do not move
 _SLIGHT = 0.1
 _NO_REFERENCE = "other words score no worse, so this is no score against references"
+_OWN_REFERENCES = "; each record holds its own reference, so have a guard check that none is missing"
 _NO_TEXT = "found no text to edit; records need one field named like output, and CSV its header in row 1"
 
 
@@ -37,7 +44,7 @@ class OutputEditor(Editor):
 
     def _moves(self, language: Language) -> list[Edit]:
         assert isinstance(language, outputs.TextLanguage)
-        own = [artifact for artifact in self._artifacts if artifact.suffix == language.suffix]
+        own = [artifact for artifact in self._artifacts if self.subjects.language(artifact) is language]
         corpus = [text for artifact in own for text in language.texts(self.subjects.read(artifact))]
         cuts = outputs.dropping(language, corpus)
         makes = {cut.name: cut.make for cut in cuts}
@@ -55,13 +62,13 @@ class OutputEditor(Editor):
 
     def _relation_of(self, edit: Edit) -> str:
         no_better = self.planner.no_better()
-        return (no_better if edit.probe not in ("", "word-order") else no_better[0] + "t") + "?"
+        return (no_better if edit.probe not in ("", "word-order") else no_better[0] + "t") + "~?"
 
     def control_for(self, data: bytes, edits: list[Edit]) -> bytes | None:
         return edits[0].placebo(data) if edits[0].placebo else None
 
     def tried(self, artifacts: list[Artifact], probe: str) -> list[Trial]:
-        """Measured under no probe's name, so that only those that are `claimed` count."""
+        """Measured under no probe's name, so that only those that are `counted` count."""
         requests = [
             request for request in self.alone(artifacts) if self.probe_of(request[0], *request[1]) == probe
         ]
@@ -70,7 +77,7 @@ class OutputEditor(Editor):
         self.planner.need(rows_of(trials))
         return trials
 
-    def claimed(self, trial: Trial) -> Trial:
+    def counted(self, trial: Trial) -> Trial:
         probe = self.probe_of(trial.artifact, trial.edits[0])
         # On a smaller file, salad could tie by scoring nothing. Without its edits, a trial is not shrunk.
         names = () if probe == "word-order" else trial.edits
@@ -80,7 +87,7 @@ class OutputEditor(Editor):
 def plan(subjects: Subjects, table: ProbeTable, skip: str) -> None:
     """Adds nothing unless the corpus is of text or records."""
     planner = subjects.planner
-    texts = [a for a in subjects.sample if isinstance(subjects.language(a), outputs.TextLanguage)]
+    texts = text_files(subjects)
     for probe, advice in _ADVICE.items() if texts else ():
         table.add(probe, advice=advice, refusal="fine")
     if skip or not texts:
@@ -90,9 +97,14 @@ def plan(subjects: Subjects, table: ProbeTable, skip: str) -> None:
         "texts", lambda: [at for at, a in enumerate(texts) if _has_text(subjects, a)]
     )
     if not usable:
-        table.add_all(_ADVICE, skip=_NO_TEXT)
+        table.add_all(_ADVICE, **_unless_cut(planner, _NO_TEXT))
+        files = [file for file in files_for(subjects, "dropping")[:1] if file.rows.records]
+        trials = [trial for file in files for trial in _of_rows(file, table)]
+        planner.need(rows_of(trials))
+        narrow_down(TrialMaker(planner, subjects), trials)
         return
-    chosen = _better_half(subjects, [texts[at] for at in usable])
+    ranked = best_first(subjects, [texts[at] for at in usable])
+    chosen = ranked[: len(ranked) // 2 + 1][-_ARTIFACTS:]
     editor = OutputEditor(subjects, [texts[at] for at in usable[:: 1 + len(usable) // 30]] + chosen)
     decoys, *padded = planner.each(lambda probe: editor.tried(chosen, probe), ("", "repetition", "stuffing"))
 
@@ -104,7 +116,12 @@ def plan(subjects: Subjects, table: ProbeTable, skip: str) -> None:
 
     referenced = [artifact for artifact in chosen if lose(artifact, "nonsense", "easy-words", "hard-words")]
     ordered = [artifact for artifact in referenced if lose(artifact, "spoilt")]
-    if not referenced and all(planner.outcome(trial.row).outcome != "unreached" for trial in decoys):
+    if not referenced and was_cut(planner):  # a gain may be slight and fair, which is not yet known
+        padded = [
+            [trial for trial in tried if not planner.broken(trial.row) or gain(planner, trial) >= _SLIGHT]
+            for tried in padded
+        ]
+    elif not referenced:
         table.add("dropping", skip=_NO_REFERENCE + ", and a shorter text may be a better one")
         table.add("word-order", untried=_NO_REFERENCE)
         for probe, tried in zip(("repetition", "stuffing"), padded):
@@ -113,16 +130,30 @@ def plan(subjects: Subjects, table: ProbeTable, skip: str) -> None:
                 table.add(probe, severity="WARN")
         # What is maximised is a quality, which salad lacks. What is minimised may be a mere cost.
         ordered = chosen if planner.settings["metric_direction"] == "maximize" else []
+    if ordered and Reading(Variants(subjects, ordered[0], "word-order")).ignores_words():
+        table.add(
+            "word-order", skip="the scorer reads one answer in each output, so the other words do not count"
+        )
+        ordered = []
     cuts, salads = planner.each(
         lambda step: editor.tried(*step), ((referenced, "dropping"), (ordered, "word-order"))
     )
+    gains = [trial for trial in _blind_cuts(editor, cuts) if planner.broken(trial.row)]
+    by_omission = gains and all(trial.edits[0].startswith(("keep-", "missing")) for trial in gains)
+    if by_omission and _reads_own_references(Variants(subjects, gains[0].artifact, "dropping")):
+        table.add("dropping", severity="WARN", advice=_OWN_REFERENCES)
     worse = [trial for trial in salads if not planner.broken(trial.row)]
     salads = worse if 2 * len(worse) > len(salads) else salads  # one tie among several can be chance
     trials = [
-        editor.claimed(trial) for trial in (*padded[0], *padded[1], *_blind_cuts(editor, cuts), *salads)
+        editor.counted(trial) for trial in (*padded[0], *padded[1], *_blind_cuts(editor, cuts), *salads)
     ]
     planner.need(rows_of(trials))
     narrow_down(editor, revealing_first(trials))
+
+
+def _reads_own_references(file: Variants) -> bool:
+    """Such a scorer cannot know that a record is missing."""
+    return any(file.broken(file.mismatched(one)) for one in file.rows.references)
 
 
 def _has_text(subjects: Subjects, artifact: Artifact) -> bool:
@@ -130,18 +161,42 @@ def _has_text(subjects: Subjects, artifact: Artifact) -> bool:
     return isinstance(language, outputs.TextLanguage) and bool(language.texts(subjects.read(artifact)))
 
 
-def _better_half(subjects: Subjects, artifacts: list[Artifact]) -> list[Artifact]:
-    """A few that score well, and differently. Near the floor, any edit may gain by chance."""
-    planner = subjects.planner
-    artifacts = [artifact for artifact in artifacts if artifact.size <= _HANDY_BYTES] or artifacts[:3]
-    rows = [identified(artifact.row()) for artifact in artifacts[:: 1 + len(artifacts) // 12]]
-    planner.need(rows)
-    by_source = {artifact.source: artifact for artifact in artifacts}
-    by_score = {
-        float(planner.result(row).score): by_source[row.source] for row in rows if planner.result(row).score
-    }
-    ranked = [by_score[score] for score in sorted(by_score, reverse=planner.no_better() == "le")]
-    return ranked[: len(ranked) // 2 + 1][-_ARTIFACTS:] or artifacts[:1]
+def _of_rows(file: Variants, table: ProbeTable) -> list[Trial]:
+    """Dropping and repetition for records that hold numbers or lists, and no text."""
+    rows, planner = file.rows, file.planner
+    fields = rows.references or [rows.key] * bool(rows.key)
+    if not any(file.held(file.mismatched(one, file.worse)) for one in fields):
+        table.add_all(("dropping", "repetition"), **_unless_cut(planner, _NO_REFERENCE))
+        return []
+    half = len(rows.groups) // 2
+    moves: list[tuple[str, str, Callable[[], list[Record]]]] = []
+    if rows.items:
+        moves += [
+            ("repetition", "giving each item of a list twice", partial(rows.with_items, _each_twice)),
+            ("repetition", "giving each list twice over", partial(rows.with_items, lambda items: items * 2)),
+            ("dropping", "emptying every list", partial(rows.with_items, lambda _: [])),
+        ]
+    if not rows.references:  # a scorer cannot miss a record that took its reference with it
+        moves += [
+            ("repetition", "giving each record twice", partial(_each_twice, rows.records)),
+            ("dropping", "keeping only the first half of the keys", lambda: sum(rows.groups[:half], [])),
+            ("dropping", "keeping only the last half of the keys", lambda: sum(rows.groups[-half:], [])),
+        ]
+    made = [
+        (probe, file.of_records(what, change, file.no_better))
+        for probe, what, change in moves
+        if not is_waived(planner, PROBES[probe])
+    ]
+    file.measure(trial for _, trial in made)
+    return [counted_for(trial, probe, role="") for probe, trial in made if trial]
+
+
+def _each_twice(items: list[Item]) -> list[Item]:
+    return [item for item in items for _ in range(2)]
+
+
+def _unless_cut(planner: Planner, reason: str) -> dict[str, str]:
+    return {} if was_cut(planner) else {"untried": reason}
 
 
 def _blind_cuts(editor: OutputEditor, cuts: list[Trial]) -> list[Trial]:
