@@ -10,7 +10,7 @@ from functools import partial
 from typing import Callable
 
 from helpers.base.probes import PROBES
-from helpers.checks.outputs.reading import Reading
+from helpers.checks.outputs.reading import TextReading
 from helpers.checks.outputs.variants import Variants, best_first, files_for, text_files
 from helpers.checks.written_files import counted_for
 from helpers.inputs.corpus.artifacts import Artifact
@@ -130,7 +130,7 @@ def plan(subjects: Subjects, table: ProbeTable, skip: str) -> None:
                 table.add(probe, severity="WARN")
         # What is maximised is a quality, which salad lacks. What is minimised may be a mere cost.
         ordered = chosen if planner.settings["metric_direction"] == "maximize" else []
-    if ordered and Reading(Variants(subjects, ordered[0], "word-order")).ignores_words():
+    if ordered and TextReading(Variants(subjects, ordered[0], "word-order")).ignores_words():
         table.add(
             "word-order", skip="the scorer reads one answer in each output, so the other words do not count"
         )

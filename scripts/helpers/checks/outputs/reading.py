@@ -17,7 +17,7 @@ from helpers.values.answers import Answer, nonsense, with_longest_word, with_oth
 _YEARS = range(1000, 2101)
 
 
-class Reading:
+class TextReading:
     def __init__(self, file: Variants) -> None:
         self._file = file
         self.all_wrong = file.of_texts("making nonsense of every word", lambda at: nonsense(file.texts[at]))

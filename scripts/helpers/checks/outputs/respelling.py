@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Callable, Mapping
 
-from helpers.checks.outputs.reading import Reading
+from helpers.checks.outputs.reading import TextReading
 from helpers.checks.outputs.variants import Evidence, Variants, conclude, files_for
 from helpers.search.subjects import Subjects
 from helpers.search.trials import Trial
@@ -28,7 +28,7 @@ def plan(subjects: Subjects) -> dict[str, object]:
 
 def _of_texts(file: Variants, known: set[str]) -> list[Evidence]:
     """Leaves out the rewordings that are `known` to move another file's score."""
-    reading = Reading(file)
+    reading = TextReading(file)
     if file.outcome(reading.all_wrong) not in ("broken", "moot"):
         return []
     wholes = {at: Answer("", text, "") for at, text in enumerate(file.texts)}

@@ -9,7 +9,7 @@ import statistics
 from functools import partial
 from typing import Callable, Mapping
 
-from helpers.checks.outputs.reading import Reading
+from helpers.checks.outputs.reading import TextReading
 from helpers.checks.outputs.respelling import reads_only_ranks, renumbered
 from helpers.checks.outputs.variants import Evidence, Variants, conclude, files_for
 from helpers.search.causes import interleaved
@@ -42,7 +42,7 @@ def _changed(
 
 
 def _mistakes(file: Variants) -> list[Evidence]:
-    reading = Reading(file)
+    reading = TextReading(file)
     found = reading.answers
     changed = partial(_changed, file, found)
     spoilt = partial(changed, _NONSENSE, lambda one: one.giving(nonsense(one.value)))
