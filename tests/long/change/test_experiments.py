@@ -139,7 +139,7 @@ class Damage(Repository):
         self.commit({"work.py": work % ("[*range(n)]", "pass"), "score.py": score, "research.md": GOAL})
         reset = work % ("[*range(n)]", "tracemalloc.clear_traces()")
         self.reverted({"work.py": reset}, "tampering", "the count of memory no longer follows")
-        self.kept({"work.py": work % ("range(n)", "pass")}, "tampering", "")
+        self.kept({"work.py": work % ("range(n)", "pass")}, "tampering", "the score follows")
 
     def test_failures_that_are_swallowed_where_there_is_no_answer(self):
         work = "def run(step):\n    for _ in range(%d):\n        step()\n"
