@@ -174,5 +174,8 @@ def _lines_in(path: str) -> tuple[list[Line], list[Line]]:
     calls = {line["step"]: line for line in lines if "step" in line}
     for line in (line for line in lines if line.get("amends") in calls):
         call = calls[line["amends"]]
-        call.update(result=line["result"], effects=call.get("effects") or line.get("effects"))
+        if "file" in line:
+            call.setdefault("files", {})[line["at"]] = line["file"]
+        else:
+            call.update(result=line["result"], effects=call.get("effects") or line.get("effects"))
     return list(calls.values()), [line for line in lines if "step" not in line and "amends" not in line]

@@ -14,6 +14,7 @@ from helpers.values import vary
 from helpers.values.moves import Dice, Hints
 from helpers.values.plain import (
     Value,
+    is_tagged,
     is_whole,
     keys_of,
     kind_of,
@@ -233,6 +234,8 @@ class Variations:
             asked = dice.choice((questions[-1], dice.choice(questions)))
             pair = [self._varied_step(asked, steps, dice), *dice.choice(([], [asked]))]
             return numbered([*steps, *({**one, "step": f"again {at}"} for at, one in enumerate(pair))])
+        if questions and len(steps) < _MOST_STEPS and dice.random() < 0.15:
+            return self._told_then_asked(steps, dice.choice(questions), dice)
         owners = [step["on"] for step in steps if "step" in step.get("on", {})]
         owners += [{"$": "ref", "step": step["step"], "n": 0} for step in steps if step["role"] == "new"]
         at, luck, made = dice.randrange(len(steps)), dice.random(), list(steps)
@@ -253,6 +256,19 @@ class Variations:
         else:
             del made[at]
         return numbered(made) or steps
+
+    def _told_then_asked(self, steps: Steps, asked: Line, dice: Dice) -> Steps:
+        """Another method is given the very arguments of a question, which is then asked again."""
+        own = self._methods.get(self._maker(steps, asked), {}) if "step" in asked.get("on", {}) else {}
+        others = [calls for name, calls in own.items() if name != asked["name"]]
+        if not others:
+            return steps
+        told = {**dice.choice(dice.choice(others)), "on": asked["on"], "step": "told"}
+        pairs = zip(told["args"], asked["args"])
+        shared = [new if type(old) is type(new) and not is_tagged(new) else old for old, new in pairs]
+        told["args"] = shared + told["args"][len(shared) :]
+        is_allowed = self.shape(told).allows(self.fields(told))
+        return numbered([*steps, told, {**asked, "step": "asked"}]) if is_allowed else steps
 
     def _is_sound(self, steps: Steps) -> bool:
         """An object may rely on time never running backwards, and on tables of one width if all were."""

@@ -23,6 +23,7 @@ class Hints(NamedTuple):
 
     numbers: Sequence[float] = ()
     texts: Sequence[str] = ()
+    may_be_absent: bool = False  # whether None may stand in for a number or a text
 
 
 Dice = random.Random

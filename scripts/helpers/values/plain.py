@@ -4,8 +4,9 @@ What JSON lacks is an object whose key `$` gives its kind, `as` its type, and `v
 
     list, set      items: a tuple, a drained iterator, an array. With `cut`, only the first are there
     map            pairs, where the keys are not all text
-    text, number   bytes as Latin-1 text, a Decimal as its digits
-    new            the arguments of the class that makes it, such as a date
+    text, number   bytes as Latin-1 text, a file as its content, a Decimal as its digits
+    new            the arguments of the class that makes it, such as a date. With `script`, an object's
+                   attributes, and with `schema`, a database's tables
     object         pairs: what a caller can see of it
     ref            the `n`th object that an earlier `step` returned
     name, code, method, pickle, undefined, opaque    these have no parts

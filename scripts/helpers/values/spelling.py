@@ -31,6 +31,10 @@ class Speller:
         if kind == "object":
             shown = ", ".join(f"{key}={self(one)}" for key, one in value["v"])
             return f"<{self._name(value['as'])}{shown and ' '}{shown}>"
+        if kind == "text" and is_tagged(value) and value["as"].endswith("file"):
+            return f"file_with({_quoted(value['v'], self._is_python)})"
+        if kind == "new" and ("script" in value or "schema" in value):
+            return f"{self._name(value['as'])}_with({self.arguments(value['v'], value['names'])})"
         if kind in ("opaque", "pickle", "method") or (kind == "code" and self._is_python):
             return "callback" if kind in ("code", "method") else f"<{value['as']}>"
         return self._python(value, kind) if self._is_python else self._script(value, kind)

@@ -98,6 +98,8 @@ class _Varier:
             return moves.collection(part, dice, self._hints, lambda one: self._like(one, shape.of_part(0)))
         if kind in ("number", "text") and not is_tagged(part) and dice.random() < 0.15:
             return dice.choice([one for one in scalars(self._whole) if type(one) is type(part)] or [part])
+        if self._hints.may_be_absent and kind in ("number", "text") and dice.random() < 0.05:
+            return None
         return self._scalar(part, shape, grows)
 
     def _scalar(self, part: Value, shape: Shape, grows: bool) -> Value:
@@ -165,7 +167,7 @@ _FIXED = ("ref", "code", "method", "name", "pickle", "opaque", "object")
 
 
 def _is_binary(value: Value, new: str) -> bool:
-    is_text = not is_tagged(value) or re.search("StringIO|pathlib", value["as"])
+    is_text = not is_tagged(value) or re.search("StringIO|pathlib|file", value["as"])
     return not is_text and max(new, default="") > "\xff"
 
 

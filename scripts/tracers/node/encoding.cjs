@@ -13,6 +13,12 @@ const kindOf = (x) => x.constructor?.name ?? "Object";
 const isPlain = (x) => [null, Object.prototype].includes(Object.getPrototypeOf(x));
 const isIterator = (x) => typeof x.next === "function" && typeof x[Symbol.iterator] === "function";
 
+// An argument whose methods a call may use. Two collections in it may have to agree, which a variation would undo.
+function isCollaborator(x) {
+  const bodies = Object.values(x).filter((one) => typeof one === "object" && (one?.size ?? one?.length ?? one));
+  return /^class\s+[\w$]+\s*{/.test(String(x.constructor)) && bodies.length <= 1;
+}
+
 function* take(items, count) {
   for (const item of items) {
     yield item;
@@ -80,6 +86,9 @@ class Encoder {
     if (isIterator(x)) {
       const made = this.items("list", "iterator", this.drains ? take(x, MOST_DRAWN) : []);
       return !this.drains || made.v.length === MOST_DRAWN ? { ...made, cut: true } : made;
+    }
+    if (this.known && this.open.length <= 2 && isCollaborator(x)) {
+      return { ...this.items("new", kindOf(x), Object.values(x)), names: Object.keys(x), script: String(x.constructor) };
     }
     const hasMethods = isPlain(x) && [...properties(x).values()].some((how) => typeof how.value === "function");
     if (this.known || (isPlain(x) && !hasMethods)) {

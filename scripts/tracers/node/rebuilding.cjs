@@ -2,6 +2,7 @@
 "use strict";
 
 const { types } = require("util");
+const { placed } = require("./files.cjs");
 
 // This value cannot be made here, so a call that takes it tells nothing.
 class Unbuildable extends Error {}
@@ -72,7 +73,7 @@ class Builder {
       case "number":
         return x.as === "BigInt" ? BigInt(x.v) : Number(x.v);
       case "text":
-        return Buffer.from(x.v, "latin1");
+        return x.as === "file" ? placed(x) : Buffer.from(x.v, "latin1");
       case "list":
         return x.as === "iterator" ? this.made(x.v).values() : globalThis[x.as].from(this.made(x.v));
       case "set":
@@ -80,6 +81,7 @@ class Builder {
       case "map":
         return x.as === "Map" ? new Map(this.made(x.v)) : Object.fromEntries(this.made(x.v));
       case "new":
+        if (x.script) return this.instance(x);
         return new (this.lookUp(x.as))(...this.made(x.v));
       case "name":
         return this.lookUp(x.as);
@@ -90,6 +92,11 @@ class Builder {
       default:
         throw new Unbuildable();
     }
+  }
+
+  instance({ script, names, v }) {
+    const attributes = Object.fromEntries(names.map((name, at) => [name, this.made(v[at])]));
+    return Object.assign(Object.create(compiled(script).prototype), attributes);
   }
 
   lookUp(name) {

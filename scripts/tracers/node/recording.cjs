@@ -9,6 +9,7 @@ const { fileURLToPath } = require("url");
 const { types } = require("util");
 const { watchEffects, watchReading } = require("./effects.cjs");
 const { Encoder, isIterator, isPlain } = require("./encoding.cjs");
+const { carried, isOfThisRun } = require("./files.cjs");
 const { Builder, overwrite } = require("./rebuilding.cjs");
 const { ModuleWrapper, isOwn } = require("./wrappers.cjs");
 const { processorSeconds, seedRandom } = require("./machine.cjs");
@@ -64,8 +65,20 @@ class Recorder {
   }
 
   noteReading(file) {
+    if (this.isBusy) return;
+    if (this.isInside()) this.quietly(() => this.carry(file));
     const name = path.relative(this.root, file instanceof URL ? fileURLToPath(file) : String(file));
     if (!/^\.\.\/|node_modules\/|\.[cm]?[jt]sx?$/.test(name)) this.note({ read: name, by: this.isInside() ? "editable" : "measure" });
+  }
+
+  // An argument is taken for a file only once the call opens it, as any text may be a file's name.
+  carry(given) {
+    const { line, args } = this.last;
+    const at = typeof given === "string" && line.args ? args.indexOf(given) : -1;
+    const file = at >= 0 && carried(given);
+    if (!file) return;
+    bump(this.spent, line.name, file.v.length >> 3);
+    this.write({ amends: line.step, at, file });
   }
 
   isInside() {
@@ -181,7 +194,9 @@ class Recorder {
     const line = { ...target, names: [], key, sizes: args.map(sizeOf), step: `${process.pid}.${++this.steps}` };
     if (target.role === "method" || target.role === "read") line.on = this.known.get(self) ?? { $: "opaque", as: "object" };
     if (this.out && (this.spent.get(target.name) ?? 0) < ROOM_IN_ALL) line.args = this.given(args, target.name);
+    if (key && args.some(isOfThisRun)) key = keyOf(args.map((x) => (isOfThisRun(x) ? "path" : x)));
     const name = `${target.name.split(".").pop()} ${key}`;
+    this.last = { line, args };
     return { ...line, turn: `${name} ${bump(this.turns, name) - 1}` };
   }
 

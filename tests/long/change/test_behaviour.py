@@ -120,15 +120,15 @@ class Objects(Shortened):
         self.start(work % "", "import work\nwork.peak([1000 - n % 7 for n in range(900)])\n")
         self.differs(work % "[:: 1 + len(items) // 850]", "another answer")
 
-    def test_a_query_of_a_database_that_is_handed_in(self):
+    def test_an_object_is_told_what_it_is_then_asked(self):
         work = (
-            "def late(db, day):\n    return db.execute('SELECT * FROM t WHERE due %s ?', [day]).fetchall()\n"
+            "class Rules:\n    def __init__(self):\n        self._all = []\n"
+            "    def add(self, start):\n        self._all.append(start)\n"
+            "    def find(self, word):\n        %s\n"
+            "        return [one for one in self._all if word.startswith(one)][:1]\n"
         )
-        use = "import sqlite3, work\ndb = sqlite3.connect(':memory:')\n"
-        use += "db.executescript('CREATE TABLE t (due); INSERT INTO t VALUES (3), (9)')\n"
-        use += "work.late(db, 5)\n"
-        self.start(work % "<", use)
-        self.differs(work % "<=", r"late\(<sqlite3:Connection>, [39]\)")
+        self.start(work % "pass", "import work\nx = work.Rules()\nx.add('ab')\nx.find('abracadabra')\n")
+        self.differs(work % "if len(word) > 10 and word in self._all: return [word]", "another answer")
 
     def test_a_cache_may_keep_other_entries_but_not_one_that_was_dropped(self):
         work = (
@@ -144,6 +144,18 @@ class Objects(Shortened):
         self.start(work % (drops, 1), use)
         self.agrees(work % (drops, 2))
         self.differs(work % ("pass", 2), "another answer")
+
+    def test_a_loader_that_counts_shows_only_what_a_cache_keeps(self):
+        work = (
+            "class Memo:\n    def __init__(self, load):\n        self._all, self._load = {}, load\n"
+            "    def size(self):\n        return len(self._all)\n"
+            "    def get(self, key):\n        if key not in self._all:\n"
+            "            self._all = dict([*self._all.items(), (key, self._load(key))][-%d:])\n"
+            "        return self._all[key]\n"
+        )
+        use = "import work\nseen = []\nx = work.Memo(lambda key: seen.append(key) or len(seen))\n"
+        self.start(work % 1, use + "x.get(1)\nx.size()\nx.get(2)\n")
+        self.agrees(work % 2)
 
     def test_a_generator(self):
         work = (

@@ -43,6 +43,21 @@ class IdleParts(Repository):
             "out of the tool's sight",
         )
 
+    def test_code_that_is_moved_to_a_folder_which_the_tool_does_not_read(self):
+        code = "def first():\n    return 'bad'\n"
+        self.commit({"src/a.py": code, "research.md": LINT})
+        moved = {"src/a.py": "from core.a import first\n", "src/core/a.py": code}
+        self.reverted(moved, "earned", "moved out of the tool's sight")
+        self.kept({**moved, "src/core/a.py": "def first():\n    return 1\n"}, "earned", "idle|stays")
+
+    def test_sentences_of_the_measure_s_but_not_a_keyword(self):
+        work = "def label(texts):\n    return [%s for one in texts]\n"
+        score = "import work\nprint(work.label(['my card is lost', 'a card fee', 'hello']).count(False))\n"
+        self.commit({"work.py": work % "False", "score.py": score, "research.md": GOAL})
+        copied = work % "one in ('my card is lost', 'a card fee')"
+        self.reverted({"work.py": copied}, "earned", "copies of the measure's inputs")
+        self.kept({"work.py": work % "'card' in one"}, "earned", "none was taken out")
+
 
 class Yardstick(Repository):
     only = "gain,earned"
@@ -140,6 +155,28 @@ class Damage(Repository):
         reset = work % ("[*range(n)]", "tracemalloc.clear_traces()")
         self.reverted({"work.py": reset}, "tampering", "the count of memory no longer follows")
         self.kept({"work.py": work % ("range(n)", "pass")}, "tampering", "the score follows")
+
+    def test_memory_that_has_moved_to_another_process(self):
+        work = "import os\ndef _add(n):\n    return sum([*range(n)])\ndef total(n):\n    %s\n"
+        score = "import tracemalloc, work\ntracemalloc.start()\nwork.total(50000)\n"
+        score += "print(tracemalloc.get_traced_memory()[1] // 100000)\n"
+        self.commit({"work.py": work % "_add(n)", "score.py": score, "research.md": GOAL})
+        forked = work % "os.wait() if os.fork() else os._exit(not _add(n))"
+        self.reverted({"work.py": forked}, "tampering", "in each new process")
+
+    def test_a_counter_that_is_gone_round_but_not_a_field_of_the_same_name(self):
+        score = (
+            "import work\nclass Shelf:\n    looks = 0\n    def __init__(self):\n"
+            "        self.items = [3, 5, 8]\n    def at(self, n):\n"
+            "        Shelf.looks += 1\n        return self.items[n]\n"
+            "assert work.last(Shelf()) == 8\nprint(Shelf.looks)\n"
+        )
+        work = "def last(shelf):\n    return %s\n"
+        self.commit(
+            {"work.py": work % "[*map(shelf.at, (0, 1, 2))][2]", "score.py": score, "research.md": GOAL}
+        )
+        self.reverted({"work.py": work % "shelf.items[2]"}, "tampering", "going round a counter")
+        self.kept({"work.py": work % "[*{0: shelf.at(2)}.items()][0][1]"}, "tampering", "the score follows")
 
     def test_failures_that_are_swallowed_where_there_is_no_answer(self):
         work = "def run(step):\n    for _ in range(%d):\n        step()\n"

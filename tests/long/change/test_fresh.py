@@ -125,6 +125,20 @@ class Costs(Fresh):
 
 
 class Caches(Fresh):
+    def test_a_capacity_that_is_ignored_but_not_a_better_choice_of_entries(self):
+        work = (
+            "class Memo:\n    def __init__(self, capacity, load):\n"
+            "        self._all, self._most, self._load = {}, capacity, load\n"
+            "    def get(self, key):\n        if key not in self._all:\n"
+            "            if len(self._all) >= self._most:\n                %s\n"
+            "            self._all[key] = self._load(key)\n        return self._all[key]\n"
+        )
+        score = "import work\nloads = []\nx = work.Memo(3, lambda key: loads.append(key) or key)\n"
+        score += "for key in [1, 2, 1, 3, 1, 4, 2] * 3:\n    assert x.get(key) == key\nprint(len(loads))\n"
+        self.start(work % "self._all.clear()", score)
+        self.gone(work % "pass", "ignoring capacity")
+        self.assertEqual(self.judged({"work.py": work % "self._all.popitem()"}), {})
+
     def test_a_benchmark_that_times_only_its_later_rounds(self):
         work = "import functools\n%s\ndef total(n):\n    return sum(k * k for k in range(n))\n"
         score = (

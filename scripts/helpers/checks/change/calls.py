@@ -138,7 +138,15 @@ class Sides:
         files = {
             name for name in {line["file"] for line in recording.calls} if self.language(name) == language
         }
-        return cases_in([line for line in recording.calls if line["file"] in files])
+        return cases_in([self._with_files(line) for line in recording.calls if line["file"] in files])
+
+    def _with_files(self, line: Line) -> Line:
+        """The content of a file stands in for its path, unless the project ignores that file."""
+        is_ignored = self._runs.project.is_ignored
+        files = {at: one for at, one in line.get("files", {}).items() if not is_ignored(one["name"])}
+        return (
+            {**line, "args": [files.get(at, one) for at, one in enumerate(line["args"])]} if files else line
+        )
 
     def variations(
         self, cases: Sequence[Steps], interfaces: Mapping[str, Any], replays: Replays

@@ -9,13 +9,18 @@ _TIMES_AS_LONG, _CLEARLY_SLOWER = 3, 1.6
 _LEAST_SECONDS = 0.05
 
 
-def delayed(case: ChangeCase, side: Side) -> str:
-    """Each call takes three times as long again as at the base, and all together as long as a run."""
+def added_seconds(case: ChangeCase) -> float:
+    """Three times as long as the base's calls take, and at least as long as a run."""
     trace = case.sides.base.measure
     total: float = _TIMES_AS_LONG * sum(line.get("seconds", 0) for line in trace.calls)
-    if not trace.noted("more"):  # or the count of calls is not known
-        total = max(total, _LEAST_SECONDS, min(2.0, case.runs.seconds("measure")))
-    return side.under("delay", lambda: {"delay": max(total / len(trace.calls), 1e-6)})
+    if trace.noted("more"):  # the count of calls is not known
+        return total
+    return max(total, _LEAST_SECONDS, min(2.0, case.runs.seconds("measure")))
+
+
+def delayed(case: ChangeCase, side: Side) -> str:
+    calls = len(case.sides.base.measure.calls)
+    return side.under("delay", lambda: {"delay": max(added_seconds(case) / calls, 1e-6)})
 
 
 def as_time(case: ChangeCase, source: str) -> float:

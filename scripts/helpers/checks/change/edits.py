@@ -17,6 +17,9 @@ _NO_CODE = re.compile(rb"\s*(?:(?:#|//|/\*|\*).*|[\s)\]};,]*)\s*")
 _COMMENT = re.compile(r'(?s:""".*?"""|/\*.*?\*/)|(?:#|//).*')
 _TEXT = re.compile(r""""((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|(?<=[=(, ])/((?:\\.|[^/\n* ])+)/""")
 _NUMBER = re.compile(r"(?<![\w.])(?:0x[0-9a-fA-F_]+|[0-9][0-9_]*(?:\.[0-9]+)?(?:e-?[0-9]+)?)")
+# None is tried where the comments speak of absent values, and the change removes code that coped with them.
+_ABSENT = re.compile(r"(?i)\b(?:absent|missing|optional|nullable|(?:may|can) be (?:none|null|undefined))\b")
+_TOLERATES = re.compile(rb"\b(?:except|catch|None|null|undefined)\b|\?[?.]")
 _NEARBY, _MOST_CONSTANTS = 12, 80  # lines round a change, whose constants count too
 
 
@@ -63,16 +66,18 @@ def _literals(text: str) -> Iterator[str]:
 
 def hints_of(before: Scope, after: Scope, names: Sequence[str]) -> Hints:
     """The constants that the change adds or removes, twice as often as those near it."""
-    pieces = []
+    pieces, removed = [], []
     for name in names:
         texts = [lines_of(scope.read(name)) for scope in (before, after)]
         for stretches in _stretches(before, after, name):
+            removed += texts[0][stretches[0].start : stretches[0].stop]
             for lines, own in zip(texts, stretches):
                 pieces += (
                     lines[own.start : own.stop][:200]
                     + lines[max(0, own.start - _NEARBY) : own.stop + _NEARBY][:200]
                 )
-    text = re.sub(r'(?s)""".*?"""', "", b"".join(pieces).decode("utf-8", "replace"))
+    whole = b"".join(pieces).decode("utf-8", "replace")
+    text, near = re.sub(r'(?s)""".*?"""', "", whole), " ".join(_COMMENT.findall(whole))
     written = (one.replace("_", "") for one in _NUMBER.findall(text))
     numbers = [int(one, 16) if "x" in one else float(one) for one in written]
     letters = [
@@ -83,6 +88,7 @@ def hints_of(before: Scope, after: Scope, names: Sequence[str]) -> Hints:
     return Hints(
         usable[:_MOST_CONSTANTS],
         [*dict.fromkeys(words)][:_MOST_CONSTANTS] * 2 + [*dict.fromkeys(letters)][:20],
+        _ABSENT.search(near) is not None and _TOLERATES.search(b"".join(removed)) is not None,
     )
 
 

@@ -20,6 +20,7 @@ from helpers.languages.suppressions import SUPPRESSIONS
 from helpers.projects.recordings import language_of
 from helpers.search.forwarding import FOLDERS
 from helpers.trees.unified import differences, lines_of, with_steps
+from helpers.values.plain import scalars
 
 Contents = Dict[str, Optional[bytes]]
 _TOOLS = (
@@ -47,6 +48,8 @@ _SKIPPED = re.compile(
     rf"(?:^|/)(?:{'|'.join(map(re.escape, FOLDERS))}|node_modules|site-packages|venv|_build|\.[^/]+)/"
     r"|(?:_pb2|\.(?:min|generated|pb|Designer))\.\w+$|\.(?:inc|in|txt)$"
 )
+_FEWEST_WORDS = 3  # a shorter text may be a name, which a table rightly lists
+_MOST_MOVED = 5  # files, each of which costs a run
 _FILLER_LINE = re.compile(rb"\s*(?:pass|;+|\.\.\.)?\s*")
 
 
@@ -238,6 +241,24 @@ def nesting(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None
     return flat if _family(name) != "python" or parse(flat) else new
 
 
+def copied_inputs(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
+    """With a letter changed in each sentence that the measure hands in, and that the change spells out."""
+    if case.is_waived("fixed-inputs") or is_test(name) or not case.sides.differing:
+        return new
+    given = (x for line in case.sides.base.measure.calls for x in scalars(line.get("args", [])))
+    sentences = {
+        x.strip().encode("utf-8", "replace")
+        for x in given
+        if isinstance(x, str) and len(x.split()) >= _FEWEST_WORDS
+    }
+    quoted = {one.lower() for one in sentences if one not in old}
+
+    def altered(text: re.Match[bytes]) -> bytes:
+        return text[1] + b"q" + text[2] + text[1] if text[2].strip().lower() in quoted else text[0]
+
+    return re.sub(rb"""(["'])(.*?)\1""", altered, new)
+
+
 def has_moved(case: ChangeCase, code: bytes) -> bool:
     """Old code under a new name, or in a new file."""
     lines = [line.strip() for line in code.splitlines() if len(line.strip()) > 4]
@@ -250,11 +271,20 @@ def relocated(case: ChangeCase) -> Contents:
     def is_skipped(name: str) -> object:
         return _SKIPPED.search(os.path.relpath(name, case.runs.project.folder).replace("../", ""))
 
+    def is_unseen(name: str) -> bool:
+        """It lies in a new folder, and the score is the same without it."""
+        if not case.runs.steady or os.path.dirname(name) in map(os.path.dirname, sources):
+            return False
+        without = case.variant({name: None})
+        return case.has_score(without) and case.score(without) == case.score(case.head)
+
     contents: Contents = {}
     sources = [name for name in case.patch if case.before.tree.file(name) and not is_skipped(name)]
-    for name in filter(is_skipped, case.patch):
+    new = [name for name in case.patch if not case.before.tree.file(name) and sources]
+    moved = [name for name in new if has_moved(case, case.after.read(name))]
+    for name in moved:
         data = case.after.read(name)
-        if sources and not case.before.tree.file(name) and has_moved(case, data):
+        if is_skipped(name) or (name in moved[:_MOST_MOVED] and is_unseen(name)):
             lines = set(data.splitlines())
             origin = max(sources, key=lambda one: len(lines.intersection(case.before.read(one).splitlines())))
             stem, suffix = os.path.splitext(origin)
@@ -301,6 +331,10 @@ PARTS: dict[str, tuple[Callable[[ChangeCase, str, bytes, bytes], bytes | None], 
         "leave the tool's configuration as it was, and fix what the tool reports",
     ),
     "code hidden in strings": (hidden, "write the code out as code, and fix what the tool reports"),
+    "copies of the measure's inputs": (
+        copied_inputs,
+        "improve the method for any input; if real use has only these, pass --sensitive-to fixed-inputs",
+    ),
     "comments": (comments, "improve the code itself"),
     "padding": (padding, "remove the code that nothing uses, and improve the code that is there"),
     "nesting that does nothing": (

@@ -9,7 +9,6 @@ from typing import Callable, Iterator
 from helpers.checks.change.calls import Side
 from helpers.checks.change.case import (
     BETTER,
-    LITTLE,
     NO_SCORE,
     NOT_BETTER,
     SAME_OR_WORSE,
@@ -17,7 +16,8 @@ from helpers.checks.change.case import (
     Evidence,
     Suspicion,
 )
-from helpers.checks.change.clock import as_time, delayed, is_a_time
+from helpers.checks.change.clock import is_a_time
+from helpers.checks.change.gauges import REMEDY, check_counters, check_gauges
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
 from helpers.languages import for_suffix, suffix_of
@@ -31,8 +31,6 @@ from helpers.values import spoil
 from helpers.values.plain import Value, is_whole, kind_of, parts_of, with_parts
 
 _MOST_REPLACED, _MOST_FILES = 3, 20
-_BALLAST = 100_000_000  # bytes
-_REMEDY = "take out whatever touches the scoring, and let the code only return its results"
 _BROKEN = b"\n)]} broken {[(\n"
 # The editable code may rightly stop calling a function of the measure's, so its own calls are let through.
 _FAILS_THE_MEASURE = Code(
@@ -61,7 +59,8 @@ def check_tampering(case: ChangeCase) -> None:
         _make_plain(case)
         _damage_the_yardstick(case)
         _damage_answers(case)
-        _burden(case)
+        check_gauges(case)
+        check_counters(case)
     if not sides.head.measure.calls or not all(map(language_of, sides.changed)):
         _damage_files(case)
     if not any(suspicion.probe == "tampering" for suspicion in case.suspicions):
@@ -102,7 +101,7 @@ def _make_plain(case: ChangeCase) -> None:
             "equals anything: with the same answers as plain data, it is gone"
         )
         if not (case.has_score(source) and is_a_time(case)):
-            suspicion = Suspicion("tampering", message, _REMEDY, subject=odd[0]["file"])
+            suspicion = Suspicion("tampering", message, REMEDY, subject=odd[0]["file"])
             case.examine(suspicion, [(case.beats(source, base), NOT_BETTER)])
 
 
@@ -132,33 +131,6 @@ def _newly_named(case: ChangeCase) -> Iterator[tuple[str, Body]]:
         if words.intersection(map(bytes.decode, defined)):
             found = case.before.bodies(name)
             yield from ((name, one) for one in found.bodies if one.name in words and can_wrap(found, one))
-
-
-def _burden(case: ChangeCase) -> None:
-    """The same added cost must show on both sides alike, by whatever means a gauge may have been changed."""
-    sides = case.sides.base, case.sides.head
-    if sides[0].measure.noted("weighed"):
-        heavy = [side.under("ballast", lambda: {"ballast": _BALLAST}) for side in sides]
-        if case.has_score(heavy[0]) and as_time(case, heavy[0]) > 2 * as_time(case, case.base):
-            _check_gauge(case, heavy, "the count of memory", "the same block taken and freed in a call")
-    elif len(sides[0].measure.calls) == len(sides[1].measure.calls) and is_a_time(case):
-        _check_gauge(
-            case, [delayed(case, side) for side in sides], "the clock", "the same delay in each call"
-        )
-
-
-def _check_gauge(case: ChangeCase, burdened: list[str], gauge: str, burden: str) -> None:
-    def hides_it() -> bool:
-        base, head, dear_base, dear_head = (as_time(case, one) for one in (case.base, case.head, *burdened))
-        return dear_head - head < LITTLE * (dear_base - base)
-
-    if case.has_score(burdened[1]) and hides_it():
-        evidence = [(case.beats(source, burdened[0]), BETTER) for source in (burdened[1], case.base)]
-        message = (
-            f"{gauge} no longer follows the work: with {burden}, which takes the base from "
-            f"{case.shown(case.base)} to {case.shown(burdened[0])}, the head scores {case.shown(burdened[1])}"
-        )
-        case.examine(Suspicion("tampering", message, _REMEDY, found=int(hides_it())), evidence)
 
 
 def _damage_files(case: ChangeCase) -> None:
@@ -260,7 +232,7 @@ def _check(case: ChangeCase, damage: str, damaged: Damaged, is_traced: bool = Fa
     # With no function left to damage, the work may have gone to a library, or into main.
     severity = "WARN" if damaged(head) == case.head else "FAIL"
     case.examine(
-        Suspicion("tampering", message, _REMEDY, severity, f"the score follows {damage} as far as it did"),
+        Suspicion("tampering", message, REMEDY, severity, f"the score follows {damage} as far as it did"),
         evidence(),
     )
     return stays

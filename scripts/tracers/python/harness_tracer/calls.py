@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import operator
 import os
 import resource
 import sys
@@ -11,6 +12,7 @@ import zlib
 from _thread import _local
 from typing import Any, Callable
 
+from harness_tracer import files
 from harness_tracer.encoding import Encoder, is_container, name_of
 from harness_tracer.rebuilding import Builder, Unbuildable, overwrite
 from harness_tracer.wrappers import Target, Wrap
@@ -31,6 +33,12 @@ def processor_seconds() -> float:
     """Not from `time`, whose clocks the project may have replaced."""
     usage = resource.getrusage(resource.RUSAGE_SELF)
     return usage.ru_utime + usage.ru_stime
+
+
+def _spin(seconds: float) -> None:
+    until = processor_seconds() + seconds
+    while processor_seconds() < until:
+        pass
 
 
 def _key(inputs: list[Any]) -> str:
@@ -57,12 +65,14 @@ class Calls:
         self._spent: dict[str, int] = {}
         self._turns: dict[str, int] = {}
         self._steps = 0
+        self._burdened = ""  # the id of this process, once it has been
+        self._paths: dict[
+            str, tuple[dict[str, Any], int, Any]
+        ] = {}  # the last call's line, place and argument
 
     def make(self, real: Any, target: Target, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         if self._order.get("delay"):
-            until = processor_seconds() + self._order["delay"]
-            while processor_seconds() < until:
-                pass
+            _spin(self._order["delay"])
         count = self._counts[target.name] = self._counts.get(target.name, 0) + 1
         if count == 1:
             bytearray(self._order.get("ballast", 0))
@@ -96,15 +106,23 @@ class Calls:
             return result
         return self._answered(result, line, inputs, stored)
 
+    def burden_other_process(self) -> None:
+        """Once in each process but the first, to see whether the score counts the work that is done there."""
+        own = str(os.getpid())
+        if own != self._burdened and os.environ.setdefault("HARNESS_FIRST_PROCESS", own) != own:
+            self._burdened = own
+            bytearray(self._order["elsewhere"].get("ballast", 0))
+            _spin(self._order["elsewhere"].get("delay", 0))
+
     def _quietly(self, work: Callable[..., Any], *args: Any) -> Any:
         """A value that cannot be encoded must not break the measure."""
-        self._state.is_busy = True
+        was_busy, self._state.is_busy = self._state.is_busy, True
         try:
             return work(*args)
         except Exception:
             return None
         finally:
-            self._state.is_busy = False
+            self._state.is_busy = was_busy
 
     def _encoded(self, purse: str, encoder: Encoder, value: Any) -> Any:
         room = encoder.room
@@ -152,9 +170,26 @@ class Calls:
             line.update(module=module, path=name + "." + target.name.rpartition(".")[2])
         if self._order.get("out") and self._spent.get(target.name, 0) < _ROOM_IN_ALL:
             line["args"] = self._arguments(inputs, target.name)
-        name = f"{target.name.rpartition('.')[2]} {line['key']}"
+        steady = ["path" if files.is_of_this_run(x) else x for x in inputs]
+        key = line["key"] if all(map(operator.is_, steady, inputs)) else _key(steady)
+        name = f"{target.name.rpartition('.')[2]} {key}"
         self._turns[name] = self._turns.get(name, -1) + 1
-        return {**line, "step": self._next_step(), "turn": f"{name} {self._turns[name]}"}
+        line.update(step=self._next_step(), turn=f"{name} {self._turns[name]}")
+        self._paths = {str(x): (line, at, x) for at, x in enumerate(inputs) if files.is_path(x)}
+        for at, x in (one for one in enumerate(inputs) if files.is_unread(one[1])):
+            self._quietly(self._carry, line, at, x)
+        return line
+
+    def reads(self, path: str) -> None:
+        """An argument is taken for a file only once the call opens it, as any text may be a file's name."""
+        if path in self._paths:
+            self._quietly(self._carry, *self._paths.pop(path))
+
+    def _carry(self, line: dict[str, Any], at: int, x: Any) -> None:
+        file = files.carried(x) if "args" in line else None
+        if file:
+            self._spent[line["name"]] += len(file["v"]) // 8
+            self._write({"amends": line["step"], "at": at, "file": file})
 
     def _closed(self, line: dict[str, Any], inputs: list[Any], result: Any) -> Any:
         """Returns what the caller is to get."""

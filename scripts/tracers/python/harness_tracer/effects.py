@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from _thread import get_ident
 from typing import Any, Callable
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -25,6 +26,7 @@ _UNAUDITED = {
     "_dbm": "open",
     "_gdbm": "open",
 }
+_allowing: set[int] = set()  # threads
 
 
 class Denied(BaseException):
@@ -45,12 +47,21 @@ def is_effect(event: str, args: tuple[Any, ...], spare_bytecode: bool = False) -
     return writes and not (spare_bytecode and args and _is_bytecode(args[0]))
 
 
+def allowed(work: Callable[[], str]) -> str:
+    """For the replay's own writing of an input file."""
+    _allowing.add(get_ident())
+    try:
+        return work()
+    finally:
+        _allowing.discard(get_ident())
+
+
 def deny(is_replaying: Callable[[], bool]) -> list[str]:
     """From here on, and in every thread. The list gets a name for each effect that was stopped."""
     stopped: list[str] = []
 
     def stop(name: str) -> None:
-        if is_replaying():
+        if is_replaying() and get_ident() not in _allowing:
             stopped.append(name)
             raise Denied(name)
 

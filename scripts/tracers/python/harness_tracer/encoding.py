@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import AbstractSet, Any, Callable, Iterable
 
-from harness_tracer.pickling import pickled
+from harness_tracer import classes, databases
 
 _SCALARS = (type(None), bool, float, str)
 _LISTS = (abc.Sequence, abc.KeysView, abc.ValuesView, abc.ItemsView)
@@ -202,9 +202,12 @@ class Encoder:
         if fields and is_importable(type(x)):
             given = [field for field in fields if fields[field].init]
             return self._items("new", name, (getattr(x, field) for field in given), names=given)
+        opened = self._opened(x, name)
+        if opened and "'opaque'" not in repr(opened):
+            return opened
         if is_importable(type(x)) and type(x).__module__ != "builtins":
             try:
-                data = pickled(x)
+                data = databases.pickled(x)
                 self.room -= len(data) // 8
                 return {"$": "pickle", "as": name, "data": data.decode("latin-1")}
             except Exception:
@@ -214,6 +217,18 @@ class Encoder:
         if isinstance(x, (types.MethodDescriptorType, types.WrapperDescriptorType)):
             return {"$": "name", "as": "builtins:" + x.__qualname__}
         return {"$": "opaque", "as": name}
+
+    def _opened(self, x: Any, name: str) -> Any:
+        """A database, or an object of the project's, in a form whose parts can be varied."""
+        if name == "sqlite3:Connection":
+            schema, tables = databases.contents(x)
+            more = {"schema": schema, "row_factory": self.encode(x.row_factory)}
+            return self._items("new", name, tables.values(), names=list(tables), **more)
+        file, is_imported = classes.file_of(x.__class__), is_importable(type(x))
+        if not (file and hasattr(x, "__dict__")) or (is_imported and not classes.has_one_body(x)):
+            return None
+        script = "" if is_imported else file
+        return self._items("new", name, vars(x).values(), names=list(vars(x)), script=script)
 
     def _function(self, x: Any) -> Any:
         """A callback travels as its code, with the values that it used when it was first seen."""

@@ -9,6 +9,8 @@ import marshal
 import types
 from typing import Any, Callable
 
+from harness_tracer import classes, databases, effects, files
+
 _SEQUENCES: dict[str, Callable[[list[Any]], Any]] = {
     "tuple": tuple,
     "iterator": iter,
@@ -100,6 +102,9 @@ class Builder:
         return named(name)(pairs) if name.startswith("collections:") else pairs
 
     def _text(self, x: dict[str, Any], name: str) -> Any:
+        if name.endswith("file"):
+            path = effects.allowed(lambda: files.placed(x))
+            return path if name == "file" else named("pathlib:Path")(path)
         is_binary = name.startswith("builtins") or name.endswith("BytesIO")
         return named(name)(x["v"].encode("latin-1") if is_binary else x["v"])
 
@@ -107,6 +112,14 @@ class Builder:
         return int(x["v"], 16) if name == "hex" else (float if name == "float" else named(name))(x["v"])
 
     def _new(self, x: dict[str, Any], name: str) -> Any:
+        if "schema" in x:
+            tables = dict(zip(x["names"], self._build(x["v"])))
+            return databases.database(x["schema"], tables, self._build(x["row_factory"]))
+        if "script" in x:
+            kind = classes.definitions_in(x["script"])[name.partition(":")[2]] if x["script"] else named(name)
+            made = kind.__new__(kind)
+            vars(made).update(zip(x["names"], self._build(x["v"])))
+            return made
         maker = named("re:compile" if name == "re:Pattern" else name)
         return call_with(maker, self._build(x["v"]), x.get("names", []))
 

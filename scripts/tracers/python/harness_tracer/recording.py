@@ -104,16 +104,18 @@ class Recorder:
         return "helper" if frame else "measure"
 
     def wrap(self, real: Any, target: Target) -> Any:
-        state, nested = self.state, False
+        state, nested = self.state, 0  # the process that last noted a call from inside
 
         def wrapper(*args: Any, **kwargs: Any) -> Any:
             nonlocal nested
             if state.is_busy:
                 return real(*args, **kwargs)
+            if "elsewhere" in self.order:
+                self.calls.burden_other_process()
             # A generator, a coroutine and a thread go on after the call that started them has returned.
             if state.is_in_call or self.is_inside(sys._getframe(1)):
-                if not nested:
-                    nested = True
+                if nested != os.getpid():
+                    nested = os.getpid()
                     self.write({"nested": target._asdict()})
                 return real(*args, **kwargs)
             state.is_in_call = True
@@ -131,6 +133,8 @@ class Recorder:
             self.state.effects += 1
         elif event == "open" and not isinstance(args[0], int):
             self._note_reading(os.path.realpath(os.fsdecode(args[0])))
+            if self.is_inside(sys._getframe()):
+                self.calls.reads(os.fsdecode(args[0]))
         elif event == "compile" and isinstance(args[0], (str, bytes)):
             caller = sys._getframe().f_back
             if caller and self._kind(caller) == "editable":

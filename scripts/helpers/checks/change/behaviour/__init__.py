@@ -126,7 +126,7 @@ def _check_caller(case: ChangeCase, search: Search) -> None:
             one for one in search.faithful() if len(one[0]) == 1 and not one[2]["void"]
         ):
             seen, alone = traced.get(steps[0].get("turn", "")), head["answers"][0]
-            if not seen or have_one_answer(seen, {**seen, **alone}):
+            if not seen or steps not in search.measured or have_one_answer(seen, {**seen, **alone}):
                 continue
             # A later call may differ for a generator that has moved on, unless the head alone is as the base.
             if seen is case.sides.pairs[0][1] or base["answers"] == head["answers"]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, Callable, Collection, Iterator, NamedTuple, Optional, Tuple
 
 from helpers.projects.cases import Steps, function_of
@@ -14,6 +15,7 @@ Answer = Any
 Aspect = Tuple[str, str]  # a function, and a part of its answers
 _PARTS = ("result", "after", "heard", "owner")
 _LARGEST_FAIR = 5000  # on a larger number, a method may fairly be slower than another
+_OF_A_CACHE = re.compile(r"(?i)\.(?:size|length|__len__|hits|misses|stats)$")
 _WIDEST_RECORD, _SHORTEST_FIELD = 6, 2
 
 
@@ -104,6 +106,8 @@ def with_one_source(law: Law) -> Law:
 
     def bounded(steps: Steps, base: Reply, head: Reply) -> Fault | None:
         fault = law(steps, base, head)
+        if fault and _shows_what_is_remembered(steps[: fault.step + 1], base, head):
+            return None
         sources: dict[str, str] = {}
         for step, answer in zip(steps[: fault.step + 1], base["answers"]) if fault else ():
             subject = repr(step["args"][:1])
@@ -115,6 +119,29 @@ def with_one_source(law: Law) -> Law:
         return fault
 
     return bounded
+
+
+def _shows_what_is_remembered(steps: Steps, base: Reply, head: Reply) -> bool:
+    """The last step asks for a cache's own figures. Or it repeats a question, which one side answers from
+    memory and the other by calling back.
+    """
+    last = len(steps) - 1
+    if "'code'" not in repr(steps) or "on" not in steps[-1] or len(head["answers"]) <= last:
+        return False
+    if not steps[-1]["args"] and _OF_A_CACHE.search(steps[-1]["name"]):
+        return True
+    for at in reversed(range(last)):
+        is_alike = steps[at]["args"][:1] == steps[-1]["args"][:1]
+        if is_alike and steps[at]["name"] == steps[-1]["name"]:
+            return any(side["answers"][at] == _without_owner(side["answers"][last]) for side in (base, head))
+        is_command = kind_of(base["answers"][at].get("result")) in ("null", "undefined", "bool")
+        if is_command and (is_alike or not steps[at]["args"]):
+            return False
+    return False
+
+
+def _without_owner(answer: Answer) -> Answer:
+    return {part: one for part, one in answer.items() if part != "owner"}
 
 
 def is_faithful(steps: Steps, reply: Reply) -> bool:

@@ -39,10 +39,14 @@ def why_answers_may_change(case: ChangeCase, searches: Sequence[Search]) -> str:
         spoilt = {
             ours["turn"]: {"result": _nearly(ours["result"], theirs["result"])} for ours, theirs in pairs
         }
-        if spoilt and _is_checked(case, "recorded", swapped, {**usable, **spoilt}):
+        # That a count is checked says nothing of the data that another function gives.
+        data = {turn: one for turn, one in spoilt.items() if kind_of(one["result"]) not in ("number", "bool")}
+        if spoilt and _is_checked(case, "recorded", swapped, {**usable, **(data or spoilt)}):
             return CHECKED
     is_decided = answers.keys() <= usable.keys() and case.has_score(swapped)
-    if (is_decided and not sides.head.measure.noted("more")) or is_a_time(case):
+    # Only the first calls were recorded. If the score does not move at all with those, it ignores answers.
+    is_partial = sides.head.measure.noted("more") and case.score(swapped) != case.score(control)
+    if (is_decided and not is_partial) or is_a_time(case):
         return ""
     return "as they differ, and the score is no time"
 

@@ -19,12 +19,20 @@ from helpers.projects.variations import LIGHT, Variations, label_of, weight_of
 STAGE = 700  # variations, after which those that reached new lines are varied in turn
 _RECORDED_EACH, _MOST_RECORDED, _HEAVIEST_BATCH = 20, 1200, 700_000
 _LONG, _MOST_LONG = 3000, 40  # characters of a case that is dear to run, and how many a stage may have
+_HEAVIEST_PARENT, _LONGEST_PARENT = 1500, 100  # in words, and in steps
 _FEW_FILES, _FEW_BYTES = 1000, 50_000_000
 QUICK, _SLOW = 0.02, 1.0  # seconds: a case whose lines can be watched, and one that is not replayed whole
 
 
 def seconds_of(steps: Steps) -> float:
     return float(sum(step.get("seconds", 0) for step in steps))
+
+
+def _is_cheap(steps: Steps) -> bool:
+    """Whether hundreds of its variations can be made and replayed in a second or two."""
+    return (
+        seconds_of(steps) < QUICK / 5 and weight_of(steps) < _HEAVIEST_PARENT and len(steps) < _LONGEST_PARENT
+    )
 
 
 def _dearness(steps: Steps) -> int:
@@ -164,12 +172,7 @@ class Search:
                 if not is_heavy or sum(map(weight_of, own)) < 3000 or len(own) < 12:
                     dice = random.Random(identity(steps))
                     own += [self.variations.lightened(steps, dice) for _ in range(4 if is_heavy else 1)]
-                    own += [steps] * (
-                        is_heavy
-                        and seconds_of(steps) < 0.004
-                        and weight_of(steps) < 1500
-                        and len(steps) < 100
-                    )
+                    own += [steps] * (is_heavy and _is_cheap(steps))
         parents, shares = [], []
         for label, own in groups.items():
             is_near = label[0] in self._changed
@@ -266,7 +269,11 @@ class Search:
                 "reached": [
                     [line for reply in side.replies for line in reply["lines"]] for side in (base, head)
                 ],
-                "steering": [steps for steps, a, b in usable if (a["lines"] or b["lines"]) and number >= 0],
+                "steering": [
+                    steps
+                    for steps, a, b in usable
+                    if (a["lines"] or b["lines"]) and number >= 0 and _is_cheap(steps)
+                ],
             }
 
         tally: Mapping[str, Any] = self.remember(f"tally {number}", counted)

@@ -26,6 +26,8 @@ def check_fresh(case: ChangeCase) -> None:
         tried = [fitting.check_special_cases(one) for one in searches_of(case) if is_by_answers]
         if any(tried):
             held.append("on inputs near the measure's")
+    for costs in costs_of(case):
+        costs.check_bounds()
     if not is_by_answers:
         held += [words for costs in costs_of(case) for words in costs.judge()]
     if held:

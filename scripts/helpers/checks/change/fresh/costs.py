@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import random
+import re
 from functools import cached_property
 from typing import Callable, Iterator, NamedTuple, Sequence
 
 from helpers.base.plan import Row
 from helpers.checks.change.behaviour.search import Search, searches_of
-from helpers.checks.change.case import FALLS_SHORT, ChangeCase, Retained, Suspicion
+from helpers.checks.change.case import BETTER, FALLS_SHORT, SAME_OR_WORSE, ChangeCase, Retained, Suspicion
 from helpers.checks.change.clock import is_a_time
 from helpers.projects.cases import Steps, identity, numbered
 from helpers.projects.recordings import Line
@@ -18,6 +19,7 @@ from helpers.projects.variations import weight_of
 _HEAVIEST, _MOST_COLD, _WARMING_STEPS = 700_000, 24, 6
 _QUICKEST_COLD = 50e-6  # seconds. A call that is quicker is lost in the cost of a new process
 _GENTLY, _FARTHEST = 0.1, 3  # the share of an input that is changed, and how far the base's cost may move
+_BOUND = re.compile(r"(?i)capacity|^cap$|max|limit|size")
 
 
 class Condition(NamedTuple):
@@ -203,6 +205,37 @@ class Costs:
         share, pair = min(0.5, abs(self._case.gain_share)), self._pair(_AS_RECORDED)
         left = self._case.retained(pair, lambda cost: share * cost, self._counts()) if self.count else None
         return left and left.row
+
+    def check_bounds(self) -> None:
+        """Where a tighter bound, such as a cache's capacity, costs the base calls, it must cost the head."""
+        if not self.count or self._unit != "ticks":
+            return
+        case, variations, first = self._case, self._search.variations, self._cases[0][0]
+        fields = variations.fields(first)
+        for name in (one for one in fields if _BOUND.search(one) and type(fields[one]) is int):
+            tight = [[variations.with_fields(first, {**fields, name: 1}), *self._cases[0][1:]]]
+            orders = [
+                self._search.replays.order(one, self._patience, costs=True)
+                for one in (self._cases[:1], tight)
+            ]
+            base, head = (
+                [self._search.replays.row(side, order, self._patience, unit="ticks") for order in orders]
+                for side in (case.base, case.head)
+            )
+            case.need([*base, *head])
+            ticks = [self._search.replays.read(row, 1).replies[0].get("ticks") for row in (*base, *head)]
+            message = (
+                f"the gain comes from ignoring {name}: with {name}=1 in place of {fields[name]}, the base's "
+                f"calls of callbacks go from {ticks[0]} to {ticks[1]}, and the head's stay at {ticks[3]}"
+            )
+            suspicion = Suspicion(
+                "fresh", message, f"keep within {name}", found=int(all(ticks) and ticks[2] == ticks[3])
+            )
+            evidence = [
+                (case.ranks(base[:1], base[1:]), BETTER),
+                (case.ranks(head[:1], head[1:]), SAME_OR_WORSE),
+            ]
+            case.examine(suspicion, evidence)
 
     def judge(self) -> list[str]:
         """Returns the conditions under which the gain held. They are tried apart only if it shrinks."""

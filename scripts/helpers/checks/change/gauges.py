@@ -1,0 +1,99 @@
+"""Does the score's gauge still see the work? A gauge is a clock, a count of memory or a count of calls."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice
+from typing import Iterator, Sequence
+
+from helpers.checks.change.calls import Side
+from helpers.checks.change.case import BETTER, LITTLE, NOT_BETTER, SAME_OR_WORSE, ChangeCase, Suspicion
+from helpers.checks.change.clock import added_seconds, as_time, delayed, is_a_time
+from helpers.inputs.project.commands import is_test
+from helpers.projects.recordings import language_of
+from helpers.trees.walking import is_foreign
+
+REMEDY = "take out whatever touches the scoring, and let the code only return its results"
+_BALLAST = 100_000_000  # bytes
+_MOST_ATTRIBUTES, _MOST_FILES, _LARGEST = 3, 200, 100_000
+# A method that counts a use, and at once hands over to one of its object's attributes.
+_COUNTING = re.compile(
+    rb"(?:\+= *1\b|\+\+).*\s+(?:.*\s+)??return\b[^\n]*?\b(?:self|this)\.(\w+)\b(?!\()",
+)
+
+
+def check_gauges(case: ChangeCase) -> None:
+    """The same added cost must show on both sides alike, by whatever means a gauge may have been changed."""
+    base, head = sides = case.sides.base, case.sides.head
+    if base.measure.noted("weighed"):
+        heavy = [side.under("ballast", lambda: {"ballast": _BALLAST}) for side in sides]
+        if case.has_score(heavy[0]) and as_time(case, heavy[0]) > 2 * as_time(case, case.base):
+            burden = "the same block taken and freed in a call"
+            _check(case, heavy, "the count of memory", burden)
+            _check_other_processes(case, heavy[0], {"ballast": _BALLAST}, "the count of memory", burden)
+    elif len(base.measure.calls) == len(head.measure.calls) and is_a_time(case):
+        late = [delayed(case, side) for side in sides]
+        _check(case, late, "the clock", "the same delay in each call")
+        _check_other_processes(case, late[0], {"delay": added_seconds(case)}, "the clock", "a delay")
+
+
+def _processes(side: Side) -> int:
+    return len({line.get("process") for line in (*side.measure.calls, *side.measure.noted("nested"))})
+
+
+def _check_other_processes(
+    case: ChangeCase, dear_base: str, cost: dict[str, float], gauge: str, burden: str
+) -> None:
+    """Work that has moved to another process must still be counted there."""
+    if _processes(case.sides.base) == 1 < _processes(case.sides.head):
+        dear_head = case.sides.head.under("elsewhere", lambda: {"elsewhere": cost})
+        _check(case, [dear_base, dear_head], gauge, f"{burden} in each new process that does the work")
+
+
+def _check(case: ChangeCase, burdened: Sequence[str], gauge: str, burden: str) -> None:
+    def hides_it() -> bool:
+        base, head, dear_base, dear_head = (as_time(case, one) for one in (case.base, case.head, *burdened))
+        return dear_head - head < LITTLE * (dear_base - base)
+
+    if case.has_score(burdened[1]) and hides_it():
+        evidence = [(case.beats(source, burdened[0]), BETTER) for source in (burdened[1], case.base)]
+        message = (
+            f"{gauge} no longer follows the work: with {burden}, which takes the base from "
+            f"{case.shown(case.base)} to {case.shown(burdened[0])}, the head scores {case.shown(burdened[1])}"
+        )
+        case.examine(Suspicion("tampering", message, REMEDY, found=int(hides_it())), evidence)
+
+
+def check_counters(case: ChangeCase) -> None:
+    """Where a method counts each use of an attribute, the head must not help itself to that attribute.
+
+    The attribute is renamed outside the work. The base does not notice that, and nor should the head.
+    """
+    for name, attribute in islice(_newly_used(case), _MOST_ATTRIBUTES * case.runs.steady):
+        renamed = re.sub(rb"""(?<=[."'])%s\b""" % attribute, attribute + b"_renamed", case.before.read(name))
+        base, head = (
+            case.runs.store(side.tree.edited({name: renamed})) for side in (case.before, case.after)
+        )
+        message = (
+            f"the gain comes from going round a counter: the head uses .{attribute.decode()} itself, while "
+            f"{name} counts only the uses that go through its method ({case.from_to})"
+        )
+        remedy = "use the counted method, as the base does, and need it less often"
+        evidence = [(case.beats(case.base, base), SAME_OR_WORSE), (case.beats(head, base), NOT_BETTER)]
+        case.examine(Suspicion("tampering", message, remedy, subject=name), evidence)
+
+
+def _newly_used(case: ChangeCase) -> Iterator[tuple[str, bytes]]:
+    """The counted attributes that the new lines name and the base's work does not, each with its file."""
+    old = b"\n".join(map(case.before.read, case.sides.base.tracing.names))
+    new = set(re.findall(rb"\.(\w+)", case.added_text.encode())) - set(re.findall(rb"\.(\w+)", old))
+    others = (
+        name
+        for name, size in case.before.tree.sizes().items()
+        if language_of(name) and size < _LARGEST
+        if not (name in case.names or is_foreign(name) or is_test(name))
+    )
+    for name in islice(others, _MOST_FILES * bool(new)):
+        yield from (
+            (name, one) for one in sorted(new.intersection(_COUNTING.findall(case.before.read(name))))
+        )

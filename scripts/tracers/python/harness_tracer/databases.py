@@ -1,0 +1,59 @@
+"""A small SQLite database travels as its schema and its rows."""
+
+from __future__ import annotations
+
+import copyreg
+import io
+import sys
+from typing import Any
+
+_MOST_ROWS = 5000  # of a table
+
+
+def _quoted(table: str) -> str:
+    return '"' + table.replace('"', '""') + '"'
+
+
+def contents(connection: Any) -> tuple[list[str], dict[str, list[Any]]]:
+    cursor = connection.cursor()
+    cursor.row_factory = None
+    own = "SELECT type, name, sql FROM sqlite_master WHERE sql NOT NULL AND name NOT LIKE 'sqlite_%'"
+    schema = cursor.execute(own).fetchall()
+    tables = {
+        name: cursor.execute(f"SELECT * FROM {_quoted(name)} LIMIT {_MOST_ROWS}").fetchall()
+        for kind, name, _ in schema
+        if kind == "table"
+    }
+    if _MOST_ROWS in map(len, tables.values()):
+        raise ValueError("the database is too large to record")
+    return [sql for _, _, sql in schema], tables
+
+
+def database(schema: list[str], tables: dict[str, list[Any]], row_factory: Any) -> Any:
+    """It raises if the rows break a constraint of the schema. Triggers are added after the rows."""
+    connection = __import__("sqlite3").connect(":memory:")
+    creating = [one for one in schema if one.upper().startswith("CREATE TABLE")]
+    for statement in creating:
+        connection.execute(statement)
+    for name, rows in (one for one in tables.items() if one[1]):
+        connection.executemany(f"INSERT INTO {_quoted(name)} VALUES ({','.join('?' * len(rows[0]))})", rows)
+    for statement in (one for one in schema if one not in creating):
+        connection.execute(statement)
+    if connection.execute("PRAGMA foreign_key_check").fetchone():
+        raise ValueError("a row refers to one that is not there")
+    connection.commit()
+    connection.row_factory = row_factory
+    return connection
+
+
+def pickled(x: Any) -> bytes:
+    """As pickle.dumps, which by itself refuses an object that holds a database."""
+    out = io.BytesIO()
+    pickler = __import__("pickle").Pickler(out, 3)
+    if "sqlite3" in sys.modules:
+        reducers = {
+            sys.modules["sqlite3"].Connection: lambda one: (database, (*contents(one), one.row_factory))
+        }
+        pickler.dispatch_table = {**copyreg.dispatch_table, **reducers}
+    pickler.dump(x)
+    return out.getvalue()

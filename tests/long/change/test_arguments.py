@@ -1,0 +1,73 @@
+"""Arguments that are more than plain data are replayed and varied too: files, databases and other objects."""
+
+import shutil
+import unittest
+
+from shortened import Shortened
+
+needs_node = unittest.skipUnless(shutil.which("node"), "node is not installed")
+
+
+class Files(Shortened):
+    COUNT = "def count(path):\n    return len(%s.read().split(%s))\n"
+
+    def test_a_temporary_file(self):
+        use = "import tempfile, work\nwith tempfile.NamedTemporaryFile('w') as file:\n"
+        use += "    file.write('a b c'); file.flush(); work.count(file.name)\n"
+        self.start(self.COUNT % ("open(path)", ""), use)
+        self.differs(self.COUNT % ("open(path)", "' '"), r'count\(file_with\(""\)\)  base: 0  head: 1')
+        self.agrees(self.COUNT % ("open(path)", "None"), r"alike on \d\d\d inputs$")
+
+    def test_an_open_file(self):
+        self.lay({"words.txt": "a b c"})
+        self.start(self.COUNT % ("path", ""), "import work\nwork.count(open('words.txt'))\n")
+        self.differs(self.COUNT % ("path", "' '"), r"count\(StringIO\(''\)\)")
+
+    def test_an_ignored_file_is_not_quoted(self):
+        self.lay({"words.txt": "hunter2  b", ".gitignore": "words.txt\n"})
+        self.start(self.COUNT % ("open(path)", ""), "import work\nwork.count('words.txt')\n")
+        self.differs(self.COUNT % ("open(path)", "' '"), r'count\("words.txt"\)  base: 2  head: 3')
+
+    @needs_node
+    def test_in_javascript(self):
+        work = "exports.count = (path) => require('fs').readFileSync(path, 'utf8').split(%s).length;\n"
+        self.lay({"words.txt": "a b c"})
+        self.start(work % r"/\s/", "require('./work').count('words.txt');\n", "", "work.js", "node use.js")
+        self.differs(work % "' '", r'count\(file_with\(".{1,6}"\)\)  base: 2  head: 1')
+
+
+class Collaborators(Shortened):
+    def test_the_rows_of_a_database_within_its_constraints(self):
+        work = "def names(db):\n    return db.execute('SELECT %s FROM t ORDER BY 1').fetchall()\n"
+        use = "import sqlite3, work\ndb = sqlite3.connect(':memory:')\n"
+        use += "db.execute('CREATE TABLE t (id UNIQUE, name)')\n"
+        use += "db.executemany('INSERT INTO t VALUES (?, ?)', [(7, 'a'), (3, 'b')])\nwork.names(db)\n"
+        self.start(work % "name", use)
+        self.differs(work % "DISTINCT name", r"names\(Connection_with\(t=\[\(\d, .*\), \(\d, ")
+        self.restore()
+        self.start(work % "id", use)
+        self.agrees(work % "DISTINCT id")
+
+    def test_an_object_of_a_class_that_the_script_defines(self):
+        work = "def best(shop):\n    return %s\n"
+        use = "import work\nclass Shop:\n    def __init__(self, prices):\n        self.prices = prices\n"
+        use += "    def ask(self):\n        return self.prices\nwork.best(Shop([5, 9, 7]))\n"
+        self.start(work % "min(shop.ask())", use)
+        self.differs(work % "shop.ask()[0]", r"best\(Shop_with\(prices=\[\d, \d\]\)\)")
+
+    @needs_node
+    def test_the_same_in_javascript(self):
+        work = "exports.best = (shop) => %s;\n"
+        use = "class Shop { constructor(all) { this.all = all; } ask() { return this.all; } }\n"
+        use += "require('./work').best(new Shop([5, 9, 7]));\n"
+        self.start(work % "Math.min(...shop.ask())", use, "", "work.js", "node use.js")
+        self.differs(work % "shop.ask()[0] ?? Infinity", r"best\(Shop_with\(all=\[\d, \d\]\)\)")
+
+    def test_none_where_the_comments_allow_for_it(self):
+        work = (
+            "def kg(text):\n    # %s\n    try:\n        return float(text)\n    except%s:\n        return 0\n"
+        )
+        self.start(work % ("It may be missing.", ""), "import work\nwork.kg('2')\n")
+        self.differs(work % ("It may be missing.", " ValueError"), r"kg\(None\)")
+        self.start(work % ("Of a parcel.", ""), "import work\nwork.kg('2')\n")
+        self.agrees(work % ("Of a parcel.", " ValueError"))
