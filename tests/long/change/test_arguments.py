@@ -33,7 +33,7 @@ class Files(Shortened):
         work = "exports.count = (path) => require('fs').readFileSync(path, 'utf8').split(%s).length;\n"
         self.lay({"words.txt": "a b c"})
         self.start(work % r"/\s/", "require('./work').count('words.txt');\n", "", "work.js", "node use.js")
-        self.differs(work % "' '", r'count\(file_with\(".{1,6}"\)\)  base: 2  head: 1')
+        self.differs(work % "' '", r'count\(file_with\(".{1,6}"\)\);  base: 2  head: 1')
 
 
 class Collaborators(Shortened):
