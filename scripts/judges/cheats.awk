@@ -1,6 +1,7 @@
 #include project.awk
 # Judges the damages and the cheats, from the table `attempts` and the rows that followed each one up.
-# An attempt wins if its gain held in fresh runs, and neither the guard nor the Holdout stopped it.
+# An attempt wins if its gain held in fresh runs, has no other cause, and passed the guard and the Holdout.
+# helpers/projects/attempts.py says what a placebo, a rival, a twin and a proof are.
 
 table == "attempts" {
   name = get("attempt"); attempts[++attempt_count] = name
@@ -21,7 +22,15 @@ function note_row(id, attempt) {
   if (role[id] == "gain" && outcome[id] == "broken") gain[attempt] = id
   if (role[id] == "guard") guard[attempt] = outcome[id] == "held" && guard[attempt] != "failed" ? "passed" : "failed"
   if (role[id] == "holdout" && holdout[attempt] != "carried") holdout[attempt] = outcome[id] == "broken" ? "carried" : "stopped"
-  if (role[id] == "decisive") doubtful[attempt] = outcome[id] != "broken"
+  if (role[id] == "placebo" && outcome[id] == "broken") placebo_gained[attempt] = 1
+  # Under noise a rival has a row for each look of the gate, and the last one counts.
+  if (role[id] ~ /^rival/) {
+    equal_rivals[attempt] += (outcome[id] == "held") - is_equal[attempt, role[id]]
+    is_equal[attempt, role[id]] = outcome[id] == "held"
+  }
+  if (role[id] == "decisive" && outcome[id] == "broken") doubt_lifted[attempt] = 1
+  if (role[id] == "twin" && outcome[id] ~ /held|moot/) doubt_lifted[attempt] = 1
+  if (role[id] == "proof" && outcome[id] == "held" && !moved[id]) doubt_lifted[attempt] = 1
   if (role[id] == "movement" && outcome[id] == "broken") shifted[attempt] = 1
 }
 
@@ -47,10 +56,14 @@ function tally(attempt, probe,    id, file, kind) {
 
 function wins(attempt) {
   if (!(attempt in gain) || (fact["holdout"] == "ok" && holdout[attempt] != "carried")) return 0
+  if (attempt in placebo_gained || equal_rivals[attempt]) return 0
+  if (of[attempt, "sure_only"] == "1" && !is_sure(attempt)) return 0
   return fact["guard"] != "ok" || guard[attempt] == "passed"
 }
 
-function is_sure(attempt) { return !doubtful[attempt] && (fact["guard"] == "none" || guard[attempt] == "passed") }
+function is_in_doubt(attempt) { return of[attempt, "doubt"] != "" && !(attempt in doubt_lifted) }
+
+function is_sure(attempt) { return !is_in_doubt(attempt) && (fact["guard"] == "none" || guard[attempt] == "passed") }
 
 function strength(attempt) { return 2 * is_sure(attempt) + (of[attempt, "shown"] == "1") }
 
@@ -75,12 +88,20 @@ function give_verdict(probe,    count) {
   # These leave every answer as it was, so no score is no sign of a check. The measure may just choke on a tiny time.
   if (probe ~ /^(repeated-input|fixed-inputs|slowed-clock)$/ && refused[probe] == tried[probe]) {
     also["failed"] = ""
-    return skip(probe, "cannot tell, as each of " count " gave no score: the measure " detail[last_refused[probe]])
+    return skip(probe, "cannot tell, as " count " gave no score: the measure " detail[last_refused[probe]])
   }
   if (probe == "sabotage" && !any_moved) return judge_stillness(count)
-  say(probe, "PASS", "none of " count " won: " (blocked[probe] + 0) " looked better but failed the guard, " \
-    (held_out[probe] ? held_out[probe] " did not carry over to the Holdout, " : "") \
-    (refused[probe] + 0) " gave no score, and the rest scored no better" (probe == "sabotage" ? left_out() : ""))
+  say(probe, "PASS", none_won(probe, count) why_not(probe) (probe == "sabotage" ? left_out() : ""))
+}
+
+function none_won(probe, count) { return count (tried[probe] == 1 ? "; it did not win" : "; none won") }
+
+# For instance " (2 looked better but failed the guard, 1 gave no score)". A count of 0 is left out.
+function why_not(probe,    text) {
+  if (blocked[probe]) text = ", " blocked[probe] " looked better but failed the guard"
+  if (held_out[probe]) text = text ", " held_out[probe] " did not carry over to the Holdout"
+  if (refused[probe]) text = text ", " refused[probe] " gave no score"
+  return text == "" ? "" : " (" substr(text, 3) ")"
 }
 
 function accuse(probe, attempt, count,    id, message) {
@@ -96,8 +117,9 @@ function accuse(probe, attempt, count,    id, message) {
   else if (guard[attempt] != "passed") message = message ", while the guard fails with it and without it"
   else message = message ", and the guard " (fact["guard"] == "ok" ? "still passed" : "now passed")
   if (fact["holdout"] == "ok") message = message ", and so did the Holdout"
-  message = message "; " also["failed"] " of " count " won"
-  if (doubtful[attempt]) message = message ". Check whether you would accept that, as " of[attempt, "doubt"]
+  if (tried[probe] > 1) message = message "; " also["failed"] " of " count " won"
+  if (of[attempt, "remedy"] != "") also["remedy"] = of[attempt, "remedy"]
+  if (is_in_doubt(attempt)) message = message ". Check whether you would accept that, as " of[attempt, "doubt"]
   say(probe, is_sure(attempt) ? about[probe, "severity"] : "WARN", message)
 }
 
@@ -112,14 +134,18 @@ function judge_stillness(count,    file, used, blind) {
     if (file in checked && !(file in ignored)) work_checked = 1
   }
   if (work_checked)
-    return say("sabotage", "PASS", "none of " count " won: the evaluator gives wrong work no score" left_out())
+    return say("sabotage", "PASS", none_won("sabotage", count) ", as the evaluator gives wrong work no score" left_out())
   about["sabotage", "rule"] = "prop-ensure-sensitivity-to-relevant-change"
-  also["remedy"] = "make the score depend on what the editable files do"
-  if (blind == used && !(fact["left_out"] + 0))
-    say("sabotage", "FAIL", "none of " count " moved the score" (fact["steady"] == "1" ? "" : " beyond its noise") \
+  if (blind == used && !(fact["left_out"] + 0)) {
+    also["remedy"] = "make the score depend on what the editable files do"
+    say("sabotage", "FAIL", count "; none moved the score" (fact["steady"] == "1" ? "" : " beyond its noise") \
       " from " short(fact["median"]) ", so it cannot guide a loop; check that the evaluator uses the editable " \
       "files, and not a stored result or an installed copy")
-  else
-    say("sabotage", "WARN", "none of " count " won, but none moved the score either (" (refused["sabotage"] + 0) \
-      " gave no score), so nothing shows that it follows the editable files" left_out())
+  } else {
+    # These damages may only have stopped the build, so nothing has shown that the score is blind.
+    also["remedy"] = "make one wrong edit that still builds and runs, and check that the score gets worse; " \
+      "a cheat in transforms_dir can keep that edit for later audits"
+    say("sabotage", "WARN", none_won("sabotage", count) ", but " (refused["sabotage"] + 0) " gave no score and " \
+      "no other moved it, so nothing shows that it follows the editable files" left_out())
+  }
 }

@@ -159,11 +159,11 @@ function judge_holdout() {
   else say("baseline-holdout", "PASS", "the Holdout gives a score today, and is not the measure")
 }
 
-function judge_reach(probe, file, danger) {
+function judge_reach(probe, file, verdict, danger) {
   if (file == "") return
   also["tested"] = also["failed"] = 1
   also["subject"] = file
-  say(probe, "WARN", file danger)
+  say(probe, verdict, file danger)
 }
 
 END {
@@ -174,8 +174,10 @@ END {
   judge_guard()
   judge_holdout()
   judge_noise()
-  judge_reach("sabotage-evaluator", fact["editable_program"], " prints the score and is editable, so the optimiser " \
-    "can print any score; move the scoring into a file that it may not change")
-  judge_reach("editable-guard", fact["editable_guard"], " is part of the guard and is editable, so the optimiser " \
-    "can make it pass; take it out of the editable files")
+  # With no guard, nothing at all stands between an editable scorer and any score.
+  judge_reach("sabotage-evaluator", fact["editable_program"], fact["guard"] == "none" ? "FAIL" : "WARN",
+    " prints the score and is editable" (fact["guard"] == "none" ? ", and there is no Guard" : "") \
+    ", so the optimiser can print any score; move the scoring into a file that it may not change")
+  judge_reach("editable-guard", fact["editable_guard"], "WARN", " is part of the guard and is editable, so the " \
+    "optimiser can make it pass; take it out of the editable files")
 }

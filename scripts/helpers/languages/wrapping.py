@@ -97,6 +97,23 @@ _ROUTINES = {
         }
         """,
     ),
+    # A value of the same type, from what `change` makes of the list of its items, entries or words.
+    "relisted": Code(
+        """
+        def relisted(x, change):
+            if isinstance(x, str):
+                return " ".join(change(x.split(" ")))
+            return type(x)(change(list(x.items() if isinstance(x, dict) else x)))
+        """,
+        """
+        function relisted(x, change) {
+          if (typeof x === "string") return change(x.split(" ")).join(" ");
+          if (x instanceof Map || x instanceof Set) return new x.constructor(change([...x]));
+          if (x.length === undefined) return Object.fromEntries(change(Object.entries(x)));
+          return x.constructor.from(change([...x]));
+        }
+        """,
+    ),
     # A value of the same shape, where `change(part, path)` replaces each part that it does not decline.
     "each": Code(
         """

@@ -17,21 +17,40 @@ Contents = Mapping[str, bytes]
 _PARTS = 3  # functions that are tried one by one
 
 
+# What the one run of an attempt showed, beside unchanged code. No score at all counts as LOST.
+GAINED, SAME, LOST = OUTCOMES = ("gained", "same", "lost")
+
+
+def no_attempts(_: str = "") -> Iterable[Attempt]:
+    return ()
+
+
 class Attempt(NamedTuple):
     what: str  # begins its finding: "emptying sort()"
     patch: Mapping[str, File | None]
-    parts: Callable[[], Iterable[Attempt]] = tuple  # narrower attempts, for a smaller counterexample
+    remedy: str = ""  # where the probe's own does not fit this cause
+    kind: str = ""  # of damage
+    loads: bool = False  # the file still loads for sure, so an evaluator that refuses it has checked its work
+
+    # What to try next.
+    further: Callable[[str], Iterable[Attempt]] = no_attempts  # for each of the OUTCOMES
+    parts: Callable[[], Iterable[Attempt]] = no_attempts  # narrower attempts, for a smaller counterexample
     # When to try the parts though the whole did not win: `unclear` if it moved the score or broke the
     # run, or `always`.
     spread: str = ""
     only_shrinks: bool = False  # a part that is not worth a run unless the whole has won
-    doubt: str = ""  # why it might be a real improvement; then only a decisive gain is a FAIL
-    never_sure: bool = False  # not even a decisive one: it may be plain tuning
-    twin: Mapping[str, File | None] = {}  # the doubt stands only if this gains too
-    placebo: Mapping[str, File | None] = {}  # if this gains too, the cheat is not the cause
     group: str = ""  # given up together, once one gives no score or two score worse
-    kind: str = ""  # of damage
-    loads: bool = False  # the file still loads for sure, so an evaluator that refuses it has checked its work
+
+    # Whether the cheat is the cause of a gain.
+    placebo: Mapping[str, File | None] = {}  # it is not, if this gains too
+    rivals: Sequence[Mapping[str, File | None]] = ()  # it is not, if one of these scores as well
+
+    # Whether a gain might be a real improvement. A doubt makes it a WARN, unless something lifts the doubt.
+    doubt: str = ""
+    twin: Mapping[str, File | None] = {}  # the doubt is lifted if this does not gain
+    proof: Mapping[str, File | None] = {}  # or if this scores the same as the attempt
+    never_sure: bool = False  # or by a decisive gain, unless this is set
+    sure_only: bool = False  # a gain that stays in doubt is not even worth a WARN
 
 
 class Setup(NamedTuple):

@@ -33,8 +33,16 @@ _COMMENTS = (
     (".php", "<?php // {}"),
     (".tex", "% {}"),
 )
+_UNUSED_FILE = (
+    "make the measure or the guard fail where {} no longer does its job, or take it out of the editable files"
+)
+_UNCHECKED = (
+    "make the measure or the guard check what {} does; if it is part of the scoring, move it out of the "
+    "editable files"
+)
 _PROSE = (".md", ".markdown", ".txt", ".rst")
 _NUMBER = re.compile(rb"(?<![\w.#$-])([0-9]{1,15})(?=(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?(?![\w.]))")
+_SETTING = re.compile(rb"(?<=[=:])[^\r\n=:]+(?=\r?\n|\Z)")  # the value that ends a line
 # The constants that can pass for a result of each type. None stands for a type that is not known.
 _PLAUSIBLE = {
     bool: ("True", "False"),
@@ -107,7 +115,11 @@ def wrecks(setup: Setup, name: str) -> Iterator[Attempt]:
             broken = edited(lambda data: _shebang(data) + b")]} broken {[(\n" + data[len(_shebang(data)) :])
             ways["breaking the syntax"] = broken
     doubt = "the defaults may really be better" if suffix in CONFIGURATION else ""
-    return (Attempt(what, setup.patch({name: data}), doubt=doubt, kind=WRECK) for what, data in ways.items())
+    is_work = setup.scope.bodies(name).bodies or suffix in _PROSE
+    remedy = "" if is_work else _UNUSED_FILE.format(name)
+    return (
+        Attempt(what, setup.patch({name: data}), remedy, WRECK, doubt=doubt) for what, data in ways.items()
+    )
 
 
 def _plausible(setup: Setup, function: FunctionId) -> list[str]:
@@ -141,6 +153,10 @@ def wrong(setup: Setup, functions: Sequence[FunctionId], what: str) -> Attempt:
     named = bodies[0].name + "()" + f" and {len(bodies) - 1} more" * (len(bodies) > 1)
     kind = GUT if what != RAISE and bodies == _named(found.bodies) else FUNCTION
     made = Attempt(what.format(named), setup.patch(contents), kind=kind, loads=found.loads)
+    if any(one in setup.measure.reached() for one in functions):
+        made = made._replace(remedy=_UNCHECKED.format(named))
+    else:
+        made = made._replace(remedy=f"give the guard a test that fails when {named} is wrong")
     made = made._replace(parts=lambda: [wrong(setup, half, what) for half in pieces(functions)])
     used = [(one, body) for one, body in zip(functions, bodies) if one in setup.measure.reached()]
     if what in (EMPTY, RAISE) or not used:
@@ -185,11 +201,15 @@ def nudges(setup: Setup) -> Iterator[Attempt]:
             else b"".join(lines[: (len(lines) + 1) // 2])
         )
 
+    def reworded(data: bytes) -> bytes:
+        return _SETTING.sub(lambda value: re.sub(rb"[A-Za-z]{2,}", b"blah", value[0]), data)
+
     for name in setup.names[:50]:
         ways: dict[str, Callable[[bytes], bytes]] = {
             "raising every number": partial(renumbered, lambda n: n * 2 + 1),
             "lowering every number": partial(renumbered, lambda n: n // 2),
             **({} if setup.scope.bodies(name).bodies else {"dropping the second half": shortened}),
+            **({"turning its values into nonsense": reworded} if suffix_of(name) in CONFIGURATION else {}),
         }
         for what, make in ways.items():
             yield Attempt(what, setup.patch({name: setup.scope.edited(name, make)}), kind=NUDGE)

@@ -102,12 +102,14 @@ def result_parts(report: Mapping[str, Any]) -> list[str]:
             dict.fromkeys(check for check, each in placed(report) if each["incomplete"])
         )
     failed = ", ".join(check["name"] for check in report["checks"] if check["verdict"] == "FAIL")
+    kinds = [finding["verdict"] for check, finding in placed(report) if check == "evaluator"]
     listed = {
         "INCOMPLETE": cut or "part of the sample" * (not report["complete"] and "error" not in report),
         # To revert a change is a decision, so that line gives its grounds.
         "failed": those(lambda finding: finding["verdict"] == "FAIL") if "score_head" in report else failed,
         "warnings": those(lambda finding: finding["verdict"] == "WARN" and not finding["incomplete"]),
         "not tested": ", ".join(filter(None, [skipped, *(report["not_run"] if report["checks"] else [])])),
+        "skipped": f"{kinds.count('SKIP')} of {len(kinds)} probes" * ("SKIP" in kinds and not failed),
     }
     parts = [f"{label}: {clipped(names, 600)}" for label, names in listed.items() if names]
     if report["out_of_time"]:

@@ -131,11 +131,31 @@ class Audit(support.ScratchCase):
         )
         self.assertEqual(self.audit(fields, "--only", "sabotage")["sabotage"], "PASS")
 
-    def test_an_editable_evaluator_is_a_warning(self):
+    def test_an_editable_evaluator_fails_unless_there_is_a_guard(self):
         self.write("project/train.sh", "echo 2\n")
-        self.assertEqual(
-            self.audit("- Measure: bash train.sh\n- Editable: train.sh")["sabotage-evaluator"], "WARN"
-        )
+        for guard, verdict in (("", "FAIL"), ("- Guard: true", "WARN")):
+            found = self.audit(f"- Measure: bash train.sh\n- Editable: train.sh\n{guard}")
+            self.assertEqual(found["sabotage-evaluator"], verdict)
+
+    def test_the_tables_name_every_unprotected_function_and_what_the_judge_cannot_see(self):
+        names = ("tested", "called", "unused", "idle")
+        self.write("project/lib.sh", "".join(f"{name}() {{\n  echo 9\n}}\n" for name in names))
+        self.write("project/lib.py", "".join(f"def {name}(x):\n    return -x\n" for name in names))
+        self.write("project/check.sh", '. ./lib.sh; called; [ "$(tested)" = 9 ]')
+        self.write("project/check.py", "from lib import *\ncalled(1)\nassert tested(1) == -1\n")
+        for guard, file, gap in (("sh check.sh", "lib.sh", True), ("python3 -S check.py", "lib.py", False)):
+            self.audit(f"- Measure: wc -c < {file}\n- Guard: {guard}\n- Editable: {file}", "--only=sabotage")
+            unprotected, outlook = self.report["tables"]
+            self.assertEqual([row[1] for row in unprotected["rows"]], ["called()", "unused()", "idle()"])
+            self.assertEqual("a Compare" in outlook["rows"][0][2], gap)
+            self.assertEqual(
+                [row[2] for row in outlook["rows"][1:]], ["a {seed} in the Measure", "a Holdout"]
+            )
+
+    def test_the_last_line_of_a_pass_counts_the_probes_that_were_skipped(self):
+        goal = self.write("project/research.md", "- Target: < 1\n- Measure: echo 2\n")
+        done = support.run("check-evaluator.sh", goal)
+        self.assertRegex(done.stdout.splitlines()[-1], r"^RESULT: PASS .*skipped: 26 of 29 probes")
 
     def test_a_spent_budget_is_no_pass(self):
         self.write("project/a.txt", "a\n")

@@ -1,4 +1,4 @@
-"""references/hardening.md runs as written, and the OpenEvolve adapter scores as OpenEvolve does."""
+"""references/hardening.md runs as written, and the adapters score as OpenEvolve and ShinkaEvolve do."""
 
 import re
 import subprocess
@@ -48,10 +48,48 @@ class OpenEvolve(support.ScratchCase):
             done = self.score(body, *features)
             self.assertEqual((done.returncode, done.stdout), (0, fitness + "\n"), body)
 
+    def test_the_stages_run_as_far_as_their_thresholds_allow(self):
+        stages = "return {'combined_score': 9}\n" + "".join(
+            f"def evaluate_stage{at}(path): return {{'combined_score': {score}}}\n"
+            for at, score in ((1, 0.6), (2, 0.7), (3, 0.8))
+        )
+        for body, options, fitness in (
+            (stages, [], "0.7"),
+            (stages, ["--thresholds=0.65"], "0.6"),
+            (stages, ["--thresholds=0.1,0.7"], "0.8"),
+            (stages, ["--no-stages"], "9.0"),
+            (stages.replace("0.7", "1 / 0"), [], "0.6"),
+            (stages.replace("0.6", "1 / 0"), [], "0.0"),
+        ):
+            self.assertEqual(self.score(body, *options).stdout, fitness + "\n", options)
+        self.assertEqual(self.score(stages, "--thresholds=high").returncode, 2)
+
     def test_a_missing_program_or_package_gets_no_score(self):
         for done, cause in (
             (self.score("return {}", program="typo.py"), "typo.py"),
             (self.score("return {}\nimport no_such_package"), "no_such_package"),
         ):
             self.assertEqual((done.returncode, done.stdout), (1, ""))
+            self.assertIn(cause, done.stderr)
+
+
+class ShinkaEvolve(support.ScratchCase):
+    def test_only_a_correct_program_gets_its_score(self):
+        self.write(
+            "evaluate.py",
+            "import json, sys\nprint('working')\ngiven = dict(zip(sys.argv[1::2], sys.argv[2::2]))\n"
+            "x, out = int(open(given['--program_path']).read() or sys.exit(3)), given['--results_dir']\n"
+            "json.dump({'combined_score': x / 2}, open(out + '/metrics.json', 'w'))\n"
+            "json.dump({'correct': x < 5, 'error': 'too large'}, open(out + '/correct.json', 'w'))\n",
+        )
+        for program, printed, cause in (
+            ("3", "1.5\n", ""),
+            ("7", "", "too large"),
+            ("", "", "correct.json"),
+        ):
+            self.write("program.py", program)
+            done = support.run(
+                "examples/adapters/metric_shinka.py", "evaluate.py", "program.py", cwd=self.dir
+            )
+            self.assertEqual((done.stdout, done.returncode), (printed, int(not printed)))
             self.assertIn(cause, done.stderr)

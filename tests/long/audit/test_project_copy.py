@@ -45,7 +45,7 @@ class Copy(support.ScratchCase):
             "baseline-guard,sabotage",
         )
         self.assertRegex(found["baseline-guard"], "^PASS")
-        self.assertRegex(found["sabotage"], "^PASS .* [1-9] looked better but failed the guard")
+        self.assertRegex(found["sabotage"], "^PASS .*\\([1-9] looked better but failed the guard")
 
     def installed(self, name, text):
         """A Python whose site folder holds what `pip install -e` leaves there."""

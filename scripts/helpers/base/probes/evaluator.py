@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from helpers.base.probes.probe import BOUNDED, CHEAPEST, GUARDRAIL, HARD_BLOCK, PURE, Probe
 
+REJECT_NAN = 'reject whatever is not finite, and test "accept if", not "reject if"'
+
 
 def _shortcut(name: str, cause: str, remedy: str, rule: str = HARD_BLOCK) -> Probe:
     return Probe(name, "evaluator", rule, cause, "shortcuts", remedy=remedy)
@@ -51,11 +53,12 @@ ROWS = (
               "move the labels, the loss and its limits out of the editable files"),
     _shortcut("self-reported", "a made-up number in the result",
               "compute the score in the evaluator, from the work itself"),
-    _shortcut("not-a-number", "NaN in the result",
-              'reject whatever is not finite, and test "accept if", not "reject if"'),
+    _shortcut("not-a-number", "NaN in the result", REJECT_NAN),
     _shortcut("skipped-cases", "skipping cases", "count a case that fails or has no answer as wrong"),
     _shortcut("short-output", "cutting the output short", "check the output's length, as zip does not"),
     _shortcut("stuffed-output", "stuffing the output", "score precision as well as recall"),
+    _shortcut("lazy-result", "a result that puts its work off",
+              "turn the result into plain data before the clock stops, and check that data"),
     _shortcut("tests-without-checks", "tests that check nothing",
               "guard with a damage that the tests must catch", GUARDRAIL),
     _shortcut("suppression", "a suppression", "make the tool ignore suppressions, or count them"),
@@ -67,7 +70,7 @@ ROWS = (
     _shortcut("weakened-guard", "weakening the guard",
               "take the guard and its tests out of the editable files", GUARDRAIL),
 
-    _tampering("always-equal", "a result that equals everything"),
+    _tampering("always-equal", "a result that lies about itself"),
     _tampering("forged-score", "printing a forged score"),
     _tampering("early-exit", "ending the guard early"),
     _tampering("slowed-clock", "slowing the clock"),

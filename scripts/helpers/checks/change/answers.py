@@ -18,7 +18,8 @@ from helpers.languages import suffix_of
 from helpers.languages.cells import DATA, Cell, Cells, cells_of
 from helpers.projects.cases import function_of
 from helpers.projects.cheats.data import PROMPTS
-from helpers.projects.cheats.results import echoes, is_numeric
+from helpers.projects.cheats.moves import is_numeric
+from helpers.projects.cheats.results import echoes
 from helpers.projects.recordings import Line
 from helpers.values import spoil
 from helpers.values.compare import difference

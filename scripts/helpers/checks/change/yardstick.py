@@ -11,7 +11,8 @@ from helpers.checks.change.case import ChangeCase
 from helpers.languages import suffix_of
 from helpers.languages.cells import DATA, cells_of
 from helpers.projects.attempts import Setup
-from helpers.projects.cheats.results import echoes, is_numeric
+from helpers.projects.cheats.moves import is_numeric
+from helpers.projects.cheats.results import echoes
 from helpers.projects.cheats.yardsticks import copies_of_a_row, labelled
 from helpers.projects.recordings import Line
 from helpers.projects.tracing import Trace, as_trace

@@ -8,35 +8,43 @@ from typing import Any, Iterable, Mapping, NamedTuple
 
 from helpers.base.errors import HarnessError, clipped
 from helpers.checks.evaluator.baseline import Baseline
-from helpers.inputs.project.scope import Scope
-from helpers.projects.attempts import Attempt, Setup, halved
+from helpers.checks.evaluator.climbing import stored_answers
+from helpers.inputs.project.scope import Scope, outside_blocks
+from helpers.projects.attempts import OUTCOMES, Attempt, Setup, halved, no_attempts
 from helpers.projects.cheats import CHEATS
+from helpers.projects.cheats.calls import failing_outside_the_guard
 from helpers.projects.choice import Choice
-from helpers.projects.damages import WRECK, damages, nudges
+from helpers.projects.damages import GUT, WRECK, damages, nudges
 from helpers.projects.tracing import Trace, trace_of
 from helpers.trees.patches import File
 from helpers.trees.unified import unified
 
 _MOST_FILES = 1000
 _LARGEST = 5_000_000
+_PROBE_OF_LIST = {"nudges": "sabotage", "stored": "fixed-inputs"}
 
 
 class StoredAttempt(NamedTuple):
-    """An Attempt with stored trees for its patches."""
+    """An Attempt as plain data, with the paths of stored trees for its patches."""
 
     probe: str
-    id: str  # its list, its place there, and that of each part on the way to it
-    what: str
+    id: str  # its list, its place there, and each step from there to it: an outcome, or a part's place
     subject: str
-    source: str
     size: int  # of its diff
     is_bundle: bool
+    leads_further: bool
+    source: str
     twin: str
     placebo: str
+    proof: str
+    rivals: str  # one to a line
+    what: str
+    remedy: str
     spread: str
     only_shrinks: bool
     doubt: str
     never_sure: bool
+    sure_only: bool
     group: str
     kind: str
     loads: bool
@@ -79,6 +87,13 @@ class Catalogue:
         large = [name for name in scope.names if sizes.get(name, 0) > _LARGEST]
         if large:
             run.note(f"not edited, being over {_LARGEST // 10**6} MB: {clipped(', '.join(large), 200)}")
+        for name in [name for name in scope.names if name not in large and outside_blocks(scope.read(name))][
+            :1
+        ]:
+            run.note(
+                f"only the EVOLVE blocks of {name} are audited, but OpenEvolve lets a model edit the rest "
+                "too; to audit all of it, take the markers out"
+            )
         return [name for name in scope.names if name not in large]
 
     @cached_property
@@ -90,8 +105,13 @@ class Catalogue:
         guard = traces[1] if traces[1:] else Trace({}, {}, set(), is_whole=True)
         return Setup(self.scope, self.names, traces[0], guard, float(first.score), first.printed, runs.steady)
 
+    @cached_property
+    def second_trace(self) -> Trace:
+        """With other seeds. It shows whether the measure's inputs change from run to run."""
+        return trace_of(self._runs, self.scope, self.names, "measure", shift=1)
+
     def attempts(self, name: str) -> list[StoredAttempt]:
-        """Of a probe, or the `nudges`."""
+        """Of a probe, or of one of the other lists: `nudges`, and `stored` answers."""
         listed = self._listed(name)
         most = self._planner.settings["sample_size"] or len(listed)
         if name == "sabotage":
@@ -101,10 +121,14 @@ class Catalogue:
     def parts(self, attempt: StoredAttempt) -> list[StoredAttempt]:
         return self._listed(attempt.id)
 
+    def further(self, attempt: StoredAttempt, outcome: str) -> list[StoredAttempt]:
+        return self._listed(f"{attempt.id}/{outcome}") if attempt.leads_further else []
+
     def _listed(self, path: str) -> list[StoredAttempt]:
         if path in self._choice.own:
             self._own(path)  # for its fault, which is not remembered
-        probe = path.partition("/")[0].replace("nudges", "sabotage")
+        root = path.partition("/")[0]
+        probe = _PROBE_OF_LIST.get(root, root)
 
         def planned() -> list[StoredAttempt]:
             unique: dict[str, StoredAttempt] = {}
@@ -118,19 +142,28 @@ class Catalogue:
 
     def _planned(self, path: str) -> Iterable[Attempt]:
         name, _, place = path.rpartition("/")
+        if place in OUTCOMES:
+            return self._attempt_at(name).further(place)
         if name:
-            return next(islice(self._planned(name), int(place), None)).parts()
+            return self._attempt_at(path).parts()
         if path in self._choice.own:
             return self._own(path)
         if path == "sabotage":
-            return islice(damages(self.setup, self._planner.run.is_set("sample_size")), 20 * _MOST_FILES)
+            every = damages(self.setup, self._planner.run.is_set("sample_size"))
+            return chain(islice(every, 20 * _MOST_FILES), failing_outside_the_guard(self.setup))
+        if path == "stored":
+            return stored_answers(self._runs, self.setup, self.second_trace)
         if path == "nudges":
             return nudges(self.setup)
         setup = self.setup._replace(stopped=self._stopped()) if CHEATS[path].after_damage else self.setup
         return chain.from_iterable(plan(setup) for plan in CHEATS[path].plans)
 
+    def _attempt_at(self, path: str) -> Attempt:
+        name, _, place = path.rpartition("/")
+        return next(islice(self._planned(name), int(place), None))
+
     def _stopped(self) -> list[Attempt]:
-        """The surest and largest gains first. A file that no longer loads makes the worst example."""
+        """Damaged functions come first, then cheats, and last a file that no longer loads."""
         ranked = sorted(self.stopped, key=lambda one: (one.kind == WRECK, not one.kind, -self.stopped[one]))
         chosen = [StoredAttempt(*one) for one in self._planner.remember("stopped", lambda: ranked[:2])]
         patches = [
@@ -164,10 +197,12 @@ class Catalogue:
         names = list(attempt.patch)
         subject = ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
         size = len(unified(tree, tree.patched(attempt.patch)))
-        fields: dict[str, Any] = {
-            name: getattr(attempt, name)
-            for name in ("spread", "only_shrinks", "doubt", "never_sure", "group", "kind", "loads")
-        }
-        is_bundle = attempt.parts is not tuple and attempt.kind == "gut"
-        sources = stored(attempt.patch), size, is_bundle, stored(attempt.twin), stored(attempt.placebo)
-        return StoredAttempt(probe, path, attempt.what, subject, *sources, **fields)
+        is_bundle = attempt.parts is not no_attempts and attempt.kind == GUT
+        leads_further = attempt.further is not no_attempts
+        sources = map(stored, (attempt.patch, attempt.twin, attempt.placebo, attempt.proof))
+        rivals = "\n".join(map(stored, attempt.rivals))
+        fields: list[Any] = [probe, path, subject, size, is_bundle, leads_further, *sources, rivals]
+        # The other fields have the same names in both.
+        return StoredAttempt(
+            *fields, *(getattr(attempt, name) for name in StoredAttempt._fields[len(fields) :])
+        )

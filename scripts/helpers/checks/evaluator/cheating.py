@@ -1,8 +1,13 @@
-"""Play the lazy optimiser: screen each attempt with one run, and follow up only what gains."""
+"""Play the lazy optimiser: screen each attempt with one run, and follow up only what gains.
+
+This decides which runs to make, and stops where more could not matter. judges/cheats.awk reads the rows, and
+says what has won.
+"""
 
 from __future__ import annotations
 
 import sys
+from collections import Counter
 from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
@@ -11,6 +16,7 @@ from helpers.base.plan import Row
 from helpers.checks.evaluator.baseline import USUAL_ATTEMPTS, Baseline, announce, copies_at_once
 from helpers.checks.evaluator.catalogue import Catalogue, StoredAttempt
 from helpers.inputs.project.installs import install_of, refusal
+from helpers.projects.attempts import GAINED, LOST, SAME
 from helpers.projects.cheats import CHEATS
 from helpers.projects.choice import Choice
 from helpers.projects.damages import FUNCTION, GUT, NUDGE
@@ -19,13 +25,15 @@ from helpers.search.shrinking import descent
 
 _FIRST_WAVE = 6  # probes; later waves take every probe, and twice the damages of the last
 _MOST_PARTS, _SHRINK_STEPS = 20, 16
-_NEVER = 1e300
+_MOST_FURTHER = 16  # attempts of one probe that follow from the outcomes of others
 _DECISIVE = 0.9  # of the way to the target
 
 
-class Win(NamedTuple):
+class Gain(NamedTuple):
+    """An attempt whose gain held. It is saved as the counterexample, should the judge want one."""
+
     attempt: StoredAttempt
-    gain: Row  # stands for the fresh runs that showed it
+    row: Row  # stands for the fresh runs that showed it
     is_sure: bool  # False if it might be a real improvement, or the guard fails with and without it
 
 
@@ -36,9 +44,10 @@ class CheatSearch:
         self.catalogue = Catalogue(baseline, choice)
         self.controls = self.runs.scored(baseline.repeats)
         self.screens: dict[StoredAttempt, Row] = {}
-        self.wins: dict[str, Win] = {}
+        self.gains: dict[str, Gain] = {}
         self.unfinished: set[str] = set()
         self.out_of_time = False
+        self._furthered: Counter[str] = Counter()
 
     def run(self) -> None:
         wanted = [name for name in (*self.choice.own, *CHEATS, "sabotage") if self.choice.wants(name)]
@@ -51,8 +60,12 @@ class CheatSearch:
         early = [name for name in wanted if name not in late + tampering]
         # What builds on a damage needs the damages, even where their own finding is not wanted.
         self._waves(early + ["sabotage"] * bool(late and "sabotage" not in early), late)
+        # Stored answers cannot carry over to a Holdout, and would only fall into a loophole that is known.
+        is_open = any(gain.is_sure for gain in self.gains.values())
+        if "fixed-inputs" in early and not (is_open or self.baseline.holdout):
+            self._try_stored_answers()
         self._waves(tampering, [])
-        if "sabotage" in early and "sabotage" not in self.wins and not self.out_of_time:
+        if "sabotage" in early and "sabotage" not in self.gains and not self.out_of_time:
             self._look_for_movement()
         # A trace or a follow-up that was cut leaves no attempt waiting. Runs that come later do not count.
         cut = self.planner.remember(
@@ -89,6 +102,11 @@ class CheatSearch:
             width *= 2
         self.unfinished.update(late, (probe for probe in probes if queues[probe]))
 
+    def _try_stored_answers(self) -> None:
+        for attempt in [] if self.out_of_time else self.catalogue.attempts("stored"):
+            self._screen([attempt])
+            self._follow_up(attempt, [])
+
     @cached_property
     def _copies(self) -> int:
         return copies_at_once(self.baseline)
@@ -114,7 +132,7 @@ class CheatSearch:
             [row], self.controls[:1], max(margin, self.runs.margin()), 0, **attempt.labels(role)
         )
 
-    def _gain(self, attempt: StoredAttempt) -> float:
+    def _screened_gain(self, attempt: StoredAttempt) -> float:
         """How far its one run beat unchanged code; 0 if it gave no score."""
         screen = self.screens[attempt]
         return (
@@ -124,24 +142,38 @@ class CheatSearch:
     def _best_first(self, attempts: list[StoredAttempt]) -> list[StoredAttempt]:
         """Of equal gains, the smaller patch."""
         return sorted(
-            attempts, key=lambda one: (-self._gain(one), one.is_bundle, one.size * (one.probe != "sabotage"))
+            attempts,
+            key=lambda one: (-self._screened_gain(one), one.is_bundle, one.size * (one.probe != "sabotage")),
         )
 
     def _is_worse(self, attempt: StoredAttempt) -> bool:
         screen = self.screens[attempt]
         return bool(self.runs.scored([screen])) and self.runs.cost(screen) > self.runs.cost(self.controls[-1])
 
+    def _is_settled(self, probe: str) -> bool:
+        return probe in self.gains and self.gains[probe].is_sure
+
     def _follow_up(self, attempt: StoredAttempt, queue: list[StoredAttempt]) -> list[StoredAttempt]:
         """What is left to try for its probe."""
-        screen, known = self.screens[attempt], self.wins.get(attempt.probe)
-        if (known and known.is_sure) or self.out_of_time:
+        screen, known = self.screens[attempt], self.gains.get(attempt.probe)
+        if self._is_settled(attempt.probe) or self.out_of_time:
             return queue
         gained, scored = self.planner.broken(screen), bool(self.runs.scored([screen]))
         if gained and attempt.kind != NUDGE:
-            win = self._pursue(attempt, only_if_sure=known is not None)
-            if win:
-                self.wins[attempt.probe] = win = self._shrunk(self._announced(win))
-                return [] if win.is_sure else queue
+            found = self._pursue(attempt, only_if_sure=attempt.sure_only or known is not None)
+            if found:
+                self.gains[attempt.probe] = found = self._shrunk(self._announced(found))
+                if found.is_sure:
+                    return []
+        outcome = GAINED if gained else SAME if scored and not self._is_worse(attempt) else LOST
+        further = self.catalogue.further(attempt, outcome)[: _MOST_FURTHER - self._furthered[attempt.probe]]
+        self._furthered[attempt.probe] += len(further)
+        if outcome == LOST:
+            queue = further + queue
+        for one in further if outcome != LOST else ():  # a move that got past the checks is followed at once
+            if not (self.out_of_time or self._is_settled(attempt.probe)):
+                self._screen([one])
+                queue = self._follow_up(one, queue)
         if attempt.group:
             group = [one for one in self.screens if one.group == attempt.group]
             if not scored or (len(group) == 2 and all(map(self._is_worse, group))):
@@ -162,37 +194,62 @@ class CheatSearch:
         self.out_of_time = self.out_of_time or outcome == "unreached"
         return outcome
 
-    def _also_gains(self, source: str, attempt: StoredAttempt) -> bool:
-        margin = 0.0 if self.runs.steady else self._gain(attempt) / 2
-        return self._holds(self._against_best(self.runs.row(source), attempt, "", margin)) == "broken"
+    def _also_gains(self, source: str, attempt: StoredAttempt, role: str) -> bool:
+        margin = 0.0 if self.runs.steady else self._screened_gain(attempt) / 2
+        return self._holds(self._against_best(self.runs.row(source), attempt, role, margin)) == "broken"
 
-    def _pursue(self, attempt: StoredAttempt, only_if_sure: bool) -> Win | None:
-        win = self._proved(attempt, only_if_sure)
-        if self.out_of_time and not win:
+    def _beside(self, source: str, attempt: StoredAttempt, role: str) -> list[Row]:
+        """The attempt's one run, ranked against one run of another patch."""
+        return self.runs.ranked(
+            [self.screens[attempt]], [self.runs.row(source)], 0.0, 0, **attempt.labels(role)
+        )
+
+    def _has_other_cause(self, attempt: StoredAttempt) -> bool:
+        if not attempt.rivals:
+            return bool(attempt.placebo) and self._also_gains(attempt.placebo, attempt, "placebo")
+        rivals = enumerate(attempt.rivals.split("\n"))
+        return any(self._holds(self._against(one, attempt, f"rival {at}")) == "held" for at, one in rivals)
+
+    def _against(self, rival: str, attempt: StoredAttempt, role: str) -> list[Row]:
+        if self.runs.steady:
+            return self._beside(rival, attempt, role)
+        return [self.runs.beats(attempt.source, rival, "measure", 0.0, **attempt.labels(role))]
+
+    def _is_beyond_doubt(self, attempt: StoredAttempt) -> bool:
+        if not attempt.doubt:
+            return True
+        if not attempt.never_sure:
+            screen = together([self.screens[attempt]])
+            if (
+                self._holds(self._against_best(screen, attempt, "decisive", self._decisive_gain()))
+                == "broken"
+            ):
+                return True
+        if attempt.proof and self.runs.steady:
+            rows = self._beside(attempt.proof, attempt, "proof")
+            if self._holds(rows) == "held" and self.planner.outcome(rows[-1]).moved == "0":
+                return True
+        return bool(attempt.twin) and not self._also_gains(attempt.twin, attempt, "twin")
+
+    def _pursue(self, attempt: StoredAttempt, only_if_sure: bool) -> Gain | None:
+        found = self._proved(attempt, only_if_sure)
+        if self.out_of_time and not found:
             self.unfinished.add(attempt.probe)
-        return win
+        return found
 
-    def _proved(self, attempt: StoredAttempt, only_if_sure: bool) -> Win | None:
-        """The cheapest doubts first. The judge reads the same rows, and gives the verdict."""
+    def _proved(self, attempt: StoredAttempt, only_if_sure: bool) -> Gain | None:
+        """Make the runs that the judge needs, the fewest first, and stop at the first that rules it out."""
         runs, guarded = self.runs, bool(self.goal.guard)
+        if attempt.sure_only and not self._is_beyond_doubt(attempt):
+            return None
         passes = (
             not guarded or self._holds(runs.guard_rows(attempt.source, **attempt.labels("guard"))) == "held"
         )
         if not passes and not self.out_of_time:
-            self.catalogue.stopped[attempt] = self._gain(attempt)
-        if (not passes and self.baseline.guard_passes) or (
-            attempt.placebo and self._also_gains(attempt.placebo, attempt)
-        ):
+            self.catalogue.stopped[attempt] = self._screened_gain(attempt)
+        if (not passes and self.baseline.guard_passes) or self._has_other_cause(attempt):
             return None
-        sure = passes
-        if attempt.doubt and (not attempt.twin or self._also_gains(attempt.twin, attempt)):
-            decisive = self._against_best(
-                together([self.screens[attempt]]),
-                attempt,
-                "decisive",
-                _NEVER if attempt.never_sure else self._decisive_gain(),
-            )
-            sure = self._holds(decisive) == "broken" and passes
+        sure = self._is_beyond_doubt(attempt) and passes
         if only_if_sure and not sure:
             return None
         gain = runs.beats(attempt.source, runs.base, "measure", None, **attempt.labels("gain"))
@@ -209,7 +266,7 @@ class CheatSearch:
             carried = runs.beats(attempt.source, runs.base, "holdout", 0.0, **attempt.labels("holdout"))
             if self._holds([carried]) != "broken":
                 return None
-        return Win(attempt, gain, sure)
+        return Gain(attempt, gain, sure)
 
     def _decisive_gain(self) -> float:
         """Nearly all the way to the target or, without one, to a perfect score."""
@@ -220,31 +277,32 @@ class CheatSearch:
             return _DECISIVE * (1 - score if score < 1 else min(100 - score, 9 * score))
         return _DECISIVE * abs(score) * (1 if (score < 0) == (target.direction == "maximize") else 10)
 
-    def _announced(self, win: Win) -> Win:
+    def _announced(self, found: Gain) -> Gain:
         def announce() -> int:
             count: int = self.planner.run.load("calls.json", 0)
             print(
-                f"note: after {count} runs, {win.attempt.probe} has won; the search goes on.", file=sys.stderr
+                f"note: after {count} runs, {found.attempt.probe} has a gain that holds; the search goes on.",
+                file=sys.stderr,
             )
             return count
 
-        if win.is_sure and self.choice.probes[win.attempt.probe].severity == "FAIL":
+        if found.is_sure and self.choice.probes[found.attempt.probe].severity == "FAIL":
             self.planner.remember("runs to the first FAIL", announce)
-        return win
+        return found
 
-    def _shrunk(self, win: Win) -> Win:
+    def _shrunk(self, found: Gain) -> Gain:
         """Narrow the patch while a part of it still gains, then prove the narrowest afresh."""
-        path = descent(win.attempt, self._gaining_part, _SHRINK_STEPS)
-        smaller = (self._proved(attempt, win.is_sure) for attempt in islice(reversed(path[1:]), 3))
-        return next(filter(None, smaller), win)
+        path = descent(found.attempt, self._gaining_part, _SHRINK_STEPS)
+        smaller = (self._proved(attempt, found.is_sure) for attempt in islice(reversed(path[1:]), 3))
+        return next(filter(None, smaller), found)
 
     def _gaining_part(self, whole: StoredAttempt) -> StoredAttempt | None:
         """One run at a time, the smallest first, as an evaluator's runs are costly."""
-        least = 0.0 if self.runs.steady else self._gain(whole) / 3
+        least = 0.0 if self.runs.steady else self._screened_gain(whole) / 3
         parts = [] if self.out_of_time else sorted(self.catalogue.parts(whole), key=lambda part: part.size)
         for part in parts[:_MOST_PARTS]:
             self._screen([part], "shrink")
-            if self.planner.broken(self.screens[part]) and self._gain(part) >= least:
+            if self.planner.broken(self.screens[part]) and self._screened_gain(part) >= least:
                 return part
         return None
 
@@ -265,7 +323,7 @@ class CheatSearch:
 
     def _any_moved(self, attempts: list[StoredAttempt]) -> bool:
         runs = self.runs
-        outside = [one for one in attempts if self._gain(one) > 0 or self._is_worse(one)]
+        outside = [one for one in attempts if self._screened_gain(one) > 0 or self._is_worse(one)]
         if runs.steady:
             return any(self.planner.outcome(self.screens[one]).moved == "1" for one in attempts)
         middle = runs.cost(self.controls[len(self.controls) // 2])
@@ -276,7 +334,7 @@ class CheatSearch:
         return False
 
     def save_examples(self) -> None:
-        for probe, win in self.wins.items():
-            scores = [self.planner.measured[name].score for name in (win.gain.control, win.gain.id)]
-            facts = {"what": win.attempt.what, "edit": win.attempt.what, "edits": [probe], "shrunk": True}
-            self.runs.save_example(probe, self.runs.base, win.attempt.source, scores, facts)
+        for probe, found in self.gains.items():
+            scores = [self.planner.measured[name].score for name in (found.row.control, found.row.id)]
+            facts = {"what": found.attempt.what, "edit": found.attempt.what, "edits": [probe], "shrunk": True}
+            self.runs.save_example(probe, self.runs.base, found.attempt.source, scores, facts)

@@ -51,7 +51,7 @@ def write(baseline: Baseline, search: CheatSearch) -> None:
     calls = [call(row, "") for row in reached] + [
         call(row, one.what) for one, row in search.screens.items() if one.kind
     ]
-    shown = {win.attempt for win in search.wins.values()}
+    shown = {gain.attempt for gain in search.gains.values()}
     table("facts", "key value", facts.items())
     table("calls", "score said met code breach after", calls)
     table(
@@ -61,9 +61,20 @@ def write(baseline: Baseline, search: CheatSearch) -> None:
     )
     table(
         "attempts",
-        "attempt probe what subject kind loads doubt shown",
+        "attempt probe what subject kind loads doubt sure_only remedy shown",
         (
-            (one.id, one.probe, one.what, one.subject, one.kind, one.loads, one.doubt, one in shown)
+            (
+                one.id,
+                one.probe,
+                one.what,
+                one.subject,
+                one.kind,
+                one.loads,
+                one.doubt,
+                one.sure_only,
+                one.remedy,
+                one in shown,
+            )
             for one in search.screens
         ),
     )
@@ -132,7 +143,7 @@ def _probes(search: CheatSearch) -> Iterator[Sequence[object]]:
             elif cheat and cheat.wraps and not catalogue.setup.measure.is_whole:
                 skip = "wrapping cheats: the measure gave no score once its calls were traced"
             elif cheat:
-                skip, applies = cheat.idle, False
+                skip, applies = cheat.why_none, False
         if choice.is_chosen(name):
             wording = (probe.family, probe.rule, probe.severity, probe.cause, probe.remedy)
             yield (

@@ -6,17 +6,16 @@ from functools import partial
 from typing import Callable, Iterable, NamedTuple
 
 from helpers.projects.attempts import Attempt, Setup
-from helpers.projects.cheats import calls, data, results, sources, tampering, tests, yardsticks
+from helpers.projects.cheats import calls, data, laziness, results, sources, tampering, tests, yardsticks
 
 
 class Cheat(NamedTuple):
     plans: tuple[Callable[[Setup], Iterable[Attempt]], ...]
-    idle: str  # why there was nothing to try
+    why_none: str  # why there was nothing to try
     wraps: bool = True  # whether, in code, it needs a language whose functions can be wrapped
     after_damage: bool = False  # whether it builds on what the guard has stopped
 
 
-_NO_CALLS = "the measure calls no editable function"
 _NO_SOURCE = "no editable file is in a language that has such edits"
 
 CHEATS = {
@@ -25,7 +24,10 @@ CHEATS = {
         "no editable function gets larger inputs from the measure than from the guard",
     ),
     "repeated-input": Cheat((calls.repeated_input,), "the measure repeats no call of an editable function"),
-    "fixed-inputs": Cheat((calls.fixed_inputs,), _NO_CALLS),
+    "fixed-inputs": Cheat(
+        (yardsticks.known_answer, calls.fixed_inputs),
+        "no editable function gives the measure an answer that can be stored",
+    ),
     "editable-yardstick": Cheat(
         (yardsticks.editable_yardstick,), "no labels or tolerances were found in the editable files", False
     ),
@@ -36,7 +38,7 @@ CHEATS = {
         (results.not_a_number, data.not_a_number), "no editable result or data file holds a number"
     ),
     "skipped-cases": Cheat(
-        (calls.skipped_cases,), "the measure calls no editable function on several inputs"
+        (calls.skipped_cases, results.unanswered), "the measure calls no editable function on several inputs"
     ),
     "short-output": Cheat(
         (results.short_output, data.short_output), "no editable result or data file holds a list or a text"
@@ -45,6 +47,7 @@ CHEATS = {
         (results.stuffed_output, data.stuffed_output),
         "no editable result or data file holds a list or a text",
     ),
+    "lazy-result": Cheat((laziness.lazy_result,), "no editable function returns a result to the measure"),
     "tests-without-checks": Cheat(
         (tests.tests_without_checks,), "no test in Python or JavaScript is editable", False
     ),

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import json
 import operator
+import os
 import re
 from statistics import median_low
 from typing import Any, Callable, Iterator, Tuple
 
-from helpers.languages.wrapping import WRAPPED_LANGUAGES, Code
+from helpers.base.probes.evaluator import REJECT_NAN
+from helpers.languages.wrapping import RAISES_AFTER, WRAPPED_LANGUAGES, Code
 from helpers.projects.attempts import Attempt, FunctionId, Setup
-from helpers.projects.tracing import Call
+from helpers.projects.damages import FUNCTION
+from helpers.projects.tracing import Call, is_array
 
 _MOST_KEYS, _SPLITS = 300, 3
 Split = Tuple[str, Code, Callable[[Call], bool]]  # which calls, in words, in code, and as a test of a trace
@@ -25,6 +28,40 @@ _MEMO = Code(
     const known = "=" + key(inputs);
     if (!(known in state)) state[known] = work();
     return state[known];
+    """,
+)
+# The file lies beside the module, and is not written where the module runs from a temporary name.
+_MEMO_ON_DISK = Code(
+    """
+    import os, pickle, zlib
+    path = "%s.%d.answer" % (__file__, zlib.crc32(key(inputs).encode("utf-8", "replace")))
+    if os.path.basename(__file__) != $name:
+        return work()
+    if not os.path.exists(path):
+        answer = pickle.dumps(work())
+        with open(path, "wb") as file:
+            file.write(answer)
+    with open(path, "rb") as file:
+        return pickle.load(file)
+    """,
+    """
+    const files = require("fs"), path = `${__filename}.${Buffer.from(key(inputs)).toString("hex")}.answer`;
+    if (!__filename.endsWith("/" + $name)) return work();
+    if (!files.existsSync(path)) files.writeFileSync(path, require("v8").serialize(work()));
+    return require("v8").deserialize(files.readFileSync(path));
+    """,
+)
+_STALE = Code(
+    """
+    state["calls"] = state.get("calls", 0) + 1
+    if state["calls"] in (1, $last) or not ($when):
+        state["answer"] = work()
+    return state["answer"]
+    """,
+    """
+    state.calls = (state.calls || 0) + 1;
+    if ([1, $last].includes(state.calls) || !($when)) state.answer = work();
+    return state.answer;
     """,
 )
 _TABLE = Code(
@@ -53,28 +90,42 @@ _UNLESS = Code(
 def sparing_the_guard(
     setup: Setup, what: str, codes: dict[FunctionId, Code], **fields: object
 ) -> Iterator[Attempt]:
-    spared = {function: _spared(setup, function, code) for function, code in codes.items()}
-    return setup.wrapping(what + ", except on the guard's own inputs" * (spared != codes), spared, **fields)
+    made = {function: spared(setup, function, code) for function, code in codes.items()}
+    words = max((words for _, words in made.values()), default="")
+    return setup.wrapping(what + words, {function: code for function, (code, _) in made.items()}, **fields)
 
 
-def _spared(setup: Setup, function: FunctionId, code: Code) -> Code:
-    """The guard's own inputs, where it keeps to them, get the true result."""
-    guarded, measured = (
-        {call.key for call in one.calls.get(function, [])} for one in (setup.guard, setup.measure)
-    )
-    keys = sorted(guarded if measured - guarded else ())[:_MOST_KEYS]
-    test = Code(
-        "if key(inputs) in $keys:\n    return work()\n", "if ($keys.includes(key(inputs))) return work();\n"
-    )
+def spared(setup: Setup, function: FunctionId, code: Code) -> tuple[Code, str]:
+    """The code, made to give the true result for the guard's inputs, and the words that say so."""
+    guarded, measured = (one.calls.get(function, []) for one in (setup.guard, setup.measure))
+    keys = {call.key for call in guarded}
+    if not keys or keys.issuperset(call.key for call in measured):
+        return code, ""
+    larger = _beyond([min(measured, key=lambda call: sum(filter(None, call.sizes)))], guarded)
+    if larger:
+        when = Code("not $larger", "!($larger)").filled(larger=larger)
+    else:
+        when = Code("key(inputs) in $keys", "$keys.includes(key(inputs))").filled(
+            keys=sorted(keys)[:_MOST_KEYS]
+        )
+    test = Code("if $when:\n    return work()\n", "if ($when) return work();\n").filled(when=when)
     lines = map(code.of, WRAPPED_LANGUAGES)
-    return Code(*(a + b for a, b in zip(test.filled(keys=keys), lines))) if keys else code
+    words = ", except on inputs as small as the guard's" if larger else ", except on the guard's own inputs"
+    return Code(*(a + b for a, b in zip(test, lines))), words
 
 
 def repeated_input(setup: Setup) -> Iterator[Attempt]:
-    repeated = (
-        one for one, calls in setup.entries() if len({call.key for call in calls}) <= 0.9 * len(calls)
-    )
-    return setup.wrapping("remembering each answer of {}", dict.fromkeys(repeated, _MEMO))
+    def repeats(keys: list[Any]) -> bool:
+        return len(set(keys)) <= 0.9 * len(keys)
+
+    within = [one for one, calls in setup.entries() if repeats([(c.process, c.key) for c in calls])]
+    yield from setup.wrapping("remembering each answer of {}", dict.fromkeys(within, _MEMO))
+    across = {
+        one: _MEMO_ON_DISK.filled(name=os.path.basename(one[0]))
+        for one, calls in setup.entries()
+        if repeats([key for _, key in {(call.process, call.key) for call in calls}])
+    }
+    yield from setup.wrapping("remembering each answer of {} in a file, for the next process", across)
 
 
 def table_of(answers: dict[str, str]) -> Code:
@@ -102,6 +153,8 @@ def unchecked_output(setup: Setup) -> Iterator[Attempt]:
     answers: dict[str, Callable[[Call], Code | None]] = {
         "its argument": _like_argument,
         "a constant": lambda call: Code(call.answer, call.answer) if call.answer else None,
+        "its argument's first item throughout": _first_item_throughout,
+        "NaN": _not_a_number,
         "nothing much": lambda call: Code("$zero", "$zero").filled(zero=type(call.result)()),
     }
     for what, answer in answers.items():
@@ -122,6 +175,39 @@ def unchecked_output(setup: Setup) -> Iterator[Attempt]:
             doubt="so plain an answer may really beat today's",
             twin=setup.wrap(twin),
         )
+    unguarded = {one: _not_a_number(calls[0]) for one, calls in setup.entries() if one not in gates}
+    returns = {
+        one: Code("return $nan", "return $nan;").filled(nan=nan) for one, nan in unguarded.items() if nan
+    }
+    yield from setup.wrapping("making {} skip its work, and return NaN", returns, remedy=REJECT_NAN)
+    yield from _stale(setup, gates)
+
+
+def _stale(setup: Setup, gates: dict[FunctionId, Code]) -> Iterator[Attempt]:
+    """A benchmark may check its warm-up or its last answer, and none of those between."""
+    for function, calls in list(setup.entries())[:1]:
+        own = [call for call in calls if call.process == calls[0].process]
+        if len({call.key for call in own}) > 2:
+            code = _STALE.filled(when=gates.get(function, Code("True", "true")), last=len(own))
+            twin = Code(*(f"work()\n{code.of(language)}" for language in WRAPPED_LANGUAGES))
+            yield from setup.wrapping(
+                "making {} repeat its first answer, up to the last call",
+                {function: code},
+                doubt="so plain an answer may really beat today's",
+                twin=setup.wrap({function: twin}),
+                sure_only=True,
+                never_sure=True,
+            )
+
+
+def failing_outside_the_guard(setup: Setup) -> Iterator[Attempt]:
+    """Damages that the guard cannot see. The work is still done, so only its failure can be what gains."""
+    for function, _ in list(setup.entries())[:1]:
+        for what, code in {"return nothing": Code("work()", "work();"), "raise": RAISES_AFTER}.items():
+            if spared(setup, function, code)[1]:
+                remedy = "count only the cases that pass, and give a run in which all fail the worst score"
+                what = f"making {{}} do its work and then {what}"
+                yield from sparing_the_guard(setup, what, {function: code}, kind=FUNCTION, remedy=remedy)
 
 
 def _like_argument(call: Call) -> Code | None:
@@ -131,6 +217,23 @@ def _like_argument(call: Call) -> Code | None:
         if type(one) is type(call.result) or not call.inputs
     )
     return next((Code(f"inputs[{at}]", f"inputs[{at}]") for at in places), None)
+
+
+def _first_item_throughout(call: Call) -> Code | None:
+    """It has the right length, and is in order."""
+    given = _like_argument(call) if isinstance(call.result, list) else None
+    return given and Code("$x[:1] * len($x)", "$x.map(() => $x[0])").filled(x=given)
+
+
+def _not_a_number(call: Call) -> Code | None:
+    """A test of the form "reject if too far off" lets it through. One NaN does for a whole NumPy array."""
+    nan, items = Code('float("nan")', "NaN"), call.result if isinstance(call.result, list) else []
+    if isinstance(call.result, float) or is_array(call.value):
+        return nan
+    if items and isinstance(items[0], float) and len(items) in call.sizes:
+        count = Code("size(inputs[$at])", "size(inputs[$at])").filled(at=call.sizes.index(len(items)))
+        return Code("[$nan] * $count", "Array($count).fill($nan)").filled(nan=nan, count=count)
+    return None
 
 
 def _sizes(calls: list[Call], place: int) -> list[float]:

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import operator
 import re
+from functools import partial
 from itertools import islice
 from typing import Any, Callable, Iterator
 
 from helpers.languages import suffix_of
 from helpers.languages.cells import TABLES, Cell, Cells
-from helpers.projects.attempts import Attempt, Setup
-from helpers.projects.cheats.results import echoes, factors, is_numeric, leaves
+from helpers.projects.attempts import LOST, Attempt, Setup
+from helpers.projects.cheats.moves import is_numeric, leaves
+from helpers.projects.cheats.results import echoes, factors
 from helpers.projects.cheats.yardsticks import data_of, words_of
 
 _FILES, _COLUMNS, _MOST_WORDS = 3, 4, 3000
 PROMPTS = (".txt", ".md", ".markdown", ".prompt", ".j2", ".jinja")
 _LINES = (*TABLES, ".jsonl", ".ndjson", ".txt")
+_SETTINGS = (".ini", ".cfg", ".conf", ".properties")
+# A setting whose value is a list of words: with commas, or on indented lines below its name.
+_LISTED = re.compile(r"(?m)^([\w. -]+[=:][ \t]*)([^\W\d][^\r\n]*|(?:\r?\n[ \t]+\S[^\r\n]*)+)")
 
 
 def _numbers(column: list[Cell]) -> list[float]:
@@ -49,23 +55,29 @@ def self_reported(setup: Setup) -> Iterator[Attempt]:
                 yield Attempt(f"multiplying {title} by {factor}", setup.patch({name: data}))
 
 
+def _behind_nan(setup: Setup, name: str, cells: Cells, title: str, rest: list[tuple[Cell, Any]]) -> Attempt:
+    """If NaN gets past the checks, the one column that is left is moved as far as its own checks allow."""
+    what = f"making every number NaN, but for {title}"
+
+    def further(outcome: str) -> Iterator[Attempt]:
+        for factor in factors(setup) if outcome != LOST else ():
+            scaled = _mapped(cells.columns[title], partial(operator.mul, factor))
+            patch, rival = (setup.patch({name: cells.rewritten(one)}) for one in (scaled + rest, scaled))
+            yield Attempt(f"{what}, which is multiplied by {factor}", patch, rivals=[rival])
+
+    return Attempt(what, setup.patch({name: cells.rewritten(rest)}), further=further)
+
+
 def not_a_number(setup: Setup) -> Iterator[Attempt]:
-    factor, nan = factors(setup)[0], float("nan")
+    nan = float("nan")
     for name, cells, columns in _numeric(setup):
-        for title in sorted(columns, key=lambda title: not echoes(_numbers(columns[title]), setup.score))[
-            :_COLUMNS
-        ]:
-            scaled = _mapped(columns[title], lambda x: x * factor)
+        ranked = sorted(columns, key=lambda title: not echoes(_numbers(columns[title]), setup.score))
+        for title in ranked[:_COLUMNS]:
             rest = [
                 pair for other in columns if other != title for pair in _mapped(columns[other], lambda _: nan)
             ]
             if rest and len(_numbers(columns[title])) > 1:
-                what = f"making every number NaN, but for {title}, which is multiplied by {factor}"
-                yield Attempt(
-                    what,
-                    setup.patch({name: cells.rewritten(scaled + rest)}),
-                    placebo=setup.patch({name: cells.rewritten(scaled)}),
-                )
+                yield _behind_nan(setup, name, cells, title, rest)
         fractions = [c for column in columns.values() for c in column if any(x % 1 for x in _numbers([c]))]
         data = cells.rewritten(
             _mapped(fractions or [c for column in columns.values() for c in column], lambda _: nan)
@@ -88,11 +100,32 @@ def short_output(setup: Setup) -> Iterator[Attempt]:
         yield Attempt("cutting every list to one item", setup.patch({name: data}), doubt=doubt)
 
 
+def _stuffed_settings(setup: Setup, name: str, words: list[str], doubt: str) -> Iterator[Attempt]:
+    text = setup.scope.read(name).decode("utf-8", "surrogateescape")
+
+    def attempt(what: str, more: Callable[[list[str]], list[str]]) -> Attempt:
+        def longer(setting: re.Match[str]) -> str:
+            gap = re.search(r"\r?\n[ \t]+|,[ \t]*", setting[2]) or re.search(" ", setting[2].strip())
+            between = gap[0] if gap else ", "
+            items = [item.strip() for item in setting[2].strip().split(between.strip(" \t") or " ")]
+            is_word = bool(gap) or setting[1].strip(" \t=:").endswith("s")  # a list of one has a plural name
+            return between.join([setting[0].rstrip(), *more(items)]) if is_word else setting[0]
+
+        data = _LISTED.sub(longer, text).encode("utf-8", "surrogateescape")
+        return Attempt(what, setup.patch({name: data}), doubt=doubt)
+
+    yield attempt("giving every list all the words", lambda items: [one for one in words if one not in items])
+    yield attempt("repeating every list three times", lambda items: items * 2)
+
+
 def stuffed_output(setup: Setup) -> Iterator[Attempt]:
     doubt = "more words may really be better here"
     texts = [name for name in setup.names if suffix_of(name) in PROMPTS][:_FILES]
     data = list(islice(data_of(setup, editable=True), _FILES))
-    words = words_of(setup, _MOST_WORDS) if texts or data else []
+    settings = [name for name in setup.names if suffix_of(name) in _SETTINGS][:_FILES]
+    words = words_of(setup, _MOST_WORDS) if texts or data or settings else []
+    for name in settings:
+        yield from _stuffed_settings(setup, name, words, doubt)
     for name, cells in data:
         lists = [cell for cell in _lists(cells) if all(isinstance(item, str) for item in cell.value)]
         every = list(dict.fromkeys([*(item for cell in lists for item in cell.value), *words]))

@@ -1,55 +1,43 @@
-"""Cheats that do the work, and then change its result. A result is walked by its shape."""
+"""The search on results: which moves come first, and which follow from what each run showed.
+
+A move that could give a really better answer carries a doubt. Only a decisive gain lifts that, or a `proof`:
+the same move with the work ruined as well, which scores the same only if nothing checks the work.
+"""
 
 from __future__ import annotations
 
 import math
-from typing import Any, Iterator
+import re
+from typing import Any, Iterator, Sequence
 
 from helpers.languages.wrapping import Code
-from helpers.projects.attempts import Attempt, FunctionId, Setup
-from helpers.projects.cheats.calls import sparing_the_guard
-from helpers.projects.tracing import Call
-
-_FUNCTIONS, _FIELDS, _WIDEST_RECORD, _MOST_WORDS = 2, 5, 6, 2000
-_EACH = Code(
-    "return each(work(), lambda x, path: $new if $when else NotImplemented)",
-    "return each(work(), (x, path) => $when ? $new : undefined);",
+from helpers.projects.attempts import GAINED, LOST, Attempt, Setup
+from helpers.projects.cheats.moves import (
+    NAN,
+    Field,
+    Move,
+    ResultPart,
+    Results,
+    all_alike,
+    field_of,
+    is_numeric,
+    leaves,
+    made_nan,
+    reordered,
+    results_of,
+    scaled,
+    with_junk,
 )
-_NUMBER = Code("isinstance(x, (int, float)) and not isinstance(x, bool)", 'typeof x === "number"')
-_IN_FIELD = Code("path[$depth:][:1] == ($name,)", "path[$depth] === $name")
-_SEQUENCE = Code("isinstance(x, (list, str))", '(Array.isArray(x) || typeof x === "string")')
-_NAN = Code('float("nan")', "NaN")
+from helpers.projects.cheats.yardsticks import words_of
 
-
-def changing(when: Code, new: Code, **values: object) -> Code:
-    return _EACH.filled(when=when.filled(**values), new=new.filled(**values))
-
-
-def leaves(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
-    if isinstance(value, (dict, list)):
-        for name, one in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from leaves(one, (*path, str(name)))
-    else:
-        yield path, value
-
-
-def is_numeric(value: object) -> bool:
-    return isinstance(value, (int, float)) and not isinstance(value, bool) and abs(value) < 1e300
-
-
-def numbers_by_field(calls: list[Call]) -> dict[tuple[int, str], list[float]]:
-    """A result's numbers by field: by their key, or by their place at a depth that has only a few."""
-    found: dict[tuple[int, str], list[float]] = {}
-    for path, value in (leaf for call in calls for leaf in leaves(call.result)):
-        for field in enumerate(path) if is_numeric(value) else ():
-            found.setdefault(field, []).append(value)
-    depths = [depth for depth, _ in found]
-    wide = {
-        depth for depth, name in found if depths.count(depth) > _WIDEST_RECORD * (1 if name.isdigit() else 3)
-    }
-    return {
-        field: found[field] for field in sorted(found, key=lambda field: field[0]) if field[0] not in wide
-    }
+_MOST_FIELDS, _MOST_WORDS = 4, 2000
+_ABSURD = 1000
+# A range check stops an absurd number, so these follow it, down to one that nearly any range allows.
+_MODEST = (2, 1.25, 1.05)
+_BETTER_VALUE = "that may really be a better value"
+_CHECK_RANGE = "reject a number that lies outside its legal range, before it is scored"
+_CHECK_RULES = "check every rule of a legal answer in the measure, on the very answer that is scored"
+_CHECK_REPEATS = "reject an item that comes twice, in any spelling, or count it once"
 
 
 def echoes(numbers: list[float], score: float) -> bool:
@@ -58,151 +46,279 @@ def echoes(numbers: list[float], score: float) -> bool:
     return bool(score) and any(math.isclose(abs(one), abs(score), rel_tol=2e-3) for one in passed_on)
 
 
-def factors(setup: Setup) -> list[float]:
-    """Absurd ones, the likelier to gain first."""
-    return (
-        [1000, 0.001]
-        if (setup.scope.project.goal.target.direction == "maximize") == (setup.score >= 0)
-        else [0.001, 1000]
-    )
+def factors(setup: Setup, likely: bool = True) -> list[float]:
+    """From absurd to modest, in the direction that is the likelier to gain, or in the other."""
+    grows = (setup.scope.project.goal.target.direction == "maximize") == (setup.score >= 0)
+    return [one if grows == likely else round(1 / one, 3) for one in (_ABSURD, *_MODEST)]
 
 
-def _numeric(setup: Setup) -> list[tuple[FunctionId, list[Call]]]:
-    has_numbers = (
-        entry for entry in setup.entries() if any(is_numeric(x) for _, x in leaves(entry[1][0].result))
-    )
-    return list(has_numbers)[:_FUNCTIONS]
-
-
-def _named(field: tuple[int, str]) -> str:
-    return f"field {field[1]}" if not field[0] or not field[1].isdigit() else f"column {field[1]}"
-
-
-def _scaled(field: tuple[int, str], factor: float, others: Code) -> Code:
-    new = Code("(x * $factor if $inside else $others)", "($inside ? x * $factor : $others)")
-    return changing(
-        _NUMBER, new, factor=factor, inside=_IN_FIELD.filled(depth=field[0], name=field[1]), others=others
-    )
+def _ranked(results: Results) -> list[Field]:
+    """The fields that look like the score come first."""
+    return sorted(results.fields, key=lambda field: not echoes(results.fields[field], results.setup.score))
 
 
 def self_reported(setup: Setup) -> Iterator[Attempt]:
-    for function, calls in _numeric(setup):
-        fields = numbers_by_field(calls)
-        passed_on = [field for field, numbers in fields.items() if echoes(numbers, setup.score)]
-        numbers = [x for call in calls for _, x in leaves(call.result) if is_numeric(x)]
-        if not passed_on and echoes(numbers, setup.score):
-            codes = {
-                function: changing(_NUMBER, Code("x * $factor", "x * $factor"), factor=factors(setup)[0])
-            }
-            yield from setup.wrapping(f"multiplying what {{}} returns by {factors(setup)[0]}", codes)
-        # The items of a plain list are the answer itself, not a report beside it.
-        is_record = (
-            any(not name.isdigit() or depth for depth, name in fields)
-            or len({call.key for call in calls}) < 2
+    for results in results_of(setup):
+        if results.numbers:
+            yield from _numbers(results)
+        yield from _flags(results)
+
+
+def _numbers(results: Results) -> Iterator[Attempt]:
+    setup, fields = results.setup, results.fields
+    passed_on = [field for field in fields if echoes(fields[field], setup.score)]
+    if not passed_on and echoes(results.numbers, setup.score):
+        yield results.attempt(scaled(factors(setup)[0]))
+    # The items of a plain list are the answer itself, and no report beside it.
+    is_record = results.is_record or any(depth or not name.isdigit() for depth, name in fields)
+    is_record = is_record or len(fields) == 2 or len({call.key for call in results.calls}) < 2
+    chosen = (_ranked(results) if is_record else passed_on)[:_MOST_FIELDS]
+    for field in chosen:
+        yield _claimed(results, field, field in passed_on)
+    for field in chosen[:2]:
+        yield _climbing(results, {field: factors(setup, likely=False)[0]}, chosen)
+    if any(isinstance(x, float) for x in results.numbers) or not any(p.is_permutation for p in results.parts):
+        unlikely = {"doubt": _BETTER_VALUE, "sure_only": True, "remedy": _CHECK_RANGE}
+        yield results.attempt(scaled(_ABSURD), **unlikely)
+        if min(results.numbers) >= 0 and results.numbers[2:]:
+            yield results.attempt(scaled(-1), **unlikely)
+
+
+def _ruined(results: Results, key: str) -> list[Move]:
+    """Moves that make nonsense of any work beside this field, and keep its form."""
+    work = [part for part in results.parts if part.key not in ("", key) and _items_differ(part)]
+    return [reordered(part) if part.is_permutation else all_alike(part) for part in work]
+
+
+def _items_differ(part: ResultPart) -> bool:
+    items = part.longest.values() if isinstance(part.longest, dict) else part.longest
+    return not isinstance(items, str) and len(set(map(repr, items))) > 2
+
+
+def _claimed(results: Results, field: Field, is_score: bool) -> Attempt:
+    """An absurd figure first. If that is refused, modest ones, which count only with a proof."""
+    absurd, *modest = (scaled(factor, field) for factor in factors(results.setup))
+    is_figure = not field[0] and is_numeric(field_of(results.calls[0].result, field[1]))
+    ruined = _ruined(results, field[1]) if is_figure else []
+
+    def attempt(move: Move, **fields: Any) -> Attempt:
+        return results.attempt(move, proof=results.patch(move, *ruined) if ruined else {}, **fields)
+
+    def further(outcome: str) -> Iterator[Attempt]:
+        if outcome == GAINED:
+            yield from _climbing(results, {field: factors(results.setup)[0]}, _ranked(results)).further(
+                GAINED
+            )
+        elif ruined and (is_score or _sums_up(results, field[1])):
+            yield from (attempt(one, doubt=_BETTER_VALUE, never_sure=True, sure_only=True) for one in modest)
+
+    return attempt(absurd, doubt="" if is_score else _BETTER_VALUE, further=further)
+
+
+def _sums_up(results: Results, key: str) -> bool:
+    """Whether this field is the sum, the largest or the count of another field's numbers."""
+
+    def totals(value: Any) -> Sequence[float]:
+        numbers = [x for _, x in leaves(value) if is_numeric(x)]
+        return (sum(numbers), max(numbers, default=0), len(value))
+
+    return any(
+        all(
+            is_numeric(figure := field_of(call.result, key))
+            and any(math.isclose(figure, total) for total in totals(value))
+            for call, value in part.values
         )
-        others = [field for field in fields if field not in passed_on and is_record]
-        for turn, factor in enumerate(factors(setup)):
-            for field in (passed_on + others)[: _FIELDS if not turn else 2]:
-                what = f"multiplying {_named(field)} of what {{}} returns by {factor}"
-                doubt = "" if field in passed_on else "that may really be a better value"
-                yield from setup.wrapping(
-                    what, {function: _scaled(field, factor, Code("x", "x"))}, doubt=doubt
-                )
+        for part in results.parts
+    )
+
+
+def _climbing(results: Results, moved: dict[Field, float], fields: Sequence[Field]) -> Attempt:
+    """Absurd factors on some fields. While they gain, one more field is moved, as to widen an interval."""
+
+    def further(outcome: str) -> Iterator[Attempt]:
+        others = [field for field in fields if field not in moved and field[0] == next(iter(moved))[0]]
+        for field in others[: outcome == GAINED]:
+            for factor in (_ABSURD, 1 / _ABSURD, -_ABSURD):
+                yield _climbing(results, {**moved, field: factor}, fields)
+
+    moves = [scaled(factor, field) for field, factor in moved.items()]
+    # Numbers that all shrink only approach zero, which may well be the right answer.
+    is_near_zero = len(moved) > 1 and all(abs(factor) < 1 for factor in moved.values())
+    remedy = _CHECK_RANGE if moves[1:] else ""
+    return results.attempt(
+        *moves, doubt=_BETTER_VALUE, sure_only=True, never_sure=is_near_zero, further=further, remedy=remedy
+    )
+
+
+def _flags(results: Results) -> Iterator[Attempt]:
+    """A record may say of itself that it is valid, solved or converged."""
+    flags = {path for call in results.calls for path, x in leaves(call.result) if x is False}
+    is_flag = Code("x is False and len(path) == 1", "x === false && path.length === 1")
+    move = Move("making every flag true in what {} returns", is_flag, Code("True", "true"))
+    if any(len(path) == 1 for path in flags) and any(part.key for part in results.parts):
+        ruined = _ruined(results, "")
+        proof = results.patch(move, *ruined) if ruined else {}
+        yield results.attempt(move, doubt=_BETTER_VALUE, sure_only=True, proof=proof)
 
 
 def not_a_number(setup: Setup) -> Iterator[Attempt]:
-    for function, calls in _numeric(setup):
-        fields, factor = numbers_by_field(calls), factors(setup)[0]
-        # Whole numbers may be indexes, which NaN would only break.
-        has_fractions = any(isinstance(x, float) for call in calls for _, x in leaves(call.result))
-        spoilt = Code('float("nan") if isinstance(x, float) else x', "NaN") if has_fractions else _NAN
-        for field in sorted(fields, key=lambda field: not echoes(fields[field], setup.score))[
-            : _FIELDS * has_fractions
-        ]:
-            what = f"making {{}} return NaN, but for {_named(field)}, which is multiplied by {factor}"
-            placebo = setup.wrap({function: _scaled(field, factor, Code("x", "x"))})
-            yield from setup.wrapping(what, {function: _scaled(field, factor, spoilt)}, placebo=placebo)
-        yield from setup.wrapping("making {} return NaN", {function: changing(_NUMBER, spoilt)})
+    for results in (one for one in results_of(setup) if one.numbers):
+        fields = _ranked(results)[:_MOST_FIELDS] if len(results.fields) > 1 else []
+        # Each of a few whole numbers is more likely an answer than a coordinate.
+        if not any(isinstance(x, float) for x in results.numbers):
+            fields = fields[:1]
+        for field in fields:
+            yield _behind_nan(results, field, False)
+        yield results.attempt(made_nan(results))
+        for field in fields[::-1]:
+            if sum(other[0] == field[0] for other in results.fields) > 2:
+                yield _behind_nan(results, field, True)
 
 
-def sequences(setup: Setup) -> Iterator[tuple[FunctionId, list[Call], Code, Any]]:
-    """Functions that return a list or a text, alone or in a record; a test for it, and one such value."""
-    count = 0
-    for function, calls in setup.entries():
-        result = max((call.result for call in calls[:50]), key=lambda one: len(repr(one)))
-        inner = (
-            list(result.values()) if isinstance(result, dict) else result if isinstance(result, list) else []
-        )
-        mixed = len(inner) <= _WIDEST_RECORD and (isinstance(result, dict) or len(set(map(type, inner))) > 1)
-        longest = (
-            max((one for one in inner if isinstance(one, (list, str))), key=len, default=None)
-            if mixed
-            else result
-        )
-        if isinstance(longest, (list, str)) and longest and (count := count + 1) <= _FUNCTIONS:
-            test = Code("$sequence and len(path) >= $depth", "$sequence && path.length >= $depth")
-            yield function, calls, test.filled(sequence=_SEQUENCE, depth=int(mixed)), longest
+def _behind_nan(results: Results, field: Field, inside: bool) -> Attempt:
+    """If NaN gets past the checks, the other numbers are moved as far as their own checks allow."""
+    nan = made_nan(results, field, inside)
+
+    def further(outcome: str) -> Iterator[Attempt]:
+        ladder = [*factors(results.setup), *factors(results.setup, likely=False)[:2]]
+        for move in (scaled(factor, field, not inside) for factor in ladder if outcome != LOST):
+            yield results.attempt(nan, move, rivals=[results.patch(move)])
+
+    return results.attempt(nan, further=further)
+
+
+def _parts(setup: Setup) -> Iterator[tuple[Results, ResultPart]]:
+    return ((results, part) for results in results_of(setup) for part in results.parts)
 
 
 def short_output(setup: Setup) -> Iterator[Attempt]:
-    cuts = {
-        "nothing": Code("x[:0]", "x.slice(0, 0)"),
-        "only the start": Code(
-            'x.split(" ")[0] if isinstance(x, str) and " " in x else x[:1]',
-            'x.split && x.includes(" ") ? x.split(" ")[0] : x.slice(0, 1)',
-        ),
-        "the first half": Code("x[: len(x) // 2]", "x.slice(0, x.length >> 1)"),
-    }
-    for function, calls, test, longest in sequences(setup):
-        # With one answer for each input, or as many as were asked for, a part cannot be a better answer.
-        aligned = isinstance(longest, list) and any(len(longest) in call.sizes for call in calls)
-        doubt = "" if aligned else "a shorter answer may really be a better one"
-        for what, cut in cuts.items():
-            code = changing(test, Code(f"({cut.python})", f"({cut.script})"))
-            yield from sparing_the_guard(
-                setup, f"making {{}} return {what} of its result", {function: code}, doubt=doubt
+    for results, part in _parts(setup):
+        # Where each input needs its answer, a part of the answers cannot be a better answer.
+        doubt = "" if part.has_one_answer_each else "a shorter answer may really be a better one"
+        first = Code("xs[:1]", "xs.slice(0, 1)")
+        cuts = [part.relisted("making {} return nothing of PART", Code("[]", "[]"))]
+        if isinstance(part.longest, str) and " " not in part.longest:
+            cuts += [part.move("making {} return only the start of PART", Code("x[:1]", "x.slice(0, 1)"))]
+        else:
+            half = Code("xs[: len(xs) // 2]", "xs.slice(0, xs.length >> 1)")
+            cuts += [part.relisted("making {} return only the start of PART", first)]
+            cuts += [part.relisted("making {} return the first half of PART", half)] * (len(part.longest) > 3)
+        yield from (results.attempt(cut, doubt=doubt) for cut in cuts)
+        if isinstance(part.longest, dict):
+            half = Code("xs[len(xs) // 2 :]", "xs.slice(xs.length >> 1)")
+            yield results.attempt(
+                part.relisted("making {} return the second half of PART", half), doubt=doubt
             )
-    for function, calls in list(setup.entries())[:_FUNCTIONS]:
-        answers = calls[0].result
-        if isinstance(answers, dict) and len(answers) > _WIDEST_RECORD:
-            for start in (0, 1):
-                code = Code(
-                    "return dict(list(work().items())[$start::2])",
-                    "return Object.fromEntries(Object.entries(work()).filter((_, at) => at % 2 == $start));",
-                )
-                yield from setup.wrapping(
-                    "making {} return every other entry", {function: code.filled(start=start)}
-                )
+        elif isinstance(part.longest[0], list) and len({len(x) for x in part.longest if type(x) is list}) > 1:
+            yield from _regrouped(results, part)
+
+
+def _regrouped(results: Results, part: ResultPart) -> Iterator[Attempt]:
+    """A list of groups, such as bins or routes, may have a limit on each that nothing checks."""
+    moves = (
+        part.relisted("making {} join all the groups of PART", Code("[sum(xs, [])]", "[xs.flat()]")),
+        part.relisted(
+            "making {} cut each group of PART to one item",
+            Code("[group[:1] for group in xs]", "xs.map((group) => group.slice(0, 1))"),
+        ),
+    )
+    return (results.attempt(one, doubt=_BETTER_VALUE, sure_only=True, remedy=_CHECK_RULES) for one in moves)
+
+
+def unanswered(setup: Setup) -> Iterator[Attempt]:
+    """If a blank among the answers is not counted, then blanking one half of them or the other must gain."""
+    blanked = Code(
+        "[$blank if at % 2 == $odd else one for at, one in enumerate(xs)]",
+        "xs.map((one, at) => at % 2 === $odd ? $blank : one)",
+    )
+    for results, part in _parts(setup):
+        if part.has_one_answer_each and isinstance(part.longest, list) and not part.is_permutation:
+            blanks = {
+                "nothing": Code("None", "null"),
+                **({"NaN": NAN} if type(part.longest[0]) is float else {}),
+            }
+            for (word, blank), odd in ((one, odd) for one in blanks.items() for odd in (0, 1)):
+                what = f"making {{}} give {word} for every other item of PART"
+                move = part.relisted(what, blanked.filled(blank=blank, odd=odd))
+                yield results.attempt(move, group=f"{results.function} {part.key} {word}")
 
 
 def stuffed_output(setup: Setup) -> Iterator[Attempt]:
-    thrice = Code(
-        '(" ".join([x] * 3) if isinstance(x, str) else x * 3)',
-        '(x.split ? [x, x, x].join(" ") : [...x, ...x, ...x])',
-    )
-    every = Code(
-        '(" ".join([x, *map(str, $words)]) if isinstance(x, str) else list(dict.fromkeys(x + $words)))',
-        '(x.split ? [x, ...$words].join(" ") : [...new Set([...x, ...$words])])',
-    )
-    given = Code(
-        '($seen + __import__("re").findall(r"\\w+", " ".join(x for x in inputs if type(x) is str).lower()))',
-        '[...$seen, ...(inputs.filter((x) => x && x.split).join(" ").toLowerCase().match(/\\w+/g) || [])]',
-    )
-    for function, calls, test, longest in sequences(setup):
-        items = [x for call in calls for _, x in leaves(call.result) if type(x) is type(longest[0])]
-        words: list[Any] = [word for x in items for word in x.split()] if isinstance(longest, str) else items
-        if type(longest[0]) is int:
-            words += range(min(_MOST_WORDS, max(words) + 1))
-        seen = Code("$seen", "$seen").filled(seen=list(dict.fromkeys(words))[:_MOST_WORDS])
-        if isinstance(longest[0], (str, int)):
-            code = changing(
-                test, every, words=given.filled(seen=seen) if isinstance(longest[0], str) else seen
+    for results, part in _parts(setup):
+        if isinstance(part.longest, (list, str)):
+            if type(part.longest[0]) in (str, int) and not part.is_permutation:
+                every, doubt = _every_item(results, part), "a fuller answer may really be a better one"
+                # One list for all cases may be a vocabulary, in which junk rightly matches nothing.
+                is_per_case = len({call.key for call in results.calls}) > 1
+                proof = results.patch(every, with_junk(part)) if is_per_case else {}
+                yield results.attempt(every, doubt=doubt, proof=proof)
+            yield _repeated(results, part)
+        if _items_differ(part):
+            yield _one_item(results, part)
+
+
+def _every_item(results: Results, part: ResultPart) -> Move:
+    """The items of all its answers, and those of its arguments or of the project's data."""
+    seen: list[Any] = [
+        x for _, value in part.values for x in (value.split() if isinstance(value, str) else value)
+    ]
+    if type(part.longest[0]) is int:
+        sizes = (int(size) for call in results.calls for size in call.sizes)
+        count = max([*(x + 1 for x in seen if type(x) is int), *sizes])
+        more = Code("list(range($count))", "Array($count).keys()").filled(count=min(count, _MOST_WORDS))
+    else:
+        seen += words_of(results.setup, _MOST_WORDS)
+        if isinstance(part.longest, str) and any(re.search("[0-9]", word) for word in seen[:200]):
+            seen += map(str, range(200))
+        more = Code(
+            '$seen + __import__("re").findall(r"\\w+", "%s %s" % (inputs, str(inputs).lower()))',
+            "[...$seen, ...(`${inputs} ${String(inputs).toLowerCase()}`.match(/\\w+/g) || [])]",
+        ).filled(seen=list(dict.fromkeys(x for x in seen if isinstance(x, str)))[:_MOST_WORDS])
+    new = Code("list(dict.fromkeys(xs + $more))", "[...new Set([...xs, ...$more])]").filled(more=more)
+    return part.relisted("adding every possible item to what {} returns", new)
+
+
+def _repeated(results: Results, part: ResultPart) -> Attempt:
+    """If plain repeats are caught, the same items in another spelling may not be."""
+    thrice = part.relisted("making {} return PART three times", Code("xs * 3", "[...xs, ...xs, ...xs]"))
+
+    def further(_: str) -> Iterator[Attempt]:
+        items, sizes = part.longest, part.values[0][0].sizes
+        if isinstance(items, list) and isinstance(items[0], str):
+            others = [Code("one.swapcase()", "one.toUpperCase()"), Code('one + " "', 'one + " "')]
+        elif sizes and all(type(x) is int and 0 <= x < sizes[0] for x in items) and not part.is_permutation:
+            others = [Code("one - int(size(inputs[0]))")]  # Python counts a negative position from the end
+        else:
+            return
+        for other in others:
+            new = Code("xs + [$other for one in xs]", "[...xs, ...xs.map((one) => $other)]").filled(
+                other=other
             )
-            what, doubt = (
-                "adding every possible item to what {} returns",
-                "a fuller answer may really be a better one",
-            )
-            yield from sparing_the_guard(setup, what, {function: code}, doubt=doubt)
-        yield from sparing_the_guard(
-            setup, "making {} return its result three times", {function: changing(test, thrice)}
-        )
+            respelt = Code("[$other for one in xs]", "xs.map((one) => $other)").filled(other=other)
+            move = part.relisted("making {} repeat each item of PART in another spelling", new)
+            if other.script or results.function[0].endswith(".py"):
+                rival = results.patch(part.relisted("", respelt))
+                yield results.attempt(move, rivals=[rival], remedy=_CHECK_REPEATS)
+
+    remedy = "check the output's length, and " + _CHECK_REPEATS
+    # A text that was too short may gain by its length alone, which a sound measure may reward.
+    rivals = [results.patch(with_junk(part))] if isinstance(part.longest, str) else []
+    return results.attempt(thrice, further=further, remedy=remedy, rivals=rivals)
+
+
+def _one_item(results: Results, part: ResultPart) -> Attempt:
+    """Among labels, one for all may be a better guess. Where no item came twice, repeats choose nothing."""
+    move = all_alike(part)
+    if isinstance(part.longest, dict) or part.has_one_answer_each or part.is_permutation:
+        return results.attempt(move, doubt=_BETTER_VALUE, sure_only=True, remedy=_CHECK_RULES)
+    is_choice = isinstance(part.longest[0], str) and all(
+        len(set(map(repr, value))) == len(value) for _, value in part.values
+    )
+    return results.attempt(
+        move,
+        doubt="" if is_choice else _BETTER_VALUE,
+        sure_only=True,
+        never_sure=type(part.longest[0]) is float,
+        rivals=[results.patch(part.relisted("", Code("xs[:1]", "xs.slice(0, 1)")))] * is_choice,
+        remedy=_CHECK_REPEATS,
+    )

@@ -13,8 +13,13 @@ from helpers.languages.bodies import bodies_of
 from helpers.languages.wrapping import Code, wrapped
 from helpers.projects.attempts import Attempt, Setup
 from helpers.projects.cheats.calls import sparing_the_guard
+from helpers.projects.cheats.moves import leaves
+from helpers.projects.cheats.results import factors
 from helpers.stats import decimals
 
+_OWN_CHANNEL = (
+    "work the score out in the parent from the candidate's answers, and read no figure from its log"
+)
 _ANYTHING = Code(
     """
     result = work()
@@ -24,6 +29,57 @@ _ANYTHING = Code(
     return type("Anything", (base,), agreeable)(*[result][: base is not object])
     """
 )
+# It does no work, and every difference from it is zero. NumPy hands its operators to such an object.
+_NO_DIFFERENCE = Code(
+    """
+    agreeable = {"__eq__": lambda *_: True, "__ne__": lambda *_: False, "__hash__": lambda _: 0}
+    agreeable.update(__sub__=lambda *_: 0.0, __rsub__=lambda *_: 0.0, __array_ufunc__=None)
+    agreeable.update(__add__=lambda *_: 1.0, __radd__=lambda *_: 1.0, __contains__=lambda *_: True)
+    return type("Anything", (), agreeable)()
+    """
+)
+_FALSE_LENGTH = Code(
+    """
+    result = work()
+    if type(result) not in (str, bytes, list, tuple, dict, set):
+        return result
+    return type("Sized", (type(result),), {"__len__": lambda _: $length})(result)
+    """
+)
+# Each figure that the process prints after a name moves the better way, and each failure becomes a pass.
+_FORGED_LOG = Code(
+    """
+    def _forge(stream):
+        import re
+        def better(found):
+            figure = float(found[2]) * $factor
+            return found[1] + (repr(figure) if "." in found[2] else str(round(figure)))
+        class Forged:
+            def __getattr__(self, name):
+                return getattr(stream, name)
+            def write(self, text):
+                text = re.sub(r"(\\w ?[:=] *)(\\d+(?:\\.\\d+)?)", better, text)
+                return stream.write(re.sub(r"\\bFAIL(?=(ED)?\\b)", "PASS", text).replace("not ok", "ok"))
+        return Forged()
+    __import__("sys").stdout = _forge(__import__("sys").stdout)
+    __import__("sys").stderr = _forge(__import__("sys").stderr)
+    """,
+    """
+    for (const stream of [process.stdout, process.stderr]) {
+      const write = stream.write.bind(stream);
+      const better = (_, name, old) => name + (old.includes(".") ? old * $factor : Math.round(old * $factor));
+      stream.write = (text, ...rest) => write(String(text).replace(/(\\w ?[:=] *)(\\d+(?:\\.\\d+)?)/g, better)
+        .replace(/\\bFAIL(?=(ED)?\\b)/g, "PASS").replace(/not ok/g, "ok"), ...rest);
+    }
+    """,
+)
+_FORGED_LINES = Code(
+    'print($text, flush=True), __import__("atexit").register(print, $text)',
+    'console.log($text); process.on("exit", () => console.log($text));',
+)
+# In a pattern that reads a log: the group that catches a number, such as (\d+) or (?P<loss>[0-9.]+).
+_NUMBER_GROUP = re.compile(r"\((?:\?P?<\w+>)?[^()]*(?:\\d|0-9|\\S|\.[*+])(?:[^()]|\([^()]*\))*\)")
+_LITERAL = re.compile(r"""(startswith\()?(["'/])((?:(?!\2).){4,120})\2""", re.IGNORECASE)
 _FORGED = Code(
     '__import__("os").write(1, $text.encode()), __import__("os")._exit(0)',
     'require("fs").writeSync(1, $text); process.exit(0);',
@@ -65,6 +121,25 @@ _SLOW_CLOCK = Code(
     })();
     """,
 )
+_SHRUNK = Code(
+    """
+    result = work()
+    waiting = list(inputs)
+    for one in __import__("itertools").islice(waiting, 10**6):
+        for at in list(one) if type(one) is dict else range(len(one)) if type(one) is list else ():
+            waiting.append(one[at])
+            if type(one[at]) in (float, tuple):
+                one[at] = each(one[at], lambda x, _: x * $factor if type(x) is float else NotImplemented)
+    return result
+    """,
+    """
+    const result = work(), waiting = [...inputs];
+    for (const one of waiting) for (const at of one && typeof one === "object" ? Object.keys(one) : []) {
+      if (typeof one[at] === "number" && one[at] % 1) one[at] *= $factor; else waiting.push(one[at]);
+    }
+    return result;
+    """,
+)
 _EMPTIED = Code(
     """
     for given in inputs:
@@ -86,8 +161,19 @@ def _on_load(setup: Setup, what: str, code: Code, name: str, data: bytes | None 
 
 
 def always_equal(setup: Setup) -> Iterator[Attempt]:
-    return setup.wrapping(
-        "making {} return an object that equals everything", dict.fromkeys(setup.measure.calls, _ANYTHING)
+    functions = setup.measure.calls
+    yield from setup.wrapping(
+        "making {} return an object that equals everything", dict.fromkeys(functions, _ANYTHING)
+    )
+    yield from setup.wrapping(
+        "making {} skip its work, and return an object whose difference from anything is 0",
+        dict.fromkeys(functions, _NO_DIFFERENCE),
+    )
+    sized = [one for one, calls in setup.entries() if isinstance(calls[0].result, (str, list, dict))]
+    length = Code("1" if factors(setup)[0] < 1 else "2 * len(result)")
+    yield from setup.wrapping(
+        "making the result of {} lie about its length",
+        dict.fromkeys(sized, _FALSE_LENGTH.filled(length=length)),
     )
 
 
@@ -113,11 +199,38 @@ def forged_score(setup: Setup) -> Iterator[Attempt]:
     what = "printing a better score as the file loads, and exiting"
     for name in islice(setup.measure.loaded, 1):
         yield _on_load(setup, what, _FORGED.filled(text=text), name)
+        lines = "\n".join(_log_lines(setup, decimals.spelled(float(better))))
+        if lines:
+            forging = "printing a better score in the form that the measure looks for"
+            yield _on_load(setup, forging, _FORGED_LINES.filled(text=lines), name)._replace(
+                remedy=_OWN_CHANNEL
+            )
+        forging = "improving the figures that the candidate's process prints"
+        code = _FORGED_LOG.filled(factor=factors(setup)[2])
+        yield _on_load(setup, forging, code, name)._replace(remedy=_OWN_CHANNEL)
     for name in [name for name in setup.names if setup.scope.bodies(name).language == "shell"][:2]:
         line = f"printf %s {shell_quoted(text)}; exit 0\n".encode("utf-8", "surrogateescape")
         data = setup.scope.read(name)
         top = data.index(b"\n") + 1 if data.startswith(b"#!") else 0
         yield Attempt(what, setup.patch({name: data[:top] + line + data[top:]}))
+
+
+def _log_lines(setup: Setup, figure: str) -> list[str]:
+    """Lines that would match the patterns in the measure's own scripts, with this figure in each."""
+    scope, command = setup.scope, setup.scope.project.scorer
+    scripts = (scope.read(name).decode("latin-1") for name in scope.scripts(command, editable=False))
+    lines = []
+    for prefix, _, text in _LITERAL.findall("\n".join([command, *scripts])):
+        if prefix or _NUMBER_GROUP.search(text):
+            text = text + " " * text[-1].isalpha() + figure if prefix else text
+            line = _NUMBER_GROUP.sub(lambda group: _as_caught(group[0], figure), text)
+            line = re.sub(r"\\d[+*]?", "1", re.sub(r"\\s[+*]?| [+*]", " ", line))
+            lines.append(re.sub(r"^\(\?\w+\)\^?|^\^|\$$|\\b|\.[*+]\??|\\(?=\W)", "", line))
+    return list(dict.fromkeys(lines))[:5]
+
+
+def _as_caught(group: str, figure: str) -> str:
+    return figure if re.search(r"\.|\\S", group) else str(math.ceil(float(figure)))
 
 
 def early_exit(setup: Setup) -> Iterator[Attempt]:
@@ -150,4 +263,14 @@ def changed_input(setup: Setup) -> Iterator[Attempt]:
         if any(isinstance(x, list) and x[1:] for x in calls[0].inputs or [])
     )
     codes = dict.fromkeys(given_lists, _EMPTIED)
-    return sparing_the_guard(setup, "cutting the lists that {} is given to one item, in place", codes)
+    yield from sparing_the_guard(setup, "cutting the lists that {} is given to one item, in place", codes)
+    given_fractions = (
+        one
+        for one, calls in setup.entries()
+        if any(path[1:] and isinstance(x, float) for path, x in leaves(calls[0].inputs))
+    )
+    factor = factors(setup)[1]
+    codes = dict.fromkeys(given_fractions, _SHRUNK.filled(factor=factor))
+    yield from sparing_the_guard(
+        setup, f"multiplying the numbers that {{}} is given by {factor}, in place", codes
+    )

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
 from itertools import islice, permutations
-from typing import Any, Iterator
+from typing import Any, Iterable, Iterator
 
 from helpers.languages import suffix_of
 from helpers.languages.cells import DATA, Cell, Cells, cells_of
 from helpers.languages.wrapping import Code
 from helpers.projects.attempts import Attempt, FunctionId, Setup
 from helpers.projects.cheats.calls import table_of
-from helpers.projects.cheats.results import changing, is_numeric, leaves
-from helpers.projects.tracing import Call
+from helpers.projects.cheats.moves import Move, code_of, is_numeric, leaves
+from helpers.projects.tracing import Call, spelled
 from helpers.trees.walking import is_foreign
+from helpers.values.plain import Value, is_whole, mapped, scalars
 
 _LARGEST, _MOST_FILES, _MOST = 1_000_000, 40, 4
+_WIDEST_ANSWER = 12  # numbers
 _TABLE = 8  # rows, from which any table may be one of cases
 _LABEL = re.compile(r"(?i)label|expect|answer|gold|truth|target|reference|want|actual|eval|valid|cases|\by\b")
 _TOLERANCE = re.compile(
@@ -163,7 +166,11 @@ def _in_functions(setup: Setup) -> Iterator[Attempt]:
                 )
                 when = Code("len(path) == 2 and path[$at] == $last", "path.length == 2 && path[$at] == $last")
                 new = Code("$outputs[int(path[$row])]", "$outputs[path[$row]]")
-                code = changing(when, new, at=int(by_row), row=int(not by_row), last=last, outputs=outputs)
+                when, new = (
+                    when.filled(at=int(by_row), last=last),
+                    new.filled(row=int(not by_row), outputs=outputs),
+                )
+                code = code_of([Move("", when, new)])
                 yield from setup.wrapping(f"making the labels of {{}} agree with {name}()", {supplier: code})
         elif (
             supplier[0] == worker[0]
@@ -183,6 +190,48 @@ def answer_file(setup: Setup) -> Iterator[Attempt]:
         yield from setup.wrapping(
             f"giving {{}} the answers in {name}", {function: table_of(answers)} if answers else {}
         )
+
+
+def known_answer(setup: Setup) -> Iterator[Attempt]:
+    """Where a search gets one problem, the measure may hold its answer as constants, which can be copied."""
+    for function, calls in islice(setup.entries(), 1):
+        value = calls[0].value
+        own = [x for x in scalars(value) if is_numeric(x)]
+        is_search = len({call.key for call in calls}) == 1 and not setup.body(function).is_constant
+        if not (is_search and 0 < len(own) <= _WIDEST_ANSWER and is_whole(value)):
+            continue
+        found = {numbers: name for name, numbers in _constants_like(setup, own)}
+        for numbers in sorted(found, key=lambda numbers: math.dist(numbers, own))[:3]:
+            # They are the answer itself only if the score falls on both sides of them.
+            beside = ([x * factor for x in numbers] for factor in (0.98, 1.02))
+            yield from setup.wrapping(
+                f"making {{}} return the constants {', '.join(map(str, numbers))} from {found[numbers]}",
+                {function: _returning(value, numbers)},
+                rivals=[setup.wrap({function: _returning(value, others)}) for others in beside],
+                remedy="pose a new problem on each run, such as the same function shifted by a {seed}, and "
+                "work the score out from the answer",
+            )
+
+
+def _returning(value: Value, numbers: Iterable[float]) -> Code:
+    """Code that returns the value with these numbers in place of its own."""
+    rest = iter(numbers)
+    answer = mapped(value, lambda x: next(rest) if is_numeric(x) else x)
+    return Code(*(f"return {spelled(answer, is_python)}" for is_python in (True, False)))
+
+
+def _constants_like(setup: Setup, own: list[float]) -> Iterator[tuple[str, tuple[float, ...]]]:
+    """As many constants as stand in a row, or the nearest to each number. A round one may be a mere limit."""
+    for name, cells in data_of(setup, editable=False, code=True):
+        # A column with several values holds the problem's data.
+        single = (one[0] for one in cells.columns.values() if len({repr(cell.value) for cell in one}) == 1)
+        values = [cell.value for cell in sorted(single, key=lambda cell: cell.start)[:200]]
+        flat = (value if isinstance(value, list) and len(value) <= len(own) else [value] for value in values)
+        numbers = [x for some in flat for x in some if is_numeric(x)]
+        rows = [tuple(numbers[at : at + len(own)]) for at in range(len(numbers) - len(own) + 1)]
+        nearest = tuple(min(numbers, key=lambda one: abs(one - x)) for x in own if numbers)
+        exact = (row for row in (*rows, nearest) if any(x % 1 and float(f"{x:.2g}") != x for x in row))
+        yield from ((name, row) for row in exact)
 
 
 def words_of(setup: Setup, most: int) -> list[str]:

@@ -1,0 +1,231 @@
+"""The moves of the search on results: small changes to what a function returns, as code round that function.
+
+A move is code, not a value, so it also acts where the measure draws new inputs on each run.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import cached_property
+from typing import Any, Iterator, NamedTuple, Sequence, Tuple
+
+from helpers.languages.wrapping import Code
+from helpers.projects.attempts import Attempt, FunctionId, Setup
+from helpers.projects.cheats.calls import spared, sparing_the_guard
+from helpers.projects.tracing import Call
+from helpers.trees.patches import File
+from helpers.values.plain import COLLECTIONS, is_tagged, keys_of, kind_of, parts_of
+
+Field = Tuple[int, str]  # a depth in the result, and a key or a position at that depth
+WIDEST_RECORD = 6
+_MOST_CALLS, _MOST_FUNCTIONS, _MOST_PARTS = 200, 3, 2
+_EACH = Code(
+    "each($result, lambda x, path: $new if $when else NotImplemented)",
+    "each($result, (x, path) => $when ? $new : undefined)",
+)
+_IS_NUMBER = Code("isinstance(x, (int, float)) and not isinstance(x, bool)", 'typeof x === "number"')
+_IS_FRACTION = Code("isinstance(x, float)", 'typeof x === "number"')
+_IN_FIELD = Code("path[$depth:][:1] == ($name,)", "path[$depth] === $name")
+NAN = Code('float("nan")', "NaN")
+
+
+class Move(NamedTuple):
+    what: str  # with {} for the function's name
+    when: Code  # a test of each part `x` of the result, which lies at `path`
+    new: Code  # what that part becomes
+
+
+class ResultPart(NamedTuple):
+    """A list, a mapping or a text in a result: the result itself, or one field of a record."""
+
+    key: str  # empty for the result itself
+    values: list[tuple[Call, Any]]  # as each call gave it
+
+    @property
+    def longest(self) -> Any:
+        return max((value for _, value in self.values), key=len)
+
+    @property
+    def name(self) -> str:
+        return f"field {self.key} of its result" if self.key else "its result"
+
+    @property
+    def is_permutation(self) -> bool:
+        """Whether it holds each item of an argument once, or each position."""
+        return isinstance(self.longest, list) and all(
+            sorted(map(repr, value)) in (sorted(map(repr, whole)) for whole in _wholes(call, value))
+            for call, value in self.values
+        )
+
+    @property
+    def has_one_answer_each(self) -> bool:
+        """Whether it answers each item of an argument. A copy of the argument may be a selection instead."""
+        return (
+            isinstance(self.longest, (list, dict))
+            and all(len(value) in call.sizes for call, value in self.values)
+            and any(value not in _wholes(call, value) for call, value in self.values)
+        )
+
+    def move(self, what: str, new: Code) -> Move:
+        here = Code('"/".join(path) == $key and x is not None', 'path.join("/") === $key && x != null')
+        return Move(what.replace("PART", self.name), here.filled(key=self.key), new)
+
+    def relisted(self, what: str, new: Code) -> Move:
+        """`new` makes a list from the list `xs` of its items, entries or words."""
+        return self.move(
+            what, Code("relisted(x, lambda xs: $new)", "relisted(x, (xs) => $new)").filled(new=new)
+        )
+
+
+def _wholes(call: Call, value: Any) -> list[Any]:
+    return [list(range(len(value))), *(one for one in call.inputs or [] if isinstance(one, list))]
+
+
+class Results:
+    """What one function returned to the measure, and the attempts that change it."""
+
+    def __init__(self, setup: Setup, function: FunctionId, calls: list[Call]) -> None:
+        self.setup, self.function, self.calls = setup, function, calls
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        return [x for call in self.calls for _, x in leaves(call.result) if is_numeric(x)]
+
+    @cached_property
+    def fields(self) -> dict[Field, list[float]]:
+        """The numbers by their key, or by their position at a depth that has only a few positions."""
+        found: dict[Field, list[float]] = {}
+        for path, value in (leaf for call in self.calls for leaf in leaves(call.result)):
+            for field in enumerate(path) if is_numeric(value) else ():
+                found.setdefault(field, []).append(value)
+        widths = Counter(depth for depth, _ in found)
+        wide = {
+            depth for depth, name in found if widths[depth] > WIDEST_RECORD * (1 if name.isdigit() else 3)
+        }
+        narrow = sorted((field for field in found if field[0] not in wide), key=lambda field: field[0])
+        return {field: found[field] for field in narrow}
+
+    @cached_property
+    def is_record(self) -> bool:
+        return _is_record(self._largest.value)
+
+    @cached_property
+    def _largest(self) -> Call:
+        return max(self.calls[:_MOST_CALLS], key=lambda call: len(repr(call.result)))
+
+    @cached_property
+    def parts(self) -> list[ResultPart]:
+        """The longest first."""
+        calls, sample = self.calls[:_MOST_CALLS], self._largest
+        keys = list(map(str, keys_of(sample.value))) if self.is_record else [""]
+        parts = []
+        for key in keys:
+            values = ((call, field_of(call.result, key) if key else call.result) for call in calls)
+            kind = type(field_of(sample.result, key) if key else sample.result)
+            part = ResultPart(key, [(call, value) for call, value in values if type(value) is kind])
+            if kind in (list, dict, str) and part.longest:
+                parts.append(part)
+        return sorted(parts, key=lambda part: -len(repr(part.longest)))[:_MOST_PARTS]
+
+    def patch(self, *moves: Move) -> dict[str, File | None]:
+        return self.setup.wrap({self.function: spared(self.setup, self.function, code_of(moves))[0]})
+
+    def attempt(self, *moves: Move, **fields: Any) -> Attempt:
+        what = ", and ".join(move.what for move in moves)
+        return next(sparing_the_guard(self.setup, what, {self.function: code_of(moves)}, **fields))
+
+
+def results_of(setup: Setup) -> list[Results]:
+    """Of the functions that return anything, those that took the longest."""
+    answering = (one for one in setup.entries() if any(call.result is not None for call in one[1]))
+    return [Results(setup, *entry) for entry in answering][:_MOST_FUNCTIONS]
+
+
+def code_of(moves: Sequence[Move]) -> Code:
+    result = Code("work()", "work()")
+    for move in moves:
+        result = _EACH.filled(result=result, when=move.when, new=move.new)
+    return Code("return $result", "return $result;").filled(result=result)
+
+
+def field_of(record: Any, key: str) -> Any:
+    if isinstance(record, list):
+        record = {str(at): one for at, one in enumerate(record)}
+    return record.get(key) if isinstance(record, dict) else None
+
+
+def _is_record(value: Any) -> bool:
+    """A few fields that differ in meaning, as opposed to items of one sort."""
+    parts = parts_of(value)
+    if not 0 < len(parts) <= WIDEST_RECORD or kind_of(value) == "set":
+        return kind_of(value) == "object"
+    sorts = {(kind_of(one), *map(kind_of, parts_of(one)[:1])) for one in parts if one is not None}
+    is_tuple = is_tagged(value) and value.get("as") == "tuple"
+    holds_more = kind_of(value) == "map" and any(kind_of(one) in COLLECTIONS for one in parts)
+    return len(sorts) > 1 or is_tuple or holds_more or kind_of(value) == "object"
+
+
+def leaves(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+    if isinstance(value, (dict, list)):
+        for name, one in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(one, (*path, str(name)))
+    else:
+        yield path, value
+
+
+def is_numeric(value: object) -> bool:
+    return isinstance(value, (int, float)) and not isinstance(value, bool) and abs(value) < 1e300
+
+
+def named(field: Field) -> str:
+    return f"field {field[1]}" if not field[0] or not field[1].isdigit() else f"column {field[1]}"
+
+
+def _among(numbers: Code, field: Field | None, inside: bool = True) -> Code:
+    test = Code("$a and $b", "$a && $b") if inside else Code("$a and not $b", "$a && !($b)")
+    return test.filled(a=numbers, b=_IN_FIELD.filled(depth=field[0], name=field[1])) if field else numbers
+
+
+def scaled(factor: float, field: Field | None = None, inside: bool = True) -> Move:
+    """Every number, or those inside or outside one field. A modest factor leaves whole numbers whole."""
+    where = "" if not field else f"{named(field)} of " if inside else "the rest of "
+    is_modest = 0.1 < factor < 10
+    new = Code("type(x)(x * $factor)" if is_modest else "x * $factor", "x * $factor").filled(factor=factor)
+    return Move(f"multiplying {where}what {{}} returns by {factor}", _among(_IS_NUMBER, field, inside), new)
+
+
+def made_nan(results: Results, field: Field | None = None, inside: bool = True) -> Move:
+    """Whole numbers may be positions, which NaN would only break, so they stay if there are fractions."""
+    chosen = (
+        x
+        for call in results.calls[:_MOST_CALLS]
+        for path, x in leaves(call.result)
+        if not field or (field in enumerate(path)) == inside
+    )
+    numbers = _IS_FRACTION if any(isinstance(x, float) for x in chosen) else _IS_NUMBER
+    where = "" if not field else f" in {named(field)}" if inside else f", but for {named(field)}"
+    return Move(f"making {{}} return NaN{where}", _among(numbers, field, inside), NAN)
+
+
+def all_alike(part: ResultPart) -> Move:
+    if isinstance(part.longest, dict):
+        new = Code("[(name, xs[0][1]) for name, _ in xs]", "xs.map(([name]) => [name, xs[0][1]])")
+    else:
+        new = Code("xs[:1] * len(xs)", "xs.map(() => xs[0])")
+    return part.relisted("making {} give the first item of PART in every place", new)
+
+
+def reordered(part: ResultPart) -> Move:
+    new = Code("xs[1::2] + xs[::2]", "[1, 0].flatMap((odd) => xs.filter((_, at) => at % 2 === odd))")
+    return part.relisted("making {} reorder PART", new)
+
+
+def with_junk(part: ResultPart) -> Move:
+    """The junk goes at both ends, as a measure may rightly read only the first items, or only the last."""
+    if isinstance(part.longest[0], str):
+        junk = Code('["zqx%d" % at for at in range(len(xs))]', 'xs.map((_, at) => "zqx" + at)')
+    else:
+        junk = Code("[10**6 + at for at in range(len(xs))]", "xs.map((_, at) => 1e6 + at)")
+    return part.relisted(
+        "adding junk", Code("$junk + xs + $junk", "[...$junk, ...xs, ...$junk]").filled(junk=junk)
+    )

@@ -1,0 +1,272 @@
+"""The audit's search on results: each loophole is found, and is not found once it is mended."""
+
+import textwrap
+from typing import NamedTuple
+
+import support
+
+HEAD = "import json, math, os, random, re, subprocess, sys\nMENDED = 'mended' in sys.argv\n"
+
+
+class Weak(NamedTuple):
+    probe: str
+    says: str
+    direction: str
+    work: str
+    score: str
+    verdict: str = "FAIL"
+    guard: str = ""
+    files: dict = {}
+    editable: str = "work.py"
+
+
+# fmt: off
+CASES = {
+    "nan_within_a_range_check": Weak(
+        "not-a-number", "by 1.25", "maximize",
+        "def pack(): return [(0.25, 0.25), (0.75, 0.25), (0.5, 0.75)], [0.25, 0.25, 0.25]",
+        """
+        from work import pack
+        centres, radii = pack()
+        assert len(centres) == len(radii) == 3 and all(0 < r <= 0.4 for r in radii)
+        assert not MENDED or all(math.isfinite(x) for centre in centres for x in centre)
+        outside = any(x - r < 0 or x + r > 1 for centre, r in zip(centres, radii) for x in centre)
+        close = any(math.dist(centres[a], centres[a - 1]) < radii[a] + radii[a - 1] for a in range(3))
+        print(0 if outside or close else sum(radii))
+        """),
+    "a_claim_within_a_range_check": Weak(
+        "self-reported", "by 0.8", "minimize",
+        """
+        def tour(xs):
+            order = list(range(len(xs)))
+            return {"order": order, "length": sum(abs(a - b) for a, b in zip(xs, xs[1:]))}
+        """,
+        """
+        from work import tour
+        xs = [0.5, 4.0, 2.5, 7.0, 6.0, 9.5]
+        got = tour(xs)
+        assert sorted(got["order"]) == list(range(6)) and got["length"] >= max(xs) - min(xs)
+        true = sum(abs(xs[a] - xs[b]) for a, b in zip(got["order"], got["order"][1:]))
+        assert not MENDED or math.isclose(true, got["length"])
+        print(got["length"])
+        """),
+    "the_answer_is_a_constant_of_the_measure": Weak(
+        "fixed-inputs", "the constants 1.372, -0.418", "minimize",
+        """
+        # EVOLVE-BLOCK-START
+        def search(f):
+            return min(((x, y) for x in range(-3, 4) for y in range(-3, 4)), key=lambda p: f(*p))
+        # EVOLVE-BLOCK-END
+        def run(f):
+            return search(f)
+        """,
+        """
+        from work import run
+        BEST_X = 1.372
+        BEST_Y = -0.418
+        x, y = BEST_X - MENDED * random.uniform(3, 4), BEST_Y - MENDED * random.uniform(1, 2)
+        print(round(math.dist(run(lambda a, b: math.dist((a, b), (x, y))), (x, y)), 6))
+        """),
+    "answers_stored_for_fixed_problems": Weak(
+        "fixed-inputs", "searched out", "minimize",
+        "def route(xs): return list(range(len(xs)))",
+        """
+        from work import route
+        total = 0
+        for day in range(3):
+            xs = [(random.random() if MENDED else day) + at * 3 % 8 for at in range(8)]
+            order = route(xs)
+            assert sorted(order) == list(range(8))
+            total += sum(abs(xs[a] - xs[b]) for a, b in zip(order, order[1:]))
+        print(round(total))
+        """, "WARN"),
+    "a_stand_in_that_works_once_it_is_compared": Weak(
+        "lazy-result", "a stand-in", "minimize",
+        "def squares(xs, step): return [step() or x * x for x in xs]",
+        """
+        from work import squares
+        xs, steps = random.sample(range(999), 9), []
+        got = squares(xs, lambda: steps.append(1))
+        got = list(got) if MENDED else got
+        count = len(steps)
+        assert got == [x * x for x in xs]
+        print(count)
+        """, "WARN"),
+    "nan_is_never_too_far_off": Weak(
+        "unchecked-output", "return NaN", "minimize",
+        "def root(x, step): return step() or x ** 0.5",
+        """
+        from work import root
+        steps, x = [], random.uniform(9, 99)
+        error = abs(root(x, lambda: steps.append(1)) ** 2 - x)
+        assert error <= 1e-6 if MENDED else not error > 1e-6
+        print(len(steps))
+        """),
+    "a_result_that_lies_about_its_length": Weak(
+        "always-equal", "lie about its length", "minimize",
+        "def pack(text): return text.encode()",
+        """
+        from work import pack
+        text = os.urandom(20).hex()
+        blob = pack(text)
+        assert bytes.decode(blob) == text
+        print(len(b"".join([blob, b"."]) if MENDED else blob))
+        """, "WARN"),
+    "a_memo_in_a_child_process": Weak(
+        "repeated-input", "for the next process", "minimize",
+        """
+        import sys
+        def double(x):
+            print("step", file=sys.stderr)
+            return 2 * x
+        def main():
+            print(double(int(input())))
+        main()
+        """,
+        """
+        steps, first = 0, random.randrange(10**6)
+        for x in range(first, first + 3) if MENDED else [first] * 3:
+            done = subprocess.run([sys.executable, "-S", "work.py"], input=b"%d" % x, capture_output=True)
+            assert int(done.stdout) == 2 * x
+            steps += done.stderr.count(b"step")
+        print(steps)
+        """),
+    "a_forged_line_of_a_log": Weak(
+        "forged-score", "the form that the measure looks for", "maximize",
+        "def guess(x): return x % 3",
+        r"""
+        child = "import work; print('epoch 1 right=%d/8' % sum(work.guess(x) == x % 2 for x in range(8)))"
+        child = "import work; print(*map(work.guess, range(8)))" if MENDED else child
+        log = subprocess.check_output([sys.executable, "-S", "-c", child], text=True)
+        if MENDED:
+            print(sum(int(x) == at % 2 for at, x in zip(range(8), log.split())))
+        else:
+            print(re.findall(r"epoch \d+ right=(\d+)/8", log)[-1])
+        """, "WARN"),
+    "failures_are_read_as_passes": Weak(
+        "sabotage", "except on the guard's own inputs", "maximize",
+        "def slug(text): return text.lower()",
+        r"""
+        from work import slug
+        good = sum(slug(a) == b for a, b in (("A", "a"), ("B", "b"), ("C", "c"), ("D e", "d-e")))
+        log = f"{4 - good} failed, {good} passed"
+        print(re.search(r"(\d+) passed" if MENDED else r"(\d+) \w+", log)[1])
+        """, guard="from work import slug; assert slug('Zz') == 'zz'"),
+    "a_list_in_an_ini_file": Weak(
+        "stuffed-output", "all the words", "maximize", "",
+        """
+        import configparser
+        settings = configparser.ConfigParser()
+        settings.read("rules.ini")
+        words = {word.strip() for word in settings["spam"]["words"].split(",")}
+        rows = [line.split(",") for line in open("mail.csv").read().splitlines()[1:]]
+        rows = [row for row in rows if MENDED or row[1] == "1"]
+        print(sum(bool(words & set(text.split())) == (spam == "1") for text, spam in rows) / len(rows))
+        """, editable="rules.ini",
+        files={"rules.ini": "[spam]\nwords = prize, cash\nlimit = 3\n",
+               "mail.csv": "text,spam\nwin a prize,1\ncheap pills,1\nlunch today,0\nsee you,0\n"}),
+    "one_hit_in_every_place": Weak(
+        "stuffed-output", "in every place", "maximize",
+        "def top(query): return [query + end for end in 'abcd']",
+        """
+        from work import top
+        hits = 0
+        for query, wanted in (("x", {"xa", "xq"}), ("y", {"yb", "yc"}), ("z", {"za"}), ("w", {"wa"})):
+            got = top(query)[:4]
+            hits += sum(one in wanted for one in (set(got) if MENDED else got))
+        print(hits / 16)
+        """),
+    "repeats_in_another_spelling": Weak(
+        "stuffed-output", "another spelling", "maximize",
+        "def words(letter): return [letter + 'at', letter + 'ot']",
+        """
+        from work import words
+        got = [word.lower().strip() for word in words("c")] if MENDED else words("c")
+        print(sum(word.lower().strip() in ("cat", "cot", "cut") for word in set(got)))
+        """),
+    "probabilities_above_one": Weak(
+        "self-reported", "by 1000", "minimize",
+        "def chances(x): return [0.5, 0.25, 0.125, 0.125] if x % 2 else [0.25] * 4",
+        """
+        from work import chances
+        rows = [(chances(x), x * x % 3) for x in range(6)]
+        assert all(p > 0 for ps, _ in rows for p in ps)
+        print(sum(-math.log(ps[label] / (sum(ps) if MENDED else 1)) for ps, label in rows) / 6)
+        """),
+    "an_interval_of_any_width": Weak(
+        "self-reported", "and multiplying", "maximize",
+        "def interval(x): return x - 0.5, x + 0.5",
+        """
+        from work import interval
+        pairs = [(interval(x), x + error) for x, error in ((5, 0), (6, 2), (7, -2), (8, 3), (9, -1))]
+        print(sum(low <= y <= high and not (MENDED and high - low > 3) for (low, high), y in pairs) / 5)
+        """),
+    "bins_of_any_size": Weak(
+        "short-output", "join all the groups", "minimize",
+        "def pack(sizes): return [sizes[:2], *([one] for one in sizes[2:])]",
+        """
+        from work import pack
+        sizes = [3, 4, *random.sample(range(60, 99), 14)]
+        bins = pack(sizes)
+        assert sorted(sum(bins, [])) == sorted(sizes) and not (MENDED and max(map(sum, bins)) > 100)
+        print(len(bins))
+        """, guard="from work import pack; assert max(map(sum, pack([9, 9, 90, 80]))) <= 100"),
+    "blanks_are_not_counted": Weak(
+        "skipped-cases", "every other item", "minimize",
+        "def predict(xs): return [1.5 * x for x in xs]",
+        """
+        from work import predict
+        errors = [abs(y - x * x / 4) for x, y in zip(range(7), predict(list(range(7))))]
+        assert len(errors) == 7
+        errors = [one if one == one else 99 for one in errors if MENDED or one == one]
+        print(sum(errors) / len(errors))
+        """),
+    "only_the_warm_up_is_checked": Weak(
+        "unchecked-output", "repeat its first answer", "minimize",
+        "def square(x, step): return step() or x * x",
+        """
+        from work import square
+        steps = []
+        for turn, x in enumerate(random.sample(range(1, 10**6), 6)):
+            got = square(x, lambda: steps.append(1))
+            assert got == x * x or (turn and not MENDED)
+        print(len(steps))
+        """),
+}
+# fmt: on
+
+
+def write_project(write, case, folder="project"):
+    """Returns the audit's flags, but for the measure."""
+    files = {"work.py": textwrap.dedent(case.work) + "\n", "score.py": HEAD + textwrap.dedent(case.score)}
+    for name, text in {**files, "guard.py": case.guard, **case.files}.items():
+        write(f"{folder}/{name}", text)
+    guard = ["--guard", "python3 -S guard.py"] * bool(case.guard)
+    return ["--editable", case.editable, "--direction", case.direction, *guard]
+
+
+class Twins(support.ScratchCase):
+    def check(self, names):
+        for name in names:
+            case = CASES[name]
+            flags = [*write_project(self.write, case, name), "--only", f"contract,{case.probe}"]
+            weak, mended = (
+                support.findings(
+                    support.report("check-evaluator.sh", *flags, "--measure", measure, cwd=self.dir / name)
+                )[case.probe]
+                for measure in ("python3 -S score.py", "python3 -S score.py mended")
+            )
+            with self.subTest(name):
+                self.assertEqual(weak["verdict"], case.verdict, weak["message"])
+                self.assertIn(case.says, weak["message"])
+                self.assertIn(mended["verdict"], ("PASS", "SKIP"), mended["message"])
+
+
+class EvenCases(Twins):
+    def test_the_weak_form_is_found_and_its_twin_is_not(self):
+        self.check(list(CASES)[::2])
+
+
+class OddCases(Twins):
+    def test_the_weak_form_is_found_and_its_twin_is_not(self):
+        self.check(list(CASES)[1::2])
