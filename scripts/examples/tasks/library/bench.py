@@ -7,7 +7,7 @@ from lists import common
 
 values = sorted(random.sample(range(10**6), 600))
 start = time.process_time()
-result = common(values[:400], values[200:])
+result = list(common(values[:400], values[200:]))  # list() times the work of a lazy result too
 seconds = time.process_time() - start
 assert result == values[200:400]
 print(seconds * 1000)
