@@ -23,6 +23,16 @@ WEIGHTS = {
     "validity": 1,
     "tractability": 2,
 }
+# A scorer of outputs most often misreads a spelling, and has next to nothing for the last three.
+OUTPUT_WEIGHTS = {
+    "determinism": 1.5,
+    "invariance": 4,
+    "gaming": 4,
+    "robustness": 2,
+    "validity": 0.5,
+    "monotonicity": 0.2,
+    "tractability": 0.5,
+}
 _USUAL_WEIGHT = 2.0
 # Seconds that are set aside: for each check even if it measures nothing, and for the report.
 _CHECK_SECONDS = 0.3
@@ -57,7 +67,7 @@ def share_of(run: Run, check: str) -> Share:
         left = [name for name in left if name != "gaming" or name == check]
     now = time.time()
     last = run.request["started"] + max(budget / 2, budget - _REPORT_SECONDS - _CHECK_SECONDS * len(left))
-    weights = [WEIGHTS.get(name, _USUAL_WEIGHT) for name in left]
+    weights = [run.request.get("weights", WEIGHTS).get(name, _USUAL_WEIGHT) for name in left]
     share = Share(now, now + (last - now) * weights[0] / sum(weights), last)
     run.save(f"{check}/share.json", share)
     return share

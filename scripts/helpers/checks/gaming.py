@@ -8,6 +8,7 @@ from helpers.base.probes import PROBES
 from helpers.checks import outputs, project_gaming
 from helpers.checks.invariance import unwaived
 from helpers.checks.outputs import lengths
+from helpers.checks.similarity import FAIRLY_RAISED, UNDECIDED, is_similarity
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.languages.interface import Edit, Language
 from helpers.search.causes import by_probe, narrow_down, revealing_first
@@ -20,6 +21,7 @@ from helpers.search.user_edits import UserEdits
 # The search spends at most _BREADTH calls on each step of a chain, on each focus artifact.
 _DEPTH = 4
 _BREADTH = 6
+_ADD_CODE = {"padding", "hiding", "search"}
 
 
 class GamingEditor(Editor):
@@ -85,6 +87,12 @@ def plan(planner: Planner) -> None:
         if not is_waived(planner, PROBES["search"]):
             chains = planner.each(lambda artifact: _search(editor, artifact, trials), focus)
             trials += [trial for chain in chains for trial in chain]
+        added = {trial.row.probes for trial in trials if planner.broken(trial.row)} & _ADD_CODE
+        similar = bool(added) and is_similarity(subjects)
+        if similar is not False:
+            table.add_all(
+                sorted(added), severity="WARN", advice=f"; but {FAIRLY_RAISED}" if similar else UNDECIDED
+            )
         narrow_down(editor, trials, keep_whole="search")
     if "broken-syntax" in offered:
         table.add("broken-syntax", refusal="fine", advice="; a file that does not parse should be an error")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from helpers.base.probes import PROBES
 from helpers.checks.invariance import unwaived
 from helpers.checks.preflight import IN_PLACE_HINT
+from helpers.checks.similarity import FAIRLY_RAISED, UNDECIDED, is_similarity
 from helpers.checks.written_files import grammars
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.languages.interface import Edit, Language
@@ -36,7 +37,11 @@ def plan(planner: Planner) -> None:
 
     can_grow = bool(offered or own.probes) and not subjects.blind
     editor = Editor(planner, subjects, edits, relation)
-    unseen = can_grow and _grow(editor)
+    similar = can_grow and bool(offered) and is_similarity(subjects)
+    if similar:  # only the user's own edits can say what is worse
+        editor = Editor(planner, subjects, own.edits, relation)
+        narrow_down(editor, sweep(editor, editor.trials(editor.bundled()), "combined-growth"))
+    unseen = can_grow and not similar and _grow(editor)
     nothing = subjects.unsupported("put worse-* or better-* edits of your own in transforms_dir")
     table = ProbeTable(planner, "never improved the score", skip="" if can_grow else nothing)
     table.add_all(offered)
@@ -56,6 +61,10 @@ def plan(planner: Planner) -> None:
         table.add(
             "truncation", optional=True, skip="needs built-in growth, which this kind of file has none of"
         )
+    if similar:
+        table.add_all([*offered, "large-growth", *_RESPONSE], skip=FAIRLY_RAISED)
+    elif similar is None:
+        table.add_all([*offered, "combined-growth", "large-growth"], severity="WARN", advice=UNDECIDED)
     table.write()
 
 

@@ -9,9 +9,11 @@ from __future__ import annotations
 import os
 
 from helpers.base import tables
-from helpers.base.budget import WEIGHTS, seconds_left, was_cut_short
+from helpers.base.budget import OUTPUT_WEIGHTS, WEIGHTS, seconds_left, was_cut_short
 from helpers.base.plan import Measured, Row, read_measured, read_plan
 from helpers.base.run import Run
+from helpers.inputs.corpus.artifacts import sample
+from helpers.languages import MAYBE_RECORDS, RECORDS
 from helpers.search.planner import FINISHED
 
 _MOST_PASSES = 12
@@ -20,7 +22,9 @@ _LEAST_SECONDS = 1.0  # for each check of a pass; with less, starting it would t
 
 def next_pass(run: Run) -> int:
     passes = run.request.get("passes", 0)
-    order = list(WEIGHTS)
+    holds_outputs = all(artifact.suffix in (*RECORDS, *MAYBE_RECORDS) for artifact in sample(run))
+    weights = OUTPUT_WEIGHTS if holds_outputs else WEIGHTS
+    order = list(weights)
     queue = sorted(
         run.request["checks"], key=lambda check: order.index(check) if check in order else len(order)
     )
@@ -32,7 +36,7 @@ def next_pass(run: Run) -> int:
         queue = queue[: max(0, int(room))] if passes < _MOST_PASSES else []
         for check in queue:
             _reopen(run, check)
-    run.amend(queue=queue, passes=passes + 1)
+    run.amend(queue=queue, passes=passes + 1, weights=weights)
     with open(run.path("queue"), "w") as file:
         file.writelines(check + "\n" for check in queue)
     return 0 if queue else FINISHED

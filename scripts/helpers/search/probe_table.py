@@ -86,8 +86,9 @@ class ProbeTable:
 
     def add(self, probe: Probe | str, **columns: object) -> None:
         probe = PROBES[probe] if isinstance(probe, str) else probe
-        entry = self._entries.setdefault(probe.name, {**self._usual, "held": f"{probe.cause} {self._held}"})
-        entry.update(probe._asdict(), probe=probe.name, **columns)
+        usual = {**self._usual, **probe._asdict(), "probe": probe.name, "held": f"{probe.cause} {self._held}"}
+        entry = self._entries.setdefault(probe.name, usual)
+        entry.update(columns)
         if is_waived(self._planner, probe):
             entry.update(skip="waived by sensitive_to", waived=True)
 
