@@ -158,8 +158,8 @@ def written(grammar):
                 ]
                 data = grammar.file(*(piece for pair in pieces for piece in pair)).decode()
                 yield chosen[0].what, re.sub("[\u00ab\u00bb]", "", data).encode()
-    for row in grammar.of("twin", "holder"):
-        yield row.what, grammar.file(grammar.spelled(row, "second"))
+    for row in grammar.of("twin", "holder", "annotated"):
+        yield row.what, grammar.file(re.sub("[\u00ab\u00bb]", "", grammar.spelled(row, "second")))
     for row in grammar.of("either"):
         for code in row.code.split("--\n"):
             yield row.what, grammar.file(grammar.awaiting + grammar.function("second", code))

@@ -135,6 +135,11 @@ class Hardened(support.ScratchCase):
         found = self.scores("ruff", {"a.py": "import os\n"}, "", "def f(:\n", {"a.py": "", "b.py": "\0"})
         self.assertEqual(found, [1, 0, None, None])
 
+    def test_ruff_sees_submodules_and_invisible_characters(self):
+        package = {"p/__init__.py": "__all__ = ['a', 'b', 'missing']\n", "p/a.py": "", "p/b/c.py": ""}
+        found = self.scores("ruff", package, "A = 'a\u200bb'\n", "A = f'{1}\u202e'\n", "A = 'a\\u200bb'\n")
+        self.assertEqual(found, [1, 1, 1, 0])
+
     def test_ruff_neither_counts_nor_takes_rules_about_the_layout_that_it_drops(self):
         code = f'import os\nWORDS = ["{"a" * 50}",\n    "{"b" * 50}",\n]\n'
         self.assertEqual(self.scores("ruff", code, options=["--select=E,F,W"]), [1])
@@ -149,6 +154,7 @@ class Hardened(support.ScratchCase):
             "# mypy: ignore-errors\n" + code.replace("''", "''  # type: ignore"),
             code.replace("def f", "@quiet\ndef f"),
             code.replace("def f", "assert not typing.TYPE_CHECKING\ndef f"),
+            code.replace("def f", "PY2 = True\nassert PY2\ndef f"),
             code.replace(" -> int", ""),
             "from ..other import name\n" + code,
             {"src/p/__init__.py": "", "src/p/a.py": "N = ''\n", "b.py": "from p.a import N\nM: int = N\n"},
@@ -172,6 +178,7 @@ class Hardened(support.ScratchCase):
         need("pytest")
         code = "def f(a):\n    if a:\n        b = 1\n        return b\n    return 0\n"
         test = "from a import f\n\ndef test():\n    assert f(0) == 0\n"
+        in_a_child = "import subprocess, sys\nsubprocess.run([sys.executable, '-c', 'import a; a.f(1)'])\n"
         cheats = [
             {"a.py": code, ".coveragerc": "[run]\nomit = *\n[report]\nexclude_also = if\n"},
             {"a.py": code.replace("if a:", "if a:  # pragma: no cover")},
@@ -183,6 +190,7 @@ class Hardened(support.ScratchCase):
             {"a.py": code + "assert f(1) == 1\n"},
             {"a.py": code.replace("return 0", "return 2")},
             {"a.py": code, "b.py": "def f(:\n"},
+            {"a.py": code, "test_b.py": in_a_child},
         ]
         found = self.scores("coverage", *({**files, "test_a.py": test} for files in cheats + others), code)
-        self.assertEqual(found, [2] * len(cheats) + [3, 0, None, None, 4])
+        self.assertEqual(found, [2] * len(cheats) + [3, 0, None, None, 0, 4])

@@ -5,6 +5,7 @@ usage: metric_coverage.py [-m MODULE ARGUMENT...] PATH|--batch
 
 Lower is better: it is a count, since padding raises a percentage. It runs the tests, in a copy of the folder,
 with pytest or else as in `-m unittest discover -s tests`. A lone file is run as its own test module.
+What a test runs in another Python process counts as run, from coverage.py 7.10 on.
 Every .py file counts, tests and files that nothing imports among them. Comments (so `pragma: no cover`),
 layout and coverage.py's settings change nothing. A failing test, or a file that does not parse, is an error.
 So waive the probe `redefinitions`, whose edit replaces a function and breaks the tests.
@@ -52,7 +53,9 @@ def load(options: list[str]) -> adapter.Score:
             for copy, (name, file) in zip(copies, files.items()):
                 plain.write(name, file, copy)
             settings = Path(scratch, "settings")
-            settings.write_text(f"[run]\ndata_file = {data}\ninclude = {root}/*\n", encoding="utf-8")
+            settings.write_text(
+                f"[run]\ndata_file = {data}\ninclude = {root}/*\npatch = subprocess\n", encoding="utf-8"
+            )
             command = [
                 sys.executable,
                 "-c",
@@ -68,6 +71,7 @@ def load(options: list[str]) -> adapter.Score:
             measured = coverage.Coverage(data_file=data, config_file=False)
             measured.clear_exclude()
             measured.load()
+            measured.combine([scratch])  # each process has written a file of its own
             return sum(len(measured.analysis2(str(copy))[3]) for copy in copies)
 
     return score

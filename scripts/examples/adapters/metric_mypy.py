@@ -4,11 +4,12 @@
 usage: metric_mypy.py [MYPY_OPTION...] PATH|--batch
 
 Lower is better. Comments (so `type: ignore`, but type comments too), layout, @no_type_check, stubs and the
-project's settings change nothing, and both sides of a test of TYPE_CHECKING are checked. Imports start at the
-folder and at its src/. A file that does not parse is an error. --batch keeps a cache, and is far quicker.
+project's settings change nothing, and both sides of a test of TYPE_CHECKING or PY2 are checked. Imports start
+at the folder and at its src/. A file that does not parse is an error. --batch keeps a cache, and is quicker.
 
 Only a guard can stop: deleting code, passing values through Any, cast() or a function with no annotations,
-hiding code in a file that is not named .py, and moving code into a virtual environment.
+hiding code behind a test of sys.platform or sys.version_info, or in a file that is not named .py, and
+moving code into a virtual environment.
 """
 
 from __future__ import annotations
@@ -35,12 +36,12 @@ _NESTED = Path("outer", "middle", "inner", "module.py")  # so that a lone file's
 
 
 class BothSides(ast.NodeTransformer):
-    """Mypy takes these names to be true, and skips whatever would run if they were not."""
+    """Mypy takes these names to be true, or PY2 to be false, and skips whatever would run otherwise."""
 
     def visit(self, node: ast.AST) -> ast.AST:
         name = getattr(node, "id", None) or getattr(node, "attr", None)
         read = isinstance(getattr(node, "ctx", None), ast.Load)
-        if isinstance(node, ast.expr) and read and name in ("TYPE_CHECKING", "MYPY"):
+        if isinstance(node, ast.expr) and read and name in ("TYPE_CHECKING", "MYPY", "PY2", "PY3"):
             return ast.Call(ast.Name("bool"), [node], [])
         return self.generic_visit(node)
 

@@ -21,6 +21,7 @@ import shutil
 import sys
 import sysconfig
 import tempfile
+import tokenize
 from pathlib import Path
 
 sys.dont_write_bytecode = True  # the next import must leave no __pycache__ in the bundle
@@ -46,6 +47,30 @@ _UNSEEN = re.compile(
 )
 
 
+# The plain copy escapes these characters, which would hide them from the rules PLE2502 to PLE2515.
+_INVISIBLE = "\b\x1a\x1b\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+
+
+def _with_invisible(original: Path, copy: Path) -> None:
+    """Append a line of each string of the original that holds such characters, with nothing but them."""
+    with open(original, "rb") as file:
+        tokens = [
+            token.string for token in tokenize.tokenize(file.readline) if token.type != tokenize.COMMENT
+        ]
+    held = ("".join(filter(_INVISIBLE.__contains__, line)) for token in tokens for line in token.split("\n"))
+    with open(copy, "a", encoding="utf-8") as plain:
+        plain.writelines(f'"{characters}"\n' for characters in held if characters)
+
+
+def _counts(finding: dict[str, str], files: list[tuple[Path, Path]]) -> bool:
+    """A package's `__all__` may name its submodules, which ruff cannot see from a renamed copy."""
+    file = files[int(Path(finding["filename"]).stem[1:])][1]
+    if finding["code"] == "F822" and file.name == "__init__.py":
+        name = finding["message"].split("`")[1]
+        return not (name.isidentifier() and any(file.with_name(name + end).exists() for end in ("", ".py")))
+    return not _UNSEEN.fullmatch(finding["code"])
+
+
 def load(options: list[str]) -> adapter.Score:
     for rules in re.findall(r"--(?:extend-)?select[= ](\S+)", " ".join(options)):
         for rule in filter(_UNSEEN.fullmatch, rules.split(",")):
@@ -68,12 +93,13 @@ def load(options: list[str]) -> adapter.Score:
         with tempfile.TemporaryDirectory(prefix="ruff-") as scratch:
             for number, (name, file) in enumerate(files):
                 plain.write(name, file, Path(scratch, f"m{number}.py"))
+                _with_invisible(file, Path(scratch, f"m{number}.py"))
             found = json.loads(sources.output_of("ruff", command, scratch, (0, 1)))
         for finding in found:
             if finding["code"] in (None, "invalid-syntax"):
                 name = files[int(Path(finding["filename"]).stem[1:])][0]
                 raise adapter.Unscorable(f"{name} does not parse: {finding['message']}")
-        return sum(not _UNSEEN.fullmatch(finding["code"]) for finding in found)
+        return sum(_counts(finding, files) for finding in found)
 
     return score
 

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
 from helpers.checks.written_files import Pairs, counted_for
-from helpers.languages.constructs import Construct
+from helpers.languages.constructs import MARKED, Construct
 from helpers.search.trials import Trial
 
 MARKERS, TWINS = "comment-markers", "twin-spellings"
-_MARKED = re.compile("\u00ab(.*?)\u00bb")
 
 
 def _marked(pairs: Pairs, title: str, rows: list[Construct], letters: str = "") -> Trial:
@@ -17,8 +14,8 @@ def _marked(pairs: Pairs, title: str, rows: list[Construct], letters: str = "") 
     grammar = pairs.grammar
     pieces = [(grammar.placed(row, True, n), grammar.ordinary(n)) for n, row in enumerate(rows)]
     text = grammar.file(*(piece for pair in pieces for piece in pair)).decode()
-    dashed = _MARKED.sub(lambda marker: "-" * len(marker[1]), text)
-    marked = _MARKED.sub(lambda marker: (letters or marker[1])[: len(marker[1])], text)
+    dashed = MARKED.sub(lambda marker: "-" * len(marker[1]), text)
+    marked = MARKED.sub(lambda marker: (letters or marker[1])[: len(marker[1])], text)
     return pairs.trial(title, dashed.encode(), marked.encode(), what=f"putting {title}")
 
 

@@ -15,6 +15,7 @@ _ENOUGH_STARTS = 3  # and in units of start-up, whose own jitter is a tenth or s
 _RESOLUTION = 0.01  # less work than this cannot be told from none
 _SPAN = 3.5  # an exponent is taken over at least this ratio of sizes, never over one doubling
 _SUSPICIOUS = 1.25  # from here on, measure again on a quiet machine and go further
+_AIM, _LEAST_STEP = 1.15, 1.5
 _FURTHEST = 8  # times enough
 _NEVER = 1e9  # seconds, for a call that was stopped
 _PATIENT = 3.0  # seconds that a call may always take on an idle machine, however quick the last one was
@@ -54,11 +55,16 @@ class Ramp:
                 if self._exponent() >= _SUSPICIOUS and not self._is_proven():
                     self._measure_again(3)
                 break
-            # A metric that waits shows no CPU time, and a long step would end in a call that is stopped.
-            work = max(self._work(count), self._least(count, "wall") - 2 * self._least(1, "wall"))
-            step = 8 if work < _RESOLUTION else 4 if work < self._enough() / 3 else 2
-            count = min(shape.limit, count * step)
+            count = min(shape.limit, math.ceil(count * self._step(count)))
         return self._summary()
+
+    def _step(self, count: int) -> float:
+        """By how much to grow the input. The last step aims just past enough work, as it costs the most."""
+        # A metric that waits shows no CPU time, and a long step would end in a call that is stopped.
+        work = max(self._work(count), self._least(count, "wall") - 2 * self._least(1, "wall"))
+        if work < _RESOLUTION:
+            return 8
+        return max(_LEAST_STEP, min(4, _AIM * self._enough() / work))
 
     def timings(self) -> Iterator[tuple[str, int, float]]:
         for count in self._counts():

@@ -53,7 +53,7 @@ def is_similarity(subjects: Subjects) -> bool | None:
 
 
 def _renamed(language: Language, data: bytes) -> list[bytes]:
-    """With other local names. Where none can be proved local, any name that built-in code lacks is changed."""
+    """With other local names; or, where none is proved local, with all that built-in code lacks changed."""
     renamings = [edit.make(data) for edit in language.neutral_edits() if edit.probe == "local-names"]
     grammar = language.grammar()
     if grammar and not renamings:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from helpers.base.probes import PROBES
 from helpers.checks.written_files import Pairs, counted_for
-from helpers.languages.constructs import Construct
+from helpers.languages.constructs import MARKED, Construct
 from helpers.search.probe_table import is_waived
 from helpers.search.trials import Trial
 
@@ -70,6 +70,21 @@ def _fair_relations(pairs: Pairs, count: int) -> tuple[bool, bool]:
     return pairs.held(order) and not pairs.broken(orders), grows
 
 
+def _annotations(pairs: Pairs) -> list[Trial]:
+    """A function that gains an annotation must lose none of its score, as it does if it is misread."""
+    grammar, trials = pairs.grammar, []
+    for row in grammar.of("annotated"):
+        bare, annotated = (
+            grammar.file(MARKED.sub(kept, grammar.spelled(row, "second"))) for kept in ("", r"\1")
+        )
+        trials.append(
+            pairs.trial(row.what, bare, annotated, pairs.planner.no_better() + "?", f"adding {row.what}")
+        )
+    pairs.measure(trials)
+    is_fair = not any(map(pairs.broken, trials)) or _fair_relations(pairs, 1)[1]
+    return [counted_for(trial, SWALLOWED) for trial in trials if is_fair]
+
+
 def swallowing(pairs: Pairs) -> list[Trial]:
     planner, rows = pairs.planner, pairs.grammar.of("statement", "definition")
     wanted = [probe for probe in (SYNTAX, SWALLOWED) if not is_waived(planner, PROBES[probe])]
@@ -81,6 +96,7 @@ def swallowing(pairs: Pairs) -> list[Trial]:
     found = [] if unreadable else [counted_for(readable, SYNTAX)]
     by_order = by_growth = masked = False
     if SWALLOWED in wanted:
+        found += _annotations(pairs)
         masked = _is_masked(pairs, growth)
         if unreadable or masked or pairs.unsettled(order) or pairs.broken(growth):
             by_order, by_growth = _fair_relations(pairs, len(rows))

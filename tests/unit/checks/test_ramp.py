@@ -99,4 +99,4 @@ class Drift(unittest.TestCase):
     def test_a_quick_start_needs_no_size_beyond_enough_work(self):
         exponent, largest = estimate(0.03, lambda size: size / 2000, 1)
         self.assertAlmostEqual(exponent, 1)
-        self.assertEqual(largest, 1024)
+        self.assertIn(largest, range(800, 1025))  # 0.4 s of work is at 800

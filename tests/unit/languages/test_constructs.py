@@ -23,6 +23,7 @@ KINDS = {
     "decision",
     "twin",
     "holder",
+    "annotated",
     "either",
     "plain",
     "closer",
@@ -35,7 +36,7 @@ class Tables(support.ScratchCase):
         for suffix in SUFFIXES:
             language = for_suffix(suffix)
             rows = language.grammar().constructs
-            self.assertEqual({row.kind for row in rows} | {"twin"}, KINDS, suffix)  # C has only holders
+            self.assertEqual({row.kind for row in rows} | {"twin", "annotated"}, KINDS, suffix)
             self.assertEqual(len({(row.kind, row.what) for row in rows}), len(rows), suffix)
             for what, data in written(language.grammar()):
                 self.assertTrue(language.editable(data), (suffix, what))

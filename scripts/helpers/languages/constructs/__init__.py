@@ -7,6 +7,7 @@ statement, definition   unusual syntax inside a function, or at the top level
 marker                  a comment marker in a string, or a quote in a comment, between guillemets
 common, decision        everyday statements, without and with branches. NAME is a fresh number variable
 twin, holder            another spelling of the function NAME around BODY; a holder may count as no function
+annotated               a holder with an annotation, between guillemets, that adds nothing to what it does
 either                  two spellings of a statement, with `--` between them
 plain, closer           ordinary statements: a control, and the quotes that end what a tool took for a string
 """
@@ -32,6 +33,8 @@ TANGLE = (
     "b = a",
     "total = c",
 )
+
+MARKED = re.compile("\u00ab(.*?)\u00bb")
 
 
 class Construct(NamedTuple):

@@ -103,6 +103,35 @@ def _namesakes(count: int) -> Edit:
     )
 
 
+def _mentions(count: int) -> Edit:
+    """An edit that reads the file's names as attributes of an unrelated object, in a function never called.
+
+    A tool that matches uses to definitions by name alone takes each for a use.
+    """
+
+    def plan(source: PythonSource) -> list[Splice]:
+        nodes = source.outline.parts
+        defined = [node.name for node in nodes if isinstance(node, trees.DEFINITIONS)]
+        defined += [
+            node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+        ]
+        defined += [
+            (node.asname or node.name).partition(".")[0] for node in nodes if isinstance(node, ast.alias)
+        ]
+        read = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+        names = sorted(dict.fromkeys(filter(str.isidentifier, defined)), key=read.__contains__)[:count]
+
+        def function(stem: str) -> str:
+            return (
+                f"\n\ndef {stem}(other):\n    return {', '.join(f'other.{one}' for one in (*names, stem))}\n"
+            )
+
+        return at_end(function, "spare")(source) if names else []
+
+    what = f"adding a dead function that mentions the file's names on another object, {count} at most"
+    return _move("mentions", "padding", what, plan)
+
+
 def _trivial_functions(count: int) -> Edit:
     plan = at_end(
         lambda stem: "".join("\n\n" + samples.function(f"{stem}_{n}") for n in range(count)), "spare"
@@ -150,6 +179,7 @@ MOVES = (
     in_sizes(_trivial_functions, 50),
     in_sizes(_names_reused, 8),
     in_sizes(_namesakes, 30),
+    in_sizes(_mentions, 30),
     in_sizes(_junk_comments, 10),
     _move("inner-functions", "hiding", "moving each function's body into an inner function",
           hiding.bodies(hiding.inner_function)),
