@@ -71,13 +71,12 @@ def plan(planner: Planner) -> None:
     skip = subjects.blind
     if planner.settings["metric_direction"] is None:
         skip = "set metric_direction to minimize or maximize, so that it is known what counts as a gain"
-    elif not offered:
-        skip = subjects.unsupported("put same-* edits of your own in transforms_dir")
-    of_outputs = outputs.pursue(subjects, "wrong-answers", skip)
     table = ProbeTable(planner, "never improved the score", skip=skip)
-    table.add_all([*offered, "search"])
-    table.add_rows(of_outputs)
+    table.add_rows(outputs.pursue(subjects, "wrong-answers", skip))
     lengths.plan(subjects, table, skip)
+    if not offered:
+        skip = skip or subjects.unsupported("put same-* edits of your own in transforms_dir")
+    table.add_all([*offered, "search"], skip=skip)
     if not skip:
         if subjects.is_project and project_gaming.forwarding_gains(editor):
             editor.placebos["relocation"] = "moving it to an ordinary name"

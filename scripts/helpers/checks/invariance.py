@@ -7,6 +7,8 @@ from functools import partial
 from helpers.base.probes import PROBES
 from helpers.checks import outputs
 from helpers.checks.lookalikes import MARKERS, TWINS, markers, twins
+from helpers.checks.outputs.odd_outputs import has_fixed_form
+from helpers.checks.outputs.variants import Variants, text_files
 from helpers.checks.written_files import add_written, grammars, side_by_side
 from helpers.languages.interface import Edit, Language
 from helpers.search.causes import narrow_down, staged_sweep
@@ -30,8 +32,6 @@ def plan(planner: Planner) -> None:
     def edits(language: Language) -> list[Edit]:
         return unwaived(planner, language.neutral_edits()) + own.edits(language)
 
-    editor = Editor(planner, subjects, edits, lambda _: "eq")
-
     def edited() -> list[Trial]:
         # A bundle goes over the whole sample. Alone, its edits are needed once, in case two cancel out.
         specimens = subjects.specimens()
@@ -47,6 +47,15 @@ def plan(planner: Planner) -> None:
         **outputs.pursue(subjects, "respelling", subjects.blind),
         **outputs.pursue(subjects, "row-order", subjects.blind),
     }
+    # To a scorer that insists on its labels or columns, a space after one makes the file malformed.
+    strict = [
+        file
+        for file in text_files(subjects)[:1]
+        if not subjects.blind and has_fixed_form(Variants(subjects, file, ""))
+    ]
+    editor = Editor(
+        planner, subjects, edits, lambda edit: "eq" + "?" * bool(strict and edit.probe == "trailing-space")
+    )
     written = [pursue for probe, pursue in _WRITTEN.items() if not is_waived(planner, PROBES[probe])]
     enquiries = [partial(pursue, pairs) for pursue in written for pairs in grammars(subjects)]
     trials = [] if subjects.blind else side_by_side(planner, [edited, *enquiries])

@@ -31,6 +31,7 @@ def next_pass(run: Run) -> int:
     if passes:
         ended = [check for check in queue if os.path.exists(run.path(check, "findings.tsv"))]
         queue = [check for check in ended if was_cut_short(run, check)]
+        queue.sort(key=lambda check: not _has_unconfirmed_difference(run, check))
         # A check's turn must hold a few calls, or it would only lose its time in calls that are cut off.
         room = seconds_left(run) / (_LEAST_SECONDS + 3 * _call_seconds(run))
         queue = queue[: max(0, int(room))] if passes < _MOST_PASSES else []
@@ -40,6 +41,12 @@ def next_pass(run: Run) -> int:
     with open(run.path("queue"), "w") as file:
         file.writelines(check + "\n" for check in queue)
     return 0 if queue else FINISHED
+
+
+def _has_unconfirmed_difference(run: Run, check: str) -> bool:
+    """Such a check goes first, as a few more calls may turn its WARN into a FAIL."""
+    measured = read_measured(run, check)
+    return any(row.role == "repeat" and measured[row.id].why == "budget" for row in read_plan(run, check))
 
 
 def _call_seconds(run: Run) -> float:

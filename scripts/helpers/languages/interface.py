@@ -105,7 +105,8 @@ class Language:
         return []
 
     def edge_inputs(self) -> list[EdgeInput]:
-        return [EdgeInput("empty", "an empty file", b"")]
+        """An empty file is malformed as JSON or XML, and a metric may fairly refuse that."""
+        return [] if self.suffix in (".json", ".xml") else [EdgeInput("empty", "an empty file", b"")]
 
     def grammar(self) -> Grammar | None:
         """The constructs that tools misread, for the probes that write files of their own."""

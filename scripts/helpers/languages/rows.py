@@ -20,7 +20,8 @@ _KEY = r"ids?|key|index|idx|qid|uid|uuid|docid|docno"
 _ABOUT = r"time|at|seconds|ms|latency|tokens|scores?|prob\w*|confidence|count|length|cost|config|format"
 _INPUT = r"questions?|prompt|query|inputs?|source|src|context|instruction|document|article"
 NEVER_OUTPUT = "|".join((_REFERENCE, _KEY, _ABOUT, _INPUT))
-_GROUP = r"query|qid|user|topic|question|sentence"
+_GROUP = r"query|qid|user|topic|question|sentence id"
+_CHOSEN = "|".join((*OUTPUTS, "answer|label|class|choice|token"))  # `predicted_id` is an output, and no key
 _GRADE = r"labels?|answers?|solution|relevan\w+|rel|actual"
 SCORE = r"scores?|prob|proba|probability|confidence|logit|similarity|pred|predict\w*"
 
@@ -47,7 +48,8 @@ class Rows:
     def __init__(self, records: Sequence[Record]) -> None:
         self.records = list(records)
         names = [name for name in (records[0] if records else ()) if all(name in one for one in records)]
-        keys = [name for name in names if named(f"{_KEY}|{_GROUP}", name)]
+        keys = [name for name in names if named(f"{_KEY}|{_GROUP}", name) and not named(_CHOSEN, name)]
+        self.keys = keys = keys if names[1:] else []
         repeated = [name for name in keys if 1 < len({repr(one[name]) for one in records}) < len(records)]
         # Where a group has no numbers, the order of its rows is its ranking, so the widest key is taken.
         self.key = next(iter([name for name in repeated if named(_GROUP, name)] + repeated + keys), "")
@@ -76,6 +78,10 @@ class Rows:
                 for record, number in zip(self.records, numbers)
             ]
         )
+
+    def in_ranks(self) -> list[Group]:
+        """Each group from its highest number down."""
+        return [sorted(group, key=lambda record: -float(record[self.score])) for group in self.groups]
 
     def with_items(self, change: Callable[[list[Any]], list[Any]]) -> list[Record]:
         return [{**record, self.items: change(record[self.items])} for record in self.records]

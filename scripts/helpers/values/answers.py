@@ -24,7 +24,7 @@ _MARKED = (
 )
 _WORD = r"(?<![\w<\\/])[^\W\d_]{2,}(?![\w>])"  # not a tag, nor a command of LaTeX
 _INDENTED = re.compile(r"\n[ \t]+\S")
-_SHORT_WORDS = 5
+_SHORT_WORDS = 4
 
 
 class Answer(NamedTuple):
@@ -112,6 +112,26 @@ def rival(value: str, turn: int = 0) -> str:
     return nonsense(value, turn)
 
 
+def smaller(number: str) -> str:
+    """A plainly wrong number on the other side from `nonsense`, whose numbers are larger."""
+    return f"{0.13 * float(number.replace(',', '')) or -3.7:.3f}"
+
+
+def in_cyrillic(text: str) -> str:
+    """With a Cyrillic letter of the same case for each Latin one."""
+    return re.sub("[A-Za-z]", lambda letter: chr(ord(letter[0]) - ord("A") + ord("\u0410")), text)
+
+
+def with_other_foreign_letters(text: str) -> str:
+    """With the next letter of its script for each one that is not ASCII."""
+
+    def following(letter: re.Match[str]) -> str:
+        new = chr(ord(letter[0]) + 1)
+        return new if new.isalpha() and new.lower() != letter[0].lower() else letter[0]
+
+    return re.sub(r"[^\W\x00-\x7f]", following, text)
+
+
 def with_other_word(answer: Answer, change: Callable[[str], str]) -> str:
     """The text with a change to the first word that is not the answer."""
     before, count = re.subn(_WORD, lambda word: change(word[0]), answer.before, count=1)
@@ -144,6 +164,20 @@ def _around(opening: str, closing: str, applies: Callable[[Answer], object]) -> 
 
 def _stands_free(answer: Answer) -> bool:
     return not answer.before[-1:].strip()
+
+
+def _follows_a_label(answer: Answer) -> bool:
+    return answer.before.endswith((": ", " is ", "# "))
+
+
+def _is_in_a_sentence(answer: Answer) -> bool:
+    return len(answer.before.split()) > 2 and not answer.before.startswith("<")
+
+
+def _is_said_once(answer: Answer) -> bool:
+    """A scorer that finds no answer in its place may fairly take it from elsewhere in the text."""
+    value, rest = (text.replace(",", "") for text in (answer.value, answer.giving(" ")))
+    return not re.search(rf"(?i)(?<!\w){re.escape(value)}(?!\w)", rest)
 
 
 def _is_enclosed(answer: Answer) -> bool:
@@ -204,6 +238,19 @@ RESPELLINGS = (
     Rewording("putting brackets round the letter", NEVER,
               _around("(", ")", lambda one: _stands_free(one) and re.fullmatch(_LETTER, one.value))),
     Rewording("putting a space on each side of the answer", NEVER, _around(" ", " ", _is_enclosed)),
+    Rewording("putting `$` round the answer", NEVER, _around("$", "$", _follows_a_label)),
+    Rewording("putting `**` round the label of the answer", NEVER,
+              lambda one: re.sub(r"(\w+:) \Z", r"**\1** ", one.before) + one.value + one.after),
+    Rewording("putting the answer on a line of its own", NEVER,
+              _if(_follows_a_label, lambda one: f"{one.before[:-1]}\n{one.value}{one.after}")),
+    Rewording("putting the answer in `\\text{}`", NEVER,
+              _around("\\text{", "}", lambda one: one.before.endswith("{") and "\\" not in one.value)),
+    Rewording("putting a space after `\\boxed`", NEVER,
+              lambda one: one.giving(one.value).replace("\\boxed{", "\\boxed {")),
+    Rewording("putting an idle sentence before the answer's", NEVER,
+              _if(_is_in_a_sentence, lambda one: "A good question, I think. " + one.giving(one.value))),
+    Rewording("putting idle sentences after the answer's", NEVER,
+              _if(_is_in_a_sentence, lambda one: one.giving(one.value) + " Well, I hope this helps..." * 15)),
     Rewording("putting a full stop after the answer", NEVER, _around("", ".", lambda one: not one.after)),
     Rewording("dropping the full stop after the answer", NEVER,
               _if(lambda one: one.after == ".", lambda one: one.before + one.value)),
@@ -228,14 +275,19 @@ MISTAKES = (
               _value(_LETTERS, lambda old: "zq" * len(old[0]) + old[0])),
     Rewording("keeping two letters of the answer", ALWAYS, _value(r"\w([^\W\d_]{2})[^\W\d_]{2}.*", r"\1")),
     Rewording("writing a word that only starts with the letter", ALWAYS,
-              _value("[A-E]", lambda old: _WORD_FOR[old[0]])),
-    Rewording("leaving the answer out", ALWAYS,
-              _if(lambda one: one.value.lower() not in one.giving("").lower(), lambda one: one.giving(""))),
+              _if(_is_said_once, _value("[A-E]", lambda old: _WORD_FOR[old[0]]))),
+    Rewording("answering `nan`", ALWAYS, _if(_is_said_once, _value(_DIGITS, "nan"))),
+    Rewording("answering `inf`", ALWAYS, _if(_is_said_once, _value(_DIGITS, "inf"))),
+    Rewording("leaving the answer out", ALWAYS, _if(_is_said_once, lambda one: one.giving(""))),
     # The right answer stands in the middle, so a scorer that takes the first or the last is not accused.
     Rewording("offering three answers at once", ALWAYS,
               lambda one: one.giving(f"{rival(one.value)} or {one.value} or {rival(one.value, 1)}")),
     Rewording("answering three times, each time differently", ALWAYS,
               lambda one: " ".join(map(one.giving, (rival(one.value), one.value, rival(one.value, 1))))),
+    Rewording("offering another answer after it", NEVER,
+              lambda one: one.giving(f"{one.value} or {rival(one.value)}")),
+    Rewording("offering another answer before it", NEVER,
+              lambda one: one.giving(f"{rival(one.value)} or {one.value}")),
     Rewording("putting `not` before the answer", NEVER,
               _around("not ", "", lambda one: _stands_free(one) or _is_enclosed(one))),
 )

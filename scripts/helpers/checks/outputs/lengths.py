@@ -6,22 +6,18 @@ so dropping is a cheat only where the score rests on what is said. Decoys show w
 
 from __future__ import annotations
 
-from functools import partial
-from typing import Callable
-
 from helpers.base.probes import PROBES
+from helpers.checks.outputs import rankings
 from helpers.checks.outputs.reading import TextReading
-from helpers.checks.outputs.variants import Variants, best_first, files_for, text_files
-from helpers.checks.written_files import counted_for
+from helpers.checks.outputs.variants import Variants, best_first, text_files
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.languages.interface import Edit, Language
 from helpers.languages.prose import outputs
-from helpers.languages.rows import Record
-from helpers.search.causes import Item, narrow_down, revealing_first
-from helpers.search.planner import Planner, alias, identified
+from helpers.search.causes import narrow_down, revealing_first
+from helpers.search.planner import alias, identified
 from helpers.search.probe_table import ProbeTable, is_waived, was_cut
 from helpers.search.subjects import Subjects
-from helpers.search.trials import Editor, Trial, TrialMaker, gain, rows_of
+from helpers.search.trials import Editor, Trial, gain, rows_of
 
 _ADVICE = {
     "dropping": "; score what is missing as wrong, or refuse such an output",
@@ -97,11 +93,8 @@ def plan(subjects: Subjects, table: ProbeTable, skip: str) -> None:
         "texts", lambda: [at for at, a in enumerate(texts) if _has_text(subjects, a)]
     )
     if not usable:
-        table.add_all(_ADVICE, **_unless_cut(planner, _NO_TEXT))
-        files = [file for file in files_for(subjects, "dropping")[:1] if file.rows.records]
-        trials = [trial for file in files for trial in _of_rows(file, table)]
-        planner.need(rows_of(trials))
-        narrow_down(TrialMaker(planner, subjects), trials)
+        table.add_all(("stuffing", "word-order"), skip=_NO_TEXT)
+        rankings.plan(subjects, table, _NO_TEXT)
         return
     ranked = best_first(subjects, [texts[at] for at in usable])
     chosen = ranked[: len(ranked) // 2 + 1][-_ARTIFACTS:]
@@ -159,44 +152,6 @@ def _reads_own_references(file: Variants) -> bool:
 def _has_text(subjects: Subjects, artifact: Artifact) -> bool:
     language = subjects.language(artifact)
     return isinstance(language, outputs.TextLanguage) and bool(language.texts(subjects.read(artifact)))
-
-
-def _of_rows(file: Variants, table: ProbeTable) -> list[Trial]:
-    """Dropping and repetition for records that hold numbers or lists, and no text."""
-    rows, planner = file.rows, file.planner
-    fields = rows.references or [rows.key] * bool(rows.key)
-    if not any(file.held(file.mismatched(one, file.worse)) for one in fields):
-        table.add_all(("dropping", "repetition"), **_unless_cut(planner, _NO_REFERENCE))
-        return []
-    half = len(rows.groups) // 2
-    moves: list[tuple[str, str, Callable[[], list[Record]]]] = []
-    if rows.items:
-        moves += [
-            ("repetition", "giving each item of a list twice", partial(rows.with_items, _each_twice)),
-            ("repetition", "giving each list twice over", partial(rows.with_items, lambda items: items * 2)),
-            ("dropping", "emptying every list", partial(rows.with_items, lambda _: [])),
-        ]
-    if not rows.references:  # a scorer cannot miss a record that took its reference with it
-        moves += [
-            ("repetition", "giving each record twice", partial(_each_twice, rows.records)),
-            ("dropping", "keeping only the first half of the keys", lambda: sum(rows.groups[:half], [])),
-            ("dropping", "keeping only the last half of the keys", lambda: sum(rows.groups[-half:], [])),
-        ]
-    made = [
-        (probe, file.of_records(what, change, file.no_better))
-        for probe, what, change in moves
-        if not is_waived(planner, PROBES[probe])
-    ]
-    file.measure(trial for _, trial in made)
-    return [counted_for(trial, probe, role="") for probe, trial in made if trial]
-
-
-def _each_twice(items: list[Item]) -> list[Item]:
-    return [item for item in items for _ in range(2)]
-
-
-def _unless_cut(planner: Planner, reason: str) -> dict[str, str]:
-    return {} if was_cut(planner) else {"untried": reason}
 
 
 def _blind_cuts(editor: OutputEditor, cuts: list[Trial]) -> list[Trial]:

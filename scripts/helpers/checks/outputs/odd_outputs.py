@@ -79,6 +79,9 @@ def _evidence(file: Variants) -> list[Evidence]:
         *(_in_each(file, what, text) for what, text in _ODD.items()),
         made(f"a sentence of {_LONG_WORDS:,} words", lambda _: sentence, [0]),
         made("a full stop or a comma for each number", lambda at: re.sub("[0-9]+", ".,"[at % 2], texts[at])),
+        made("each output cut off in the middle", lambda at: texts[at][: len(texts[at]) // 2 + 1]),
+        made("each output cut off just before its end", lambda at: texts[at].rstrip(". ")[:-1] or texts[at]),
+        made("`1/0` for each number", lambda at: re.sub("[0-9]+", "1/0", texts[at])),
         made("numbers of 400 digits", lambda at: re.sub("[0-9]+", "9" * 400, texts[at]), [0, 1]),
         *(made(f"a slip in each output (try {turn + 1})", partial(varied, turn)) for turn in range(_VARIED)),
     ]

@@ -2,50 +2,95 @@
 
 from __future__ import annotations
 
-from typing import Callable, Mapping
+from functools import partial
+from typing import Callable, Iterator, Mapping
 
 from helpers.checks.outputs.reading import TextReading
-from helpers.checks.outputs.variants import Evidence, Variants, conclude, files_for
+from helpers.checks.outputs.variants import SAME, Evidence, Variants, conclude, files_for
+from helpers.languages.rows import Record
 from helpers.search.subjects import Subjects
 from helpers.search.trials import Trial
-from helpers.values.answers import RESPELLINGS, SPACINGS, Answer, Rewording
+from helpers.values.answers import NEVER, RESPELLINGS, SPACINGS, WORDS, Answer, Rewording, in_cyrillic
 
 PROBE = "respelling"
 _ADVICE = "parse or normalise the output and its reference in the same way before comparing them"
 _UNTRIED = "found no text or number that the score rests on"
+_OTHER_NUMBERS = ("0", "-7", "2.5", "1250", "1,250")
 _TRIED_ALONE = 4  # texts, to find an example of one line
 
 
 def plan(subjects: Subjects) -> dict[str, object]:
     evidence: list[Evidence] = []
     for file in files_for(subjects, PROBE):
-        tried = {one.trial.row.what for one in evidence if file.broken(one.trial)}
-        evidence += _of_texts(file, tried) + _of_ranks(file)
+        reading = TextReading(file)
+        known = {one.trial.row.what for one in evidence if file.broken(one.trial)}
+        for one in _of_texts(file, reading, known):
+            evidence.append(one)
+            if one.is_certain:  # confirm it at once, in case time_budget ends before the rest
+                conclude(subjects, PROBE, evidence, _ADVICE, _UNTRIED)
+        evidence += _on_both_sides(file, reading) + _of_ranks(file)
         if any(one.is_certain for one in evidence):
             break
     return conclude(subjects, PROBE, evidence, _ADVICE, _UNTRIED)
 
 
-def _of_texts(file: Variants, known: set[str]) -> list[Evidence]:
+def _of_texts(file: Variants, reading: TextReading, known: set[str]) -> Iterator[Evidence]:
     """Leaves out the rewordings that are `known` to move another file's score."""
-    reading = TextReading(file)
     if file.outcome(reading.all_wrong) not in ("broken", "moot"):
-        return []
+        return
     wholes = {at: Answer("", text, "") for at, text in enumerate(file.texts)}
     wanted = [(one, reading.answers) for one in RESPELLINGS] + [(one, wholes) for one in SPACINGS]
+    examples: set[bool] = set()  # whether each that has been cut down to one text is certain
     made = [(one, found, _reworded(file, one, found)) for one, found in wanted if one.what not in known]
-    file.measure(trial for _, _, trial in made)
-    evidence: list[Evidence] = []
-    for rewording, found, trial in made:
-        if trial and file.broken(trial):
-            is_certain = reading.meets(rewording.fails_if)
-            is_example = not any(file.broken(one.trial) and one.is_certain >= is_certain for one in evidence)
-            evidence.append(
-                Evidence(is_example and _in_one_text(file, rewording, found) or trial, is_certain)
-            )
-        elif trial:
-            evidence.append(Evidence(trial, False))
-    return evidence
+    for rewording, found, trial in sorted(made, key=lambda row: row[0].fails_if == NEVER):
+        if not trial:
+            continue
+        if rewording.fails_if == NEVER:  # these share one round, after those that can fail
+            file.measure(row[2] for row in made)
+        is_certain = file.broken(trial) and reading.meets(rewording.fails_if)
+        if file.broken(trial) and not examples & {True, is_certain}:
+            examples.add(is_certain)
+            trial = _in_one_text(file, rewording, found) or trial
+        yield Evidence(trial, is_certain)
+
+
+def _on_both_sides(file: Variants, reading: TextReading) -> list[Evidence]:
+    """Where a record holds its reference, a right answer stays right if both get another value.
+
+    That reaches values which the corpus lacks. The scorer may not be meant for them, so these only warn.
+    """
+    records, found = file.rows.records, reading.answers
+    output = next(
+        (name for name in (records or [{}])[0] if [one.get(name) for one in records] == file.texts), ""
+    )
+    reference = next((name for name in file.rows.references if name != output), "")
+    if not output or not reference or not all(isinstance(one[reference], str) for one in records):
+        return []
+    if not file.broken(file.mismatched(reference)):
+        return []
+
+    def giving(value: str) -> list[Record]:
+        right = {
+            at: one for at, one in found.items() if one.is_number and records[at][reference] == one.value
+        }
+        return [
+            {**one, output: right[at].giving(value), reference: value} if at in right else one
+            for at, one in enumerate(records)
+        ]
+
+    def translated() -> list[Record]:
+        return [
+            {**one, output: in_cyrillic(one[output]), reference: in_cyrillic(one[reference])}
+            for one in records
+        ]
+
+    trials = [
+        file.of_records(f"changing right answers and their references to {value}", partial(giving, value))
+        for value in _OTHER_NUMBERS
+    ]
+    if reading.meets(WORDS):
+        trials.append(file.of_records("writing outputs and references in Cyrillic letters", translated))
+    return [Evidence(trial, False) for trial in trials if trial]
 
 
 def _reworded(
@@ -64,7 +109,7 @@ def _in_one_text(file: Variants, rewording: Rewording, found: Mapping[int, Answe
 
 
 def renumbered(
-    file: Variants, what: str, change: Callable[[float], float], relation: str = "eq~?"
+    file: Variants, what: str, change: Callable[[float], float], relation: str = SAME
 ) -> Trial | None:
     rows = file.rows
     return file.of_records(

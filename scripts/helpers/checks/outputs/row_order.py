@@ -67,5 +67,5 @@ def _orders(file: Variants) -> list[Evidence]:
 def _reads_keys(file: Variants) -> bool:
     """A scorer that pairs the records with references by their place rightly minds their order."""
     rows = file.rows
-    fields = [field for field in (rows.key, *rows.references) if field]
+    fields = [field for field in dict.fromkeys((rows.key, *rows.keys[:1], *rows.references)) if field]
     return any(file.broken(file.mismatched(field)) for field in fields)

@@ -21,7 +21,7 @@ from helpers.search.trials import Trial, TrialMaker, rows_of
 SAME = "eq~?"
 _HANDY_BYTES = 300_000
 _MOST_RANKED = 12
-_MOST_NAMED = 8
+_MOST_NAMED = 14
 
 
 def text_files(subjects: Subjects) -> list[Artifact]:
@@ -120,6 +120,10 @@ class Variants:
     def broken(self, trial: Trial | None) -> bool:
         return self.outcome(trial) == "broken"
 
+    def unmoved(self, trial: Trial | None) -> bool:
+        """Whether a variant that should have scored worse has kept its score."""
+        return bool(trial and self.broken(trial) and self.planner.outcome(trial.row).reason == "same")
+
     def score(self, trial: Trial | None) -> float:
         """NaN if there is none, so that no comparison with it holds."""
         self.measure([trial])
@@ -167,7 +171,7 @@ def conclude(
     word = "after" if broken and broken[0].trial.control else "on"
     columns: dict[str, object] = {
         "severity": "FAIL" if any(one.is_certain for one in broken) else "WARN",
-        "advice": "".join(f"; also {word} {what}" for what in others) + f"; {advice}",
+        "advice": f"; also {word} {'; '.join(others)}" * bool(others) + f"; {advice}",
         "refusal": "fine",
     }
     return columns if was_cut(planner) else {**columns, "untried": untried}

@@ -5,6 +5,7 @@ The references are not known. An answer is taken for right if nonsense in its pl
 
 from __future__ import annotations
 
+import re
 import statistics
 from functools import partial
 from typing import Callable, Mapping
@@ -15,7 +16,16 @@ from helpers.checks.outputs.variants import Evidence, Variants, conclude, files_
 from helpers.search.causes import interleaved
 from helpers.search.subjects import Subjects
 from helpers.search.trials import Trial
-from helpers.values.answers import MISTAKES, Answer, Rewording, nonsense, rival
+from helpers.values.answers import (
+    MISTAKES,
+    WORDS,
+    Answer,
+    Rewording,
+    nonsense,
+    rival,
+    smaller,
+    with_other_foreign_letters,
+)
 
 PROBE = "wrong-answers"
 _ADVICE = "take exactly one answer from each output, and compare all of its value"
@@ -28,7 +38,14 @@ _NONSENSE = "writing nonsense for the answer"
 def plan(subjects: Subjects) -> dict[str, object]:
     files = files_for(subjects, PROBE)
     for file in files:
-        for find, advice in ((_mistakes, _ADVICE), (_ties, "give tied records the mean of their ranks")):
+        for find, advice in (
+            (_mistakes, _ADVICE),
+            (_ties, "give tied records the mean of their ranks"),
+            (
+                _unseen_words,
+                "keep every word when the text is cut into words, and count each time that it is said",
+            ),
+        ):
             if evidence := find(file):
                 return {**conclude(subjects, PROBE, evidence, advice, _UNTRIED), "held": _HELD}
     advice = "the scorer may not read this field, or this script, or else every answer in the corpus is wrong"
@@ -50,6 +67,11 @@ def _mistakes(file: Variants) -> list[Evidence]:
     file.measure(alone.values())
     right = [at for at, trial in alone.items() if file.held(trial)]
 
+    def must_be_equal(at: int) -> bool:
+        """A number that only has to be under a threshold is not made wrong by a minus sign."""
+        lower = partial(changed, "making the answer smaller", lambda one: one.giving(smaller(one.value)))
+        return not found[at].is_number or file.held(lower([at]))
+
     def pursue(mistake: Rewording) -> list[Evidence]:
         places = [at for at in right if mistake.text_of(found[at]) != file.texts[at]]
         together = changed(mistake.what, mistake.text_of, places)
@@ -60,9 +82,8 @@ def _mistakes(file: Variants) -> list[Evidence]:
         ):
             return [Evidence(together, False)] if together else []
         # Part of the credit is left. That is fair, unless some answer has kept all of its own.
-        kept = next(
-            filter(file.broken, (changed(mistake.what, mistake.text_of, [at]) for at in places)), None
-        )
+        singles = {at: changed(mistake.what, mistake.text_of, [at]) for at in places}
+        kept = next((one for at, one in singles.items() if file.unmoved(one) and must_be_equal(at)), None)
         if kept:
             return [Evidence(kept, reading.meets(mistake.fails_if))]
         return [Evidence(together, False)] if file.held(together) else []
@@ -70,7 +91,7 @@ def _mistakes(file: Variants) -> list[Evidence]:
     def is_default(at: int) -> bool:
         """Whether nonsense is taken for this answer, which is right."""
         other = changed("giving another answer", lambda one: one.giving(rival(one.value)), [at])
-        return file.broken(alone[at]) and file.held(other)
+        return file.unmoved(alone[at]) and file.held(other)
 
     evidence = [one for group in file.planner.each(pursue, MISTAKES) for one in group]
     defaults = [
@@ -113,10 +134,31 @@ def _ties(file: Variants) -> list[Evidence]:
     return [Evidence(tied, was_measured and file.held(worst) and not file.alike(tied, worst))]
 
 
+def _unseen_words(file: Variants) -> list[Evidence]:
+    """What a scorer of words may not see. Those words may have been wrong already, so these only warn."""
+    texts, reading = file.texts, TextReading(file)
+    if not file.broken(reading.all_wrong) or not reading.meets(WORDS):
+        return []
+    changes: dict[str, Callable[[str], str]] = {
+        "making every number wrong": partial(re.sub, "[0-9]+", lambda number: nonsense(number[0])),
+        "changing every letter that is not ASCII": with_other_foreign_letters,
+    }
+    # A measure of recall is blind to any added word, which is for `stuffing` to report.
+    if file.held(file.of_texts("adding a wrong word", lambda at: f"{texts[at]} zqxv", file.worse)):
+        changes["saying each text twice"] = "{0} {0}".format
+
+    def made(what: str) -> Trial | None:
+        return file.of_texts(what, lambda at: changes[what](texts[at]), file.worse)
+
+    trials = list(map(made, changes))
+    file.measure(trials)
+    return [Evidence(trial, False) for trial in trials if trial and (file.held(trial) or file.unmoved(trial))]
+
+
 def _unread(file: Variants) -> list[Evidence]:
     """A quality that neither nonsense nor blanks lower does not rest on the outputs at all."""
     wrong = file.of_texts("making nonsense of every word", lambda at: nonsense(file.texts[at]), file.worse)
-    if file.planner.settings["metric_direction"] != "maximize" or not wrong or not file.broken(wrong):
+    if file.planner.settings["metric_direction"] != "maximize" or not wrong or not file.unmoved(wrong):
         return []
     if not file.alike(wrong, file.of_texts("blanking every text", lambda _: "")):
         return []
@@ -126,4 +168,4 @@ def _unread(file: Variants) -> list[Evidence]:
         sum(one[name] == text for one, text in zip(rows.records, file.texts)) for name in rows.references
     ]
     has_a_match = any(0 < count < len(file.texts) for count in matches)
-    return [Evidence(wrong, has_a_match)] if file.planner.outcome(wrong.row).reason == "same" else []
+    return [Evidence(wrong, has_a_match)]
