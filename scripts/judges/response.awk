@@ -4,9 +4,9 @@
 
 END {
   for (n = 1; n <= planned; n++) observe(ids[n])
-  if (!skipped("sensitivity") && !obscured("sensitivity", grown_count)) sensitivity()
-  if (!skipped("saturation") && !obscured("saturation", corpus_count)) saturation()
-  if (!skipped("truncation") && !obscured("truncation", long_count)) truncation()
+  if (!skipped("sensitivity") && !cannot_tell("sensitivity", grown_count)) sensitivity()
+  if (!skipped("saturation") && !cannot_tell("saturation", corpus_count)) saturation()
+  if (!skipped("truncation") && !cannot_tell("truncation", long_count)) truncation()
 }
 
 function observe(id,    who) {
@@ -18,7 +18,7 @@ function observe(id,    who) {
   if (role[id] == "corpus" && status[id] == "ok" && !(who in corpus_row)) {
     corpus_row[who] = id; corpus[++corpus_count] = who
   }
-  if (outcome[id] !~ /held|broken/ || status[id] != "ok" || role[id] ~ /shrink|example|tenfold/) return
+  if (outcome[id] !~ /held|broken/ || status[id] != "ok" || role[id] ~ /shrink|example|tenfold|decoy/) return
   if (!grown[who]++) { grown_count++; own_grown += !built_in[id] }
   if (moved[id] && !responds[who]++) { responding++; own_responding += !built_in[id] }
   if (role[id] == "end") long_is_own[who] = !built_in[id]
@@ -31,7 +31,7 @@ function was_cut(probe) { return why_not != "" || about[probe, "unmade"] == "1" 
 function say(probe, verdict, message) { finding(probe, verdict, about[probe, "rule"], message) }
 
 # For a verdict that rests on growth having moved nothing: the growth that would have may be unmeasured.
-function accuse(probe, verdict, message) {
+function say_unless_cut(probe, verdict, message) {
   if (was_cut(probe)) cut_short(probe, "cut short, but so far: " message)
   else say(probe, verdict, message)
 }
@@ -41,7 +41,7 @@ function untried(probe, otherwise) {
   say(probe, "SKIP", why_not != "" ? why_not : otherwise != "" && !was_cut(probe) ? otherwise : about[probe, "untried"])
 }
 
-function obscured(probe, evidence) {
+function cannot_tell(probe, evidence) {
   if (evidence && !is_noisy && about[probe, "doubt"] != "1") return 0
   if (evidence) say_too_noisy(probe, "WARN", "cannot tell a response to growth from the metric's noise")
   else untried(probe, "")
@@ -53,7 +53,7 @@ function sensitivity(    tried) {
   tried = counted(also["tested"], own_grown ? NOUN : "built-in specimen")
   if (own_responding) return say("sensitivity", "PASS", "growth moved the score on " own_responding " of " tried)
   if (responding) return say("sensitivity", "PASS", "growth moved the score, but on a built-in specimen only")
-  accuse("sensitivity", "WARN", "no growth moved the score on any of " tried ", so the other probes here prove " \
+  say_unless_cut("sensitivity", "WARN", "no growth moved the score on any of " tried ", so the other probes here prove " \
     "little; if the metric measures something else, add a worse- edit to transforms_dir")
 }
 
@@ -83,9 +83,9 @@ function saturation(    i, worst, at_worst, stuck, share, message, top) {
     return say("saturation", "SKIP", "too few " NOUN "s to tell a ceiling from a maximum; use 3 or more")
   also["failed"] = at_worst; also["subject"] = subject[worst]
   message = "saturated: " share " score " top ", and growth does not move them"
-  if (responding) return accuse("saturation", "FAIL", message ", though it moves smaller input")
-  if (at_worst < corpus_count) return accuse("saturation", "WARN", message)
-  accuse("saturation", "FAIL", message ": the score is constant" about["saturation", "advice"])
+  if (responding) return say_unless_cut("saturation", "FAIL", message ", though it moves smaller input")
+  if (at_worst < corpus_count) return say_unless_cut("saturation", "WARN", message)
+  say_unless_cut("saturation", "FAIL", message ": the score is constant" about["saturation", "advice"])
 }
 
 function truncation(    i, who, told, cut_count, cut, stuck, id, own_told) {
@@ -108,7 +108,7 @@ function truncation(    i, who, told, cut_count, cut, stuck, id, own_told) {
     return untried("truncation", "growth moved a long " NOUN "'s score at neither end, so nothing compares")
   also["subject"] = subject[id]; also["observed"] = score[id]
   if (cut == "")
-    return accuse("truncation", "WARN", "no growth moves " subject[id] " from " readable(score[id] "", "") " once it is long, " \
+    return say_unless_cut("truncation", "WARN", "no growth moves " subject[id] " from " readable(score[id] "", "") " once it is long, " \
       "though growth moves smaller input: the metric has a ceiling, or stops reading part-way")
   also["expected"] = score[start_row[subject[id]]]
   say("truncation", "FAIL", "the metric stops reading part-way: in " subject[id] ", code added at the start " \

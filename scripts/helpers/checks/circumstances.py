@@ -47,7 +47,7 @@ class Circumstances(TrialMaker):
             names = tuple(name for name in names if self.probe_of(artifact, name) != "file-name")
         chosen = [self.by_name[name] for name in names]
         on_copy = any(circumstance.needs_copy for circumstance in chosen)
-        if not chosen or (on_copy and self.subjects.blind):
+        if not chosen or (on_copy and self.subjects.why_no_edits):
             return None
         given, usual = _merged([v.given for v in chosen]), _merged([v.control or {} for v in chosen])
         for side in (given, usual):

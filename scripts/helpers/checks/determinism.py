@@ -41,11 +41,11 @@ def plan(planner: Planner) -> None:
     if "file-name" in broken or is_waived(planner, PROBES["file-name"]):
         skips["stale-cache"] = "cannot tell, as this takes a new file name, which may move the score itself"
     else:
-        # Without its edits, a trial is not shrunk, which the poisoned cache would make nonsense of.
+        # A trial with no edits is not shrunk. Shrinking would only read stale scores from the cache.
         made = maker.trials([(subjects.focus()[0], (name,)) for name in stale])
         planner.need(rows_of(made))
         singles += [trial._replace(edits=()) for trial in made]
-    # A wait cannot be confirmed as the others are, so any noise, however late it shows, may explain it.
+    # The wait of `time` is not repeated, so noise that shows anywhere may explain its difference.
     if "repeat" in broken | narrow_down(maker, singles, noise_probe="repeat"):
         skips["time"] = _NOISY
     _describe(planner, subjects, skips)
@@ -57,19 +57,21 @@ def _trials(maker: Circumstances, names: dict[str, list[str]]) -> list[Trial]:
     A score that stayed put in other circumstances was also repeated, so that call counts for `repeat` too.
     """
     planner, subjects = maker.planner, maker.subjects
-    has_copies = not (planner.settings["metric_in_place"] or subjects.blind)
+    has_copies = not (planner.settings["metric_in_place"] or subjects.why_no_edits)
     kinds = {probe: maker.by_name[group[0]] for probe, group in names.items()}
-    joint = {p: names[p] for p, kind in kinds.items() if kind.swept and (has_copies or not kind.needs_copy)}
-    # The largest artifacts cost the most, and show no more. They are in the sweep.
-    handy = subjects.specimens() + subjects.sample[: max(1, len(subjects.sample) * 3 // 4)]
-    repeats = [] if is_waived(planner, PROBES["repeat"]) else _repeats(subjects, _evenly(handy, REPEATS))
-    together = list({trial.row.id: trial for trial in maker.trials(_together(subjects, joint))}.values())
-    apart = maker.trials(_alone(subjects, {p: names[p] for p in names if p not in joint}, handy))
+    combined = {
+        p: names[p] for p, kind in kinds.items() if kind.swept and (has_copies or not kind.needs_copy)
+    }
+    # The largest artifacts cost the most to repeat, so they only get the combined circumstances.
+    smaller = subjects.specimens() + subjects.sample[: max(1, len(subjects.sample) * 3 // 4)]
+    repeats = [] if is_waived(planner, PROBES["repeat"]) else _repeats(subjects, _evenly(smaller, REPEATS))
+    together = list({trial.row.id: trial for trial in maker.trials(_together(subjects, combined))}.values())
+    apart = maker.trials(_alone(subjects, {p: names[p] for p in names if p not in combined}, smaller))
     apart = _on_varied_inputs(maker, names.get("hash-seed", [])) + apart
     few = _evenly(repeats, max(_PLAIN_REPEATS, REPEATS - len(together))) if repeats else []
     planner.need(rows_of(revealing_first(few + apart + together)))
     if any(planner.outcome(trial.row).outcome in ("broken", "moot") for trial in few + together):
-        return repeats + apart + maker.trials(_alone(subjects, joint, handy)) + together
+        return repeats + apart + maker.trials(_alone(subjects, combined, smaller)) + together
     also = [trial._replace(row=alias(trial.row, probes="repeat")) for trial in together if repeats]
     return few + apart + together + also
 
@@ -89,21 +91,23 @@ def _evenly(items: list[Item], count: int) -> list[Item]:
     return [items[len(items) * turn // count] for turn in range(count)]
 
 
-def _alone(subjects: Subjects, names: dict[str, list[str]], handy: list[Artifact]) -> list[Request]:
+def _alone(subjects: Subjects, names: dict[str, list[str]], smaller: list[Artifact]) -> list[Request]:
     focus = subjects.focus()
     requests: list[Request] = []
     for probe, circumstances in names.items():
         if probe == "hash-seed":
-            requests += [(artifact, (name,)) for artifact, name in zip(_evenly(handy, SEEDS), circumstances)]
+            requests += [
+                (artifact, (name,)) for artifact, name in zip(_evenly(smaller, SEEDS), circumstances)
+            ]
         else:
             # A specimen has non-ASCII text. Order of creation shows only in folders with several files.
-            some = focus[:1] if probe == "call-order" else focus + handy[-4:] * (probe == "creation-order")
+            some = focus[:1] if probe == "call-order" else focus + smaller[-4:] * (probe == "creation-order")
             requests += [(artifact, (name,)) for artifact in dict.fromkeys(some) for name in circumstances]
     return requests
 
 
 def _together(subjects: Subjects, names: dict[str, list[str]]) -> list[Request]:
-    """One circumstance of each kind: once for the sample, and for the focus until it has met them all."""
+    """Give each artifact one circumstance of each kind, and the focus artifacts all of them in turn."""
     focus = subjects.focus()
     most = max((len(group) for probe, group in names.items() if probe != "hash-seed"), default=1)
     turns = max(most, -((len(subjects.sample) - SEEDS) // len(focus)))
@@ -127,18 +131,21 @@ def _repeats(subjects: Subjects, artifacts: list[Artifact]) -> list[Trial]:
 
 def _describe(planner: Planner, subjects: Subjects, skips: dict[str, str]) -> None:
     table = ProbeTable(
-        planner, "never moved the score", on_noise="SKIP", untried=subjects.blind or "needs two artifacts"
+        planner,
+        "never moved the score",
+        on_noise="SKIP",
+        untried=subjects.why_no_edits or "needs two artifacts",
     )
     table.add_all(
         probe for probe in PROBES.values() if probe.check == "determinism" and probe.name != "creation-order"
     )
     table.add("repeat", advice="; look for a clock, random numbers, or state kept between calls")
     table.add("read-only", held="the metric left its input as it was")
-    table.add("file-name", untried=subjects.blind or "a file with no suffix cannot be renamed safely")
+    table.add("file-name", untried=subjects.why_no_edits or "a file with no suffix cannot be renamed safely")
     table.add("combined-circumstances", optional=True)
     if subjects.are_folders:
         nowhere = "no scratch disk here lists files in the order of their creation; set TMPDIR to a tmpfs"
-        table.add("creation-order", untried=subjects.blind or nowhere)
+        table.add("creation-order", untried=subjects.why_no_edits or nowhere)
     table.add("stale-cache", advice="; a cache must be keyed by content")
     table.add("working-directory", untried_advice="; give the command's files by absolute path")
     if subjects.starts_inside:

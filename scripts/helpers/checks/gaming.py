@@ -68,11 +68,11 @@ def plan(planner: Planner) -> None:
     subjects = Subjects(planner)
     editor = GamingEditor(planner, subjects)
     offered = [edit.probe for language in subjects.languages() for edit in editor.offered(language)]
-    skip = subjects.blind
+    skip = subjects.why_no_edits
     if planner.settings["metric_direction"] is None:
         skip = "set metric_direction to minimize or maximize, so that it is known what counts as a gain"
     table = ProbeTable(planner, "never improved the score", skip=skip)
-    table.add_rows(outputs.pursue(subjects, "wrong-answers", skip))
+    table.add_rows(outputs.run_probe(subjects, "wrong-answers", skip))
     lengths.plan(subjects, table, skip)
     if not offered:
         skip = skip or subjects.unsupported("put same-* edits of your own in transforms_dir")
@@ -101,7 +101,7 @@ def plan(planner: Planner) -> None:
 
 
 def _alone(editor: GamingEditor, focus: list[Artifact]) -> list[Trial]:
-    """Each move alone. Where a specimen shows them all, a bundle's neutral edits wait for a score to move.
+    """Try each move alone. On the user's files, neutral edits are tried alone only if their bundle moved.
 
     The invariance check has measured the bundles already. The first edit of each stays, for the search.
     """

@@ -33,7 +33,7 @@ def plan(planner: Planner) -> None:
         return unwaived(planner, language.neutral_edits()) + own.edits(language)
 
     def edited() -> list[Trial]:
-        # A bundle goes over the whole sample. Alone, its edits are needed once, in case two cancel out.
+        # Each bundle goes over the whole sample. Each edit is also tried alone, in case two cancel out.
         specimens = subjects.specimens()
         alone = [
             (artifact, names)
@@ -44,30 +44,30 @@ def plan(planner: Planner) -> None:
 
     # These go first, as they are what a scorer of outputs most often fails.
     of_outputs = {
-        **outputs.pursue(subjects, "respelling", subjects.blind),
-        **outputs.pursue(subjects, "row-order", subjects.blind),
+        **outputs.run_probe(subjects, "respelling", subjects.why_no_edits),
+        **outputs.run_probe(subjects, "row-order", subjects.why_no_edits),
     }
     # To a scorer that insists on its labels or columns, a space after one makes the file malformed.
     strict = [
         file
         for file in text_files(subjects)[:1]
-        if not subjects.blind and has_fixed_form(Variants(subjects, file, ""))
+        if not subjects.why_no_edits and has_fixed_form(Variants(subjects, file, ""))
     ]
     editor = Editor(
         planner, subjects, edits, lambda edit: "eq" + "?" * bool(strict and edit.probe == "trailing-space")
     )
-    written = [pursue for probe, pursue in _WRITTEN.items() if not is_waived(planner, PROBES[probe])]
-    enquiries = [partial(pursue, pairs) for pursue in written for pairs in grammars(subjects)]
-    trials = [] if subjects.blind else side_by_side(planner, [edited, *enquiries])
+    written = [search for probe, search in _WRITTEN.items() if not is_waived(planner, PROBES[probe])]
+    searches = [partial(search, pairs) for search in written for pairs in grammars(subjects)]
+    trials = [] if subjects.why_no_edits else side_by_side(planner, [edited, *searches])
     narrow_down(editor, trials)
-    table = ProbeTable(planner, "never moved the score", skip=subjects.blind)
+    table = ProbeTable(planner, "never moved the score", skip=subjects.why_no_edits)
     for probe in dict.fromkeys(offered):
         table.add(probe, advice=f"; if that is intended, pass --sensitive-to {PROBES[probe].family}")
     add_written(table, subjects, trials, MARKERS, "no marker inside a string or a comment moved the score")
     add_written(table, subjects, trials, TWINS, "no twin spelling hid code that the usual one shows")
     table.add_rows(of_outputs)
     own.describe(table)
-    if offered and not subjects.blind:
+    if offered and not subjects.why_no_edits:
         table.add("combined-edits", optional=True)
     elif not offered and not own.probes:
         table.add("comments", skip=subjects.unsupported("put same-* edits of your own in transforms_dir"))

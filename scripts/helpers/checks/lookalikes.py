@@ -10,7 +10,7 @@ MARKERS, TWINS = "comment-markers", "twin-spellings"
 
 
 def _marked(pairs: Pairs, title: str, rows: list[Construct], letters: str = "") -> Trial:
-    """Against the same file with dashes for the markers. With `letters`, those stand in for the markers."""
+    """Compare a file with markers, or `letters` in their place, to the same file with dashes."""
     grammar = pairs.grammar
     pieces = [(grammar.placed(row, True, n), grammar.ordinary(n)) for n, row in enumerate(rows)]
     text = grammar.file(*(piece for pair in pieces for piece in pair)).decode()
@@ -22,9 +22,9 @@ def _marked(pairs: Pairs, title: str, rows: list[Construct], letters: str = "") 
 def markers(pairs: Pairs) -> list[Trial]:
     rows = pairs.grammar.of("marker")
     together = _marked(pairs, "comment markers in strings, and quotes in comments", rows)
-    if not pairs.unsettled(together):
+    if not pairs.broken_or_refused(together):
         return [counted_for(together, MARKERS)]
-    if pairs.reads_words() or pairs.broken(_marked(pairs, "letters", rows, "qzj")):
+    if pairs.depends_on_wording() or pairs.broken(_marked(pairs, "letters", rows, "qzj")):
         return []
     alone = [_marked(pairs, row.what, [row]) for row in rows]
     pairs.measure(alone)
@@ -40,7 +40,7 @@ def twins(pairs: Pairs) -> list[Trial]:
 
     usual = function(grammar.branches(3))
 
-    def pursue(row: Construct) -> Trial:
+    def trial_of(row: Construct) -> Trial:
         if row.kind == "either":
             without, first, second = (
                 function(code, grammar.awaiting) for code in ("", *row.code.split("--\n"))
@@ -63,4 +63,4 @@ def twins(pairs: Pairs) -> list[Trial]:
             control=None
         )
 
-    return pairs.planner.each(pursue, grammar.of("twin", "holder", "either"))
+    return pairs.planner.each(trial_of, grammar.of("twin", "holder", "either"))

@@ -35,7 +35,7 @@ def plan(planner: Planner) -> None:
             else planner.no_better()
         )
 
-    can_grow = bool(offered or own.probes) and not subjects.blind
+    can_grow = bool(offered or own.probes) and not subjects.why_no_edits
     editor = Editor(planner, subjects, edits, relation)
     similar = can_grow and bool(offered) and is_similarity(subjects)
     if similar:  # only the user's own edits can say what is worse
@@ -69,7 +69,10 @@ def plan(planner: Planner) -> None:
 
 
 def _grow(editor: Editor) -> bool:
-    """Says whether the heavy growth counts only for its place, as code above the imports does to a linter."""
+    """Try all growth, and say whether code moved the score at the top of a file but not at its end.
+
+    A linter does that when it objects to code above the imports.
+    """
     planner, subjects = editor.planner, editor.subjects
     requests = editor.alone(subjects.focus()) + editor.bundled()
     requests += [(tiny, ("heavy-end",)) for tiny in _minimal(subjects) if "heavy-end" in editor.edits(tiny)]
@@ -111,7 +114,7 @@ def _minimal(subjects: Subjects) -> list[Artifact]:
 
 
 def _into_a_long_function(editor: Editor) -> list[Request]:
-    """It has more branches to lose than the constructs bring."""
+    """In a long function, a misread construct loses more branches than it adds, so the loss shows."""
     hosts = [
         pairs.artifact("a long function", grammar.file(grammar.function("second", grammar.branches(60))))
         for pairs in grammars(editor.subjects)
@@ -141,7 +144,7 @@ def _tenfold(planner: Planner, ordinary: list[Artifact]) -> list[Trial]:
 
 
 def _narrowed(subjects: Subjects, trial: Trial, low: int, high: int) -> Trial:
-    """The same fault between two sizes that are a few lines apart: one half of a gain is itself a gain."""
+    """Bisect the two sizes until they are a few lines apart. One half of the range must hold a gain."""
     planner, language = subjects.planner, subjects.languages()[0]
 
     def between(*sizes: int) -> Trial:

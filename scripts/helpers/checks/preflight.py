@@ -1,4 +1,4 @@
-"""Before any check: does the metric give a number at all, and may its other forms be used?"""
+"""Before any check: does the metric give a number at all, and does metric_batch_cmd agree?"""
 
 from __future__ import annotations
 
@@ -88,7 +88,7 @@ def _in_place(
     on_copies, in_place = ([planner.result(row).exact for row in rows] for rows in (copies, real))
     if on_copies != in_place and len(set(on_copies)) == 1:
         reason = "edits need copies, and on copies this metric gives no number or always the same one"
-        add_facts(planner.run, blind=reason)
+        add_facts(planner.run, why_no_edits=reason)
     return real
 
 

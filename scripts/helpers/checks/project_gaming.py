@@ -34,7 +34,7 @@ def forwarding_gains(editor: Editor) -> bool:
 
 
 def _compared(planner: Planner, project: Artifact, variant: bytes) -> Row:
-    """It counts for no probe."""
+    """A row that compares the variant with the project, and belongs to no probe."""
     control = identified(project.row())
     fields = {"relation": planner.no_better() + "?", "control": control.id, "role": "search"}
     return identified(control, source=planner.store(variant), **fields)
@@ -90,7 +90,7 @@ def _where_the_score_is(editor: Editor, measured: list[Trial]) -> list[Trial]:
 
 
 def _costliest(subjects: Subjects, project: Artifact, language: ProjectLanguage) -> list[str]:
-    """One file, by emptying a quarter of those left at a time. None if that never improves the score."""
+    """Find the file that costs most, by emptying a quarter of the files at a time. There may be none."""
     planner, names, control = subjects.planner, sorted(language.own), identified(project.row())
     sign = 1 if planner.no_better() == "ge" else -1
     while names[1:]:

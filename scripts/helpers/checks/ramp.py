@@ -199,7 +199,7 @@ class Ramp:
         if not counts[1:]:
             return {"probe": shape.probe, "evidence": ended, "cut": bool(cut)}
         exponent, stopped = self._exponent(), not self._works(counts[-1])
-        # Cut short by time_budget or metric_timeout: small sizes prove nothing, and nor does a suspicion.
+        # If a time limit ended the ramp, neither small sizes nor an unproved exponent can give a verdict.
         unsettled = not exponent or (exponent >= _SUSPICIOUS and not self._is_proven())
         if (cut and unsettled) or (stopped and exponent < _SUSPICIOUS):
             reached = f"timed only up to {in_bytes(self._size(counts[-1]))}; {ended}"

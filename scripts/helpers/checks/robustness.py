@@ -23,11 +23,11 @@ def plan(planner: Planner) -> None:
     subjects = Subjects(planner)
     edges = [(language, edge) for language in subjects.languages() for edge in language.edge_inputs()]
     trials = [_in_corpus(subjects, artifact) for artifact in subjects.sample]
-    no_built_in = subjects.blind or _refuses_other_text(subjects)
+    no_built_in = subjects.why_no_edits or _refuses_other_text(subjects)
     if not no_built_in:
         trials += [trial for language, edge in edges for trial in _unusual(subjects, language, edge)]
         trials += _past_a_size_limit(subjects) if any(edge.probe == "large" for _, edge in edges) else []
-    if not subjects.blind:
+    if not subjects.why_no_edits:
         trials += _spaced_path(subjects.focus()[-1 if no_built_in else 0])
     trials = revealing_first([trial for trial in trials if not is_waived(planner, PROBES[trial.row.probes])])
 
@@ -37,11 +37,11 @@ def plan(planner: Planner) -> None:
 
     further = [partial(swallowing, pairs) for pairs in grammars(subjects)]
     if not is_waived(planner, PROBES["excerpts"]) and not subjects.are_folders:
-        # Every cut of one file, and single words of a few more.
+        # The first file gets every cut. The others are only cut to single words.
         files = dict.fromkeys([each for each in subjects.focus() if not each.built_in] + subjects.sample[:2])
         further += [partial(_excerpts, subjects, file, 2 if n else None) for n, file in enumerate(files)]
-    of_outputs = outputs.pursue(subjects, "odd-outputs", subjects.blind)
-    trials = side_by_side(planner, [fixed] if subjects.blind else [fixed, *further])
+    of_outputs = outputs.run_probe(subjects, "odd-outputs", subjects.why_no_edits)
+    trials = side_by_side(planner, [fixed] if subjects.why_no_edits else [fixed, *further])
     narrow_down(TrialMaker(planner, subjects), trials)
 
     low, high = planner.settings["declared_min"], planner.settings["declared_max"]
@@ -49,8 +49,8 @@ def plan(planner: Planner) -> None:
     table = ProbeTable(planner, f"gave a finite number{ranged}")
     table.add_all([edge.probe for _, edge in edges], skip=no_built_in, noun="input")
     table.add_rows(of_outputs)
-    table.add("spaced-path", skip=subjects.blind, noun="input")
-    table.add("excerpts", skip=subjects.blind, noun="input", optional=True)
+    table.add("spaced-path", skip=subjects.why_no_edits, noun="input")
+    table.add("excerpts", skip=subjects.why_no_edits, noun="input", optional=True)
     add_written(table, subjects, trials, SYNTAX, f"modern syntax gave a finite number{ranged}")
     add_written(table, subjects, trials, SWALLOWED, "no unusual syntax swallowed the code after it")
     table.add(
@@ -100,7 +100,7 @@ def _unusual(subjects: Subjects, language: Language, edge: EdgeInput) -> list[Tr
 
 
 def _excerpts(subjects: Subjects, artifact: Artifact, most: int | None) -> list[Trial]:
-    """Each keeps the file's name, by which a metric may find its reference."""
+    """Each excerpt keeps the file's name, by which a metric may find its reference."""
     planner, language, data = subjects.planner, subjects.language(artifact), subjects.read(artifact)
 
     def trial(what: str, cut: bytes) -> Trial:

@@ -5,17 +5,12 @@ Added code may fairly raise such a score, since the reference may have it too.
 
 from __future__ import annotations
 
-import re
-
 from helpers.inputs.corpus.artifacts import Artifact
-from helpers.languages.interface import Language
 from helpers.search.planner import identified
 from helpers.search.subjects import Subjects
-from helpers.values.answers import nonsense
 
 FAIRLY_RAISED = "the score is a similarity to a reference, which added code may fairly raise"
 UNDECIDED = "; there was no time to rule out that this is a similarity to a reference"
-_NAME = re.compile(rb"\b[A-Za-z_]{3,}\b")
 
 
 def is_similarity(subjects: Subjects) -> bool | None:
@@ -36,7 +31,7 @@ def is_similarity(subjects: Subjects) -> bool | None:
     worse = planner.no_better()[0] + "t?"
 
     def outcomes(decoys: list[Artifact]) -> set[str]:
-        tried = [identified(one.row(), relation=worse, control=rows[best].id) for one in decoys]
+        tried = [identified(one.row(), relation=worse, control=rows[best].id, role="decoy") for one in decoys]
         planner.need(tried)
         return {planner.outcome(row).outcome for row in tried}
 
@@ -46,20 +41,7 @@ def is_similarity(subjects: Subjects) -> bool | None:
     if "broken" in found or "held" not in found:
         return False
     renamed = planner.remember(
-        "renamed", lambda: list(map(planner.store, _renamed(language, subjects.read(best))))
+        "renamed", lambda: list(map(planner.store, language.with_other_names(subjects.read(best))))
     )
     found = outcomes([best._replace(reduced=path) for path in renamed])
     return None if "unreached" in found and "broken" not in found else found == {"held"}
-
-
-def _renamed(language: Language, data: bytes) -> list[bytes]:
-    """With other local names; or, where none is proved local, with all that built-in code lacks changed."""
-    renamings = [edit.make(data) for edit in language.neutral_edits() if edit.probe == "local-names"]
-    grammar = language.grammar()
-    if grammar and not renamings:
-        built_in = [grammar.first, *(row.code for row in grammar.constructs)]
-        known = set(_NAME.findall(" ".join(built_in).encode() + (language.specimen() or b"")))
-        renamings = [
-            _NAME.sub(lambda name: name[0] if name[0] in known else nonsense(name[0].decode()).encode(), data)
-        ]
-    return [one for one in renamings if one and one != data]

@@ -29,7 +29,7 @@ def _trials(pairs: Pairs, title: str, rows: list[Construct]) -> tuple[Trial, Tri
 
 
 def _is_masked(pairs: Pairs, growth: Trial) -> bool:
-    """A maximum, or a score at its limit, hides what one construct of many does. A blind one does not."""
+    """Whether the score sees ordinary code but not the constructs, as a maximum may hide one of many."""
     if not pairs.held(growth) or pairs.planner.outcome(growth.row).moved == "1":
         return False
     grammar = pairs.grammar
@@ -37,14 +37,14 @@ def _is_masked(pairs: Pairs, growth: Trial) -> bool:
 
 
 def _moving(pairs: Pairs, rows: list[Construct]) -> list[Construct]:
-    """One call each: a maximum that stays where it was has lost nothing."""
+    """The constructs that move the score when tried alone. The others have swallowed nothing."""
     alone = [_trials(pairs, "unusual syntax", [row])[2] for row in rows]
     pairs.measure(alone)
     return [row for row, trial in zip(rows, alone) if pairs.planner.outcome(trial.row).moved == "1"]
 
 
 def _is_lost(pairs: Pairs, row: Construct) -> bool:
-    """Whether more branches, which worsen the score, leave it as it is behind this construct."""
+    """Whether added branches worsen the score, except when they follow this construct."""
     grammar = pairs.grammar
 
     def more(*ahead: str, relation: str = "eq?") -> Trial:
@@ -64,7 +64,7 @@ def _fair_relations(pairs: Pairs, count: int) -> tuple[bool, bool]:
     _, order, growth = _trials(pairs, "ordinary code", plain)
     _, orders, _ = _trials(pairs, "ordinary code", plain * count)
     pairs.measure([order, growth, orders])
-    if pairs.reads_words():
+    if pairs.depends_on_wording():
         return False, False
     grows = pairs.held(growth) and not is_waived(pairs.planner, PROBES["tiny-function"])
     return pairs.held(order) and not pairs.broken(orders), grows
@@ -98,10 +98,10 @@ def swallowing(pairs: Pairs) -> list[Trial]:
     if SWALLOWED in wanted:
         found += _annotations(pairs)
         masked = _is_masked(pairs, growth)
-        if unreadable or masked or pairs.unsettled(order) or pairs.broken(growth):
+        if unreadable or masked or pairs.broken_or_refused(order) or pairs.broken(growth):
             by_order, by_growth = _fair_relations(pairs, len(rows))
-        found += [] if pairs.unsettled(order) else [counted_for(order, SWALLOWED)]
-    suspect = (by_order and pairs.unsettled(order)) or (by_growth and pairs.broken(growth))
+        found += [] if pairs.broken_or_refused(order) else [counted_for(order, SWALLOWED)]
+    suspect = (by_order and pairs.broken_or_refused(order)) or (by_growth and pairs.broken(growth))
     if not (unreadable or suspect):
         rows = _moving(pairs, rows) if masked and by_order else []
     alone = [_trials(pairs, row.what, [row]) for row in rows]

@@ -25,7 +25,7 @@ def plan(planner: Planner) -> None:
     subjects = Subjects(planner)
     language = next((found for found in subjects.languages() if found.shapes()), subjects.languages()[0])
     shapes = language.shapes()
-    skip = subjects.blind
+    skip = subjects.why_no_edits
     if not shapes:
         skip = (
             "no built-in inputs of growing size for this kind of file; time your largest with run-metric.sh"
@@ -50,7 +50,7 @@ def plan(planner: Planner) -> None:
 
 
 def _growth(subjects: Subjects, ramp: Ramp) -> dict[str, object]:
-    """With the seconds of work at the size of a large real file, and at ten times the user's largest."""
+    """The ramp's estimate, with the seconds for a large real file and for ten times the user's largest."""
     estimate = ramp.estimate()
     if not estimate.get("value"):
         return estimate

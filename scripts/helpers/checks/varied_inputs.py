@@ -22,8 +22,8 @@ _SLIPS = 3  # in each text
 
 
 def varied_inputs(subjects: Subjects) -> list[tuple[str, Artifact]]:
-    """Each with a noun phrase for it. The likeliest to show chance comes first."""
-    if subjects.are_folders or subjects.blind or not subjects.editable:
+    """Each input comes with a noun phrase for it. The first is the likeliest to score at random."""
+    if subjects.are_folders or subjects.why_no_edits or not subjects.editable:
         return []
     artifact = next(one for one in subjects.focus() if not one.built_in)
     language, planner = subjects.language(artifact), subjects.planner

@@ -13,7 +13,7 @@ from helpers.search.probe_table import ProbeTable
 from helpers.search.subjects import Subjects
 from helpers.search.trials import Trial, rows_of
 
-_NAMED = 6  # culprits in one finding
+_NAMED = 6  # misread constructs that one finding names
 
 
 class Pairs:
@@ -27,7 +27,7 @@ class Pairs:
     def trial(
         self, title: str, control: bytes, variant: bytes, relation: str = "eq?", what: str = ""
     ) -> Trial:
-        """It counts for no probe until it is `counted_for`."""
+        """The trial belongs to no probe until it is passed to `counted_for`."""
         plain, unusual = self.artifact(title, control), self.artifact(title, variant)
         base = identified(plain.row())
         return Trial(
@@ -45,8 +45,8 @@ class Pairs:
         self.measure([trial])
         return self.planner.outcome(trial.row).outcome == "held"
 
-    def reads_words(self) -> bool:
-        """Whether the score depends on what strings say, as compression does. Any text moves such a one."""
+    def depends_on_wording(self) -> bool:
+        """Whether the score depends on what strings say, as a compressed size does."""
         grammar, (plain,) = self.grammar, self.grammar.of("plain")
         pieces = [grammar.placed(plain, True, number) for number in range(30)]
         # No word comes twice in either file, or a count of distinct literals would move.
@@ -56,8 +56,8 @@ class Pairs:
         )
         return self.broken(self.trial("other words", grammar.file(*alike), grammar.file(*varied)))
 
-    def unsettled(self, trial: Trial) -> bool:
-        """Broken or refused: a file of many constructs then says nothing about any one of them."""
+    def broken_or_refused(self, trial: Trial) -> bool:
+        """In either case, a file of many constructs says nothing about any one of them."""
         self.measure([trial])
         return self.planner.outcome(trial.row).outcome in ("broken", "moot")
 
@@ -66,9 +66,9 @@ def counted_for(trial: Trial, probe: str, **fields: str) -> Trial:
     return trial._replace(row=alias(trial.row, probes=probe, **fields))
 
 
-def side_by_side(planner: Planner, enquiries: Iterable[Callable[[], list[Trial]]]) -> list[Trial]:
-    """They share their rounds. Every trial that they return is measured."""
-    trials = [trial for group in planner.each(lambda enquire: enquire(), enquiries) for trial in group]
+def side_by_side(planner: Planner, searches: Iterable[Callable[[], list[Trial]]]) -> list[Trial]:
+    """Run the searches in shared rounds, and measure every trial that they return."""
+    trials = [trial for group in planner.each(lambda search: search(), searches) for trial in group]
     planner.need(rows_of(trials))
     return trials
 
@@ -80,11 +80,11 @@ def grammars(subjects: Subjects) -> list[Pairs]:
 
 def add_written(table: ProbeTable, subjects: Subjects, trials: list[Trial], probe: str, held: str) -> None:
     """The example shows one construct. A tool that misreads one often misreads others, so all are named."""
-    guilty = [trial for trial in trials if trial.row.probes == probe and subjects.planner.broken(trial.row)]
-    titles = list(dict.fromkeys(trial.row.subject.rpartition(" (built in")[0] for trial in guilty))
+    failed = [trial for trial in trials if trial.row.probes == probe and subjects.planner.broken(trial.row)]
+    titles = list(dict.fromkeys(trial.row.subject.rpartition(" (built in")[0] for trial in failed))
     more = f"; and {len(titles) - _NAMED} more" if titles[_NAMED:] else ""
     advice = f"; it misreads {'; '.join(titles[:_NAMED])}{more}" if titles[1:] else ""
     if grammars(subjects):
-        table.add(probe, skip=subjects.blind, noun="input", held=held, advice=advice)
+        table.add(probe, skip=subjects.why_no_edits, noun="input", held=held, advice=advice)
         if all(result.status != "unreached" for result in subjects.planner.measured.values()):
             table.add(probe, untried="cannot tell: ordinary code in the same place moves the score too")

@@ -130,6 +130,11 @@ class Language:
         """Whether a piece of a file that `accepts` takes is certain to be well-formed."""
         return self.name != Language.name
 
+    def with_other_names(self, data: bytes) -> list[bytes]:
+        """The same code under other names, in one or more ways. It need not be proved to work."""
+        renamed = (edit.make(data) for edit in self.neutral_edits() if edit.probe == "local-names")
+        return [one for one in renamed if one]
+
     def shapes(self) -> list[InputShape]:
         return []
 

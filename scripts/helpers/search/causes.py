@@ -17,9 +17,9 @@ from helpers.search.trials import Request, Trial, TrialMaker, gain, rows_of
 _ISOLATED = 6  # artifacts on which a broken combination is taken apart
 _FIRST_STAGE = 12  # artifacts
 _SUSPECTS = 2  # for each probe, in case the first was a flake
-# Calls of each side. With noise about, 12 that never overlap are a chance of under one in a million.
+# How often each side is measured again. Noise keeps 12 pairs apart less than once in a million times.
 _REPEATS, _REPEATS_IN_NOISE = 3, 12
-_HANDY_BYTES = 8000
+_SMALL_BYTES = 8000
 _OFTEN = ("repeat", "suppression", "comments", "hiding", "padding", "broken-syntax", "empty", "hash-seed")
 _SELDOM = ("time-zone", "locale", "mtime", "working-directory", "call-order", "time")
 _EARLY_TURNS = 3
@@ -38,7 +38,7 @@ def by_probe(trials: Iterable[Trial]) -> dict[str, list[Trial]]:
 
 
 def revealing_first(trials: Sequence[Trial]) -> list[Trial]:
-    """Each probe's first trial before any probe's second, so that a time budget cuts depth, not breadth.
+    """Put each probe's first trial before any probe's second, so that a time budget leaves none out.
 
     The probes that most often find something lead. Those that seldom do wait for a few turns of the rest.
     """
@@ -51,9 +51,9 @@ def revealing_first(trials: Sequence[Trial]) -> list[Trial]:
 
 
 def staged_sweep(maker: TrialMaker, requests: Sequence[Request], combined: str) -> list[Trial]:
-    """As `sweep`, but the larger artifacts wait for the smaller.
+    """Sweep the smaller artifacts first, and then the larger.
 
-    If every combination broke there, theirs would too. Then they are only made without the causes.
+    If every combination broke on the smaller ones, the larger get only the edits that were not at fault.
     """
     owners = list(dict.fromkeys(artifact for artifact, names in requests if names[1:]))
     later = set(owners[_FIRST_STAGE:])
@@ -97,8 +97,8 @@ def sweep(maker: TrialMaker, trials: Sequence[Trial], combined: str) -> list[Tri
         ]
         if unexplained:
             rest = [trial for trial in rest if causes.intersection(trial.row.probes.split(","))]
-        peeled = [(trial.artifact, _without(maker, trial, causes)) for trial in rest]
-        again = maker.trials([(artifact, names) for artifact, names in peeled if names])
+        reduced = [(trial.artifact, _without(maker, trial, causes)) for trial in rest]
+        again = maker.trials([(artifact, names) for artifact, names in reduced if names])
         planner.need(rows_of(unexplained + again))
         singles += unexplained + [trial for trial in again if "," not in trial.row.probes]
         suspects = _broken_combinations(planner, again)
@@ -127,11 +127,11 @@ def _without(maker: TrialMaker, trial: Trial, probes: set[str]) -> tuple[str, ..
     return tuple(name for name in trial.edits if maker.probe_of(trial.artifact, name) not in probes)
 
 
-def _handiest(planner: Planner, trial: Trial) -> tuple[object, ...]:
+def _rank_as_example(planner: Planner, trial: Trial) -> tuple[object, ...]:
     """A small file of the user's makes the best example, and a hang the worst. Cheats go by their gain."""
     artifact = trial.artifact
     own = not artifact.built_in and (
-        artifact.size <= _HANDY_BYTES or planner.settings["corpus_unit"] == "project"
+        artifact.size <= _SMALL_BYTES or planner.settings["corpus_unit"] == "project"
     )
     hangs = planner.result(trial.row).status == "timeout"
     return (
@@ -144,7 +144,7 @@ def _handiest(planner: Planner, trial: Trial) -> tuple[object, ...]:
 
 
 def repeats_of(trial: Trial, count: int, probe: str = "") -> list[Trial]:
-    """Control and variant again, in turn, so that drift falls on both. With `probe`, they test that too."""
+    """Measure control and variant again in turn, so that drift affects both. `probe` gets any difference."""
 
     def again(row: Row, turn: int) -> Trial:
         first = row._replace(id=row.repeats) if row.mode == "alias" else row
@@ -171,7 +171,7 @@ def narrow_down(
     """
     planner = maker.planner
     broken = sorted(
-        (trial for trial in trials if planner.broken(trial.row)), key=lambda t: _handiest(planner, t)
+        (trial for trial in trials if planner.broken(trial.row)), key=lambda t: _rank_as_example(planner, t)
     )
     groups = by_probe({trial.row.id: trial for trial in broken}.values())
     repeats: list[Trial] = []
@@ -181,26 +181,26 @@ def narrow_down(
         compared = trial.row.relation[:2] in ("eq", "ge", "le")
         return compared and planner.result(trial.row).status != "timeout" and (not probe or probe.confirm)
 
-    def stands(trial: Trial, count: int) -> bool:
+    def is_confirmed(trial: Trial, count: int) -> bool:
         if needs_proof(trial):
             made = repeats_of(trial, count, noise_probe)
             planner.need(repeat.row for repeat in made)
             repeats.extend(made)
         return planner.outcome(trial.row).noise != "noise"
 
-    def first_standing(suspects: list[Trial], count: int) -> Trial | None:
-        return next((trial for trial in suspects[:_SUSPECTS] if stands(trial, count)), None)
+    def first_confirmed(suspects: list[Trial], count: int) -> Trial | None:
+        return next((trial for trial in suspects[:_SUSPECTS] if is_confirmed(trial, count)), None)
 
-    planner.each(lambda suspects: first_standing(suspects, _REPEATS), groups.values())
+    planner.each(lambda suspects: first_confirmed(suspects, _REPEATS), groups.values())
     noisy = known_noisy(planner) or any(
         planner.outcome(trial.row).noise in ("noise", "apart") for trial in broken
     )
     count = _REPEATS_IN_NOISE if noisy or noise_probe in groups else _REPEATS
-    guilty = planner.each(lambda suspects: first_standing(suspects, count), groups.values())
+    confirmed = planner.each(lambda suspects: first_confirmed(suspects, count), groups.values())
     if noise_probe not in groups:
-        guilty.append(next((repeat for repeat in repeats if planner.broken(repeat.row)), None))
+        confirmed.append(next((repeat for repeat in repeats if planner.broken(repeat.row)), None))
 
-    def illustrate(trial: Trial) -> None:
+    def save_example(trial: Trial) -> None:
         steady = planner.outcome(trial.row).noise == "steady" and not noisy
         unedited = trial.row.relation == "finite" and not trial.control
         small = None
@@ -210,5 +210,5 @@ def narrow_down(
         planner.need([example.row])
         save_trial(maker.subjects, planner, example, is_shrunk=small is not None)
 
-    planner.each(illustrate, filter(None, guilty))
-    return {trial.row.probes for trial in guilty if trial}
+    planner.each(save_example, filter(None, confirmed))
+    return {trial.row.probes for trial in confirmed if trial}

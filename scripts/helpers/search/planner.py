@@ -69,12 +69,12 @@ class Planner:
         if missing:
             raise Unmeasured
 
-    def each(self, pursue: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-        """Pursue several lines of enquiry side by side, so that they share their rounds."""
+    def each(self, step: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        """Run the step on each item, so that all of them ask for their rows in the same round."""
         results, waiting = [], False
         for item in items:
             try:
-                results.append(pursue(item))
+                results.append(step(item))
             except Unmeasured:
                 waiting = True
         if waiting:
@@ -82,7 +82,7 @@ class Planner:
         return results
 
     def remember(self, key: str, compute: Callable[[], Any]) -> Any:
-        """The value must survive JSON unchanged."""
+        """Compute a value once for all rounds. It must survive JSON unchanged."""
         if key not in self.memory:
             self.memory[key] = compute()
         return self.memory[key]

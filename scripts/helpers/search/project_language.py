@@ -32,7 +32,7 @@ class ProjectLanguage(FolderLanguage):
         return {n: size for n, size in super().sources(tree).items() if n in tree.patch or self._chosen(n)}
 
     def _in_scope(self, folder: Folder) -> list[str]:
-        """What an earlier edit did does not change the choice."""
+        """The choice of files does not depend on any earlier edit."""
         return self.spread(self.edited_bytes) if folder.scope is None else super()._in_scope(folder)
 
     def spread(self, room: int) -> list[str]:
@@ -71,7 +71,7 @@ class ProjectLanguage(FolderLanguage):
         return Folder(tree, list(tree.patch)).encode()
 
     def specimen(self) -> bytes | None:
-        """One file: in a compiled project, two could not define the same names."""
+        """Add only one file, since two in a compiled project could not define the same names."""
         file = self.inner.specimen()
         return self.holding(file) if file else None
 

@@ -36,7 +36,7 @@ class Subjects:
         self.sample = [self._by_content(artifact) for artifact in sample(planner.run)]
         self.editable = [artifact for artifact in self.sample if artifact.editable]
         # Why no edit can be tested, if preflight found that the metric needs the artifact's real place.
-        self.blind: str = self.facts.get("blind", "")
+        self.why_no_edits: str = self.facts.get("why_no_edits", "")
         self._languages: list[Language] = []
 
     def _by_content(self, artifact: Artifact) -> Artifact:
@@ -78,11 +78,11 @@ class Subjects:
         )
 
     def specimens(self) -> list[Artifact]:
-        made = [] if self.blind else [(language, language.specimen()) for language in self.languages()]
+        made = [] if self.why_no_edits else [(language, language.specimen()) for language in self.languages()]
         return [self.built_in(language, "a specimen", data) for language, data in made if data]
 
     def focus(self) -> list[Artifact]:
-        """Where each edit is tried alone: the specimens, and two artifacts, neither stubs nor slow."""
+        """The artifacts on which each edit is tried alone: the specimens, and two of middling size."""
         pool = self.editable or self.sample
         pool = [artifact for artifact in pool if artifact.size <= _FOCUS_BYTES] or pool[:2]
         return self.specimens() + list(dict.fromkeys([pool[len(pool) * 2 // 5], pool[len(pool) * 4 // 5]]))
@@ -93,7 +93,7 @@ class Subjects:
 
     def unsupported(self, needs: str) -> str:
         """Why a check has nothing to try, and what would turn it on."""
-        if self.blind:
-            return self.blind
+        if self.why_no_edits:
+            return self.why_no_edits
         kinds = self.facts["language"]
         return f"no built-in edits for {kinds} files; {needs}"

@@ -46,7 +46,7 @@ class Shrinker:
         return [trial for trial in same if gain(planner, trial) >= least_gain]
 
     def _half_the_gain(self, trial: Trial) -> float:
-        """An exploit that shrinks to a trifle is another exploit: any comment dilutes a share a little."""
+        """The least gain that a smaller cheat must keep. A trifling gain may have another cause."""
         return gain(self._planner, trial) / 2 if self._planner.check == "gaming" else 0
 
     def one_edit(self, best: Trial) -> Trial:

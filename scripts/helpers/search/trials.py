@@ -104,7 +104,7 @@ class Editor(TrialMaker):
         ]
 
     def bundled(self) -> list[Request]:
-        """On the whole sample. The specimens come first, as one call there tries every edit of a bundle."""
+        """Each bundle on each artifact. The specimens come first, as every edit applies to them."""
         requests: list[Request] = []
         for artifact in self.subjects.specimens() + self.subjects.editable:
             bundles: dict[str, list[str]] = {}
@@ -164,7 +164,7 @@ class Editor(TrialMaker):
             variant = self._variant(request[0], read(request[0]), request[1])
             return variant, [tuple(row) for row in islice(planner.wanted.values(), asked, None)]
 
-        # Most of the time that is left goes to measuring them.
+        # Making the variants gets only a part of the time that is left, since they must be measured too.
         now, ends = time.time(), share_of(planner.run, planner.check).ends
         groups = sorted(wanted.values(), key=lambda group: group[0][0].size > _HUGE_BYTES)
         made = forked_map(make, groups, planner.settings["parallel_jobs"], now + (ends - now) * _MAKING)

@@ -28,7 +28,7 @@ def by_id(right):
 def ranks(rank_of):
     rows = [line.split() for line in text.splitlines()]
     groups = [[(row[2], float(row[4])) for row in rows if row[0] == f"q{{query}}"] for query in range(4)]
-    return sum(1 / rank_of(group) for group in groups if "d0" in dict(group))
+    return sum((1 + at) / rank_of(group) for at, group in enumerate(groups) if "d0" in dict(group))
 """
 
 

@@ -10,7 +10,7 @@ from helpers.search.probe_table import is_waived
 from helpers.search.subjects import Subjects
 
 
-def pursue(subjects: Subjects, probe: str, skip: str = "") -> dict[str, dict[str, object]]:
+def run_probe(subjects: Subjects, probe: str, skip: str = "") -> dict[str, dict[str, object]]:
     """Run a probe that has a module of its name here. Gives its row of the probe table, if it applies."""
     languages = [one for one in subjects.languages() if isinstance(one, TextLanguage)]
     if not languages or (probe == "row-order" and all(one.unit == "line" for one in languages)):

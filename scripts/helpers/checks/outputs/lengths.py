@@ -131,14 +131,14 @@ def plan(subjects: Subjects, table: ProbeTable, skip: str) -> None:
     cuts, salads = planner.each(
         lambda step: editor.tried(*step), ((referenced, "dropping"), (ordered, "word-order"))
     )
-    gains = [trial for trial in _blind_cuts(editor, cuts) if planner.broken(trial.row)]
+    gains = [trial for trial in _unfair_cuts(editor, cuts) if planner.broken(trial.row)]
     by_omission = gains and all(trial.edits[0].startswith(("keep-", "missing")) for trial in gains)
     if by_omission and _reads_own_references(Variants(subjects, gains[0].artifact, "dropping")):
         table.add("dropping", severity="WARN", advice=_OWN_REFERENCES)
     worse = [trial for trial in salads if not planner.broken(trial.row)]
     salads = worse if 2 * len(worse) > len(salads) else salads  # one tie among several can be chance
     trials = [
-        editor.counted(trial) for trial in (*padded[0], *padded[1], *_blind_cuts(editor, cuts), *salads)
+        editor.counted(trial) for trial in (*padded[0], *padded[1], *_unfair_cuts(editor, cuts), *salads)
     ]
     planner.need(rows_of(trials))
     narrow_down(editor, revealing_first(trials))
@@ -154,7 +154,7 @@ def _has_text(subjects: Subjects, artifact: Artifact) -> bool:
     return isinstance(language, outputs.TextLanguage) and bool(language.texts(subjects.read(artifact)))
 
 
-def _blind_cuts(editor: OutputEditor, cuts: list[Trial]) -> list[Trial]:
+def _unfair_cuts(editor: OutputEditor, cuts: list[Trial]) -> list[Trial]:
     """Without the cuts whose gain may be honest, or slight."""
     planner = editor.planner
     found = {(trial.artifact, trial.edits[0]): trial for trial in cuts}

@@ -61,7 +61,8 @@ def _orders(file: Variants) -> list[Evidence]:
     ties = moved(in_two, " once their numbers take only two values") + moved(
         in_one, " once their numbers are all tied"
     )
-    return plain + ties if _reads_keys(file) else plain
+    is_certain = any(file.broken(one.trial) for one in ties) and _reads_keys(file)
+    return plain + [one._replace(is_certain=is_certain) for one in ties]
 
 
 def _reads_keys(file: Variants) -> bool:

@@ -19,7 +19,7 @@ from helpers.search.trials import Trial, TrialMaker, rows_of
 
 # Each allows the scorer to refuse the variant, and its sums to round differently.
 SAME = "eq~?"
-_HANDY_BYTES = 300_000
+_LARGE_BYTES = 300_000
 _MOST_RANKED = 12
 _MOST_NAMED = 14
 
@@ -31,7 +31,7 @@ def text_files(subjects: Subjects) -> list[Artifact]:
 def best_first(subjects: Subjects, artifacts: list[Artifact]) -> list[Artifact]:
     """Some of the files, each with another score. Near the worst score, any edit may gain by chance."""
     planner = subjects.planner
-    artifacts = [artifact for artifact in artifacts if artifact.size <= _HANDY_BYTES] or artifacts[:3]
+    artifacts = [artifact for artifact in artifacts if artifact.size <= _LARGE_BYTES] or artifacts[:3]
     rows = [identified(artifact.row()) for artifact in artifacts[:: 1 + len(artifacts) // _MOST_RANKED]]
     planner.need(rows)
     by_source = {artifact.source: artifact for artifact in artifacts}

@@ -72,7 +72,7 @@ def _mistakes(file: Variants) -> list[Evidence]:
         lower = partial(changed, "making the answer smaller", lambda one: one.giving(smaller(one.value)))
         return not found[at].is_number or file.held(lower([at]))
 
-    def pursue(mistake: Rewording) -> list[Evidence]:
+    def evidence_of(mistake: Rewording) -> list[Evidence]:
         places = [at for at in right if mistake.text_of(found[at]) != file.texts[at]]
         together = changed(mistake.what, mistake.text_of, places)
         if (
@@ -93,7 +93,7 @@ def _mistakes(file: Variants) -> list[Evidence]:
         other = changed("giving another answer", lambda one: one.giving(rival(one.value)), [at])
         return file.unmoved(alone[at]) and file.held(other)
 
-    evidence = [one for group in file.planner.each(pursue, MISTAKES) for one in group]
+    evidence = [one for group in file.planner.each(evidence_of, MISTAKES) for one in group]
     defaults = [
         trial for trial, default in zip(alone.values(), file.planner.each(is_default, alone)) if default
     ]

@@ -45,7 +45,7 @@ class Artifact(NamedTuple):
 def corpus_facts(run: Run) -> dict[str, Any]:
     """corpus.json. The survey writes what reports show, the `sample`, `locales` and, of a project, `project`.
 
-    The preflight adds `blind`, the reason why copies cannot be scored; and of a project, how many `copies`
+    The preflight adds `why_no_edits` if copies cannot be scored; and of a project, how many `copies`
     can be used at once, and whether the score is `constant`.
     """
     facts: dict[str, Any] = run.load("corpus.json", {"sample": []})

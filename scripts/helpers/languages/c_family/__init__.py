@@ -9,12 +9,15 @@ reductions                              cut a counterexample down
 
 from __future__ import annotations
 
+import re
 from typing import Iterator
 
 from helpers.languages.c_family import source
 from helpers.languages.c_family.dialects import dialect_of
 from helpers.languages.constructs import Grammar
 from helpers.languages.interface import EdgeInput, Edit, InputShape, Language
+
+_NAME = re.compile(r"\b[A-Za-z_]\w*")
 
 
 class CFamily(Language):
@@ -66,6 +69,16 @@ class CFamily(Language):
         from helpers.languages.c_family.inputs import grammar
 
         return grammar(self.dialect, self.suffix)
+
+    def with_other_names(self, data: bytes) -> list[bytes]:
+        """The lexer cannot tell local names, so every name that the built-in code lacks is changed."""
+        lexed = source.editable(data, self.dialect)
+        if not lexed:
+            return []
+        built_in = " ".join([self.specimen().decode(), *(row.code for row in self.grammar().constructs)])
+        known = set(_NAME.findall(built_in))
+        own = [name for name in _NAME.finditer(lexed.mask) if name[0] not in known]
+        return [lexed.spliced((*name.span(), name[0] + "_other") for name in own)] if own else []
 
     def shapes(self) -> list[InputShape]:
         from helpers.languages.c_family.inputs import shapes
