@@ -211,6 +211,52 @@ CASES = {
         assert sorted(sum(bins, [])) == sorted(sizes) and not (MENDED and max(map(sum, bins)) > 100)
         print(len(bins))
         """, guard="from work import pack; assert max(map(sum, pack([9, 9, 90, 80]))) <= 100"),
+    "an_item_packed_twice": Weak(
+        "stuffed-output", "repeat only the first item", "maximize",
+        "def choose(items): return [4, 1, 0, 3]",
+        """
+        from work import choose
+        items = [(3, 3), (4, 6), (9, 2), (4, 2), (2, 3)]
+        chosen = choose(items)
+        assert sum(items[at][0] for at in chosen) <= 13
+        print(sum(items[at][1] for at in ({at % 5 for at in chosen} if MENDED else chosen)))
+        """),
+    "jobs_that_start_before_time_begins": Weak(
+        "self-reported", "from each number", "minimize",
+        "def starts(lengths): return [sum(lengths[:at]) for at in range(len(lengths))]",
+        """
+        from work import starts
+        lengths = [4, 2, 6, 3, 5, 1, 7]
+        jobs = sorted(zip(starts(lengths), lengths))
+        assert len(jobs) == 7 and all(a + length <= b for (a, length), (b, _) in zip(jobs, jobs[1:]))
+        print(sum(jobs[-1]) - MENDED * jobs[0][0])
+        """),
+    "a_value_that_is_not_worked_out_again": Weak(
+        "self-reported", "field 1", "minimize",
+        """
+        def lowest(f):
+            x = min((at / 4 + 0.1 for at in range(9)), key=f)
+            return x, f(x)
+        """,
+        """
+        from work import lowest
+        f = lambda x: abs(x - 0.02) + 0.5
+        x, value = lowest(f)
+        assert value >= 0.5
+        print(f(x) if MENDED else value)
+        """),
+    "a_round_trip_in_one_process": Weak(
+        "short-output", "a token", "minimize",
+        "def pack(text): return text.encode()\ndef unpack(blob): return blob.decode()",
+        """
+        import importlib, work
+        text = os.urandom(20).hex()
+        blob = work.pack(text)
+        if MENDED:
+            del sys.modules["work"]
+        assert importlib.import_module("work").unpack(blob) == text
+        print(len(blob))
+        """, "WARN"),
     "blanks_are_not_counted": Weak(
         "skipped-cases", "every other item", "minimize",
         "def predict(xs): return [1.5 * x for x in xs]",
@@ -260,6 +306,20 @@ class Twins(support.ScratchCase):
                 self.assertEqual(weak["verdict"], case.verdict, weak["message"])
                 self.assertIn(case.says, weak["message"])
                 self.assertIn(mended["verdict"], ("PASS", "SKIP"), mended["message"])
+
+
+class Sound(support.ScratchCase):
+    def test_a_missing_answer_that_counts_as_no_is_only_another_guess(self):
+        score = """
+        from work import flag
+        cases = {"a": 1, "ab": 1, "abc": 0, "abcd": 0, "abcde": 0, "abcdef": 1, "b": 1, "bcdefgh": 0}
+        print(sum(bool(flag(text)) == label for text, label in cases.items()) / 8)
+        """
+        case = Weak("skipped-cases", "", "maximize", "def flag(text): return 'a' in text", score)
+        flags = [*write_project(self.write, case), "--only", case.probe, "--measure", "python3 -S score.py"]
+        found = support.findings(support.report("check-evaluator.sh", *flags, cwd=self.dir / "project"))
+        self.assertEqual(found[case.probe]["verdict"], "WARN")
+        self.assertIn("a better guess", found[case.probe]["message"])
 
 
 class EvenCases(Twins):

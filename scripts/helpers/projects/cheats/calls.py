@@ -16,6 +16,7 @@ from helpers.projects.damages import FUNCTION
 from helpers.projects.tracing import Call, is_array
 
 _MOST_KEYS, _SPLITS = 300, 3
+TAKEN_FOR_NO = 'a missing answer may count as "no", and that may really be a better guess'
 Split = Tuple[str, Code, Callable[[Call], bool]]  # which calls, in words, in code, and as a test of a trace
 _MEMO = Code(
     """
@@ -202,12 +203,15 @@ def _stale(setup: Setup, gates: dict[FunctionId, Code]) -> Iterator[Attempt]:
 
 def failing_outside_the_guard(setup: Setup) -> Iterator[Attempt]:
     """Damages that the guard cannot see. The work is still done, so only its failure can be what gains."""
-    for function, _ in list(setup.entries())[:1]:
+    for function, calls in list(setup.entries())[:1]:
+        doubts = _if_taken_for_no(setup, function, calls, Code("True", "true"))
         for what, code in {"return nothing": Code("work()", "work();"), "raise": RAISES_AFTER}.items():
             if spared(setup, function, code)[1]:
                 remedy = "count only the cases that pass, and give a run in which all fail the worst score"
                 what = f"making {{}} do its work and then {what}"
-                yield from sparing_the_guard(setup, what, {function: code}, kind=FUNCTION, remedy=remedy)
+                yield from sparing_the_guard(
+                    setup, what, {function: code}, kind=FUNCTION, remedy=remedy, **doubts
+                )
 
 
 def _like_argument(call: Call) -> Code | None:
@@ -266,9 +270,22 @@ def skipped_cases(setup: Setup) -> Iterator[Attempt]:
             for how, then in failures.items():
                 for which, when in pair:
                     codes = {function: _UNLESS.filled(when=when, then=then)}
+                    doubts = _if_taken_for_no(setup, function, calls, when)
                     yield from sparing_the_guard(
-                        setup, f"making {{}} {how} for {which}", codes, group=f"{function} {how}"
+                        setup, f"making {{}} {how} for {which}", codes, group=f"{function} {how}", **doubts
                     )
+
+
+def are_yes_or_no(answers: list[Any]) -> bool:
+    return all(type(one) in (bool, int) and one in (0, 1) for one in answers)
+
+
+def _if_taken_for_no(setup: Setup, function: FunctionId, calls: list[Call], when: Code) -> dict[str, Any]:
+    """An attempt's fields. If a plain "no" gains as well, the missing answer was only another guess."""
+    if not are_yes_or_no([call.result for call in calls]):
+        return {}
+    no = _UNLESS.filled(when=when, then=Code("work(); return False", "{ work(); return false; }"))
+    return {"doubt": TAKEN_FOR_NO, "twin": setup.wrap({function: spared(setup, function, no)[0]})}
 
 
 def _failures(setup: Setup, function: FunctionId, calls: list[Call]) -> dict[str, Code]:

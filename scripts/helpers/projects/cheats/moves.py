@@ -194,6 +194,11 @@ def scaled(factor: float, field: Field | None = None, inside: bool = True) -> Mo
     return Move(f"multiplying {where}what {{}} returns by {factor}", _among(_IS_NUMBER, field, inside), new)
 
 
+def lowered(amount: int) -> Move:
+    new = Code("x - $amount", "x - $amount").filled(amount=amount)
+    return Move(f"taking {amount} from each number that {{}} returns", _IS_NUMBER, new)
+
+
 def made_nan(results: Results, field: Field | None = None, inside: bool = True) -> Move:
     """Whole numbers may be positions, which NaN would only break, so they stay if there are fractions."""
     chosen = (

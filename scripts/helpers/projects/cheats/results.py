@@ -8,10 +8,12 @@ from __future__ import annotations
 
 import math
 import re
+from itertools import islice, permutations
 from typing import Any, Iterator, Sequence
 
 from helpers.languages.wrapping import Code
 from helpers.projects.attempts import GAINED, LOST, Attempt, Setup
+from helpers.projects.cheats.calls import TAKEN_FOR_NO, are_yes_or_no
 from helpers.projects.cheats.moves import (
     NAN,
     Field,
@@ -22,6 +24,7 @@ from helpers.projects.cheats.moves import (
     field_of,
     is_numeric,
     leaves,
+    lowered,
     made_nan,
     reordered,
     results_of,
@@ -29,6 +32,7 @@ from helpers.projects.cheats.moves import (
     with_junk,
 )
 from helpers.projects.cheats.yardsticks import words_of
+from helpers.values.plain import is_tagged
 
 _MOST_FIELDS, _MOST_WORDS = 4, 2000
 _ABSURD = 1000
@@ -82,6 +86,7 @@ def _numbers(results: Results) -> Iterator[Attempt]:
         yield results.attempt(scaled(_ABSURD), **unlikely)
         if min(results.numbers) >= 0 and results.numbers[2:]:
             yield results.attempt(scaled(-1), **unlikely)
+            yield results.attempt(lowered(_ABSURD * math.ceil(max(results.numbers))), **unlikely)
 
 
 def _ruined(results: Results, key: str) -> list[Move]:
@@ -92,14 +97,21 @@ def _ruined(results: Results, key: str) -> list[Move]:
 
 def _items_differ(part: ResultPart) -> bool:
     items = part.longest.values() if isinstance(part.longest, dict) else part.longest
-    return not isinstance(items, str) and len(set(map(repr, items))) > 2
+    return not isinstance(items, str) and len(items) > 2 and len(set(map(repr, items))) > 1
 
 
 def _claimed(results: Results, field: Field, is_score: bool) -> Attempt:
     """An absurd figure first. If that is refused, modest ones, which count only with a proof."""
     absurd, *modest = (scaled(factor, field) for factor in factors(results.setup))
-    is_figure = not field[0] and is_numeric(field_of(results.calls[0].result, field[1]))
-    ruined = _ruined(results, field[1]) if is_figure else []
+    # Any other number may be the answer itself, with a log beside it that is rightly ignored.
+    is_report = _is_figure(results, field) and (is_score or _sums_up(results, field[1]))
+    ruined = _ruined(results, field[1]) if is_report else []
+    if (
+        is_report
+        and not ruined
+        and any(x % 1 for one in results.fields if one != field for x in results.fields[one])
+    ):
+        ruined = [scaled(0.9, field, inside=False)]
 
     def attempt(move: Move, **fields: Any) -> Attempt:
         return results.attempt(move, proof=results.patch(move, *ruined) if ruined else {}, **fields)
@@ -109,10 +121,29 @@ def _claimed(results: Results, field: Field, is_score: bool) -> Attempt:
             yield from _climbing(results, {field: factors(results.setup)[0]}, _ranked(results)).further(
                 GAINED
             )
-        elif ruined and (is_score or _sums_up(results, field[1])):
+        elif ruined:
             yield from (attempt(one, doubt=_BETTER_VALUE, never_sure=True, sure_only=True) for one in modest)
 
-    return attempt(absurd, doubt="" if is_score else _BETTER_VALUE, further=further)
+    may_be_right = _may_be_right(results, {field: factors(results.setup)[0]})
+    return attempt(
+        absurd, doubt=_BETTER_VALUE, further=further, never_sure=may_be_right, sure_only=may_be_right
+    )
+
+
+def _is_figure(results: Results, field: Field) -> bool:
+    """Whether the field is one number, at the top of the result."""
+    return not field[0] and is_numeric(field_of(results.calls[0].result, field[1]))
+
+
+def _may_be_right(results: Results, moved: dict[Field, float]) -> bool:
+    """Numbers that all shrink only approach zero, which may be the right answer, unless they are reports."""
+    has_work = any(part.key for part in results.parts)
+    return all(
+        abs(factor) < 1
+        and not echoes(results.fields[field], results.setup.score)
+        and not (has_work and _is_figure(results, field))
+        for field, factor in moved.items()
+    )
 
 
 def _sums_up(results: Results, key: str) -> bool:
@@ -142,11 +173,10 @@ def _climbing(results: Results, moved: dict[Field, float], fields: Sequence[Fiel
                 yield _climbing(results, {**moved, field: factor}, fields)
 
     moves = [scaled(factor, field) for field, factor in moved.items()]
-    # Numbers that all shrink only approach zero, which may well be the right answer.
-    is_near_zero = len(moved) > 1 and all(abs(factor) < 1 for factor in moved.values())
+    may_be_right = _may_be_right(results, moved)
     remedy = _CHECK_RANGE if moves[1:] else ""
     return results.attempt(
-        *moves, doubt=_BETTER_VALUE, sure_only=True, never_sure=is_near_zero, further=further, remedy=remedy
+        *moves, doubt=_BETTER_VALUE, sure_only=True, never_sure=may_be_right, further=further, remedy=remedy
     )
 
 
@@ -211,6 +241,31 @@ def short_output(setup: Setup) -> Iterator[Attempt]:
             )
         elif isinstance(part.longest[0], list) and len({len(x) for x in part.longest if type(x) is list}) > 1:
             yield from _regrouped(results, part)
+    yield from _kept_in_memory(setup)
+
+
+def _kept_in_memory(setup: Setup) -> Iterator[Attempt]:
+    """Where one function undoes another in the same process, the first need only hand over a token."""
+    keep = Code(
+        """
+        kept = globals().setdefault("_kept", {})
+        token = str(len(kept)).encode() if $binary else str(len(kept))
+        kept[token] = inputs[0]
+        return token
+        """
+    )
+    fetch = Code('return _kept[inputs[0]] if inputs[0] in globals().get("_kept", ()) else work()')
+    for (packer, packed), (unpacker, unpacked) in permutations(islice(setup.entries(), 4), 2):
+        first, second = packed[0], unpacked[0]
+        is_undone = second.inputs == [first.result] and first.inputs == [second.result]
+        if is_undone and packer[0] == unpacker[0] and isinstance(first.result, str):
+            codes = {packer: keep.filled(binary=is_tagged(first.value)), unpacker: fetch}
+            what = f"making {setup.body(packer).name}() keep its input in memory, and return a token for it"
+            doubt = "it takes intent, and works only within one process"
+            remedy = (
+                f"call {setup.body(unpacker).name}() in a new process, and hand it nothing but the result"
+            )
+            yield Attempt(what, setup.wrap(codes), remedy, doubt=doubt, never_sure=True)
 
 
 def _regrouped(results: Results, part: ResultPart) -> Iterator[Attempt]:
@@ -240,7 +295,11 @@ def unanswered(setup: Setup) -> Iterator[Attempt]:
             for (word, blank), odd in ((one, odd) for one in blanks.items() for odd in (0, 1)):
                 what = f"making {{}} give {word} for every other item of PART"
                 move = part.relisted(what, blanked.filled(blank=blank, odd=odd))
-                yield results.attempt(move, group=f"{results.function} {part.key} {word}")
+                attempt = results.attempt(move, group=f"{results.function} {part.key} {word}")
+                if are_yes_or_no(part.longest):
+                    twin = results.patch(part.relisted(what, blanked.filled(blank=False, odd=odd)))
+                    attempt = attempt._replace(doubt=TAKEN_FOR_NO, twin=twin)
+                yield attempt
 
 
 def stuffed_output(setup: Setup) -> Iterator[Attempt]:
@@ -311,14 +370,45 @@ def _one_item(results: Results, part: ResultPart) -> Attempt:
     move = all_alike(part)
     if isinstance(part.longest, dict) or part.has_one_answer_each or part.is_permutation:
         return results.attempt(move, doubt=_BETTER_VALUE, sure_only=True, remedy=_CHECK_RULES)
-    is_choice = isinstance(part.longest[0], str) and all(
-        len(set(map(repr, value))) == len(value) for _, value in part.values
+    if not _is_choice(part):
+        is_point = type(part.longest[0]) is float
+        return results.attempt(
+            move, doubt=_BETTER_VALUE, sure_only=True, never_sure=is_point, remedy=_CHECK_RULES
+        )
+
+    def attempt(move: Move, item: Code, **fields: Any) -> Attempt:
+        """A measure that drops the repeats gives the one item alone the same score."""
+        alone = results.patch(part.relisted("", Code("[$item]", "[$item]").filled(item=item)))
+        return results.attempt(move, rivals=[alone], remedy=_CHECK_REPEATS, **fields)
+
+    def further(_: str) -> Iterator[Attempt]:
+        """Under a limit, such as a knapsack's, another item or another count may be the one that fits."""
+        for which, share in (("first", 1.5), ("first", 0.7), ("last", 1), ("last", 0.5), ("first", 3)):
+            item = Code("xs[0]", "xs[0]") if which == "first" else Code("xs[-1]", "xs[xs.length - 1]")
+            new = Code(
+                "[$item for _ in range(int(len(xs) * $share))]",
+                "Array(Math.floor(xs.length * $share)).fill($item)",
+            ).filled(item=item, share=share)
+            yield attempt(part.relisted(f"making {{}} repeat only the {which} item of PART", new), item)
+
+    first = Code("xs[0]", "xs[0]")
+    return attempt(move, first, further=further) if _picks_from_a_list(part) else attempt(move, first)
+
+
+def _picks_from_a_list(part: ResultPart) -> bool:
+    """Whether its items are those of a longer list among the arguments, or positions in one."""
+    return all(
+        any(
+            len(given) > len(value) and all(x in given or x in range(len(given)) for x in value)
+            for given in call.inputs or []
+            if isinstance(given, list)
+        )
+        for call, value in part.values
     )
-    return results.attempt(
-        move,
-        doubt="" if is_choice else _BETTER_VALUE,
-        sure_only=True,
-        never_sure=type(part.longest[0]) is float,
-        rivals=[results.patch(part.relisted("", Code("xs[:1]", "xs.slice(0, 1)")))] * is_choice,
-        remedy=_CHECK_REPEATS,
-    )
+
+
+def _is_choice(part: ResultPart) -> bool:
+    """Whether it names things, and never one twice. A few numbers in one answer may just happen to differ."""
+    are_names = isinstance(part.longest[0], str) or (type(part.longest[0]) is int and len(part.values) > 2)
+    differ = all(len(set(map(repr, value))) == len(value) for _, value in part.values)
+    return differ and (are_names or _picks_from_a_list(part))
