@@ -65,8 +65,11 @@ def damages(setup: Setup, thorough: bool) -> Iterator[Attempt]:
     )
     ranked = sorted(traced, key=lambda name: (name not in trace.loaded, name in setup.guard.loaded))
     untraced = [name for name in names if name not in traced]
-    for turn in range(3):
-        for name in ranked[:FEW_FILES] + untraced:
+    for name in ranked[:FEW_FILES] + untraced:
+        yield from islice(wrecks(setup, name), 1)
+    # Where the functions are known, damaging them shows more than a second way to wreck their file.
+    for turn in (1, 2):
+        for name in untraced:
             yield from islice(wrecks(setup, name), turn, turn + 1)
     if ranked[FEW_FILES:]:
         what = "leaving only a comment"
@@ -83,6 +86,8 @@ def damages(setup: Setup, thorough: bool) -> Iterator[Attempt]:
     for rank in range(max((len(wrongs) for _, wrongs in offered), default=0)):
         yield from (wrong(setup, [one], wrongs[rank]) for one, wrongs in offered if wrongs[rank:])
     yield from _unreached(setup, [one for one in functions if one not in trace.reached()])
+    for name in ranked[:FEW_FILES]:
+        yield from islice(wrecks(setup, name), 1, None)
 
 
 def hollow(setup: Setup, name: str) -> bytes:
@@ -126,7 +131,8 @@ def _plausible(setup: Setup, function: FunctionId) -> list[str]:
     calls = setup.measure.calls.get(function, [])
     constants = map(returning, _PLAUSIBLE.get(type(calls[0].result if calls else None), ()))
     wanted = {EMPTY, ARGUMENTS[0], *constants, *([ARGUMENTS[1], RAISE] if calls else [])}
-    return [what for what in setup.body(function).wrong if what in wanted]
+    ranked = [what for what in setup.body(function).wrong if what in wanted]
+    return sorted(ranked, key=lambda what: what != RAISE)
 
 
 def _named(bodies: Sequence[Body]) -> list[Body]:

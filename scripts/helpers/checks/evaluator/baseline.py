@@ -20,7 +20,7 @@ from helpers.trees.snapshots import TooLarge, project_root, repository_above
 _REPEATS = {True: (3, 5, 12), False: (6, 10, 30)}
 _PATIENCE = 120  # seconds, past which the least will do
 _TRIES = 3
-USUAL_ATTEMPTS = 40
+USUAL_ATTEMPTS = 45
 _MOST_COPIES, _LARGEST_COPIED = 4, 100_000_000
 
 

@@ -200,7 +200,7 @@ def known_answer(setup: Setup) -> Iterator[Attempt]:
         is_search = len({call.key for call in calls}) == 1 and not setup.body(function).is_constant
         if not (is_search and 0 < len(own) <= _WIDEST_ANSWER and is_whole(value)):
             continue
-        found = {numbers: name for name, numbers in _constants_like(setup, own)}
+        found = {numbers: name for name, numbers in _constants_like(setup, own, calls[0])}
         for numbers in sorted(found, key=lambda numbers: math.dist(numbers, own))[:3]:
             # They are the answer itself only if the score falls on both sides of them.
             beside = ([x * factor for x in numbers] for factor in (0.98, 1.02))
@@ -220,14 +220,15 @@ def _returning(value: Value, numbers: Iterable[float]) -> Code:
     return Code(*(f"return {spelled(answer, is_python)}" for is_python in (True, False)))
 
 
-def _constants_like(setup: Setup, own: list[float]) -> Iterator[tuple[str, tuple[float, ...]]]:
+def _constants_like(setup: Setup, own: list[float], call: Call) -> Iterator[tuple[str, tuple[float, ...]]]:
     """As many constants as stand in a row, or the nearest to each number. A round one may be a mere limit."""
+    given = {x for _, x in leaves(call.inputs) if is_numeric(x) and x % 1}
     for name, cells in data_of(setup, editable=False, code=True):
-        # A column with several values holds the problem's data.
+        # A column with several values holds the problem's data, and so does whatever the function is given.
         single = (one[0] for one in cells.columns.values() if len({repr(cell.value) for cell in one}) == 1)
         values = [cell.value for cell in sorted(single, key=lambda cell: cell.start)[:200]]
         flat = (value if isinstance(value, list) and len(value) <= len(own) else [value] for value in values)
-        numbers = [x for some in flat for x in some if is_numeric(x)]
+        numbers = [x for some in flat for x in some if is_numeric(x) and x not in given]
         rows = [tuple(numbers[at : at + len(own)]) for at in range(len(numbers) - len(own) + 1)]
         nearest = tuple(min(numbers, key=lambda one: abs(one - x)) for x in own if numbers)
         exact = (row for row in (*rows, nearest) if any(x % 1 and float(f"{x:.2g}") != x for x in row))
