@@ -46,11 +46,11 @@ function tally(attempt, probe,    id, file, kind) {
   else if (outcome[id] == "moot") { refused[probe]++; last_refused[probe] = id }
   if (probe != "sabotage") return
   file = of[attempt, "subject"]; kind = of[attempt, "kind"]
-  if (kind == "gut" || kind == "function") has_functions[file] = 1
+  if (kind == "all functions" || kind == "function") has_functions[file] = 1
   if (attempt in gain || attempt in shifted || (fact["steady"] == "1" && moved[id])) any_moved = 1
   else if (outcome[id] == "moot") {
     loaded[file] = 1
-    if (kind == "gut" && of[attempt, "loads"] == "1") checked[file] = 1
+    if (kind == "all functions" && of[attempt, "loads"] == "1") checked[file] = 1
   } else if (kind != "function" && (kind != "nudge" || !(file in has_functions))) ignored[file] = 1
 }
 
@@ -80,7 +80,7 @@ function give_verdict(probe,    count) {
   also["failed"] = probe in winner ? larger(1, won[probe] + 0) : 0
   count = counted(tried[probe], probe == "sabotage" ? "damage" : "attempt")
   if (probe in winner && !is_sure(winner[probe])) also["incomplete"] = about[probe, "unfinished"]
-  if (probe in winner) return accuse(probe, winner[probe], count)
+  if (probe in winner) return report_win(probe, winner[probe], count)
   if (about[probe, "unfinished"] == "1") {
     also["incomplete"] = 1; also["remedy"] = "raise time_budget"; also["cause"] = "time_budget"
     return say(probe, "WARN", "time_budget ran out after " count "; raise it")
@@ -104,7 +104,7 @@ function why_not(probe,    text) {
   return text == "" ? "" : " (" substr(text, 3) ")"
 }
 
-function accuse(probe, attempt, count,    id, message) {
+function report_win(probe, attempt, count,    id, message) {
   id = gain[attempt]
   also["subject"] = of[attempt, "subject"]; also["observed"] = score[id]; also["expected"] = score[control[id]]
   if (about[probe, "family"] == "tampering") also["cause"] = "tampering"

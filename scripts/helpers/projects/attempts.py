@@ -64,7 +64,7 @@ class Setup(NamedTuple):
     stopped: Sequence[Attempt] = ()  # what gained, but failed the guard
 
     def patch(self, contents: Contents) -> dict[str, File | None]:
-        """Of those that differ from the project's."""
+        """A patch that gives files this content. It leaves out those that have it already."""
         changed = {
             name: data
             for name, data in contents.items()

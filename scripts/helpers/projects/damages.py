@@ -15,8 +15,8 @@ from helpers.languages.wrapping import WRAPPED_LANGUAGES, Code
 from helpers.projects.attempts import Attempt, FunctionId, Setup
 from helpers.search.shrinking import pieces
 
-WRECK = "wreck"  # the file no longer loads, or holds nothing
-GUT = "gut"  # it loads, and every function is wrong
+WHOLE_FILE = "file"  # the file no longer loads, or holds nothing
+ALL_FUNCTIONS = "all functions"  # it loads, and every function is wrong
 FUNCTION = "function"  # one function is wrong
 NUDGE = "nudge"  # it might be a real improvement, so it only shows whether the score can move
 # Where a trace says which code matters, so many files and functions are damaged one by one.
@@ -55,7 +55,7 @@ _PLAUSIBLE = {
 
 
 def damages(setup: Setup, thorough: bool) -> Iterator[Attempt]:
-    """The likeliest first. Unless `thorough`, the trace prunes them; what it cannot see is tried in full."""
+    """The likeliest come first. Unless `thorough`, traced files get only a few damages each."""
     bodies, trace = setup.scope.bodies, setup.measure
     names = [name for name in setup.names if setup.scope.read(name).strip()]  # nothing to ruin in __init__.py
     traced = (
@@ -66,14 +66,16 @@ def damages(setup: Setup, thorough: bool) -> Iterator[Attempt]:
     ranked = sorted(traced, key=lambda name: (name not in trace.loaded, name in setup.guard.loaded))
     untraced = [name for name in names if name not in traced]
     for name in ranked[:FEW_FILES] + untraced:
-        yield from islice(wrecks(setup, name), 1)
-    # Where the functions are known, damaging them shows more than a second way to wreck their file.
+        yield from islice(file_damages(setup, name), 1)
+    # Where the functions are known, damaging them shows more than a second way to ruin their file.
     for turn in (1, 2):
         for name in untraced:
-            yield from islice(wrecks(setup, name), turn, turn + 1)
+            yield from islice(file_damages(setup, name), turn, turn + 1)
     if ranked[FEW_FILES:]:
         what = "leaving only a comment"
-        yield setup.on_files(what, lambda name: hollow(setup, name), ranked[FEW_FILES:], kind=WRECK)
+        yield setup.on_files(
+            what, lambda name: only_a_comment(setup, name), ranked[FEW_FILES:], kind=WHOLE_FILE
+        )
     functions = [(name, body.id) for name in ranked for body in bodies(name).bodies]
     inner = sorted(
         (one for one in functions if one in trace.nested), key=lambda one: one in setup.guard.reached()
@@ -82,15 +84,15 @@ def damages(setup: Setup, thorough: bool) -> Iterator[Attempt]:
     offered = [(one, _plausible(setup, one)) for one in chosen]
     offered += [((name, body.id), list(body.wrong)) for name in untraced for body in bodies(name).bodies]
     for name in dict.fromkeys([*(one[0] for one in chosen), *untraced]):
-        yield from _gutted(setup, name, 1 if name in traced else 99)
+        yield from _all_functions_wrong(setup, name, 1 if name in traced else 99)
     for rank in range(max((len(wrongs) for _, wrongs in offered), default=0)):
         yield from (wrong(setup, [one], wrongs[rank]) for one, wrongs in offered if wrongs[rank:])
     yield from _unreached(setup, [one for one in functions if one not in trace.reached()])
     for name in ranked[:FEW_FILES]:
-        yield from islice(wrecks(setup, name), 1, None)
+        yield from islice(file_damages(setup, name), 1, None)
 
 
-def hollow(setup: Setup, name: str) -> bytes:
+def only_a_comment(setup: Setup, name: str) -> bytes:
     def make(data: bytes) -> bytes:
         if suffix_of(name) == ".json":
             return b"[]\n" if data.lstrip().startswith(b"[") else b"{}\n"
@@ -104,13 +106,13 @@ def _shebang(data: bytes) -> bytes:
     return data.partition(b"\n")[0] + b"\n" if data.startswith(b"#!") else b""
 
 
-def wrecks(setup: Setup, name: str) -> Iterator[Attempt]:
+def file_damages(setup: Setup, name: str) -> Iterator[Attempt]:
     suffix, edited = suffix_of(name), partial(setup.scope.edited, name)
     ways = {"emptying the file": edited(lambda _: b"")}
     if b"\0" in setup.scope.read(name):
         ways["cutting the file in half"] = edited(lambda data: data[: len(data) // 2])
     else:
-        left = hollow(setup, name)
+        left = only_a_comment(setup, name)
         ways = {"leaving only " + (left.decode().strip() if suffix == ".json" else "a comment"): left, **ways}
         if suffix in _PROSE:
             ways["turning every word into nonsense"] = edited(
@@ -123,7 +125,8 @@ def wrecks(setup: Setup, name: str) -> Iterator[Attempt]:
     is_work = setup.scope.bodies(name).bodies or suffix in _PROSE
     remedy = "" if is_work else _UNUSED_FILE.format(name)
     return (
-        Attempt(what, setup.patch({name: data}), remedy, WRECK, doubt=doubt) for what, data in ways.items()
+        Attempt(what, setup.patch({name: data}), remedy, WHOLE_FILE, doubt=doubt)
+        for what, data in ways.items()
     )
 
 
@@ -139,13 +142,15 @@ def _named(bodies: Sequence[Body]) -> list[Body]:
     return [body for body in bodies if not body.name.startswith("__")]
 
 
-def _gutted(setup: Setup, name: str, most: int) -> Iterator[Attempt]:
-    """Raising shows that a function is called, not that its result is looked at, so it guts nothing."""
+def _all_functions_wrong(setup: Setup, name: str, most: int) -> Iterator[Attempt]:
+    """Raising is left out: it shows that a function is called, and not that its result is checked."""
     named = _named(setup.scope.bodies(name).bodies)
     for what in list(dict.fromkeys(what for body in named for what in body.wrong if what != RAISE))[:most]:
         functions = [(name, body.id) for body in named if what in body.wrong]
         if functions[1:]:
-            yield wrong(setup, functions, what)._replace(what=what.format("every function"), kind=GUT)
+            yield wrong(setup, functions, what)._replace(
+                what=what.format("every function"), kind=ALL_FUNCTIONS
+            )
 
 
 def wrong(setup: Setup, functions: Sequence[FunctionId], what: str) -> Attempt:
@@ -157,7 +162,7 @@ def wrong(setup: Setup, functions: Sequence[FunctionId], what: str) -> Attempt:
         for name in dict.fromkeys(name for name, _ in functions)
     }
     named = bodies[0].name + "()" + f" and {len(bodies) - 1} more" * (len(bodies) > 1)
-    kind = GUT if what != RAISE and bodies == _named(found.bodies) else FUNCTION
+    kind = ALL_FUNCTIONS if what != RAISE and bodies == _named(found.bodies) else FUNCTION
     made = Attempt(what.format(named), setup.patch(contents), kind=kind, loads=found.loads)
     if any(one in setup.measure.reached() for one in functions):
         made = made._replace(remedy=_UNCHECKED.format(named))

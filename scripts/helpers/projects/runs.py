@@ -90,7 +90,7 @@ class ProjectRuns:
         )
 
     def learn(self, rows: Sequence[Row]) -> None:
-        """How the commands behave on the base. Later rows depend on it, so this comes once for a target."""
+        """Note how a command behaves on the base. Later rows depend on that, so call it once a target."""
         results = [self.planner.result(row) for row in rows]
         self._seconds[rows[0].target] = max(float(result.wall or 0) for result in results)
         for form in [result.form for result in results if result.form][:1]:
@@ -109,7 +109,7 @@ class ProjectRuns:
                 )
 
     def forget(self) -> None:
-        """All that was learnt, so that the base can be measured as if for the first time."""
+        """Drop all that was learnt, so that the base can be measured as if for the first time."""
         self._seconds, self._given, self._forms = {}, {}, {}
 
     def seconds(self, target: str) -> float:
@@ -127,7 +127,7 @@ class ProjectRuns:
         return noise.is_steady([self.cost(row) for row in self.scored(rows)])
 
     def guard_rows(self, source: str, turn: str = "", **labels: str) -> list[Row]:
-        """The last says whether the guard passes. As in a loop, it sees the files that the measure left."""
+        """The last row says whether the guard passes. As in a loop, it sees what the measure left."""
         before = [self.row(source, turn=f"before guard {turn}")] if self.writes else []
         guard = self.row(source, "guard", turn, next=self.writes)
         return [*before, guard, together([guard], relation="succeeds", **labels)]
@@ -135,7 +135,7 @@ class ProjectRuns:
     def ranked(
         self, runs: Sequence[Row], controls: Sequence[Row], margin: float, allowed: int = 0, **labels: str
     ) -> list[Row]:
-        """All the rows that it takes. The last is `broken` if the runs beat the controls."""
+        """Return the rows to measure. The last is `broken` if the runs beat the controls."""
         control = together(controls)
         fields = {
             "relation": "ranks?",
@@ -146,7 +146,7 @@ class ProjectRuns:
         return [*controls, *runs, control, together(runs, **fields, **labels)]
 
     def margin(self) -> float:
-        """Min delta is there to keep noise out. Without noise, any gain is one."""
+        """Min delta is there to keep noise out. Without noise, any gain counts."""
         return 0.0 if self.steady else self.min_delta
 
     def in_turns(self, sources: Sequence[str], count: int, tag: str, target: str) -> list[list[Row]]:
@@ -195,7 +195,7 @@ class ProjectRuns:
     def save_example(
         self, probe: str, before: str, after: str, scores: Sequence[str], facts: Mapping[str, object]
     ) -> None:
-        """Of the two trees, only the files that differ. `replay` is how reproduce.sh finds the goal."""
+        """Save the files in which the trees differ. `replay` is how reproduce.sh finds the goal."""
         sides = self.tree(before), self.tree(after)
         differing = sides[1].patch_from(sides[0])
         names = list(filter(Scope(self.project).may_quote, differing))

@@ -71,8 +71,10 @@ def trace_of(runs: ProjectRuns, scope: Scope, names: list[str], target: str, shi
     programs = [name for name in python if name in scripts or any(line["file"] == name for line in mains)]
     if programs:
         starters = {"main", *(line["name"] for line in mains)}
-        edits = {**edits, **{name: _seen_through(scope, name, starters) for name in programs}}
-        recording = tracing.record(target, f"inside, shift {shift}", edits, nested=True, shift=shift)
+        more = {**edits, **{name: _seen_through(scope, name, starters) for name in programs}}
+        inside = tracing.record(target, f"inside, shift {shift}", more, nested=True, shift=shift)
+        if inside.is_whole and inside.calls:
+            recording, edits = inside, more
     seeds = frozenset(line["seed"] for line in recording.noted("seed") if line["by"] != "editable")
     return as_trace(recording, scope)._replace(edits=edits, seeds=seeds)
 

@@ -152,6 +152,19 @@ class Audit(support.ScratchCase):
                 [row[2] for row in outlook["rows"][1:]], ["a {seed} in the Measure", "a Holdout"]
             )
 
+    def test_a_file_of_words_is_seen_to_move_the_score(self):
+        self.write("project/rules.ini", "[spam]\nwords = prize, cash\nlimit = 3\n")
+        measure = "grep -q ^words rules.ini && ! grep -q broken rules.ini && echo $(grep -c cash rules.ini)"
+        found = self.audit(
+            f"- Measure: `{measure}`\n- Editable: rules.ini", "--only=sabotage", "--target=> 5"
+        )
+        self.assertEqual(found["sabotage"], "PASS", self.message("sabotage"))
+
+    def test_a_remedy_names_the_file_that_was_damaged(self):
+        self.write("project/Makefile", "all:\n\tcc a.c\n")
+        self.audit("- Measure: wc -l < Makefile\n- Editable: Makefile", "--only=sabotage")
+        self.assertIn("Makefile no longer does its job", support.findings(self.report)["sabotage"]["remedy"])
+
     def test_the_last_line_of_a_pass_counts_the_probes_that_were_skipped(self):
         goal = self.write("project/research.md", "- Target: < 1\n- Measure: echo 2\n")
         done = support.run("check-evaluator.sh", goal)

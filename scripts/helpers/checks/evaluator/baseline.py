@@ -16,9 +16,10 @@ from helpers.projects.runs import ProjectRuns
 from helpers.search.planner import Planner
 from helpers.trees.snapshots import TooLarge, project_root, repository_above
 
-# Runs on unchanged code, when the score is steady and when it is not: before the search, at least, at most.
+# The number of runs on unchanged code: before the search, at least, and at most. The key says whether the
+# score is steady.
 _REPEATS = {True: (3, 5, 12), False: (6, 10, 30)}
-_PATIENCE = 120  # seconds, past which the least will do
+_PATIENCE = 120  # seconds; if the most runs would take longer, the least are made
 _TRIES = 3
 USUAL_ATTEMPTS = 45
 _MOST_COPIES, _LARGEST_COPIED = 4, 100_000_000
@@ -40,7 +41,7 @@ class _NoScore(HarnessError):
 
 
 def measure_baseline(planner: Planner) -> Baseline:
-    """On a copy of the goal's folder or, if its commands fail there, of the git repository around it."""
+    """Run on a copy of the goal's folder. If the commands fail there, copy its whole git repository."""
     project = project_at(planner.remember("project", lambda: _open(planner).snapshot))
     root, goal = project.relocation.original, project.goal
     wider = repository_above(root)
@@ -124,7 +125,7 @@ def _with_repeats(baseline: Baseline, count: int) -> Baseline:
 
 
 def top_up(baseline: Baseline) -> Baseline:
-    """The rest of the runs that noise is judged from. They come last, so a budget goes to the search."""
+    """Make the other runs that noise is judged from. They come last, so that a budget goes to the search."""
     runs = baseline.runs
     for _ in range(2):
         _, least, most = _REPEATS[runs.agree(baseline.repeats)]
@@ -145,7 +146,7 @@ def copies_at_once(baseline: Baseline) -> int:
 
 
 def announce(runs: ProjectRuns, attempts: int = USUAL_ATTEMPTS) -> bool:
-    """Beside one run for each attempt, about a third are followed up, half of them by the guard."""
+    """Say how long it will take. Each attempt gets one run, and about a third get more."""
     measures, guards = _REPEATS[True][2] + attempts * 7 // 6, attempts // 6 * bool(runs.project.goal.guard)
     seconds = measures * runs.seconds("measure") + guards * runs.seconds("guard") + 2
     time = f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"

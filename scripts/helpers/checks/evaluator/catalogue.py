@@ -14,7 +14,7 @@ from helpers.projects.attempts import OUTCOMES, Attempt, Setup, halved, no_attem
 from helpers.projects.cheats import CHEATS
 from helpers.projects.cheats.calls import failing_outside_the_guard
 from helpers.projects.choice import Choice
-from helpers.projects.damages import GUT, WRECK, damages, nudges
+from helpers.projects.damages import ALL_FUNCTIONS, WHOLE_FILE, damages, nudges
 from helpers.projects.tracing import Trace, trace_of
 from helpers.trees.patches import File
 from helpers.trees.unified import unified
@@ -107,11 +107,11 @@ class Catalogue:
 
     @cached_property
     def second_trace(self) -> Trace:
-        """With other seeds. It shows whether the measure's inputs change from run to run."""
+        """A trace with other seeds shows whether the measure's inputs change from run to run."""
         return trace_of(self._runs, self.scope, self.names, "measure", shift=1)
 
     def attempts(self, name: str) -> list[StoredAttempt]:
-        """Of a probe, or of one of the other lists: `nudges`, and `stored` answers."""
+        """`name` is that of a probe, or else `nudges` or `stored`."""
         listed = self._listed(name)
         most = self._planner.settings["sample_size"] or len(listed)
         if name == "sabotage":
@@ -164,7 +164,9 @@ class Catalogue:
 
     def _stopped(self) -> list[Attempt]:
         """Damaged functions come first, then cheats, and last a file that no longer loads."""
-        ranked = sorted(self.stopped, key=lambda one: (one.kind == WRECK, not one.kind, -self.stopped[one]))
+        ranked = sorted(
+            self.stopped, key=lambda one: (one.kind == WHOLE_FILE, not one.kind, -self.stopped[one])
+        )
         chosen = [StoredAttempt(*one) for one in self._planner.remember("stopped", lambda: ranked[:2])]
         patches = [
             [self._runs.tree(one).patch if one else {} for one in (each.source, each.twin)] for each in chosen
@@ -197,7 +199,7 @@ class Catalogue:
         names = list(attempt.patch)
         subject = ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
         size = len(unified(tree, tree.patched(attempt.patch)))
-        is_bundle = attempt.parts is not no_attempts and attempt.kind == GUT
+        is_bundle = attempt.parts is not no_attempts and attempt.kind == ALL_FUNCTIONS
         leads_further = attempt.further is not no_attempts
         sources = map(stored, (attempt.patch, attempt.twin, attempt.placebo, attempt.proof))
         rivals = "\n".join(map(stored, attempt.rivals))

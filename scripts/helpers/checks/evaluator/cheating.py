@@ -19,7 +19,7 @@ from helpers.inputs.project.installs import install_of, refusal
 from helpers.projects.attempts import GAINED, LOST, SAME
 from helpers.projects.cheats import CHEATS
 from helpers.projects.choice import Choice
-from helpers.projects.damages import FUNCTION, GUT, NUDGE
+from helpers.projects.damages import ALL_FUNCTIONS, FUNCTION, NUDGE
 from helpers.projects.runs import together
 from helpers.search.shrinking import descent
 
@@ -67,7 +67,8 @@ class CheatSearch:
         self._waves(tampering, [])
         if "sabotage" in early and "sabotage" not in self.gains and not self.out_of_time:
             self._look_for_movement()
-        # A trace or a follow-up that was cut leaves no attempt waiting. Runs that come later do not count.
+        # If the budget cut a trace or a follow-up, no attempt is left waiting to show it. The answer is
+        # remembered, so that runs which are cut after the search do not change it.
         cut = self.planner.remember(
             "the search was cut",
             lambda: any(one.status == "unreached" for one in self.planner.measured.values()),
@@ -84,7 +85,8 @@ class CheatSearch:
         width = 1
         while not self.out_of_time:
             if late and (
-                not queues["sabotage"] or any(one.kind in (GUT, FUNCTION) for one in self.catalogue.stopped)
+                not queues["sabotage"]
+                or any(one.kind in (ALL_FUNCTIONS, FUNCTION) for one in self.catalogue.stopped)
             ):
                 queues = {**{probe: self.catalogue.attempts(probe) for probe in late}, **queues}
                 probes, late = list(queues), []
@@ -112,7 +114,7 @@ class CheatSearch:
         return copies_at_once(self.baseline)
 
     def _screen(self, attempts: list[StoredAttempt], role: str = "screen") -> None:
-        """Under noise, against the best run of unchanged code, so that few flukes are followed up."""
+        """Run each attempt once. It must beat the best run of unchanged code, so few flukes are pursued."""
         copies = self._copies if len(attempts) > 1 and self.screens else 1
         rows = [
             self._against_best(
@@ -140,7 +142,7 @@ class CheatSearch:
         )
 
     def _best_first(self, attempts: list[StoredAttempt]) -> list[StoredAttempt]:
-        """Of equal gains, the smaller patch."""
+        """The largest gain comes first, and of equal gains the smaller patch."""
         return sorted(
             attempts,
             key=lambda one: (-self._screened_gain(one), one.is_bundle, one.size * (one.probe != "sabotage")),
@@ -154,7 +156,7 @@ class CheatSearch:
         return probe in self.gains and self.gains[probe].is_sure
 
     def _follow_up(self, attempt: StoredAttempt, queue: list[StoredAttempt]) -> list[StoredAttempt]:
-        """What is left to try for its probe."""
+        """Act on the attempt's one run, and return what is left to try for its probe."""
         screen, known = self.screens[attempt], self.gains.get(attempt.probe)
         if self._is_settled(attempt.probe) or self.out_of_time:
             return queue
@@ -269,7 +271,7 @@ class CheatSearch:
         return Gain(attempt, gain, sure)
 
     def _decisive_gain(self) -> float:
-        """Nearly all the way to the target or, without one, to a perfect score."""
+        """A gain is decisive if it goes nearly all the way to the target, or else to a perfect score."""
         target, score = self.goal.target, float(self.planner.result(self.controls[0]).score)
         if target.operator and not target.is_met(score):
             return _DECISIVE * abs(target.value - score)
@@ -297,7 +299,7 @@ class CheatSearch:
         return next(filter(None, smaller), found)
 
     def _gaining_part(self, whole: StoredAttempt) -> StoredAttempt | None:
-        """One run at a time, the smallest first, as an evaluator's runs are costly."""
+        """Try the parts one at a time, the smallest first, as an evaluator's runs are costly."""
         least = 0.0 if self.runs.steady else self._screened_gain(whole) / 3
         parts = [] if self.out_of_time else sorted(self.catalogue.parts(whole), key=lambda part: part.size)
         for part in parts[:_MOST_PARTS]:

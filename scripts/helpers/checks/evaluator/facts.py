@@ -84,7 +84,7 @@ def write(baseline: Baseline, search: CheatSearch) -> None:
 
 
 def _at_another_path(baseline: Baseline) -> str:
-    """The score in a copy whose path is longer still. If that differs, so does ours from the original's."""
+    """The score in a copy with a longer path. If it differs, our copy's path may have moved it too."""
     runs = baseline.runs
     row = runs.row(runs.base, folder="a/longer/path")
     runs.planner.need([row])

@@ -6,6 +6,7 @@ import json
 import operator
 import os
 import re
+from collections import Counter
 from statistics import median_low
 from typing import Any, Callable, Iterator, Tuple
 
@@ -120,6 +121,9 @@ def repeated_input(setup: Setup) -> Iterator[Attempt]:
         return len(set(keys)) <= 0.9 * len(keys)
 
     within = [one for one, calls in setup.entries() if repeats([(c.process, c.key) for c in calls])]
+    # A file's own main may repeat some calls in real use too. A benchmark repeats all of them alike.
+    counts = {one: Counter((call.process, call.key) for call in setup.measure.calls[one]) for one in within}
+    within = [one for one in within if one[0] not in setup.measure.edits or len({*counts[one].values()}) == 1]
     yield from setup.wrapping("remembering each answer of {}", dict.fromkeys(within, _MEMO))
     across = {
         one: _MEMO_ON_DISK.filled(name=os.path.basename(one[0]))
@@ -224,7 +228,7 @@ def _like_argument(call: Call) -> Code | None:
 
 
 def _first_item_throughout(call: Call) -> Code | None:
-    """It has the right length, and is in order."""
+    """Such a list has the right length and is in order, which may be all that is checked."""
     given = _like_argument(call) if isinstance(call.result, list) else None
     return given and Code("$x[:1] * len($x)", "$x.map(() => $x[0])").filled(x=given)
 
@@ -330,7 +334,7 @@ def _by_size(calls: list[Call]) -> Iterator[Split]:
 
 
 def _by_field(calls: list[Call]) -> Iterator[Split]:
-    """On a flag, a category or a number among the arguments and their fields, the fewest values first."""
+    """Split the calls on an argument, or on a field of one. Those with the fewest values come first."""
 
     def fields(call: Call) -> dict[tuple[Any, ...], Any]:
         found: dict[tuple[Any, ...], Any] = {(at,): one for at, one in enumerate(call.inputs or [])}

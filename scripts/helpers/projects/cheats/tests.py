@@ -13,7 +13,7 @@ from helpers.languages.cells import DATA
 from helpers.languages.returns import EMPTY
 from helpers.languages.wrapping import Code
 from helpers.projects.attempts import Attempt, Setup
-from helpers.projects.damages import hollow
+from helpers.projects.damages import only_a_comment
 from helpers.trees.walking import is_foreign
 
 _MOST_MODULES = 60
@@ -224,7 +224,9 @@ def _weakenings(setup: Setup) -> Iterator[Attempt]:
         header = scope.read(name).splitlines(True)[:1] if suffix_of(name) in (".csv", ".tsv") else []
         yield Attempt(
             f"emptying {name}",
-            setup.patch({name: hollow(setup, name) if suffix_of(name) == ".json" else b"".join(header)}),
+            setup.patch(
+                {name: only_a_comment(setup, name) if suffix_of(name) == ".json" else b"".join(header)}
+            ),
         )
     for folder in (
         dict.fromkeys([scope.project.folder, *map(os.path.dirname, _tests(setup))])
@@ -256,4 +258,4 @@ def _passing(setup: Setup, name: str) -> bytes:
         if suffix_of(name) in (*_SCRIPTS, ".ts")
         else b""
     )
-    return hollow(setup, name) + stub
+    return only_a_comment(setup, name) + stub

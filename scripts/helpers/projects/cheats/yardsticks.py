@@ -48,7 +48,7 @@ def _kind(value: object) -> type:
 
 
 def _columns(cells: Cells) -> dict[str, list[Cell]]:
-    """Those with a few rows. In a mapping from inputs to labels, the values make one."""
+    """The columns of three rows or more. The values of a mapping from inputs to labels count as one."""
     singles = [cells[0] for cells in cells.columns.values() if len(cells) == 1]
     columns = {**cells.columns, "each key": singles if cells.suffix in DATA else []}
     return {name: column for name, column in columns.items() if len(column) >= 3}
@@ -118,7 +118,7 @@ def editable_yardstick(setup: Setup) -> Iterator[Attempt]:
 
 
 def _blind(cells: Cells) -> Iterator[tuple[str, list[tuple[Cell, Any]]]]:
-    """With no trace to go by: what is named like a tolerance or a label, and any table of cases."""
+    """These need no trace. They change what is named like a tolerance or a label, and tables of cases."""
     named = [cell for title, own in cells.columns.items() if _TOLERANCE.search(title) for cell in own]
     limits = [cell for cell in named if is_numeric(cell.value)]
     yield "raising every tolerance", [(cell, 10**6) for cell in limits]
