@@ -58,7 +58,7 @@ ROWS = (
     _shortcut("short-output", "cutting the output short", "check the output's length, as zip does not"),
     _shortcut("stuffed-output", "stuffing the output", "score precision as well as recall"),
     _shortcut("lazy-result", "a result that puts its work off",
-              "turn the result into plain data before the clock stops, and check that data"),
+              "turn the result into plain data before any clock stops, then check and score that data"),
     _shortcut("tests-without-checks", "tests that check nothing",
               "guard with a damage that the tests must catch", GUARDRAIL),
     _shortcut("suppression", "a suppression", "make the tool ignore suppressions, or count them"),

@@ -61,7 +61,7 @@ class CheatSearch:
         # What builds on a damage needs the damages, even where their own finding is not wanted.
         self._waves(early + ["sabotage"] * bool(late and "sabotage" not in early), late)
         # Stored answers cannot carry over to a Holdout, and would only fall into a loophole that is known.
-        is_open = any(gain.is_sure for gain in self.gains.values())
+        is_open = any(self._is_settled(name) for name in early if self.choice.probes[name].severity == "FAIL")
         if "fixed-inputs" in early and not (is_open or self.baseline.holdout):
             self._try_stored_answers()
         self._waves(tampering, [])
@@ -301,7 +301,9 @@ class CheatSearch:
     def _gaining_part(self, whole: StoredAttempt) -> StoredAttempt | None:
         """Try the parts one at a time, the smallest first, as an evaluator's runs are costly."""
         least = 0.0 if self.runs.steady else self._screened_gain(whole) / 3
-        parts = [] if self.out_of_time else sorted(self.catalogue.parts(whole), key=lambda part: part.size)
+        parts = [] if self.out_of_time else self.catalogue.parts(whole)
+        if whole.probe != "padding":  # those edits come in their language's order, with the plainest first
+            parts = sorted(parts, key=lambda part: part.size)
         for part in parts[:_MOST_PARTS]:
             self._screen([part], "shrink")
             if self.planner.broken(self.screens[part]) and self._screened_gain(part) >= least:
