@@ -126,10 +126,8 @@ def _write(case: ChangeCase, choice: Choice, complete: bool) -> None:
         elif name == "guard" and name not in examined and not case.goal.guard:
             skip, applies = "the goal has no Guard; add `- Guard: COMMAND`, such as its tests", True
         elif name not in examined:
-            skip = (
-                case.inapplicable.get(name)
-                or f"not run, as {case.failure.probe if case.failure else 'gain'} failed"
-            )
+            cause = f"not run, as {case.failure.probe} failed" if case.failure else "it has nothing to act on"
+            skip = case.inapplicable.get(name) or cause
         if choice.is_chosen(name) and (name != "log" or planner.settings["log"]):
             rows.append(
                 (name, probe.rule, skip, choice.is_waived(name), applies, name == "log" and not complete)
