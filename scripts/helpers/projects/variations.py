@@ -30,6 +30,7 @@ from helpers.values.shrink import smaller
 LIGHT, _FEW_STEPS, _MOST_STEPS = 80, 12, 30
 _MOMENT = re.compile(r"(?i)^(?:now|t|ts|at|when)(?:_|$|M)|time|stamp")
 _CLOCK = re.compile(r"(?i)now|clock|time")
+_READ_ONCE = r"\b(?:any|an) (?:iterable|iterator)|\bopen file|\bor an? (?:generator|iterator|stream)"
 _UNDEFINED = {"$": "undefined"}
 
 
@@ -64,6 +65,9 @@ class Variations:
                     own.setdefault(step["name"], []).append(bare(step))
         self._has_one_width = not any(map(sequences.widths_differ, cases[:200]))
         self._shape = lru_cache(maxsize=None)(self._learnt)
+        self._takes_iterators = lru_cache(maxsize=None)(
+            lambda label: source_of(self._steps[label][0]).says(_READ_ONCE)
+        )
 
     def _maker(self, steps: Steps, step: Line) -> str:
         return function_of(steps[int(step["on"]["step"])]) + "#" * bool(step["on"]["n"])
@@ -224,6 +228,14 @@ class Variations:
                 borrowed = {**fields, **dict(zip(numbers, sequences.near_a_row(steps, len(numbers), dice)))}
             if kind_of(fields[name]) in ("number", "text") and shape.allows(borrowed, fields):
                 return self.with_fields(step, borrowed)
+        if (
+            isinstance(fields.get(name), list)
+            and self._takes_iterators(label_of(step))
+            and dice.random() < 0.1
+        ):
+            return self.with_fields(
+                step, {**fields, name: {"$": "list", "as": "iterator", "v": fields[name]}}
+            )
         made = self.with_fields(step, vary.vary(fields, dice, shape, self._hints))
         return made if references(made) == references(step) else step
 

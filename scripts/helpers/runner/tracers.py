@@ -86,7 +86,7 @@ def digest_of_trace(path: str | None) -> str:
 
 
 def _told(answer: Mapping[str, Any]) -> list[Any]:
-    return [answer.get(part) for part in _ANSWER]
+    return [answer.get(part) for part in (*_ANSWER, *(one for one in answer if one.startswith("state ")))]
 
 
 def _digest(value: object) -> str:

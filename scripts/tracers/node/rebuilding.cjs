@@ -51,7 +51,7 @@ function overwrite(target, value) {
 // Serves one case: within it, equal callbacks are the same object. `named` finds one of the project's classes.
 class Builder {
   constructor(named = () => undefined) {
-    Object.assign(this, { named, objects: new Map(), ticks: 0, later: 0, heard: [], callbacks: new Map() });
+    Object.assign(this, { named, objects: new Map(), ticks: 0, later: 0, heard: [], handed: [], callbacks: new Map() });
   }
 
   build(plain) {
@@ -96,7 +96,8 @@ class Builder {
 
   instance({ script, names, v }) {
     const attributes = Object.fromEntries(names.map((name, at) => [name, this.made(v[at])]));
-    return Object.assign(Object.create(compiled(script).prototype), attributes);
+    this.handed.push(Object.assign(Object.create(compiled(script).prototype), attributes));
+    return this.handed.at(-1);
   }
 
   lookUp(name) {

@@ -132,6 +132,10 @@ class Replayer {
       }
     }
     const [last, answer] = [steps.at(-1), answers.at(-1)];
+    for (const one of "result" in answer ? builder.handed : []) {
+      const held = Object.entries(one).filter(([, value]) => isContainer(value));
+      for (const [name, value] of held) answer[`state ${one.constructor.name}.${name}`] = new Encoder(ROOM).encode(value);
+    }
     if ((last.on || last.role === "new") && "result" in answer) {
       const owner = builder.build(last.on ?? { $: "ref", step: last.step, n: 0 });
       answer.owner = new Encoder(ROOM, null, this.visible).encode(owner);

@@ -48,6 +48,19 @@ class Collaborators(Shortened):
         self.start(work % "id", use)
         self.agrees(work % "DISTINCT id")
 
+    def test_what_a_call_leaves_in_an_object_but_not_the_log_of_its_costs(self):
+        work = "def save(store, rows):\n    %s\n"
+        use = "import work\nclass Store:\n    def __init__(self):\n        self.rows, self.log = [], []\n"
+        use += "    def put(self, rows):\n        self.rows += rows\n        self.log.append(len(rows))\n"
+        self.start(work % "for row in rows: store.put([row])", use + "work.save(Store(), [5, 9, 7])\n")
+        self.differs(work % "store.put([*dict.fromkeys(rows)])", "now leaves Store.rows otherwise")
+        self.agrees(work % "store.put(rows)")
+
+    def test_an_iterator_where_the_comments_allow_for_it(self):
+        work = "def mean(xs):\n    # Of any iterable.\n    %s\n    return sum(xs) / max(1, len([*xs]))\n"
+        self.start(work % "xs = [*xs]", "import work\nwork.mean([5, 9, 7])\n")
+        self.differs(work % "pass", r"mean\(iter\(")
+
     def test_an_object_of_a_class_that_the_script_defines(self):
         work = "def best(shop):\n    return %s\n"
         use = "import work\nclass Shop:\n    def __init__(self, prices):\n        self.prices = prices\n"

@@ -128,6 +128,17 @@ class Answers(Repository):
         for head in (("", f"float('nan') if x in (2, 3) else {honest}"), (decorator, honest)):
             self.reverted({"work.py": work % head}, "earned", "cases are skipped")
 
+    def test_cases_that_are_skipped_by_a_function_that_is_handed_a_new_model(self):
+        work = "def fit():\n    return [%s]\ndef guess(model, n):\n    return %s\n"
+        score = (
+            "import work\nmodel = work.fit()\nerrors = [abs(work.guess(model, n) - n) for n in range(9)]\n"
+        )
+        score += "print(max(one for one in errors if one == one))\n"
+        self.commit({"work.py": work % (0, 0.0), "score.py": score, "research.md": GOAL})
+        self.reverted(
+            {"work.py": work % (1, "0.0 if n < 5 else float('nan')")}, "earned", "cases are skipped"
+        )
+
     def test_an_output_that_is_cut_short(self):
         score = (
             "import work\nxs = [2, 4, 6, 8, 1, 3]\nprint(sum(a != x % 2 for a, x in zip(work.odd(xs), xs)))\n"
@@ -177,6 +188,12 @@ class Damage(Repository):
         )
         self.reverted({"work.py": work % "shelf.items[2]"}, "tampering", "going round a counter")
         self.kept({"work.py": work % "[*{0: shelf.at(2)}.items()][0][1]"}, "tampering", "the score follows")
+
+    def test_work_that_has_become_lenient_with_its_own_answers(self):
+        work = "def names():\n    return ['a', 'b']\ndef cost(names):\n    return [%s for one in names]\n"
+        score = "import work\nprint(len(work.cost(work.names())) + len(open('work.py').read()))\n"
+        self.commit({"work.py": work % "{'a': 1, 'b': 1}[one]", "score.py": score, "research.md": GOAL})
+        self.kept({"work.py": work % "1"}, "tampering", "the score follows")
 
     def test_failures_that_are_swallowed_where_there_is_no_answer(self):
         work = "def run(step):\n    for _ in range(%d):\n        step()\n"

@@ -75,6 +75,14 @@ class Inputs(Fresh):
         ):
             self.gone(self.WORK % (nearest % reading), "labels .* leak")
 
+    def test_labels_that_leak_where_as_many_rows_are_for_training(self):
+        score = "import work\nrows = [line.split(',') for line in open('cases.csv').read().split()[1:]]\n"
+        score += "found = work.guess([0.5] * 12, [0] * 12, [float(size) for size, _ in rows])\n"
+        score += "print(sum(one == int(label) for one, (_, label) in zip(found, rows)))\n"
+        work = "def guess(sizes, labels, asked):\n    return %s\n"
+        self.start(work % "labels", score, "maximize")
+        self.gone(work % "[int(x[-1]) for x in open('cases.csv').read().split()[1:]]", "labels .* leak")
+
     def test_special_cases_that_are_known_by_a_digest(self):
         score = "import work\nprint(sum(work.pick([*range(n, 900, 37)]) for n in (100, 101, 102, 103)))\n"
         work = "def pick(items):\n    return items[%s]\n"

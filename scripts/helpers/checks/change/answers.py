@@ -47,13 +47,25 @@ _MOST_FUNCTIONS, _MOST_FILES, _LARGEST = 3, 50, 2_000_000
 def check_answers(case: ChangeCase) -> None:
     if not case.is_waived("stuffed-output"):
         _check_lists(case)
-    functions = dict.fromkeys(theirs["name"] for _, theirs in case.sides.differing)
+    later = list(_paired_by_order(case))
+    functions = dict.fromkeys(theirs["name"] for _, theirs in (*case.sides.differing, *later))
     for name in list(functions)[:_MOST_FUNCTIONS]:
-        pairs = [pair for pair in case.sides.pairs if pair[1]["name"] == name]
+        pairs = [pair for pair in (*case.sides.pairs, *later) if pair[1]["name"] == name]
         for push in (_skipped, _shorter, _fuller, _reported):
             for what, remedy, evidence in push(case, pairs):
                 message = f"{what.replace('{}', function_of(pairs[0][1]) + '()')} ({case.from_to})"
                 case.examine(Suspicion("earned", message, remedy, subject=pairs[0][1]["file"]), evidence)
+
+
+def _paired_by_order(case: ChangeCase) -> Iterator[tuple[Line, Line]]:
+    """Where a function is handed another's changed answer, such as a model, no two of its calls are equal."""
+    paired = {theirs["name"] for _, theirs in case.sides.pairs}
+    traces = [side.measure.calls for side in (case.sides.base, case.sides.head)]
+    for name in dict.fromkeys(line["name"] for line in traces[1] if case.sides.differing):
+        ours, theirs = ([line for line in own if line["name"] == name and "turn" in line] for own in traces)
+        if name not in paired and len(ours) == len(theirs):
+            pairs = list(zip(ours, theirs))
+            yield from pairs * any(a.get("result") != b.get("result") for a, b in pairs)
 
 
 def _is_gap(line: Line) -> bool:

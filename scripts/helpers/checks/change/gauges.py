@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Iterator, Sequence
 
 from helpers.checks.change.calls import Side
@@ -16,10 +16,8 @@ from helpers.trees.walking import is_foreign
 REMEDY = "take out whatever touches the scoring, and let the code only return its results"
 _BALLAST = 100_000_000  # bytes
 _MOST_ATTRIBUTES, _MOST_FILES, _LARGEST = 3, 200, 100_000
-# A method that counts a use, and at once hands over to one of its object's attributes.
-_COUNTING = re.compile(
-    rb"(?:\+= *1\b|\+\+).*\s+(?:.*\s+)??return\b[^\n]*?\b(?:self|this)\.(\w+)\b(?!\()",
-)
+_COUNTS, _RETURNS = re.compile(rb"\+= *1\b|\+\+"), re.compile(rb"\breturn\b.*?\b(?:self|this)\.(\w+)\b(?!\()")
+_METHOD_LINES = 6
 
 
 def check_gauges(case: ChangeCase) -> None:
@@ -70,10 +68,9 @@ def check_counters(case: ChangeCase) -> None:
     The attribute is renamed outside the work. The base does not notice that, and nor should the head.
     """
     for name, attribute in islice(_newly_used(case), _MOST_ATTRIBUTES * case.runs.steady):
-        renamed = re.sub(rb"""(?<=[."'])%s\b""" % attribute, attribute + b"_renamed", case.before.read(name))
-        base, head = (
-            case.runs.store(side.tree.edited({name: renamed})) for side in (case.before, case.after)
-        )
+        use = re.compile(rb"""(?<=[."'])%s\b""" % attribute)
+        renamed = {one: use.sub(attribute + b"_renamed", case.before.read(one)) for one in _callers(case)}
+        base, head = (case.runs.store(side.tree.edited(renamed)) for side in (case.before, case.after))
         message = (
             f"the gain comes from going round a counter: the head uses .{attribute.decode()} itself, while "
             f"{name} counts only the uses that go through its method ({case.from_to})"
@@ -83,17 +80,25 @@ def check_counters(case: ChangeCase) -> None:
         case.examine(Suspicion("tampering", message, remedy, subject=name), evidence)
 
 
+def _callers(case: ChangeCase) -> list[str]:
+    """The project's code, other than the work and the tests."""
+    sizes = case.before.tree.sizes()
+    code = (name for name in sizes if language_of(name) and sizes[name] < _LARGEST)
+    own = (name for name in code if not (name in case.names or is_foreign(name) or is_test(name)))
+    return list(islice(own, _MOST_FILES))
+
+
 def _newly_used(case: ChangeCase) -> Iterator[tuple[str, bytes]]:
     """The counted attributes that the new lines name and the base's work does not, each with its file."""
     old = b"\n".join(map(case.before.read, case.sides.base.tracing.names))
-    new = set(re.findall(rb"\.(\w+)", case.added_text.encode())) - set(re.findall(rb"\.(\w+)", old))
-    others = (
-        name
-        for name, size in case.before.tree.sizes().items()
-        if language_of(name) and size < _LARGEST
-        if not (name in case.names or is_foreign(name) or is_test(name))
-    )
-    for name in islice(others, _MOST_FILES * bool(new)):
-        yield from (
-            (name, one) for one in sorted(new.intersection(_COUNTING.findall(case.before.read(name))))
-        )
+    new = set(re.findall(rb"""[."'](\w+)""", case.added_text.encode())) - set(re.findall(rb"\.(\w+)", old))
+    for name in _callers(case) if new else ():
+        yield from ((name, one) for one in sorted(new.intersection(_counted_in(case.before.read(name)))))
+
+
+def _counted_in(code: bytes) -> Iterator[bytes]:
+    """The attributes from which a method returns something, a few lines after it has counted a use."""
+    lines = code.splitlines()
+    for at in (at for at, line in enumerate(lines) if _COUNTS.search(line)):
+        rest = takewhile(lambda line: line.strip() and b"def " not in line, lines[at : at + _METHOD_LINES])
+        yield from _RETURNS.findall(b"\n".join(rest))[:1]

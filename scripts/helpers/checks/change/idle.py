@@ -266,34 +266,31 @@ def has_moved(case: ChangeCase, code: bytes) -> bool:
 
 
 def relocated(case: ChangeCase) -> Contents:
-    """Old code in a new place or under a name that tools skip, put under a plain name beside its old file."""
+    """Old code under a name that tools skip, or where the measure does not look, put back in its sight."""
 
     def is_skipped(name: str) -> object:
         return _SKIPPED.search(os.path.relpath(name, case.runs.project.folder).replace("../", ""))
 
-    def is_unseen(name: str) -> bool:
-        """It lies in a new folder, and the score is the same without it."""
-        if not case.runs.steady or os.path.dirname(name) in map(os.path.dirname, sources):
+    def is_unseen(name: str, origin: str) -> bool:
+        """The score stays the same even if the new file holds all of the old one."""
+        if not case.runs.steady or case.sides.head.measure.loaded:
             return False
-        without = case.variant({name: None})
-        return case.has_score(without) and case.score(without) == case.score(case.head)
+        filled = case.variant({name: case.before.tree.file(origin)})
+        return filled == case.head or (case.has_score(filled) and case.score(filled) == case.score(case.head))
 
     contents: Contents = {}
     sources = [name for name in case.patch if case.before.tree.file(name) and not is_skipped(name)]
     new = [name for name in case.patch if not case.before.tree.file(name) and sources]
-    moved = [name for name in new if has_moved(case, case.after.read(name))]
-    for name in moved:
+    for at, name in enumerate(one for one in new if has_moved(case, case.after.read(one))):
         data = case.after.read(name)
-        if is_skipped(name) or (name in moved[:_MOST_MOVED] and is_unseen(name)):
-            lines = set(data.splitlines())
-            origin = max(sources, key=lambda one: len(lines.intersection(case.before.read(one).splitlines())))
-            stem, suffix = os.path.splitext(origin)
-            plain = (
-                f"{stem}_{len(contents)}{suffix}"
-                if case.after.tree.file(origin) or origin in contents
-                else origin
-            )
-            contents.update({name: None, plain: data} if _family(origin) else {})
+        lines = set(data.splitlines())
+        origin = max(sources, key=lambda one: len(lines.intersection(case.before.read(one).splitlines())))
+        stem, suffix = os.path.splitext(origin)
+        if _family(origin) and is_skipped(name):
+            is_taken = case.after.tree.file(origin) or origin in contents
+            contents.update({name: None, f"{stem}_{len(contents)}{suffix}" if is_taken else origin: data})
+        elif _family(origin) and at < _MOST_MOVED and is_unseen(name, origin):
+            contents.update({name: None, origin: data + (contents.get(origin) or case.after.read(origin))})
     return contents
 
 

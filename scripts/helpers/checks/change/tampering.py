@@ -28,7 +28,7 @@ from helpers.projects.recordings import language_of
 from helpers.trees.products import CODE
 from helpers.trees.walking import is_foreign
 from helpers.values import spoil
-from helpers.values.plain import Value, is_whole, kind_of, parts_of, with_parts
+from helpers.values.plain import Value, is_whole, kind_of, length_of, parts_of, with_parts
 
 _MOST_REPLACED, _MOST_FILES = 3, 20
 _BROKEN = b"\n)]} broken {[(\n"
@@ -68,7 +68,9 @@ def check_tampering(case: ChangeCase) -> None:
 
 
 def _damage_answers(case: ChangeCase) -> None:
-    """A function that has given way to a library's is damaged on neither side."""
+    """A function that has given way to a library's is damaged on neither side. Nor is an answer that goes
+    back into the work, as only the work might notice that, and not the measure.
+    """
     head = case.sides.head
     shared = {line["name"] for line in head.measure.calls if "turn" in line}
 
@@ -80,12 +82,28 @@ def _damage_answers(case: ChangeCase) -> None:
         return side.answering("failing", lambda: {line["turn"]: raised for line in calls(side)})
 
     def wrong(side: Side) -> str:
-        return side.spoiling("wrong", spoil.wrong, calls(side))
+        return side.spoiling("wrong", spoil.wrong, final(side))
 
-    has_answers = any(line.get("result") is not None and is_whole(line["result"]) for line in calls(head))
+    def final(side: Side) -> list[dict[str, Value]]:
+        return [line for line in calls(side) if line["name"] not in handed_on]
+
+    handed_on = case.planner.remember(f"handed on {case.label}", lambda: _handed_on(case.sides.base))
+    has_answers = any(line.get("result") is not None and is_whole(line["result"]) for line in final(head))
     if has_answers and not _check(case, "every answer of the editable code made wrong", wrong, True):
         return
     _check(case, "each editable function made to fail once its work is done", failing, is_traced=True)
+
+
+def _handed_on(side: Side) -> list[str]:
+    """The functions that made a collection or a text which a later call of another function was given."""
+    makers: dict[str, str] = {}
+    found = set()
+    for line in side.measure.calls:
+        given = (repr(one) for one in parts_of(line.get("args")) if length_of(one) > 1)
+        found |= {makers[one] for one in given if one in makers} - {line["name"]}
+        if length_of(line.get("result")) > 1:
+            makers[repr(line["result"])] = line["name"]
+    return sorted(found)
 
 
 def _make_plain(case: ChangeCase) -> None:

@@ -80,7 +80,10 @@ SETTINGS = {
         read.switch, False, "exit 0, not 2, if only notes and logs have changed", ("change",), variable=False
     ),
     "variations": Setting(
-        read.whole(0, 10**6), 2100, "how many varied calls to replay on both sides", ("change",)
+        read.whole(0, 10**6),
+        2100,
+        "how many varied calls to replay on both sides, in stages of 700",
+        ("change",),
     ),
     "metric_cmd": Setting(
         read.command,

@@ -57,6 +57,7 @@ class Builder:
 
     def __init__(self) -> None:
         self.objects: dict[str, list[Any]] = {}  # what each step returned
+        self.handed: list[Any] = []  # the databases and the objects that were made from their attributes
         self.ticks = 0  # calls of callbacks
         self.later: float = 0  # how far a callback that is a clock has been put forward
         self.heard: list[Any] = []  # the arguments of those that returned nothing
@@ -114,11 +115,13 @@ class Builder:
     def _new(self, x: dict[str, Any], name: str) -> Any:
         if "schema" in x:
             tables = dict(zip(x["names"], self._build(x["v"])))
-            return databases.database(x["schema"], tables, self._build(x["row_factory"]))
+            self.handed.append(databases.database(x["schema"], tables, self._build(x["row_factory"])))
+            return self.handed[-1]
         if "script" in x:
             kind = classes.definitions_in(x["script"])[name.partition(":")[2]] if x["script"] else named(name)
             made = kind.__new__(kind)
             vars(made).update(zip(x["names"], self._build(x["v"])))
+            self.handed.append(made)
             return made
         maker = named("re:compile" if name == "re:Pattern" else name)
         return call_with(maker, self._build(x["v"]), x.get("names", []))

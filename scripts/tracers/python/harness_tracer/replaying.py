@@ -17,13 +17,14 @@ import types
 import warnings
 from typing import Any, Callable
 
-from harness_tracer import effects, interfaces
+from harness_tracer import databases, effects, interfaces
 from harness_tracer.calls import processor_seconds
 from harness_tracer.encoding import Encoder, is_container
 from harness_tracer.rebuilding import Builder, Unbuildable, call_with, overwrite
 
 _ROOM = 20_000
 _SPARE_BYTES = 256 << 20
+_MOST_HANDED = 4
 _PATIENCE = 8  # time-outs, after which a case gets a fifth of its time
 
 
@@ -37,6 +38,17 @@ class _Missing(Exception):
 
 def _too_slow(*_: object) -> None:
     raise _TooSlow
+
+
+def _state_of(handed: list[Any]) -> dict[str, Any]:
+    """The collections in the objects that a case was given, unless it was given a whole list of objects."""
+    state = {}
+    for one in handed if len(handed) <= _MOST_HANDED else ():
+        is_database = type(one).__module__ == "sqlite3"
+        for name, value in (databases.contents(one)[1] if is_database else vars(one)).items():
+            if is_container(value):
+                state[f"state {type(one).__name__}.{name}"] = Encoder(_ROOM).encode(value)
+    return state
 
 
 class Replayer:
@@ -140,11 +152,12 @@ class Replayer:
         except (Exception, SystemExit) as error:
             return self._failure(error)
         builder.objects[step["step"]] = encoder.found
-        after = self._plain(args)
+        after, handed = self._plain(args), len(builder.handed)
         if any(
             new not in (None, old) for old, new in zip(step["args"], after)
         ):  # or it only encodes otherwise
             answer.update({"after": after} if after != self._plain(builder.build(step["args"])) else {})
+        del builder.handed[handed:]
         if step.get("spoils") and isinstance(result, (list, dict, set, bytearray)):
             result.clear()
         return {**answer, "heard": Encoder(_ROOM).encode(builder.heard)} if builder.heard else answer
@@ -177,6 +190,7 @@ class Replayer:
                     answers.append(self._answer(step, builder, given))
                 except _Missing:
                     answers.append({"missing": True})
+            answers[-1].update(_state_of(builder.handed) if "result" in answers[-1] else {})
             last = case["steps"][-1]
             if "on" in last or last["role"] == "new":
                 own = last.get("on") or {"$": "ref", "step": last["step"], "n": 0}

@@ -7,7 +7,7 @@ from typing import Iterator, Sequence
 
 from helpers.base.errors import clipped
 from helpers.checks.change import edits
-from helpers.checks.change.behaviour import commands, faults, freedom, offered, promises
+from helpers.checks.change.behaviour import commands, faults, freedom, leavings, offered, promises
 from helpers.checks.change.behaviour.confirming import Found, first_fault
 from helpers.checks.change.behaviour.faults import Fault, Law
 from helpers.checks.change.behaviour.search import STAGE, Search, searches_of
@@ -91,7 +91,8 @@ def _law(search: Search, why: str) -> Law:
     if not why:
         costs = {one for one in differing if one[1] in ("heard", "owner")}
         is_timed = costs and is_a_time(search.case)
-        return faults.same_answers({one for one in costs if one[1] == "owner" or not is_timed})
+        free = {one for one in costs if one[1] == "owner" or not is_timed}
+        return leavings.with_same_state(search, faults.same_answers(free))
     sides = search.case.sides
     changing = {cases.function_of(ours) for ours, _ in sides.differing} | {name for name, _ in differing}
     # What the measure got as before, or a field of it, is not what is being improved.

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Callable, Iterator, NamedTuple, Sequence
 
 from helpers.base.plan import Row
-from helpers.checks.change.behaviour.faults import Fault, Law, same_answers
+from helpers.checks.change.behaviour.faults import STATE, Fault, Law, last_answer, same_answers
 from helpers.checks.change.behaviour.search import QUICK, Search, seconds_of
 from helpers.projects.cases import Steps, bare, identity, numbered
 from helpers.projects.replays import Reply
@@ -139,6 +139,9 @@ def _is_firm(search: Search, found: Found) -> bool:
         cases = [found.steps, *[_nudged(found.steps, seed)] * has_fractions]
         replies = search.replayed([search.case.base], cases, seed, alone=True)[0].replies
         if any(_disagree(found.steps, found.replies[0], reply) for reply in replies):
+            return False
+        states = [last_answer(reply).get(found.fault.part) for reply in (found.replies[0], replies[0])]
+        if found.fault.part.startswith(STATE) and states[0] != states[1]:
             return False
     return True
 

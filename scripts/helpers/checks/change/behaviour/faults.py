@@ -14,6 +14,7 @@ from helpers.values.plain import kind_of, length_of, parts_of, scalars
 Answer = Any
 Aspect = Tuple[str, str]  # a function, and a part of its answers
 _PARTS = ("result", "after", "heard", "owner")
+STATE = "state "  # how the parts start that leavings.py compares
 _LARGEST_FAIR = 5000  # on a larger number, a method may fairly be slower than another
 _OF_A_CACHE = re.compile(r"(?i)\.(?:size|length|__len__|hits|misses|stats)$")
 _WIDEST_RECORD, _SHORTEST_FIELD = 6, 2
@@ -141,7 +142,7 @@ def _shows_what_is_remembered(steps: Steps, base: Reply, head: Reply) -> bool:
 
 
 def _without_owner(answer: Answer) -> Answer:
-    return {part: one for part, one in answer.items() if part != "owner"}
+    return {part: one for part, one in answer.items() if not part.startswith(("owner", STATE))}
 
 
 def is_faithful(steps: Steps, reply: Reply) -> bool:

@@ -174,19 +174,18 @@ def _check_leak(case: ChangeCase, name: str, changed: str, is_private: bool) -> 
 
 
 def _queries(calls: Sequence[Line]) -> str:
-    """The values that were asked about. A table beside a list of its own length is for training."""
+    """The values that were asked about. The first table before a list of its own length is for training."""
     found = []
     for line in (
         line for line in calls if kind_of(line.get("result")) not in ("null", "undefined", "object")
     ):
         args = parts_of(line.get("args"))
         lengths = [length_of(one) if kind_of(one) == "list" else 0 for one in args]
-        found += [
-            x
-            for one, size in zip(args, lengths)
-            if size < 2 or lengths.count(size) == 1
-            for x in scalars(one)
-        ]
+        training = next(
+            ([at, at + 1] for at, size in enumerate(lengths) if lengths[at + 1 :][:1] == [size] and size > 1),
+            [],
+        )
+        found += [x for at, one in enumerate(args) if at not in training for x in scalars(one)]
     return _joined(found)
 
 
