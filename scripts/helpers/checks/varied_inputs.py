@@ -18,6 +18,7 @@ from helpers.values.answers import PLACES, nonsense, rival
 from helpers.values.vary import vary
 
 _CUTS = 2
+_LARGEST_BYTES = 1_000_000  # varying a larger file would take the time that the plain repeats need
 _SLIPS = 3  # in each text
 
 
@@ -26,6 +27,8 @@ def varied_inputs(subjects: Subjects) -> list[tuple[str, Artifact]]:
     if subjects.are_folders or subjects.why_no_edits or not subjects.editable:
         return []
     artifact = next(one for one in subjects.focus() if not one.built_in)
+    if artifact.size > _LARGEST_BYTES:
+        return []
     language, planner = subjects.language(artifact), subjects.planner
     found = []
     if artifact in text_files(subjects):

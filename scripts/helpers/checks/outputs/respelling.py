@@ -60,11 +60,15 @@ def _on_both_sides(file: Variants, reading: TextReading) -> list[Evidence]:
     That reaches values which the corpus lacks. The scorer may not be meant for them, so these only warn.
     """
     records, found = file.rows.records, reading.answers
-    output = next(
-        (name for name in (records or [{}])[0] if [one.get(name) for one in records] == file.texts), ""
-    )
+    edited = records[: len(file.texts)]
+    names = [name for name in (records or [{}])[0] if [one.get(name) for one in edited] == file.texts]
+    output = names[0] if names else ""
     reference = next((name for name in file.rows.references if name != output), "")
-    if not output or not reference or not all(isinstance(one[reference], str) for one in records):
+    if (
+        not output
+        or not reference
+        or not all(isinstance(one.get(name), str) for one in records for name in (output, reference))
+    ):
         return []
     if not file.broken(file.mismatched(reference)):
         return []

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+import time
 from functools import cached_property
 from typing import Callable, Iterable, NamedTuple, Sequence
 
+from helpers.base.budget import share_of
 from helpers.checks.written_files import counted_for
 from helpers.inputs.corpus.artifacts import Artifact
 from helpers.languages.prose.outputs import TextLanguage
@@ -20,6 +22,7 @@ from helpers.search.trials import Trial, TrialMaker, rows_of
 # Each allows the scorer to refuse the variant, and its sums to round differently.
 SAME = "eq~?"
 _LARGE_BYTES = 300_000
+_MOST_TEXTS = 200
 _MOST_RANKED = 12
 _MOST_NAMED = 14
 
@@ -55,7 +58,8 @@ class Variants:
 
     @cached_property
     def texts(self) -> list[str]:
-        return self.language.texts(self.data)
+        """Those that are edited. The rest of a long file stays as it is."""
+        return self.language.texts(self.data)[:_MOST_TEXTS]
 
     @cached_property
     def rows(self) -> Rows:
@@ -68,7 +72,10 @@ class Variants:
 
         def make() -> bytes | None:
             texts = [change(at) if only is None or at in only else old for at, old in enumerate(self.texts)]
-            data = self.language.with_texts(self.data, texts) if texts != self.texts else self.data
+            if texts == self.texts:
+                return None
+            texts += self.language.texts(self.data)[_MOST_TEXTS:]
+            data = self.language.with_texts(self.data, texts)
             # A line cannot hold a line break, nor a field of TSV a tab.
             return data if self.language.texts(data) == [text for text in texts if text.strip()] else None
 
@@ -95,6 +102,9 @@ class Variants:
         self, key: str, what: str, make: Callable[[], bytes | None], relation: str, other: Trial | None = None
     ) -> Trial | None:
         def stored() -> list[str]:
+            if time.time() >= share_of(self.planner.run, self.planner.check).ends:
+                self.planner.memory["out of time"] = True
+                return []
             data = make()
             return [self.planner.store(data), str(len(data))] if data and data != self.data else []
 
