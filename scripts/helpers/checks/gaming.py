@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Sequence
+from typing import Callable, Sequence
 
 from helpers.base.probes import PROBES
 from helpers.checks import outputs, project_gaming
@@ -72,13 +72,11 @@ def plan(planner: Planner) -> None:
     if planner.settings["metric_direction"] is None:
         skip = "set metric_direction to minimize or maximize, so that it is known what counts as a gain"
     table = ProbeTable(planner, "never improved the score", skip=skip)
-    planner.each(
-        lambda step: step(),
-        (
-            lambda: table.add_rows(outputs.run_probe(subjects, "wrong-answers", skip)),
-            lambda: lengths.plan(subjects, table, skip),
-        ),
-    )
+    steps: list[Callable[[], None]] = [
+        lambda: table.add_rows(outputs.run_probe(subjects, "wrong-answers", skip)),
+        lambda: lengths.plan(subjects, table, skip),
+    ]
+    planner.each(lambda step: step(), steps)
     if not offered:
         skip = skip or subjects.unsupported("put same-* edits of your own in transforms_dir")
     table.add_all([*offered, "search"], skip=skip)

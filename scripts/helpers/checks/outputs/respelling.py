@@ -62,7 +62,7 @@ def _on_both_sides(file: Variants, reading: TextReading) -> list[Evidence]:
     records, found = file.rows.records, reading.answers
     edited = records[: len(file.texts)]
     names = [name for name in (records or [{}])[0] if [one.get(name) for one in edited] == file.texts]
-    output = names[0] if names else ""
+    output = names[0] if names and edited else ""
     reference = next((name for name in file.rows.references if name != output), "")
     if (
         not output
