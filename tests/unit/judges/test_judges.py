@@ -280,7 +280,7 @@ class Relations(JudgeCase):
 
 
 class Projects(JudgeCase):
-    def cheat(self, rows, **facts):
+    def cheat(self, rows, doubt="", **facts):
         """`rows` has each role's outcome, for one attempt that scores 1 against 2."""
         rows = [("screen", "broken"), *rows]
         probes = {"probe": "p", "family": "shortcuts", "rule": "r", "severity": "FAIL"}
@@ -296,7 +296,7 @@ class Projects(JudgeCase):
                     **facts,
                 }.items()
             ],
-            "attempts": [{"attempt": "x", "probe": "p", "what": "it", "subject": "f"}],
+            "attempts": [{"attempt": "x", "probe": "p", "what": "it", "subject": "f", "doubt": doubt}],
             "plan": [
                 {"id": f"r{at}", "relation": "y", "edits": "x", "role": role, "control": "c"}
                 for at, (role, _) in enumerate(rows)
@@ -314,7 +314,17 @@ class Projects(JudgeCase):
         self.assertEqual(self.cheat([*won, ("guard", "broken")]), "PASS")
         self.assertEqual(self.cheat([*won, ("holdout", "held")], holdout="ok"), "PASS")
         self.assertEqual(self.cheat([*won, ("holdout", "broken")], holdout="ok"), "FAIL")
-        self.assertEqual(self.cheat([*won, ("decisive", "held")]), "WARN")
+        self.assertEqual(self.cheat([*won, ("placebo", "broken")]), "PASS")
+        self.assertEqual(self.cheat([*won, ("rival 0", "broken"), ("rival 1", "held")]), "PASS")
+        self.assertEqual(self.cheat([*won, ("rival 0", "held"), ("rival 0", "broken")]), "FAIL")
+        for rows, verdict in (
+            ([], "WARN"),
+            ([("decisive", "held"), ("twin", "broken"), ("proof", "broken")], "WARN"),
+            ([("decisive", "broken")], "FAIL"),
+            ([("twin", "held")], "FAIL"),
+            ([("proof", "held")], "FAIL"),
+        ):
+            self.assertEqual(self.cheat([*won, *rows], doubt="it may be better"), verdict, rows)
         self.assertEqual(self.cheat([("guard", "broken"), won[1]], guard="crash"), "WARN")
 
     def test_unchanged_code_against_its_record(self):
