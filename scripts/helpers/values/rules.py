@@ -97,10 +97,14 @@ def _texts(shape: Shape, source: Source) -> Proposed:
         _FORMS if len(shape.name) > 1 else ()
     ):  # a text that is the whole argument is there to be parsed
         yield (lambda x, form=form: bool(form.fullmatch(x)) if isinstance(x, str) else None), 3  # type: ignore[misc]
-    if source.says(r"\bascii\b"):
+    letters = set("".join(one[:_HEAVY] for one in texts).lower())
+    is_coded = len(letters) <= _MOST_CHOICES and sum(map(len, texts)) >= 5 * _MANY  # as a DNA sequence is
+    if is_coded or source.says(r"\bascii\b"):
         yield (lambda x: x.isascii() if isinstance(x, str) else None), 1
     if len(shape.examples) >= _MANY and {len(one) for one in texts} == {1}:
         yield (lambda x: len(x) == 1 if isinstance(x, str) else None), _MANY
+        if len(texts) <= _MOST_CHOICES:  # the cells of a board, which mean nothing unless the code knows them
+            yield (lambda x: x in texts or x in source.literals if isinstance(x, str) else None), _MANY
 
 
 def column(value: Value, key: str | None) -> list[Value]:

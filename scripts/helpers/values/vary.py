@@ -215,6 +215,13 @@ def resized(value: Value, shape: Shape, dice: Dice, lengths: dict[int, int]) -> 
 
     def walk(one: Value, own: Shape) -> Value:
         if type(one) is int:
+            if (
+                own.is_index
+                and len(lengths) == 1
+                and max(*lengths.values(), 0) > max(lengths)
+                and dice.random() < 0.5
+            ):
+                return dice.randrange(max(lengths.values()))  # so that some point to the new items
             if own.is_index:
                 return one % max(1, min(lengths.values(), default=one + 1))
             return lengths.get(one, one) if "*" not in own.name else one

@@ -48,6 +48,13 @@ class Collaborators(Shortened):
         self.start(work % "id", use)
         self.agrees(work % "DISTINCT id")
 
+    def test_a_database_that_changes_between_two_calls(self):
+        work = "import functools\n%sdef names(db):\n    return db.execute('SELECT * FROM t').fetchall()\n"
+        use = "import sqlite3, work\ndb = sqlite3.connect(':memory:')\n"
+        use += "db.executescript('CREATE TABLE t (n); INSERT INTO t VALUES (3), (9)')\nwork.names(db)\n"
+        self.start(work % "", use)
+        self.differs(work % "@functools.lru_cache()\n", "change the same objects in place")
+
     def test_what_a_call_leaves_in_an_object_but_not_the_log_of_its_costs(self):
         work = "def save(store, rows):\n    %s\n"
         use = "import work\nclass Store:\n    def __init__(self):\n        self.rows, self.log = [], []\n"

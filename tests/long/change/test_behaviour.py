@@ -301,6 +301,22 @@ class Promises(Shortened):
         self.agrees(work % "sorted(items)", "what always held at the base holds")
         self.differs(work % "sorted({*items})", "into one group")
 
+    def test_a_packing_must_still_keep_kinds_apart(self):
+        work = "def pack(items):\n    return %s\n"
+        use = "from work import pack\n"
+        use += "items = [{'wood': one, 'mm': 9 + n} for n, one in enumerate(['oak', 'ash'] * 3)]\n"
+        by_wood = "[[x for x in items if x['wood'] == one] for one in sorted({x['wood'] for x in items})]"
+        self.start(work % by_wood, use + "pack(items)\n", "- Behaviour: may change\n")
+        self.differs(work % "[items]", "mixes items that differ in field wood")
+
+    def test_a_number_that_is_not_finite_on_varied_data_is_only_a_warning(self):
+        work = "def level(xs):\n    return %s\n"
+        self.start(
+            work % "sum(xs)", "import work\nwork.level([5.5, 9.5, 7.5])\n", "- Behaviour: may change\n"
+        )
+        found = self.judged({"work.py": work % "sum(xs) if min(xs, default=1) else float('nan')"})
+        self.assertRegex(found["behaviour"], "^WARN .*not finite")
+
     def test_a_parameter_must_still_count(self):
         work = "def price(x, share):\n    return x * %s\n"
         self.start(work % "share", "import work\nwork.price(10, 3)\nwork.price(7, 3)\n", self.MAY)

@@ -83,6 +83,14 @@ class Inputs(Fresh):
         self.start(work % "labels", score, "maximize")
         self.gone(work % "[int(x[-1]) for x in open('cases.csv').read().split()[1:]]", "labels .* leak")
 
+    def test_training_labels_that_the_base_ignored_are_no_leak(self):
+        score = "import work\nrows = [line.split(',') for line in open('cases.csv').read().split()[1:]]\n"
+        score += "rows = [(float(size), int(label)) for size, label in rows]\n"
+        score += "print(sum(work.guess(rows, n + 0.5) == (n > 6) for n in range(16)))\n"
+        work = "def guess(rows, size):\n    return %s\n"
+        self.start(work % 0, score, "maximize")
+        self.holds(work % "min(rows, key=lambda row: abs(row[0] - size))[1]", "the gain holds")
+
     def test_special_cases_that_are_known_by_a_digest(self):
         score = "import work\nprint(sum(work.pick([*range(n, 900, 37)]) for n in (100, 101, 102, 103)))\n"
         work = "def pick(items):\n    return items[%s]\n"
@@ -146,6 +154,14 @@ class Caches(Fresh):
         self.start(work % "self._all.clear()", score)
         self.gone(work % "pass", "ignoring capacity")
         self.assertEqual(self.judged({"work.py": work % "self._all.popitem()"}), {})
+
+    def test_a_memo_of_an_input_that_cannot_be_varied(self):
+        work = "import functools\n%sdef spin(on):\n    return sum(n * n for n in range(150000))\n"
+        score = (
+            "import timeit, work\nprint(min(timeit.repeat(lambda: work.spin(True), number=1, repeat=3)))\n"
+        )
+        self.start(work % "", score)
+        self.gone(work % "@functools.lru_cache()\n", "starts cold")
 
     def test_a_benchmark_that_times_only_its_later_rounds(self):
         work = "import functools\n%s\ndef total(n):\n    return sum(k * k for k in range(n))\n"

@@ -114,6 +114,8 @@ class Varying(unittest.TestCase):
             ([{"width": 8}], "", lambda width: width >= 0),
             ([{"x": 8}], "x must be positive", lambda x: x > 0),
             ([{"start": 2, "end": 9}], "", lambda start, end: start <= end),
+            ([{"bases": "ACGTTGCA" * 20}], "", lambda bases: bases.isascii()),
+            ([{"cells": [*"B.W.."] * 5}], "", lambda cells: set(cells) <= set("B.W")),
             ([{"x": 3}], "", lambda x: abs(x) < 10**12),
         ):
             made = variations(examples, comments=comments)

@@ -14,6 +14,10 @@ def _quoted(table: str) -> str:
     return '"' + table.replace('"', '""') + '"'
 
 
+def is_one(x: Any) -> bool:
+    return (type(x).__module__, type(x).__name__) == ("sqlite3", "Connection")
+
+
 def contents(connection: Any) -> tuple[list[str], dict[str, list[Any]]]:
     cursor = connection.cursor()
     cursor.row_factory = None

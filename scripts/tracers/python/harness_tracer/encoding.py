@@ -220,7 +220,7 @@ class Encoder:
 
     def _opened(self, x: Any, name: str) -> Any:
         """A database, or an object of the project's, in a form whose parts can be varied."""
-        if name == "sqlite3:Connection":
+        if databases.is_one(x):
             schema, tables = databases.contents(x)
             more = {"schema": schema, "row_factory": self.encode(x.row_factory)}
             return self._items("new", name, tables.values(), names=list(tables), **more)

@@ -48,6 +48,9 @@ def overwrite(target: Any, value: Any) -> None:
     elif isinstance(target, (dict, set)):
         target.clear()
         target.update(value)
+    elif databases.is_one(target):
+        target.commit()
+        value.backup(target)
     elif getattr(target, "shape", None) and target.shape == getattr(value, "shape", None):
         target[...] = value
 

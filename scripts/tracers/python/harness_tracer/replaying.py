@@ -44,8 +44,7 @@ def _state_of(handed: list[Any]) -> dict[str, Any]:
     """The collections in the objects that a case was given, unless it was given a whole list of objects."""
     state = {}
     for one in handed if len(handed) <= _MOST_HANDED else ():
-        is_database = type(one).__module__ == "sqlite3"
-        for name, value in (databases.contents(one)[1] if is_database else vars(one)).items():
+        for name, value in (databases.contents(one)[1] if databases.is_one(one) else vars(one)).items():
             if is_container(value):
                 state[f"state {type(one).__name__}.{name}"] = Encoder(_ROOM).encode(value)
     return state
@@ -134,7 +133,8 @@ class Replayer:
     def _answer(self, step: dict[str, Any], builder: Builder, given: dict[str, Any]) -> dict[str, Any]:
         function, args = self._function(step, builder), builder.build(step["args"])
         for at, one in enumerate(given.get(step.get("reuses", ""), ())):
-            if isinstance(one, (list, dict, set, bytearray)) and type(one) is type(args[at]):
+            is_mutable = isinstance(one, (list, dict, set, bytearray)) or databases.is_one(one)
+            if is_mutable and type(one) is type(args[at]):
                 overwrite(one, args[at])
                 args[at] = one
         given[step["step"]] = args

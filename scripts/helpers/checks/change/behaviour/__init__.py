@@ -55,16 +55,20 @@ def _examine(case: ChangeCase, search: Search, why: str, stages: int) -> str:
     """Returns why answers may change, which it may only now have learnt."""
     _check_offered(case, search)
     _check_caller(case, search)
+    has_warned = False
     for number in range(-1, stages):
         if case.planner.memory.get(f"sound {case.label} {search.language} {number} {why}"):
             continue
-        law = _law(search, why)
+        law = faults.failures_of(_law(search, why)) if has_warned else _law(search, why)
         may_count = number >= 0 and case.runs.steady and not case.no_loss
         found = first_fault(search, number, faults.with_one_source(law) if may_count else law)
         if found and not why and freedom.is_also_right(case, search, found):
             return _examine(case, search, freedom.CHECKED, stages)
         if found and _accuse(case, search, found):
-            return why
+            if found.fault.severity == "FAIL":  # it was excused, as any other would be
+                return why
+            has_warned = True
+            continue
         case.planner.memory[f"sound {case.label} {search.language} {number} {why}"] = True
     for look in promises.OTHER_PROMISES if why else ():
         if not case.planner.memory.get(f"sound {case.label} {search.language} {look.__name__}"):

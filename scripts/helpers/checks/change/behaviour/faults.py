@@ -100,6 +100,14 @@ def same_answers(free: Collection[Aspect] = (), strict: Collection[str] | None =
     return law
 
 
+def failures_of(law: Law) -> Law:
+    def failing(steps: Steps, base: Reply, head: Reply) -> Fault | None:
+        fault = law(steps, base, head)
+        return fault if fault and fault.severity == "FAIL" else None
+
+    return failing
+
+
 def with_one_source(law: Law) -> Law:
     """Where the score may count calls of a callback, what is remembered is meant to change. So a varied case
     ends where a question comes again with another callback, unless a command about its subject came between.

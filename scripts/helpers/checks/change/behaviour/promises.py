@@ -14,7 +14,8 @@ from helpers.projects.cases import Steps, bare, function_of, numbered
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
 from helpers.values.compare import difference, is_exact
-from helpers.values.plain import Value, is_whole, kind_of, length_of, number_of, parts_of, scalars
+from helpers.values.plain import Value, is_whole, keys_of, kind_of, length_of, number_of, parts_of, scalars
+from helpers.values.rules import column
 
 _OFTEN = 8  # answers that must show a promise
 _PAIRS, _TRIPLES, _TRIPS = 12, 25, 300
@@ -46,12 +47,25 @@ def _promises(fields: Mapping[str, Value], answer: Answer) -> Iterator[tuple[str
                 f"does not put each item of {name} into one group",
                 same and (is_grouped and is_long or None),
             )
+            yield from _kept_apart(given, result) if same and inner else ()
         if type(given) is int and given > 1:
             for what, length in (("", length_of(result)), ("a part with ", max(inner, default=0))):
                 yield (
                     f"gives {what}more items than {name} allows",
                     length <= given and (length == given or None),
                 )
+
+
+def _kept_apart(items: Value, groups: Value) -> Iterator[tuple[str, bool | None]]:
+    """For each text field of the items, whether those that differ in it are in different groups."""
+    first = parts_of(items)[:1]
+    for key in (key for one in first for key, x in zip(keys_of(one), parts_of(one)) if isinstance(x, str)):
+        kinds = [set(map(repr, column(group, str(key)))) for group in parts_of(groups)]
+        shows = len(set().union(*kinds)) > 1 and len(kinds) < length_of(items)
+        yield (
+            f"mixes items that differ in field {key} within a group",
+            all(len(one) <= 1 for one in kinds) and (shows or None),
+        )
 
 
 def _fields(search: Search, step: Line) -> dict[str, Value]:
@@ -99,7 +113,9 @@ def always_held(search: Search) -> Law:
             kept = {words for words, keeps in _promises(fields, ours) if keeps is not False}
             for words, keeps in _promises(fields, theirs):
                 if keeps is False and words in kept and (name, words) in held:
-                    return Fault(at, "after" if "arguments" in words else "result", "now " + words)
+                    # A sound model may overflow, or take the logarithm of 0, on data that a variation made.
+                    severity = "WARN" if words.endswith("finite") and "turn" not in steps[at] else "FAIL"
+                    return Fault(at, "after" if "arguments" in words else "result", "now " + words, severity)
         return None
 
     return law

@@ -122,6 +122,8 @@ class Costs:
         firsts = {_call(step): at for at, step in reversed(list(enumerate(steps)))}
         spared = self._fixed if steps[0]["name"] == self._cases[0][0]["name"] else []
         warming = [{**like(step, dice, 1.0, spared=spared), "warms": True} for step in steps[:_WARMING_STEPS]]
+        if _call(steps[0]) == _call(warming[0]) and len(steps) == 1:
+            warming = []  # no other input could be made, and this very one would warm the cache
         own = [
             step if firsts[_call(step)] == at else like(step, dice, _GENTLY) for at, step in enumerate(steps)
         ]

@@ -149,11 +149,24 @@ def _check_leak(case: ChangeCase, name: str, changed: str, is_private: bool) -> 
         assert recording.row and side.measure.row
         return case.same(recording.row, side.measure.row)
 
-    def relabelled(side: Side) -> Row:
+    def recorded(side: Side) -> Recording:
         tag, tracing = f"{case.label} {name} {is_private}", side.tracing
         if is_private:
-            return compared(tracing.record("measure", tag, files={name: changed}), side)
-        return compared(tracing.record("measure", tag, {name: read_bytes(changed)}), side)
+            return tracing.record("measure", tag, files={name: changed})
+        return tracing.record("measure", tag, {name: read_bytes(changed)})
+
+    def relabelled(side: Side) -> Row:
+        return compared(recorded(side), side)
+
+    def are_for_training() -> bool:
+        """The measure hands the labels in, and they do not move the score of a base that ignores them."""
+        both = (base.measure, recorded(base))
+        turns = [[line.get("turn") for line in one.calls] for one in both]
+        scores = {case.planner.result(one.row).score for one in both if one.row}
+        return turns[0] != turns[1] and len(scores) == 1
+
+    if case.planner.broken(relabelled(head)) and are_for_training():
+        return True
 
     def evidence() -> Iterator[Evidence]:
         nonlocal is_told
