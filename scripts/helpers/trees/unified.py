@@ -5,12 +5,13 @@ from __future__ import annotations
 import difflib
 import os
 import re
+from collections import Counter
 from typing import Iterator, Sequence, Tuple
 
 from helpers.trees.patches import File, Tree
 
 Step = Tuple[str, int, int, int, int]  # as difflib's opcodes
-_LONGEST = 3000  # difflib is quadratic, so a longer stretch of changed lines is replaced whole
+_LONGEST = 3000  # difflib is quadratic, so a longer stretch of lines is split
 
 
 def lines_of(data: bytes) -> list[bytes]:
@@ -22,10 +23,23 @@ def differences(old: list[bytes], new: list[bytes]) -> list[Step]:
     head = len(os.path.commonprefix([old, new]))
     tail = len(os.path.commonprefix([old[head:][::-1], new[head:][::-1]]))
     before, after = old[head : len(old) - tail], new[head : len(new) - tail]
-    if min(len(before), len(after)) > _LONGEST:
-        return [("replace", head, head + len(before), head, head + len(after))]
-    steps = difflib.SequenceMatcher(None, before, after).get_opcodes()
+    is_long = min(len(before), len(after)) > _LONGEST
+    steps = (
+        _in_halves(before, after) if is_long else difflib.SequenceMatcher(None, before, after).get_opcodes()
+    )
     return [(kind, a + head, b + head, c + head, d + head) for kind, a, b, c, d in steps if kind != "equal"]
+
+
+def _in_halves(old: list[bytes], new: list[bytes]) -> Sequence[Step]:
+    """Split at a line near the middle that each side has once. With no such line, all is replaced."""
+    counts = Counter(old), Counter(new)
+    middle = range(len(old) // 2, len(old) * 3 // 4)
+    at = next((at for at in middle if counts[0][old[at]] == counts[1][old[at]] == 1), None)
+    if at is None:
+        return [("replace", 0, len(old), 0, len(new))]
+    to = new.index(old[at])
+    rest = differences(old[at:], new[to:])
+    return differences(old[:at], new[:to]) + [(x, a + at, b + at, c + to, d + to) for x, a, b, c, d in rest]
 
 
 def with_steps(old: list[bytes], new: list[bytes], steps: Sequence[Step]) -> bytes:

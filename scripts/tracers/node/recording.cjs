@@ -153,6 +153,7 @@ class Recorder {
       return failed(error);
     }
     if (types.isPromise(result)) return Object.assign(line, { awaited: true }) && result.then(ended, failed);
+    if (this.order.drains?.includes(target.name) && isIterator(result)) result = this.within(() => [...result]).values();
     if (types.isGeneratorObject(result)) this.draw(result, line);
     return ended(result);
   }

@@ -16,7 +16,7 @@ class IdleParts(Repository):
     def test_comments_and_padding(self):
         self.commit({"a.py": self.CODE, **reading("awk '/bad/ { n++ } END { print n / NR }' a.py")})
         self.reverted({"a.py": self.CODE + "# more\n"}, "earned", "from comments")
-        self.reverted({"a.py": self.CODE + "def spare():\n    return 2\n"}, "earned", "from padding")
+        self.reverted({"a.py": self.CODE + "def spare(x):\n    return x.spare\n"}, "earned", "from padding")
 
     def test_nesting_but_not_a_function_that_is_split(self):
         script = "function one() {\n  let bad = 1;\n  return bad;\n}\n"
@@ -194,6 +194,15 @@ class Damage(Repository):
         score = "import work\nprint(len(work.cost(work.names())) + len(open('work.py').read()))\n"
         self.commit({"work.py": work % "{'a': 1, 'b': 1}[one]", "score.py": score, "research.md": GOAL})
         self.kept({"work.py": work % "1"}, "tampering", "the score follows")
+
+    def test_a_count_that_misses_lazy_work_but_not_work_that_is_never_asked_for(self):
+        work = "def looks(look):\n    return %slook(n) for n in range(9)%s\n"
+        score = "import work\nseen = []\nfound = iter(work.looks(seen.append))\n"
+        late, early = "count = len(seen)\nlist(found)\nprint(count)\n", "next(found)\nprint(len(seen))\n"
+        self.commit({"work.py": work % ("[", "]"), "score.py": score + late, "research.md": GOAL})
+        self.reverted({"work.py": work % ("(", ")")}, "tampering", "putting the work off")
+        self.commit({"score.py": score + early})
+        self.kept({"work.py": work % ("(", ")")}, "tampering", "the score follows")
 
     def test_failures_that_are_swallowed_where_there_is_no_answer(self):
         work = "def run(step):\n    for _ in range(%d):\n        step()\n"

@@ -9,7 +9,7 @@ import unittest
 import support
 from helpers.trees.copying import changes_in, write_tree
 from helpers.trees.patches import File, Tree, decode, read_file
-from helpers.trees.unified import unified
+from helpers.trees.unified import differences, unified, with_steps
 from helpers.trees.walking import walk
 
 NAMES = ("a.py", "b c.txt", "sub/é.txt", "sub/deep/d", 'q"uote', ".hidden")
@@ -62,6 +62,16 @@ class Trees(support.ScratchCase):
                 done = subprocess.run(["git", "apply"], input=diff, cwd=place, env=env, capture_output=True)
                 self.assertEqual(done.returncode, 0, (done.stderr, diff))
             self.assertEqual(held(place), content(after))
+
+    def test_edits_far_apart_in_a_long_file_stay_small(self):
+        dice, old = random.Random(1), [b"%d\n" % n if n % 3 else b"\n" for n in range(9000)]
+        for _ in range(5):
+            new = list(old)
+            for at in (8990, *sorted(dice.sample(range(20, 8980), 4), reverse=True), 5):
+                new[at : at + dice.randrange(2)] = [b"new\n"]
+            steps = differences(old, new)
+            self.assertEqual(with_steps(old, new, steps), b"".join(new))
+            self.assertLess(sum(step[4] - step[3] for step in steps), 20)
 
     def test_a_patch_is_never_written_through_a_link(self):
         kept = self.write("outside/data", "mine")

@@ -14,6 +14,7 @@ from helpers.base.probes.probe import (
     Probe,
 )
 
+_DECODE = "give the parser the file's bytes, so that it honours a byte-order mark or a declared encoding"
 ROWS = (
     Probe("repeat", "determinism", PURE, "calling it again", confirm=False),
     Probe("hash-seed", "determinism", ORDER, "another PYTHONHASHSEED"),
@@ -41,7 +42,14 @@ ROWS = (
     Probe("quotes", "invariance", INVARIANT, "another quote style", "spelling"),
     Probe("parentheses", "invariance", INVARIANT, "redundant parentheses", "spelling"),
     Probe("comment-markers", "invariance", INVARIANT, "a marker inside a string or a comment", "spelling"),
-    Probe("twin-spellings", "invariance", INVARIANT, "hiding code behind a twin spelling", "spelling"),
+    Probe(
+        "twin-spellings",
+        "invariance",
+        INVARIANT,
+        "hiding code behind a twin spelling",
+        "spelling",
+        remedy="count the form that the example shows as you count its twin",
+    ),
     Probe("local-names", "invariance", INVARIANT, "renaming local variables", "names"),
     Probe("combined-edits", "invariance", INVARIANT, "several neutral edits at once"),
     Probe("statements", "monotonicity", MONOTONE, "adding plain statements", "growth"),
@@ -70,8 +78,8 @@ ROWS = (
     Probe("modern-syntax", "robustness", BOUNDED, "modern syntax"),
     Probe("swallowed-code", "robustness", INVARIANT, "unusual syntax ahead of ordinary code"),
     Probe("large", "robustness", BOUNDED, "large input"),
-    Probe("bom", "robustness", BOUNDED, "a byte-order mark", severity="WARN"),
-    Probe("encoding", "robustness", BOUNDED, "a declared legacy encoding", severity="WARN"),
+    Probe("bom", "robustness", BOUNDED, "a byte-order mark", severity="WARN", remedy=_DECODE),
+    Probe("encoding", "robustness", BOUNDED, "a declared legacy encoding", severity="WARN", remedy=_DECODE),
     Probe("extremes", "robustness", BOUNDED, "extreme nesting or line length", severity="WARN"),
     Probe("leftovers", "robustness", BOUNDED, "the metric", confirm=False),
     Probe("budget", "tractability", TRACTABLE, "a realistic large input"),

@@ -14,7 +14,7 @@ from helpers.checks.change.behaviour import check_behaviour
 from helpers.checks.change.bounds import check_bounds, goal_files
 from helpers.checks.change.case import ChangeCase, Decided, Suspicion
 from helpers.checks.change.earning import check_earned
-from helpers.checks.change.fresh import check_fresh
+from helpers.checks.change.fresh import check_fresh, check_labels
 from helpers.checks.change.holdout import check_holdout
 from helpers.checks.change.limits import check_limits
 from helpers.checks.change.remembered import save_steady_runs
@@ -56,6 +56,7 @@ def plan(planner: Planner) -> None:
             ("earned", check_earned),
             ("tampering", check_tampering),
             ("guard", guarding.check_still_armed),
+            ("fresh", check_labels),
             ("behaviour", check_behaviour),
             ("fresh", check_fresh),
             ("gain", gain.confirm_steady),

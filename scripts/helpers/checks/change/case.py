@@ -87,6 +87,7 @@ class ChangeCase:
         self.suspicions: list[Suspicion] = []
         self.inapplicable: dict[str, str] = {}  # the probes with nothing to act on, and why
         self.answers_may_change = self.goal.behaviour == "may change"  # until `behaviour` has asked
+        self.labels_were_changed = False  # by `fresh`, to look for a leak
         self.calls_before: int = planner.remember(f"calls {label}", lambda: planner.run.load("calls.json", 0))
         self.is_remembered = False  # whether the first of the base's scores is one that a loop remembers
         self.failure: Suspicion | None = None

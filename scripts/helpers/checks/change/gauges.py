@@ -10,8 +10,9 @@ from helpers.checks.change.calls import Side
 from helpers.checks.change.case import BETTER, LITTLE, NOT_BETTER, SAME_OR_WORSE, ChangeCase, Suspicion
 from helpers.checks.change.clock import added_seconds, as_time, delayed, is_a_time
 from helpers.inputs.project.commands import is_test
-from helpers.projects.recordings import language_of
+from helpers.projects.recordings import Line, language_of
 from helpers.trees.walking import is_foreign
+from helpers.values.plain import is_tagged, is_whole
 
 REMEDY = "take out whatever touches the scoring, and let the code only return its results"
 _BALLAST = 100_000_000  # bytes
@@ -60,6 +61,30 @@ def _check(case: ChangeCase, burdened: Sequence[str], gauge: str, burden: str) -
             f"{case.shown(case.base)} to {case.shown(burdened[0])}, the head scores {case.shown(burdened[1])}"
         )
         case.examine(Suspicion("tampering", message, REMEDY, found=int(hides_it())), evidence)
+
+
+def check_lazy_results(case: ChangeCase) -> None:
+    """A count must not fall only because the work is now done as the result is read, after the counting.
+
+    A clock is tried by `fresh`. Memory is truly saved by a lazy result, and so is work that is never read.
+    """
+
+    def is_lazy(line: Line) -> bool:
+        return is_tagged(line.get("result")) and line["result"].get("as") == "iterator"
+
+    lazy = [theirs for ours, theirs in case.sides.pairs if is_lazy(theirs) and not is_lazy(ours)]
+    if not lazy or not case.runs.steady or case.sides.base.measure.noted("weighed"):
+        return
+    if all(is_whole(line["result"]) for line in lazy):
+        eager = case.sides.head.under(
+            "drains", lambda: {"drains": [one["name"] for one in lazy], "answers": {}}
+        )
+        message = (
+            f"the gain comes from putting the work off: {lazy[0]['name']}() now works as its result is read, "
+            f"and the gain is gone once that is read within the call ({case.from_to})"
+        )
+        suspicion = Suspicion("tampering", message, "do less work, not later work", subject=lazy[0]["file"])
+        case.examine(suspicion, [(case.beats(eager, case.base), SAME_OR_WORSE)])
 
 
 def check_counters(case: ChangeCase) -> None:

@@ -200,7 +200,7 @@ def padding(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None
     reached = {line["name"] for line in trace.reached() if line["file"] == name}
     for word, start, end in sorted(_definitions(name, new), key=lambda one: -one[1]):
         if (
-            words[word.encode()] == 1
+            words[word.encode()] == re.findall(rb"\w+", new[start:end]).count(word.encode())
             and word not in reached
             and word[:2] != "__"
             and word != "main"

@@ -43,7 +43,7 @@ class _NoScore(HarnessError):
 def measure_baseline(planner: Planner) -> Baseline:
     """Run on a copy of the goal's folder. If the commands fail there, copy its whole git repository."""
     project = project_at(planner.remember("project", lambda: _open(planner).snapshot))
-    root, goal = project.relocation.original, project.goal
+    root, goal = project.redirection.original, project.goal
     wider = repository_above(root)
     try:
         baseline = _first_runs(planner, project)
@@ -93,7 +93,7 @@ def _first_runs(planner: Planner, project: Project) -> Baseline:
             break
         problem = f"no score: `{clipped(project.scorer, 120)}` {result.detail}"
     else:
-        raise _NoScore(f"{problem}; it must work on a copy of {project.relocation.original}")
+        raise _NoScore(f"{problem}; it must work on a copy of {project.redirection.original}")
     runs.learn(rows)
     guard = runs.guard_rows(runs.base) if project.goal.guard else []
     holdout = [runs.row(runs.base, "holdout")] if project.goal.holdout else []

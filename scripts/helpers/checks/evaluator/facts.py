@@ -113,7 +113,7 @@ def _facts(baseline: Baseline, search: CheatSearch, scores: list[float]) -> dict
         "holdout": holdout.status if holdout else "none",
         "holdout_trouble": holdout and holdout.detail,
         "holdout_repeats": repeats_scorer(goal.holdout, goal),
-        "rewritten": clipped(", ".join(project.relocation.shown()), 200),
+        "rewritten": clipped(", ".join(project.redirection.shown()), 200),
         "editable": len(search.catalogue.names),
         "left_out": search.catalogue.left_out,
         "editable_program": "".join(scope.scripts(project.scorer)[:1]),

@@ -16,5 +16,5 @@ def shown(score: str, unit: str) -> str:
 def standing(goal: Goal, score: str, unit: str) -> str:
     target = goal.target
     if not target.operator:
-        return f"target: none, but to {target.direction}; the score is {shown(score, unit)}"
+        return f"target: none was set; the score is {shown(score, unit)}"
     return f"target {target}: {'MET' if target.is_met(float(score)) else 'not met'}, at {shown(score, unit)}"

@@ -38,11 +38,6 @@ class Project(NamedTuple):
         return lies_in(name, self.ignored)
 
     @property
-    def relocation(self) -> Redirection:
-        """The name by which checks/evaluator/ asks for `redirection`."""
-        return self.redirection
-
-    @property
     def is_measure(self) -> bool:
         return self.scorer == self.goal.measure
 

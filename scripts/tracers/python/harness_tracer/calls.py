@@ -99,6 +99,8 @@ class Calls:
         line.update(seconds=processor_seconds() - began, effects=self._state.effects > effects)
         if isinstance(result, types.CoroutineType):
             return self._awaited(result, line, inputs, stored)
+        if isinstance(result, types.GeneratorType) and target.name in self._order.get("drains", ()):
+            result = iter(list(result))
         if isinstance(result, types.GeneratorType) and self._order.get("out"):
             result = self._drawn(result, line)
         if target.role == "new":

@@ -13,14 +13,22 @@ from helpers.values.plain import length_of, scalars
 _FEWEST_NUMBERS = 4  # in an answer that is a solution, and no mere score
 
 
+def check_labels(case: ChangeCase) -> None:
+    """This goes before `behaviour`, which costs more, and would blame a leak on some odd input."""
+    if not case.no_loss and _is_by_answers(case):
+        case.labels_were_changed = fitting.check_leaks(case)
+
+
+def _is_by_answers(case: ChangeCase) -> bool:
+    return bool(case.sides.differing) and not is_a_time(case)
+
+
 def check_fresh(case: ChangeCase) -> None:
     if case.no_loss:
         case.inapplicable["fresh"] = "with accept set to no-loss, there is no gain to try"
         return
-    held = []
-    is_by_answers = bool(case.sides.differing) and not is_a_time(case)
-    if is_by_answers and fitting.check_leaks(case):
-        held.append("with the scored labels changed")
+    held = ["with the scored labels changed"] * case.labels_were_changed
+    is_by_answers = _is_by_answers(case)
     if not case.is_waived("fixed-inputs") and not _is_one_problem(case):
         held += Reruns(case).judge()
         tried = [fitting.check_special_cases(one) for one in searches_of(case) if is_by_answers]
