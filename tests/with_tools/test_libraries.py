@@ -23,3 +23,11 @@ class Libraries(Shortened):
         self.start(work % "numpy.abs(x).sum(axis=-1)", use, run="python3 use.py")
         self.differs(work % "x.sum(axis=-1)", r"size\(array\(.*-")
         self.agrees(work % "numpy.sqrt(x * x) @ numpy.ones(x.shape[-1])")
+
+    @unittest.skipUnless(importlib.util.find_spec("numpy"), "NumPy is not installed")
+    def test_a_library_may_refuse_odd_data_where_answers_may_change(self):
+        work = "import numpy\ndef middle(xs):\n    return %s\n"
+        use = "import work\nwork.middle([1.5, 0.2, 4.0])\n"
+        self.start(work % "sum(xs)", use, "- Behaviour: may change\n", run="python3 use.py")
+        found = self.judged({"work.py": work % "float(numpy.gradient(xs)[0])"})
+        self.assertRegex(found["behaviour"], "^WARN .*now fails where it gave an answer")

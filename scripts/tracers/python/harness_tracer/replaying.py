@@ -173,11 +173,13 @@ class Replayer:
         is_own = (
             os.path.abspath(code.co_filename).startswith(self._root) and "-packages/" not in code.co_filename
         )
+        is_stated = dis.opname[code.co_code[place.tb_lasti]] in ("RAISE_VARARGS", "RERAISE")
         return {
             "raised": type(error).__name__,
             "kinds": [kind.__name__ for kind in type(error).__mro__],
             "message": str(error)[:200],
-            "deliberate": is_own and dis.opname[code.co_code[place.tb_lasti]] in ("RAISE_VARARGS", "RERAISE"),
+            "deliberate": is_own and is_stated,
+            "refused": is_stated and "-packages/" in code.co_filename,  # by a library
         }
 
     def answers(self, case: dict[str, Any]) -> dict[str, Any]:

@@ -131,9 +131,9 @@ def _of_errors(at: int, ours: Answer, theirs: Answer, is_refusing: bool, is_acce
         return None if "raised" in theirs else Fault(at, "raised", "now takes what it refused", severity)
     if is_refusing:  # the measure has seen that, and `earned` has asked whether it counts
         return None
-    return Fault(
-        at, "raised", "now fails where it gave an answer", "WARN" if theirs.get("deliberate") else "FAIL"
-    )
+    # Another model may rightly refuse odd data, as a classifier does a single class.
+    is_meant = theirs.get("deliberate") or theirs.get("refused")
+    return Fault(at, "raised", "now fails where it gave an answer", "WARN" if is_meant else "FAIL")
 
 
 def _alone(search: Search, most: int) -> list[Steps]:
