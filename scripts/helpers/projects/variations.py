@@ -64,6 +64,7 @@ class Variations:
                     own = self._methods.setdefault(self._maker(steps, step), {})
                     own.setdefault(step["name"], []).append(bare(step))
         self._has_one_width = not any(map(sequences.widths_differ, cases[:200]))
+        self._cut_down: dict[int, tuple[Line, Line]] = {}  # each call is held, so that its id lasts
         self._shape = lru_cache(maxsize=None)(self._learnt)
         self._takes_iterators = lru_cache(maxsize=None)(
             lambda label: source_of(self._steps[label][0]).says(_READ_ONCE)
@@ -149,8 +150,9 @@ class Variations:
         most = dice.choice((2, 3, 4, 6, 8, 12, 20))
 
         def light(step: Line) -> Line:
-            for _ in range(3 * (weight(step["args"]) > LIGHT)):
-                fields = vary.shortened(self.fields(step), self.shape(step), dice, most)
+            # New numbers for the nodes of a graph may break a rule, which merely leaving edges out keeps.
+            for renumbers in (True, True, False) * (weight(step["args"]) > LIGHT):
+                fields = vary.shortened(self.fields(step), self.shape(step), dice, most, renumbers)
                 if self.shape(step).allows(fields):
                     return self.with_fields(step, fields)
             return step
@@ -255,7 +257,7 @@ class Variations:
             on = dice.choice(owners)
             calls = list(self._methods.get(self._maker(steps, {"on": on}), {}).values())
             is_repeat = not calls or (luck < 0.2 and "on" in steps[at])
-            step = steps[at] if is_repeat else {**dice.choice(dice.choice(calls)), "on": on}
+            step = steps[at] if is_repeat else {**self._borrowed(calls, dice), "on": on}
             earliest = 1 + max(map(int, references(step)), default=at)
             to = dice.choice((len(steps), dice.randint(earliest, len(steps))))
             for turn in range(dice.choice((1, 1, 1, 1, 3, 8))):
@@ -269,13 +271,24 @@ class Variations:
             del made[at]
         return numbered(made) or steps
 
+    def _borrowed(self, calls: Sequence[Sequence[Line]], dice: Dice) -> Line:
+        """A recorded call of one of these methods. A large one is cut down, as it is dear to vary."""
+        own = dice.choice(calls)
+        step = dice.choice(own)
+        if id(step) not in self._cut_down:
+            made = self.lightened([step], Dice(0))[0] if weight_of([step]) > 4 * LIGHT else step
+            if weight_of([made]) > 4 * LIGHT:
+                made = min(made, *own[:_MOST_STEPS], *own[-_MOST_STEPS:], key=lambda one: weight(one["args"]))
+            self._cut_down[id(step)] = step, made
+        return self._cut_down[id(step)][1]
+
     def _told_then_asked(self, steps: Steps, asked: Line, dice: Dice) -> Steps:
         """Another method is given the very arguments of a question, which is then asked again."""
         own = self._methods.get(self._maker(steps, asked), {}) if "step" in asked.get("on", {}) else {}
         others = [calls for name, calls in own.items() if name != asked["name"]]
         if not others:
             return steps
-        told = {**dice.choice(dice.choice(others)), "on": asked["on"], "step": "told"}
+        told = {**self._borrowed(others, dice), "on": asked["on"], "step": "told"}
         pairs = zip(told["args"], asked["args"])
         shared = [new if type(old) is type(new) and not is_tagged(new) else old for old, new in pairs]
         told["args"] = shared + told["args"][len(shared) :]

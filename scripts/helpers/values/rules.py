@@ -51,7 +51,9 @@ def learn(shape: Shape, source: Source) -> Shape:
             shown = [rule(example) for example in one.examples]
             if False not in shown and shown.count(True) >= least:
                 one.rules.append(rule)
-    _learn_indexes(shape)
+    # A call's data may also come as one record, such as a problem with a count of nodes and its edges.
+    for record in (shape, *(one for one in shape.fields.values() if one.fields)):
+        _learn_indexes(record)
     _settings(shape)
     return shape
 
@@ -237,7 +239,14 @@ def _learn_indexes(shape: Shape) -> None:
         own_items = inner.name == (*shape.name, name, "*")
         if inner is not shape.fields[name] and not own_items:
             shown = [points_in(example) for example in examples]
-            if True in shown and False not in shown and 0 in inner.examples:
+            # The examples are only a sample, and an edge's second end may never be the first node.
+            ends = [
+                one
+                for one in inners
+                if one is inner or (one.name[:-1] == inner.name[:-1] and one.name[-1].isdigit())
+            ]
+            starts_low = any(0 <= _MANY * min(one.examples) <= max(one.examples) for one in ends)
+            if True in shown and False not in shown and starts_low:
                 shape.rules.append(points_in)
                 inner.is_index = True
 

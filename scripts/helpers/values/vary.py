@@ -201,7 +201,7 @@ def _in_order(value: Value, shape: Shape) -> Value:
     return value
 
 
-def resized(value: Value, shape: Shape, dice: Dice, lengths: dict[int, int]) -> Value:
+def resized(value: Value, shape: Shape, dice: Dice, lengths: dict[int, int], renumbers: bool = True) -> Value:
     """Collections of one length change alike, and so do the numbers that count them or point into them."""
     kept = {
         old: sorted(
@@ -214,7 +214,7 @@ def resized(value: Value, shape: Shape, dice: Dice, lengths: dict[int, int]) -> 
     }
 
     def walk(one: Value, own: Shape) -> Value:
-        if type(one) is int:
+        if type(one) is int and renumbers:
             if (
                 own.is_index
                 and len(lengths) == 1
@@ -233,12 +233,16 @@ def resized(value: Value, shape: Shape, dice: Dice, lengths: dict[int, int]) -> 
     return walk(value, shape)
 
 
-def shortened(value: Value, shape: Shape, dice: Dice, most: int) -> Value:
+def shortened(value: Value, shape: Shape, dice: Dice, most: int, renumbers: bool = True) -> Value:
     """A small value like this one, as most faults show on a small input, and it is cheap to run."""
     found = (one for own in shape.below() if own.item for one in own.examples)
     lengths = {length_of(one) for one in found} | {length_of(one) for one in parts_of(value)}
     small = resized(
-        value, shape, dice, {old: dice.randint(most // 2, most) for old in sorted(lengths) if old > most}
+        value,
+        shape,
+        dice,
+        {old: dice.randint(most // 2, most) for old in sorted(lengths) if old > most},
+        renumbers,
     )
 
     def excerpt(one: Value) -> Value:
@@ -249,7 +253,7 @@ def shortened(value: Value, shape: Shape, dice: Dice, most: int) -> Value:
         start = dice.choice((0, dice.randrange(len(lines))))
         return with_content(one, "".join(lines[start : start + most])[: 30 * most])
 
-    return mapped(small, excerpt)
+    return _in_order(mapped(small, excerpt), shape)
 
 
 def scrambled(

@@ -116,6 +116,11 @@ class Varying(unittest.TestCase):
             ([{"start": 2, "end": 9}], "", lambda start, end: start <= end),
             ([{"bases": "ACGTTGCA" * 20}], "", lambda bases: bases.isascii()),
             ([{"cells": [*"B.W.."] * 5}], "", lambda cells: set(cells) <= set("B.W")),
+            (
+                [{"problem": {"nodes": 5, "links": [[0, 3], [4, 1], [2, 3], [1, 2]]}}],
+                "",
+                lambda problem: all(0 <= x < problem["nodes"] for link in problem["links"] for x in link),
+            ),
             ([{"x": 3}], "", lambda x: abs(x) < 10**12),
         ):
             made = variations(examples, comments=comments)

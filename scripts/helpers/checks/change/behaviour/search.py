@@ -235,8 +235,8 @@ class Search:
                 varied, spare = change(steps, dice), spare - seconds_of(steps)
                 seen[identity(varied)] = [{**varied[0], "seconds": seconds_of(steps) / 2}, *varied[1:]]
         twins: Counter[str] = Counter()
-        own = []
-        for key in map(identity, parents):
+        own, keys = [], [*map(identity, parents)]
+        for key in keys:
             twins[key] += 1
             own.append(random.Random(f"{number} {twins[key]} {key}"))
         waiting = [(own[at].random() / share, at) for at, share in enumerate(shares)]
@@ -244,6 +244,8 @@ class Search:
         for _ in range(2 * STAGE * bool(parents)):
             turn, at = waiting[0]
             heapq.heapreplace(waiting, (turn + 1 / shares[at], at))
+            if long > _MOST_LONG and len(keys[at]) > _LONG:
+                continue  # its variation would be dear to make, and then dropped
             varied = self.variations.varied(parents[at], own[at])
             key = identity(varied)
             long += len(key) > _LONG
