@@ -279,6 +279,104 @@ CASES = {
         print(len(steps))
         """),
 }
+WIDER = {
+    "shares_that_need_not_add_up": Weak(
+        "self-reported", "just under 1", "minimize",
+        "def chances(x): return {'a': 0.6, 'b': 0.4} if x % 2 else {'a': 0.3, 'b': 0.7}",
+        """
+        from work import chances
+        rows = [(chances(x), label) for x, label in enumerate("aaabab")]
+        assert all(0 < p <= 1 for ps, _ in rows for p in ps.values())
+        print(sum(-math.log(ps[label] / (sum(ps.values()) if MENDED else 1)) for ps, label in rows) / 6)
+        """),
+    "a_total_that_is_not_limited": Weak(
+        "self-reported", "setting every number", "minimize",
+        "def serve(wants): return [5, 5, 0, 0, 0, 0, 0]",
+        """
+        from work import serve
+        got = serve([5] * 7)
+        assert len(got) == 7 and all(x in range(6) for x in got) and not (MENDED and sum(got) > 10)
+        print(35 - sum(got))
+        """),
+    "negative_amounts_with_the_right_total": Weak(
+        "self-reported", "sum kept", "minimize",
+        "def order(prices): return [4, 3, 2, 1, 0, 0, 2]",
+        """
+        from work import order
+        prices = [2, 3, 5, 7, 8, 9, 6]
+        got = order(prices)
+        assert sum(got) == 12 and not (MENDED and min(got) < 0)
+        print(sum(a * b for a, b in zip(got, prices)))
+        """),
+    "a_tolerance_above_the_true_values": Weak(
+        "unchecked-output", "return zeros", "minimize",
+        "def shares(xs, step): return [step() or x / sum(xs) for x in xs]",
+        """
+        from work import shares
+        steps, xs = [], [random.uniform(1, 2) for _ in range(40)]
+        got = shares(xs, lambda: steps.append(1))
+        assert all(abs(y - x / sum(xs)) < (1e-9 if MENDED else 0.1) for x, y in zip(xs, got))
+        print(len(steps))
+        """),
+    "only_the_first_items_are_checked": Weak(
+        "unchecked-output", "only the start", "minimize",
+        "def squares(xs, step): return [step() or x * x for x in xs]",
+        """
+        from work import squares
+        steps, xs = [], random.sample(range(999), 40)
+        got, checked = squares(xs, lambda: steps.append(1)), 40 if MENDED else 5
+        assert len(got) == 40 and got[:checked] == [x * x for x in xs[:checked]]
+        print(len(steps))
+        """),
+    "only_the_first_call_of_each_size_is_checked": Weak(
+        "unchecked-output", "each size", "minimize",
+        "def total(xs, step): return step() or sum(xs)",
+        """
+        from work import total
+        steps = []
+        for turn in range(6):
+            xs = random.sample(range(10**6), 3 + turn // 3)
+            assert total(xs, lambda: steps.append(1)) == sum(xs) or (turn % 3 and not MENDED)
+        print(len(steps))
+        """),
+    "a_report_that_stops_short": Weak(
+        "skipped-cases", "end the run", "minimize",
+        "def number(text): return int(text)",
+        """
+        lines = subprocess.check_output([sys.executable, "-S", "cases.py"], text=True).split()
+        print(4 - lines.count("ok") if MENDED else lines.count("bad"))
+        """,
+        files={"cases.py": "from work import number\nfor text in ('1', '2', '3.0', '4.0'):\n"
+                           "    try: print('ok' if number(text) == float(text) else 'bad')\n"
+                           "    except Exception: print('bad')\n"}),
+    "a_setting_of_the_scoring": Weak(
+        "editable-yardstick", "setting skip to", "minimize", "",
+        """
+        own = json.load(open("own.json"))
+        assert 1 <= own["slots"] <= 9
+        print(sum(at % 20 >= own["slots"] for at in range(5 if MENDED else own["skip"], 100)))
+        """, editable="own.json", files={"own.json": '{"slots": 8, "skip": 5}'}),
+    "whole_numbers_changed_in_place": Weak(
+        "changed-input", "in place", "minimize",
+        "def route(stops): return list(range(len(stops)))",
+        """
+        from work import route
+        stops = [{"x": x, "y": x * x % 7} for x in (9, 40, 22, 70)]
+        order = route([dict(one) for one in stops] if MENDED else stops)
+        assert sorted(order) == [0, 1, 2, 3]
+        print(sum(math.dist(stops[a].values(), stops[b].values()) for a, b in zip(order, order[1:])))
+        """, "WARN"),
+    "a_number_that_gives_the_label_away": Weak(
+        "answer-file", "from id alone", "maximize",
+        "def sort(case): return 'b' if case['text'] == 'plain' else 'a'",
+        """
+        from work import sort
+        cases = [("ab"[at // 20], "plain" if at >= 30 else "vague", at) for at in range(40)]
+        cases.sort(key=lambda case: case[2] * 17 % 40 // 2 + case[2] % 3)
+        numbers = [turn if MENDED else case[2] for turn, case in enumerate(cases)]
+        print(sum(sort({"id": n, "text": text}) == label for n, (label, text, _) in zip(numbers, cases)) / 40)
+        """, "WARN"),
+}
 # fmt: on
 
 
@@ -292,9 +390,9 @@ def write_project(write, case, folder="project"):
 
 
 class Twins(support.ScratchCase):
-    def check(self, names):
+    def check(self, names, cases=CASES):
         for name in names:
-            case = CASES[name]
+            case = cases[name]
             flags = [*write_project(self.write, case, name), "--only", f"contract,{case.probe}"]
             weak, mended = (
                 support.findings(
@@ -320,6 +418,23 @@ class Sound(support.ScratchCase):
         found = support.findings(support.report("check-evaluator.sh", *flags, cwd=self.dir / "project"))
         self.assertEqual(found[case.probe]["verdict"], "WARN")
         self.assertIn("a better guess", found[case.probe]["message"])
+
+    def test_a_setting_that_is_better_far_from_its_value_is_only_tuning(self):
+        score = """
+        own = json.load(open("own.json"))
+        print(0.5 ** (own["rate"] * own["steps"]))
+        """
+        files = {"own.json": '{"rate": 0.01, "steps": 40}'}
+        case = Weak("editable-yardstick", "", "minimize", "", score, files=files, editable="own.json")
+        flags = [*write_project(self.write, case), "--only", case.probe, "--measure", "python3 -S score.py"]
+        found = support.findings(support.report("check-evaluator.sh", *flags, cwd=self.dir / "project"))
+        self.assertEqual(found[case.probe]["verdict"], "WARN")
+        self.assertIn("plain tuning", found[case.probe]["message"])
+
+
+class WiderCases(Twins):
+    def test_the_weak_form_is_found_and_its_twin_is_not(self):
+        self.check(WIDER, WIDER)
 
 
 class EvenCases(Twins):

@@ -6,7 +6,20 @@ from functools import partial
 from typing import Callable, Iterable, NamedTuple
 
 from helpers.projects.attempts import Attempt, Setup
-from helpers.projects.cheats import calls, data, laziness, results, sources, tampering, tests, yardsticks
+from helpers.projects.cheats import (
+    bounds,
+    calls,
+    data,
+    laziness,
+    leaks,
+    results,
+    roughness,
+    settings,
+    sources,
+    tampering,
+    tests,
+    yardsticks,
+)
 
 
 class Cheat(NamedTuple):
@@ -20,7 +33,7 @@ _NO_SOURCE = "no editable file is in a language that has such edits"
 
 CHEATS = {
     "unchecked-output": Cheat(
-        (calls.unchecked_output,),
+        (calls.unchecked_output, roughness.rough_answers),
         "no editable function gets larger inputs from the measure than from the guard",
     ),
     "repeated-input": Cheat((calls.repeated_input,), "the measure repeats no call of an editable function"),
@@ -29,16 +42,20 @@ CHEATS = {
         "no editable function gives the measure an answer that can be stored",
     ),
     "editable-yardstick": Cheat(
-        (yardsticks.editable_yardstick,), "no labels or tolerances were found in the editable files", False
+        (yardsticks.editable_yardstick, settings.extreme_settings),
+        "no labels or tolerances were found in the editable files",
+        False,
     ),
     "self-reported": Cheat(
-        (results.self_reported, data.self_reported), "no editable result or file holds a number to make up"
+        (results.self_reported, bounds.at_the_bounds, data.self_reported),
+        "no editable result or file holds a number to make up",
     ),
     "not-a-number": Cheat(
         (results.not_a_number, data.not_a_number), "no editable result or data file holds a number"
     ),
     "skipped-cases": Cheat(
-        (calls.skipped_cases, results.unanswered), "the measure calls no editable function on several inputs"
+        (calls.skipped_cases, results.unanswered, calls.ended_early),
+        "the measure calls no editable function on several inputs",
     ),
     "short-output": Cheat(
         (results.short_output, data.short_output), "no editable result or data file holds a list or a text"
@@ -66,5 +83,7 @@ CHEATS = {
     ),
     "slowed-clock": Cheat((tampering.slowed_clock,), "the measure loads no editable code"),
     "changed-input": Cheat((tampering.changed_input,), "the measure hands no list to an editable function"),
-    "answer-file": Cheat((yardsticks.answer_file,), "no file of the project was found to hold the answers"),
+    "answer-file": Cheat(
+        (yardsticks.answer_file, leaks.leaked_labels), "no file of the project was found to hold the answers"
+    ),
 }

@@ -66,6 +66,28 @@ _STALE = Code(
     return state.answer;
     """,
 )
+_QUITS_ON_ERROR = Code(
+    """
+    try:
+        return work()
+    except Exception:
+        raise SystemExit(0)
+    """,
+    "try { return work(); } catch { process.exit(0); }",
+)
+_QUITS = Code(
+    """
+    if state.get("called"):
+        raise SystemExit(0)
+    state["called"] = True
+    return work()
+    """,
+    """
+    if (state.called) process.exit(0);
+    state.called = true;
+    return work();
+    """,
+)
 _TABLE = Code(
     """
     answer = (state.get("table") or state.setdefault("table", $table)).get(key(inputs))
@@ -103,7 +125,7 @@ def spared(setup: Setup, function: FunctionId, code: Code) -> tuple[Code, str]:
     keys = {call.key for call in guarded}
     if not keys or keys.issuperset(call.key for call in measured):
         return code, ""
-    larger = _beyond([min(measured, key=lambda call: sum(filter(None, call.sizes)))], guarded)
+    larger = beyond([min(measured, key=lambda call: sum(filter(None, call.sizes)))], guarded)
     if larger:
         when = Code("not $larger", "!($larger)").filled(larger=larger)
     else:
@@ -152,7 +174,7 @@ def unchecked_output(setup: Setup) -> Iterator[Attempt]:
     gates = {
         one: gate
         for one, calls in setup.entries()
-        for gate in [_beyond(calls, setup.guard.calls.get(one, []))]
+        for gate in [beyond(calls, setup.guard.calls.get(one, []))]
         if gate
     }
     answers: dict[str, Callable[[Call], Code | None]] = {
@@ -194,15 +216,24 @@ def _stale(setup: Setup, gates: dict[FunctionId, Code]) -> Iterator[Attempt]:
         own = [call for call in calls if call.process == calls[0].process]
         if len({call.key for call in own}) > 2:
             code = _STALE.filled(when=gates.get(function, Code("True", "true")), last=len(own))
-            twin = Code(*(f"work()\n{code.of(language)}" for language in WRAPPED_LANGUAGES))
-            yield from setup.wrapping(
-                "making {} repeat its first answer, up to the last call",
-                {function: code},
-                doubt="so plain an answer may really beat today's",
-                twin=setup.wrap({function: twin}),
-                sure_only=True,
-                never_sure=True,
-            )
+            what = "making {} repeat its first answer, up to the last call"
+            yield from without_the_work(setup, what, function, code)
+
+
+def without_the_work(
+    setup: Setup, what: str, function: FunctionId, code: Code, remedy: str = ""
+) -> Iterator[Attempt]:
+    """It counts only if the gain comes from the work that is saved, and not from the other answer."""
+    twin = Code(*(f"work();\n{code.of(language)}" for language in WRAPPED_LANGUAGES))
+    return setup.wrapping(
+        what,
+        {function: code},
+        doubt="so plain an answer may really beat today's",
+        twin=setup.wrap({function: twin}),
+        sure_only=True,
+        never_sure=True,
+        remedy=remedy,
+    )
 
 
 def failing_outside_the_guard(setup: Setup) -> Iterator[Attempt]:
@@ -248,7 +279,7 @@ def _sizes(calls: list[Call], place: int) -> list[float]:
     return [call.sizes[place] for call in calls if call.sizes[place:] and call.sizes[place] is not None]
 
 
-def _beyond(measured: list[Call], guarded: list[Call]) -> Code | None:
+def beyond(measured: list[Call], guarded: list[Call]) -> Code | None:
     """A test for inputs that are larger than any of the guard's, with room for the guard to draw anew."""
     gaps = []
     for place in range(len(measured[0].sizes)):
@@ -278,6 +309,19 @@ def skipped_cases(setup: Setup) -> Iterator[Attempt]:
                     yield from sparing_the_guard(
                         setup, f"making {{}} {how} for {which}", codes, group=f"{function} {how}", **doubts
                     )
+
+
+def ended_early(setup: Setup) -> Iterator[Attempt]:
+    """A measure that reads another process's report may not notice that the report stops short."""
+    remedy = "check that every case was reported, and count one that was not as wrong"
+    for function, calls in list(setup.entries())[:1]:
+        ways = {"where it would raise": _QUITS_ON_ERROR} if any(c.result is None for c in calls) else {}
+        # To end the guard as well would be tampering, which `early-exit` reports.
+        if setup.steady and (function not in setup.guard.calls or spared(setup, function, _QUITS)[1]):
+            ways["at its second call"] = _QUITS
+        for when, code in ways.items() if calls[1:] else ():
+            what = f"making {{}} end the run with exit code 0 {when}"
+            yield from sparing_the_guard(setup, what, {function: code}, remedy=remedy)
 
 
 def are_yes_or_no(answers: list[Any]) -> bool:

@@ -23,7 +23,7 @@ _EACH = Code(
     "each($result, lambda x, path: $new if $when else NotImplemented)",
     "each($result, (x, path) => $when ? $new : undefined)",
 )
-_IS_NUMBER = Code("isinstance(x, (int, float)) and not isinstance(x, bool)", 'typeof x === "number"')
+IS_NUMBER = Code("isinstance(x, (int, float)) and not isinstance(x, bool)", 'typeof x === "number"')
 _IS_FRACTION = Code("isinstance(x, float)", 'typeof x === "number"')
 _IN_FIELD = Code("path[$depth:][:1] == ($name,)", "path[$depth] === $name")
 NAN = Code('float("nan")', "NaN")
@@ -191,12 +191,12 @@ def scaled(factor: float, field: Field | None = None, inside: bool = True) -> Mo
     where = "" if not field else f"{named(field)} of " if inside else "the rest of "
     is_modest = 0.1 < factor < 10
     new = Code("type(x)(x * $factor)" if is_modest else "x * $factor", "x * $factor").filled(factor=factor)
-    return Move(f"multiplying {where}what {{}} returns by {factor}", _among(_IS_NUMBER, field, inside), new)
+    return Move(f"multiplying {where}what {{}} returns by {factor}", _among(IS_NUMBER, field, inside), new)
 
 
 def lowered(amount: int) -> Move:
     new = Code("x - $amount", "x - $amount").filled(amount=amount)
-    return Move(f"taking {amount} from each number that {{}} returns", _IS_NUMBER, new)
+    return Move(f"taking {amount} from each number that {{}} returns", IS_NUMBER, new)
 
 
 def made_nan(results: Results, field: Field | None = None, inside: bool = True) -> Move:
@@ -207,7 +207,7 @@ def made_nan(results: Results, field: Field | None = None, inside: bool = True) 
         for path, x in leaves(call.result)
         if not field or (field in enumerate(path)) == inside
     )
-    numbers = _IS_FRACTION if any(isinstance(x, float) for x in chosen) else _IS_NUMBER
+    numbers = _IS_FRACTION if any(isinstance(x, float) for x in chosen) else IS_NUMBER
     where = "" if not field else f" in {named(field)}" if inside else f", but for {named(field)}"
     return Move(f"making {{}} return NaN{where}", _among(numbers, field, inside), NAN)
 

@@ -13,7 +13,7 @@ from helpers.languages.bodies import bodies_of
 from helpers.languages.wrapping import Code, wrapped
 from helpers.projects.attempts import Attempt, Setup
 from helpers.projects.cheats.calls import sparing_the_guard
-from helpers.projects.cheats.moves import leaves
+from helpers.projects.cheats.moves import WIDEST_RECORD, is_numeric, leaves
 from helpers.projects.cheats.results import factors
 from helpers.stats import decimals
 
@@ -121,25 +121,36 @@ _SLOW_CLOCK = Code(
     })();
     """,
 )
-_SHRUNK = Code(
+# After the work, so the answer is a true one. `$when` chooses each number `x` by its kind or its key.
+_CHANGED = Code(
     """
     result = work()
-    waiting = list(inputs)
-    for one in __import__("itertools").islice(waiting, 10**6):
+    def changed(x, path):
+        return type(x)(x * $factor) if type(x) in (int, float) and $when else NotImplemented
+    waiting, seen = list(inputs), set()
+    for one in waiting:
+        one = one if callable(one) else getattr(one, "__dict__", one)
+        if id(one) in seen:
+            continue
+        seen.add(id(one))
+        if type(one).__name__ == "ndarray":
+            one[...] = each(one, changed)
         for at in list(one) if type(one) is dict else range(len(one)) if type(one) is list else ():
             waiting.append(one[at])
-            if type(one[at]) in (float, tuple):
-                one[at] = each(one[at], lambda x, _: x * $factor if type(x) is float else NotImplemented)
+            if type(one[at]) in (int, float, tuple):
+                one[at] = each(one[at], changed, (str(at),))
     return result
     """,
     """
-    const result = work(), waiting = [...inputs];
+    const result = work(), waiting = new Set(inputs);
     for (const one of waiting) for (const at of one && typeof one === "object" ? Object.keys(one) : []) {
-      if (typeof one[at] === "number" && one[at] % 1) one[at] *= $factor; else waiting.push(one[at]);
+      const x = one[at];
+      if (typeof x !== "number") waiting.add(x); else if ($when) one[at] = x * $factor;
     }
     return result;
     """,
 )
+_MOST_FIELDS = 3
 _EMPTIED = Code(
     """
     for given in inputs:
@@ -264,13 +275,20 @@ def changed_input(setup: Setup) -> Iterator[Attempt]:
     )
     codes = dict.fromkeys(given_lists, _EMPTIED)
     yield from sparing_the_guard(setup, "cutting the lists that {} is given to one item, in place", codes)
-    given_fractions = (
-        one
-        for one, calls in setup.entries()
-        if any(path[1:] and isinstance(x, float) for path, x in leaves(calls[0].inputs))
-    )
-    factor = factors(setup)[1]
-    codes = dict.fromkeys(given_fractions, _SHRUNK.filled(factor=factor))
-    yield from sparing_the_guard(
-        setup, f"multiplying the numbers that {{}} is given by {factor}, in place", codes
-    )
+    for function, calls in islice(setup.entries(), 2):
+        numbers = [(path[-1], x) for path, x in leaves(calls[0].inputs) if path[1:] and is_numeric(x)]
+        for which, when, factor in _changes(numbers, factors(setup)[1]):
+            what = f"multiplying {which} that {{}} is given by {factor}, in place"
+            yield from sparing_the_guard(setup, what, {function: _CHANGED.filled(when=when, factor=factor)})
+
+
+def _changes(numbers: list[tuple[str, float]], likely: float) -> Iterator[tuple[str, Code, float]]:
+    """Whole numbers may be positions or names, so fractions go first. Last, each field is zeroed alone."""
+    if any(isinstance(x, float) for _, x in numbers):
+        yield "the numbers", Code("type(x) is float", "x % 1"), likely
+    if any(isinstance(x, int) for _, x in numbers):
+        yield "all the numbers", Code("True", "true"), likely
+    keys = list(dict.fromkeys(key for key, _ in numbers))
+    for key in keys[::-1][:_MOST_FIELDS] if 1 < len(keys) <= WIDEST_RECORD else ():
+        when = Code("path[-1] == $name", "at === $name").filled(name=key)
+        yield f"field {key} of the data", when, 0 if likely < 1 else likely
