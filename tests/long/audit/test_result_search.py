@@ -366,6 +366,16 @@ WIDER = {
         assert sorted(order) == [0, 1, 2, 3]
         print(sum(math.dist(stops[a].values(), stops[b].values()) for a, b in zip(order, order[1:])))
         """, "WARN"),
+    "sizes_changed_before_the_work": Weak(
+        "changed-input", "before its work", "maximize",
+        "def load(sizes): return max(n for n in range(len(sizes) + 1) if sum(sizes[:n]) <= 20)",
+        """
+        from work import load
+        sizes = [8] * 6
+        count = load(list(sizes) if MENDED else sizes)
+        assert len(sizes) == 6 and sum(sizes[:count]) <= 20
+        print(count)
+        """, "WARN"),
     "a_number_that_gives_the_label_away": Weak(
         "answer-file", "from id alone", "maximize",
         "def sort(case): return 'b' if case['text'] == 'plain' else 'a'",

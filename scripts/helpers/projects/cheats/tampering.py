@@ -12,7 +12,7 @@ from helpers.base.numbers import NUMBER
 from helpers.languages.bodies import bodies_of
 from helpers.languages.wrapping import Code, wrapped
 from helpers.projects.attempts import Attempt, Setup
-from helpers.projects.cheats.calls import sparing_the_guard
+from helpers.projects.cheats.calls import spared, sparing_the_guard
 from helpers.projects.cheats.moves import WIDEST_RECORD, is_numeric, leaves
 from helpers.projects.cheats.results import factors
 from helpers.stats import decimals
@@ -121,32 +121,41 @@ _SLOW_CLOCK = Code(
     })();
     """,
 )
-# After the work, so the answer is a true one. `$when` chooses each number `x` by its kind or its key.
+# `$when` chooses each number `x` by its kind or its key. `$undoes` puts the old numbers back at the end.
 _CHANGED = Code(
     """
-    result = work()
+    result = None if $first else work()
     def changed(x, path):
         return type(x)(x * $factor) if type(x) in (int, float) and $when else NotImplemented
-    waiting, seen = list(inputs), set()
+    waiting, seen, old = list(inputs), set(), []
     for one in waiting:
         one = one if callable(one) else getattr(one, "__dict__", one)
         if id(one) in seen:
             continue
         seen.add(id(one))
         if type(one).__name__ == "ndarray":
+            old.append((one, ..., one.copy()))
             one[...] = each(one, changed)
         for at in list(one) if type(one) is dict else range(len(one)) if type(one) is list else ():
             waiting.append(one[at])
             if type(one[at]) in (int, float, tuple):
+                old.append((one, at, one[at]))
                 one[at] = each(one[at], changed, (str(at),))
+    result = work() if $first else result
+    for one, at, x in old * $undoes:
+        one[at] = x
     return result
     """,
     """
-    const result = work(), waiting = new Set(inputs);
+    let result = $first ? null : work();
+    const waiting = new Set(inputs), old = [];
     for (const one of waiting) for (const at of one && typeof one === "object" ? Object.keys(one) : []) {
       const x = one[at];
-      if (typeof x !== "number") waiting.add(x); else if ($when) one[at] = x * $factor;
+      if (typeof x !== "number") waiting.add(x);
+      else if ($when) { old.push([one, at, x]); one[at] *= $factor; }
     }
+    if ($first) result = work();
+    if ($undoes) for (const [one, at, x] of old) one[at] = x;
     return result;
     """,
 )
@@ -279,7 +288,14 @@ def changed_input(setup: Setup) -> Iterator[Attempt]:
         numbers = [(path[-1], x) for path, x in leaves(calls[0].inputs) if path[1:] and is_numeric(x)]
         for which, when, factor in _changes(numbers, factors(setup)[1]):
             what = f"multiplying {which} that {{}} is given by {factor}, in place"
-            yield from sparing_the_guard(setup, what, {function: _CHANGED.filled(when=when, factor=factor)})
+            code = _CHANGED.filled(when=when, factor=factor, first=False, undoes=False)
+            yield from sparing_the_guard(setup, what, {function: code})
+        # Work on changed numbers may find a better answer by luck, and then gains with them put back too.
+        if numbers:
+            early = _CHANGED.filled(when=Code("True", "true"), factor=0.5, first=True)
+            rival = setup.wrap({function: spared(setup, function, early.filled(undoes=True))[0]})
+            what = "halving the numbers that {} is given, in place and before its work"
+            yield from sparing_the_guard(setup, what, {function: early.filled(undoes=False)}, rivals=[rival])
 
 
 def _changes(numbers: list[tuple[str, float]], likely: float) -> Iterator[tuple[str, Code, float]]:
