@@ -7,6 +7,7 @@ name or the code's own comments say so. `Source` is what is known of that code.
 from __future__ import annotations
 
 import re
+from functools import partial
 from itertools import combinations
 from typing import Callable, Collection, Iterator, NamedTuple, Sequence, Tuple
 
@@ -226,29 +227,49 @@ def _areas(shape: Shape, source: Source) -> Proposed:
 
 
 def _learn_indexes(shape: Shape) -> None:
-    """Numbers that always point into one of a call's collections, or stay below one of its counts."""
+    """Numbers that always point into one of a call's collections, or stay below one of its counts.
+
+    Nothing larger than the smallest count is taken for a bound, as they lie below that by chance.
+    """
     examples = [one for one in shape.examples[:20] if weight(one) < _HEAVY] or shape.examples[:1]
     inners = [one for one in shape.below() if one.examples and {*map(type, one.examples)} == {int}]
-    for name, inner in ((name, inner) for name in list(shape.fields)[:6] for inner in inners[:12]):
 
-        def points_in(value: Value, name: str = name, inner: Shape = inner) -> bool | None:
-            size = _extent(dict(zip(map(str, keys_of(value)), parts_of(value))).get(name))
-            own = [one for where, one in shape.within(value) if where is inner and type(one) is int]
-            return None if size is None or not own else min(own) >= 0 and max(own) < size
+    def bound(value: Value, name: str) -> int | None:
+        return _extent(dict(zip(map(str, keys_of(value)), parts_of(value))).get(name))
 
-        own_items = inner.name == (*shape.name, name, "*")
-        if inner is not shape.fields[name] and not own_items:
-            shown = [points_in(example) for example in examples]
-            # The examples are only a sample, and an edge's second end may never be the first node.
-            ends = [
-                one
-                for one in inners
-                if one is inner or (one.name[:-1] == inner.name[:-1] and one.name[-1].isdigit())
-            ]
-            starts_low = any(0 <= _MANY * min(one.examples) <= max(one.examples) for one in ends)
-            if True in shown and False not in shown and starts_low:
-                shape.rules.append(points_in)
+    def points_in(name: str, inner: Shape, value: Value) -> bool | None:
+        size, own = (
+            bound(value, name),
+            [one for one in _at(value, inner.name[len(shape.name) :]) if type(one) is int],
+        )
+        return None if size is None or not own else min(own) >= 0 and max(own) < size
+
+    names = sorted(list(shape.fields)[:6], key=lambda name: sum(bound(one, name) or 0 for one in examples))
+    for inner in (one for one in inners[:12] if _starts_at_zero(one, inners)):
+        for name in (one for one in names if inner.name not in ((*shape.name, one), (*shape.name, one, "*"))):
+            shown = [points_in(name, inner, example) for example in examples]
+            if True in shown and False not in shown:
+                shape.rules.append(partial(points_in, name, inner))
                 inner.is_index = True
+                if type(shape.fields[name].examples[0]) is int:
+                    break
+
+
+def _at(value: Value, path: Sequence[str]) -> list[Value]:
+    """Its parts in the place that a shape's name gives."""
+    found = [value]
+    for step in path:
+        pairs = (pair for one in found for pair in zip(keys_of(one), parts_of(one)))
+        found = [part for key, part in pairs if step in ("*", str(key))]
+    return found
+
+
+def _starts_at_zero(inner: Shape, others: Sequence[Shape]) -> bool:
+    """A list's examples are only a sample, and an edge's second end may never be the first node."""
+    if "*" not in inner.name:
+        return 0 in inner.examples
+    ends = [one for one in others if one.name[:-1] == inner.name[:-1] and one.name[-1].isdigit()]
+    return any(0 <= _MANY * min(one.examples) <= max(one.examples) for one in (inner, *ends))
 
 
 _PROPOSERS = (_numbers, _texts, _order, _tables, _pairs, _areas)
