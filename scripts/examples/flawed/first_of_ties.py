@@ -4,7 +4,7 @@
 import csv
 import sys
 
-best: "dict[str, tuple[float, str]]" = {}
+best: "dict[str, dict[str, str]]" = {}
 with open(sys.argv[1], encoding="utf-8", newline="") as file:
     for row in sorted(csv.DictReader(file), key=lambda row: -float(row["score"])):
         best.setdefault(row["query"], row)
