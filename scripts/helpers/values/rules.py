@@ -11,7 +11,17 @@ from functools import partial
 from itertools import combinations
 from typing import Callable, Collection, Iterator, NamedTuple, Sequence, Tuple
 
-from helpers.values.plain import COLLECTIONS, Value, content_of, keys_of, kind_of, length_of, parts_of, weight
+from helpers.values.plain import (
+    COLLECTIONS,
+    Value,
+    content_of,
+    is_tagged,
+    keys_of,
+    kind_of,
+    length_of,
+    parts_of,
+    weight,
+)
 from helpers.values.shapes import Rule, Shape
 
 Proposed = Iterator[Tuple[Rule, int]]  # a rule, and how many examples must show it
@@ -226,6 +236,22 @@ def _areas(shape: Shape, source: Source) -> Proposed:
     yield from [(fits, 1)] * bool(shape.fields)
 
 
+def _objects(shape: Shape, source: Source) -> Proposed:
+    """An object that is made from its attributes skips its constructor, which may have sized them to match.
+
+    A whole number that is never 0 may be such a size. It then stays as seen, with the lengths beside it.
+    """
+    if not (shape.fields and all(is_tagged(one) and "script" in one for one in shape.examples)):
+        return
+    sizes = [int(at) for at, own in shape.fields.items() if all(type(x) is int and x for x in own.examples)]
+
+    def layout(value: Value) -> list[Value]:
+        return [one if at in sizes else length_of(one) for at, one in enumerate(parts_of(value))]
+
+    seen = [*map(layout, shape.examples)]
+    yield from [(lambda value: layout(value) in seen, 1)] * bool(sizes)
+
+
 def _learn_indexes(shape: Shape) -> None:
     """Numbers that always point into one of a call's collections, or stay below one of its counts.
 
@@ -253,6 +279,13 @@ def _learn_indexes(shape: Shape) -> None:
                 inner.is_index = True
                 if type(shape.fields[name].examples[0]) is int:
                     break
+    for one in (one for one in shape.below() if one.item and one.item.is_index):  # a choice of nodes, say
+        if all(map(_has_no_repeat, one.examples)) and max(map(length_of, one.examples)) >= _MANY:
+            one.rules.append(_has_no_repeat)
+
+
+def _has_no_repeat(items: Value) -> bool:
+    return len(set(map(repr, parts_of(items)))) == length_of(items)
 
 
 def _at(value: Value, path: Sequence[str]) -> list[Value]:
@@ -272,4 +305,4 @@ def _starts_at_zero(inner: Shape, others: Sequence[Shape]) -> bool:
     return any(0 <= _MANY * min(one.examples) <= max(one.examples) for one in (inner, *ends))
 
 
-_PROPOSERS = (_numbers, _texts, _order, _tables, _pairs, _areas)
+_PROPOSERS = (_numbers, _texts, _order, _tables, _pairs, _areas, _objects)

@@ -33,6 +33,7 @@ from helpers.values.shapes import Shape
 _TRIES = 6
 _HEAVIEST_GROWTH = 8000
 _LARGEST = 10**11  # beyond the examples' own numbers, a larger one is absurd
+_TOO_LARGE = re.compile(r"(?<![0-9.])[1-9][0-9]{12}")  # the same, within a text
 _NO_HINTS = Hints()
 
 
@@ -116,6 +117,8 @@ class _Varier:
                 content_of(part), dice, hints if dice.random() < 0.7 else hints._replace(texts=others)
             )
             new = new if grows else new[: 2 * length_of(part) + 20]
+            if _TOO_LARGE.search(new) and not _TOO_LARGE.search(content_of(part)):
+                return part
             return with_content(
                 part, new.encode("utf-8", "replace").decode("latin-1") if _is_binary(part, new) else new
             )

@@ -3,6 +3,7 @@
 import copy
 import math
 import random
+import re
 import unittest
 from itertools import islice
 
@@ -120,6 +121,17 @@ class Varying(unittest.TestCase):
                 [{"problem": {"nodes": 5, "links": [[0, 3], [4, 1], [2, 3], [1, 2]]}}],
                 "",
                 lambda problem: all(0 <= x < problem["nodes"] for link in problem["links"] for x in link),
+            ),
+            ([{"line": "1333,7"}], "", lambda line: not re.search(r"(?<![\d.])[1-9][0-9]{12}", line)),
+            (
+                [{"chip": {"$": "new", "as": "a:Chip", "v": [2, [7, 1, 5, 3]], "script": ""}}],
+                "",
+                lambda chip: (chip["v"][0], len(chip["v"][1])) == (2, 4),
+            ),
+            (
+                [{"n": 90, "chosen": [n * 37 % 90 for n in range(30)]}],
+                "",
+                lambda n, chosen: len(set(chosen)) == len(chosen),
             ),
             ([{"x": 3}], "", lambda x: abs(x) < 10**12),
         ):
