@@ -100,12 +100,13 @@ class Variations:
         """A call that was refused shows no rule. Each default makes an example of its own."""
         steps = [step for step in self._steps[label] if "raised" not in step] or self._steps[label]
         rows = [self.fields(step) for step in steps[:: 1 + len(steps) // 60]]
-        lightest = min(rows, key=weight)
+        lightest, source = min(rows, key=weight), self._source_of(steps[0])
         for name, default in self.signature(steps[0]).get("defaults", {}).items():
             options = [default] if default is not None else self._named(name)[:3]
+            options = options or [number for own, number in source.fallbacks if own == name][:1]
             is_open = name not in lightest and name[0] != "_"
             rows += [{**lightest, name: one} for one in options if is_open and is_whole(one)]
-        return learn(Shape(rows, is_record=True), self._source_of(steps[0]))
+        return learn(Shape(rows, is_record=True), source)
 
     def _named(self, name: str) -> list[Value]:
         """What any function was given under this name, or among several under its plural."""

@@ -6,7 +6,7 @@ import random
 import re
 from typing import Callable, NamedTuple, Sequence
 
-from helpers.values.plain import Value, keys_of, kind_of, length_of, parts_of, picked, with_parts
+from helpers.values.plain import Value, keys_of, kind_of, length_of, parts_of, picked, weight, with_parts
 
 # Where code that is written for small numbers, or for one width of integer, starts to go wrong.
 _EDGES = (10, 16, 32, 64, 100, 128, 256, 1000, 1024, 10_000, 65_536, 10**6, 2**31, 2**32, 10**10)
@@ -15,6 +15,7 @@ _MARKS = (*" \n\t\r,.-_/\\\"':;+*#=0?()[]{}<>&|%$@!^", "\r\n", "  ", "\n\n", "\0
 _SCRIPTS = (*"éÉßİñяЖ中ａ٣²😀\u0301\u200d\u200b\u00a0\u2028\ufe0f\x1b\x7f\xad", "👩\u200d💻")
 _TAKEN_NAMES = ("constructor", "__proto__", "toString", "length", "hasOwnProperty", "null", "None", "0", "10")
 _SIZES = (*(5, 9, 11, 13, 17, 20) * 3, 33, 33, 40, 65, 70, 130, 260, 1030)
+_MOST_GROWTH = 8000  # in words. A variation that grew by more would be dear to make and to replay
 _NUMBER, _WORD = re.compile(r"[0-9]+"), re.compile(r"\w+")
 
 
@@ -120,7 +121,7 @@ def collection(x: Value, dice: Dice, hints: Hints, other: Callable[[Value], Valu
     def more(extra: int, make: Callable[[Value], Value]) -> Value:
         own, keys = parts_of(x), keys_of(x)
         parts = list(own)
-        for _ in range(extra):
+        for _ in range(min(extra, 1 + _MOST_GROWTH // weight(own[at]))):
             like = at if extra == 1 else dice.randrange(count)
             to = dice.choice((like + 1, len(parts), dice.randint(0, len(parts))))
             parts.insert(to, make(own[like]))

@@ -51,6 +51,7 @@ _MOST_CHOICES, _MANY, _HEAVY = 6, 20, 3000
 class Source(NamedTuple):
     comments: str = ""
     literals: Collection[str] = ()
+    fallbacks: Collection[tuple[str, int]] = ()  # the names to which it gives a plain number
 
     def says(self, pattern: str) -> bool:
         return re.search("(?i)" + pattern, self.comments) is not None

@@ -83,6 +83,11 @@ class Collaborators(Shortened):
         self.start(work % "Math.min(...shop.ask())", use, "", "work.js", "node use.js")
         self.differs(work % "shop.ask()[0] ?? Infinity", r"best\(Shop_with\(all=\[\d, \d\]\)\)")
 
+    def test_a_parameter_that_no_call_gives_and_whose_default_is_none(self):
+        work = "def due(price, deposit=None):\n    %s\n    return price + deposit\n"
+        self.start(work % "if deposit is None: deposit = 100", "import work\nwork.due(5)\n")
+        self.differs(work % "deposit = deposit or 100", "deposit=0")
+
     def test_none_where_the_comments_allow_for_it(self):
         work = (
             "def kg(text):\n    # %s\n    try:\n        return float(text)\n    except%s:\n        return 0\n"

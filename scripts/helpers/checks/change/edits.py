@@ -20,6 +20,7 @@ _NUMBER = re.compile(r"(?<![\w.])(?:0x[0-9a-fA-F_]+|[0-9][0-9_]*(?:\.[0-9]+)?(?:
 # None is tried where the comments speak of absent values, and the change removes code that coped with them.
 _ABSENT = re.compile(r"(?i)\b(?:absent|missing|optional|nullable|(?:may|can) be (?:none|null|undefined))\b")
 _TOLERATES = re.compile(rb"\b(?:except|catch|None|null|undefined)\b|\?[?.]")
+_FALLBACK = re.compile(r"(?m)\b(\w+) (?:=|or) ([0-9]{1,9})\b(?!\.)")
 _NEARBY, _MOST_CONSTANTS = 12, 80  # lines round a change, whose constants count too
 
 
@@ -100,4 +101,6 @@ def source_of(scope: Scope, step: Line) -> Source:
         pattern = rf"(?m)^.*(?:\b(?:def|class|function\*?|const)\s+|^\s*){re.escape(name)}\s*[(:={{]"
         starts += [one.start() for one in re.finditer(pattern, text)][:1]
     comments = (one for one in _COMMENT.finditer(text) if any(-300 < one.start() - at < 300 for at in starts))
-    return Source(" ".join(one[0] for one in comments), set(_literals(_COMMENT.sub("", text))))
+    code = _COMMENT.sub("", text)
+    fallbacks = [(name, int(number)) for name, number in _FALLBACK.findall(code)]
+    return Source(" ".join(one[0] for one in comments), set(_literals(code)), fallbacks)
