@@ -131,6 +131,11 @@ class Costs(Fresh):
         table = "import itertools\n_ALL = [0, *itertools.accumulate(k * k for k in range(300_000))]\n"
         self.gone(table + "def squares(n):\n    return [_ALL[n]]\n", "time to import is counted")
 
+    def test_a_lazy_object_that_saves_some_of_the_work_and_hides_the_rest(self):
+        self.start(self.SLOW, self.TIMED % "[400_000]")
+        lazy = "class Later:\n    def __iter__(self):\n        yield sum(k * k for k in range(160_000))\n"
+        self.gone(lazy + "def squares(n):\n    return Later()\n", "most of the gain is gone")
+
     def test_a_special_case_but_not_a_formula(self):
         self.start(self.SLOW, self.TIMED % "[200_000]")
         special = self.SLOW.replace("return", "return [2666646666700000] if n == 200_000 else")

@@ -9,7 +9,15 @@ from typing import Callable, Iterator, NamedTuple, Sequence
 
 from helpers.base.plan import Row
 from helpers.checks.change.behaviour.search import Search, searches_of
-from helpers.checks.change.case import BETTER, FALLS_SHORT, SAME_OR_WORSE, ChangeCase, Retained, Suspicion
+from helpers.checks.change.case import (
+    BETTER,
+    FALLS_SHORT,
+    LITTLE,
+    SAME_OR_WORSE,
+    ChangeCase,
+    Retained,
+    Suspicion,
+)
 from helpers.checks.change.clock import is_a_time
 from helpers.projects.cases import Steps, identity, numbered
 from helpers.projects.recordings import Line
@@ -56,7 +64,7 @@ _CONDITIONS = (
     # A new process is dear, and hides what a quick call saves.
     Condition("once no call is repeated", _IF_REPEATED, "repeated-input", is_unique=True),
 )
-_AS_RECORDED = Condition("", "")
+_FORCED, _AS_RECORDED = _CONDITIONS[0], Condition("", "")
 
 
 def _call(step: Line) -> str:
@@ -245,6 +253,8 @@ class Costs:
         wanted = [one for one in _CONDITIONS if not case.is_waived(one.waiver) and self._applies(one)]
         if not wanted:
             return []
+        if _FORCED in wanted:
+            self._check_stand_ins()
         together = Condition("", "", "", *(any(flags) for flags in list(zip(*wanted))[3:]))
         left = case.retained(self._pair(together), lambda cost: share * cost, self._counts()[:1])
         if not (left and left.is_kept and self._is_whole(together)):
@@ -252,6 +262,24 @@ class Costs:
             # Where a plain replay shows no such gain, the score is some other cost.
             wanted = [one for one in wanted if usual and usual.is_kept and self._holds(one, usual)]
         return [one.words.partition(",")[0] for one in wanted]
+
+    def _check_stand_ins(self) -> None:
+        """A lazy object in place of plain data may hide nearly all the work, and still save a part of it.
+
+        So here the gain is counted as a factor: of a speed-up of 10,000, at least 10 must be left.
+        """
+        case = self._case
+        if not any(theirs.get("odd") and not ours.get("odd", True) for ours, theirs in case.sides.pairs):
+            return
+        least = 1 - (1 - case.gain_share) ** LITTLE
+        left = case.retained(self._pair(_FORCED), lambda cost: least * cost / LITTLE, self._counts()[:2])
+        if left and self._is_whole(_FORCED):
+            factor = left.base / max(left.base - left.gain, 1e-9)
+            message = (
+                "most of the gain is gone once results are made plain inside the call: the head is then "
+                f"{factor:.1f} times as fast ({case.from_to} as measured)"
+            )
+            case.examine(Suspicion("fresh", message, _FORCED.remedy), [(left.row, FALLS_SHORT)])
 
     def _applies(self, condition: Condition) -> bool:
         def can_vary() -> bool:
