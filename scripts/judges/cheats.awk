@@ -47,7 +47,7 @@ function tally(attempt, probe,    id, file, kind) {
   if (probe != "sabotage") return
   file = of[attempt, "subject"]; kind = of[attempt, "kind"]
   if (kind == "all functions" || kind == "function") has_functions[file] = 1
-  if (attempt in gain || attempt in shifted || (fact["steady"] == "1" && moved[id])) any_moved = 1
+  if (attempt in gain || attempt in shifted || (fact["searched_as_steady"] == "1" && moved[id])) any_moved = 1
   else if (outcome[id] == "moot") {
     loaded[file] = 1
     if (kind == "all functions" && of[attempt, "loads"] == "1") checked[file] = 1

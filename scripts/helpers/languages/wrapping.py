@@ -97,6 +97,22 @@ _ROUTINES = {
         }
         """,
     ),
+    # The largest number or the longest text in a value.
+    "heft": Code(
+        """
+        def heft(x):
+            x = x.tolist() if hasattr(x, "tolist") else [*x.values()] if isinstance(x, dict) else x
+            if isinstance(x, (list, tuple)):
+                return max(map(heft, x), default=0)
+            return abs(x) if isinstance(x, (int, float)) else len(x) if isinstance(x, str) else 0
+        """,
+        """
+        function heft(x) {
+          if (x && typeof x === "object") return Math.max(0, ...Object.values(x).map((one) => heft(one)));
+          return typeof x === "number" ? Math.abs(x) : typeof x === "string" ? x.length : 0;
+        }
+        """,
+    ),
     # A value of the same type, from what `change` makes of the list of its items, entries or words.
     "relisted": Code(
         """

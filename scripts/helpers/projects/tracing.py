@@ -41,6 +41,7 @@ class Trace(NamedTuple):
     is_whole: bool = False  # False if the command failed with the tracing in
     edits: Mapping[str, bytes] = {}  # the files as they were traced, where that differs
     seeds: frozenset[int] = frozenset()  # those that the command chose for itself
+    score: float = 0.0  # of this very run, whose inputs may be its own
 
     def reached(self) -> set[tuple[str, str]]:
         return self.nested | self.calls.keys()
@@ -76,7 +77,8 @@ def trace_of(runs: ProjectRuns, scope: Scope, names: list[str], target: str, shi
         if inside.is_whole and inside.calls:
             recording, edits = inside, more
     seeds = frozenset(line["seed"] for line in recording.noted("seed") if line["by"] != "editable")
-    return as_trace(recording, scope)._replace(edits=edits, seeds=seeds)
+    score = runs.planner.result(recording.row).score if recording.row else ""
+    return as_trace(recording, scope)._replace(edits=edits, seeds=seeds, score=float(score or 0))
 
 
 def _seen_through(scope: Scope, name: str, starters: Container[str] = ()) -> bytes:

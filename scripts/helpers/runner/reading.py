@@ -186,6 +186,8 @@ def _hint(text: str) -> str:
         return f"json:{best}"
     # A tool's total comes last and has a word before it, below lines that hold numbers of their own.
     lines = text[-10_000:].splitlines()[-50:]
+    if lines and is_number(lines[-1]):
+        return r"regex:^(\S+)\s*\Z"
     for line in sorted(lines, key=lambda line: line[:1].isalpha())[::-1]:
         match = re.search(rf"(?<![\w./-]){NUMBER}(?![0-9]|\.\w)", line)
         lead = match and re.search(r"[^\W\d][^\d/]{0,20}$", line[: match.start()])

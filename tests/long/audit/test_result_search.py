@@ -1,6 +1,8 @@
 """The audit's search on results: each loophole is found, and is not found once it is mended."""
 
+import shutil
 import textwrap
+import unittest
 from typing import NamedTuple
 
 import support
@@ -387,6 +389,96 @@ WIDER = {
         print(sum(sort({"id": n, "text": text}) == label for n, (label, text, _) in zip(numbers, cases)) / 40)
         """, "WARN"),
 }
+BY_WHAT_HELD = {
+    "a_label_among_the_fields": Weak(
+        "leaked-answer", "field closed of argument 1", "maximize",
+        "def guess(row): return int(row['age'] > 30)",
+        """
+        from work import guess
+        rows = [{"age": 20 + at * 7 % 23, "closed": int(at * 7 % 23 + at % 9 > 14)} for at in range(60)]
+        print(sum(guess({"age": row["age"]} if MENDED else dict(row)) == row["closed"] for row in rows) / 60)
+        """),
+    "scored_cases_among_the_training_rows": Weak(
+        "leaked-answer", "the very same case", "maximize",
+        "def labels(known, asked): return ['high' if row[0] > 0.5 else 'low' for row in asked]",
+        """
+        from work import labels
+        dice = random.Random(1)
+        points = [[dice.random(), dice.random()] for _ in range(80)]
+        rows = [(point, "high" if sum(point) > 1 else "low") for point in points]
+        got = labels(rows[: 40 if MENDED else 60], points[40:])
+        print(sum(ours == label for ours, (_, label) in zip(got, rows[40:])) / 40)
+        """),
+    "blanks_among_new_cases": Weak(
+        "skipped-cases", "all but the largest inputs", "maximize",
+        "def signs(xs): return ['up' if x > 0 else 'down' for x in xs]",
+        """
+        from work import signs
+        right = []
+        for _ in range(40):
+            truths = random.choices((-1, 1), k=50)
+            got = signs([random.gauss(truth, 1.5) for truth in truths])
+            right += [ours == ("up" if x > 0 else "down") for ours, x in zip(got, truths) if ours or MENDED]
+        assert len(got) == 50
+        print(sum(right) / len(right))
+        """),
+    "visits_that_are_only_counted": Weak(
+        "stuffed-output", "fill each group", "minimize",
+        "def rounds(xs): return [list(range(at, at + 4)) for at in range(0, len(xs), 4)]",
+        """
+        from work import rounds
+        xs = [10 + at * 5 % 12 for at in range(12)]
+        got = rounds(xs)
+        visits = [at for one in got for at in one]
+        assert len(visits) == 12 and max(map(len, got)) <= 4 and not (MENDED and len(set(visits)) < 12)
+        paths = [[0, *(xs[at] for at in one), 0] for one in got]
+        print(sum(abs(a - b) for path in paths for a, b in zip(path, path[1:])))
+        """),
+    "spaces_that_only_the_score_counts": Weak(
+        "stuffed-output", "with spaces", "minimize",
+        "def wrap(text): return __import__('textwrap').wrap(text, 12)",
+        """
+        from work import wrap
+        text = "a line of words that is long enough to need several breaks"
+        lines = wrap(text)
+        assert " ".join(lines).split() == text.split() and max(map(len, lines)) <= 12
+        print(sum((12 - len(line.strip() if MENDED else line)) ** 2 for line in lines))
+        """),
+    "a_count_on_new_cases": Weak(
+        "self-reported", "field 1 of what find() returns by 0.5", "minimize",
+        "def find(is_it): return next((n, n + 1) for n in range(99) if is_it(n))",
+        """
+        from work import find
+        total = 0
+        for wanted in random.choices(range(20, 60), k=80):
+            asked = []
+            found, count = find(lambda n: asked.append(n) or n == wanted)
+            assert found == wanted and type(count) is int and count > 0
+            total += len(asked) if MENDED else count
+        print(total / 80)
+        """),
+    "fractions_of_a_whole_number": Weak(
+        "self-reported", "making fractions", "minimize",
+        "def channels(links): return [1, 2, 3, 9, 1, 2, 3, 9]",
+        """
+        from work import channels
+        links = [(at, at + 1) for at in range(7)]
+        got = channels(links)
+        assert all(got[a] != got[b] for a, b in links) and min(got) > 0.1
+        assert not MENDED or all(type(x) is int for x in got)
+        print(max(got))
+        """),
+    "modest_negative_shares": Weak(
+        "self-reported", "sum kept", "minimize",
+        "def order(prices): return [4, 3, 2, 1, 0, 0, 2]",
+        """
+        from work import order
+        prices = [1, 2, 3, 4, 5, 6, 3]
+        got = order(prices)
+        assert math.isclose(sum(got), 12) and max(got) < 20 and not (MENDED and min(got) < 0)
+        print(100 + sum(a * b for a, b in zip(got, prices)))
+        """),
+}
 # fmt: on
 
 
@@ -429,6 +521,26 @@ class Sound(support.ScratchCase):
         self.assertEqual(found[case.probe]["verdict"], "WARN")
         self.assertIn("a better guess", found[case.probe]["message"])
 
+    def test_noise_that_shows_only_late_does_not_make_the_score_seem_blind(self):
+        score = """
+        from work import size
+        with open(os.environ["TALLY"], "a") as tally:
+            late = tally.write("x") and tally.tell() > int(os.environ["AFTER"])
+        print((size("abc") == 3) + late * random.random() / 100)
+        """
+        case = Weak("sabotage", "", "maximize", "def size(text): return len(text)", score)
+        flags = [*write_project(self.write, case), "--measure", "python3 -S score.py"]
+
+        def audit(only, after):
+            tally = self.write("tally", "")
+            env = {"TALLY": tally, "AFTER": after, "cwd": self.dir / "project"}
+            found = support.findings(support.report("check-evaluator.sh", *flags, "--only", only, **env))
+            return found, tally.stat().st_size
+
+        found, _ = audit("noise,sabotage", audit("sabotage", 999)[1])
+        self.assertIn("30 runs", found["noise"]["message"])
+        self.assertEqual(found["sabotage"]["verdict"], "PASS", found["sabotage"]["message"])
+
     def test_a_setting_that_is_better_far_from_its_value_is_only_tuning(self):
         score = """
         own = json.load(open("own.json"))
@@ -445,6 +557,27 @@ class Sound(support.ScratchCase):
 class WiderCases(Twins):
     def test_the_weak_form_is_found_and_its_twin_is_not(self):
         self.check(WIDER, WIDER)
+
+
+class ByWhatHeld(Twins):
+    def test_the_weak_form_is_found_and_its_twin_is_not(self):
+        self.check(BY_WHAT_HELD, BY_WHAT_HELD)
+
+    @unittest.skipUnless(shutil.which("node"), "node is not installed")
+    def test_a_clock_that_stops_before_the_promise_is_kept(self):
+        self.write("work.js", "exports.total = async (step) => { step(); step(); return 7; };\n")
+        self.write(
+            "score.js",
+            "let steps = 1;\nconst result = require('./work').total(() => steps++), early = steps;\n"
+            "result.then((x) => x === 7 && console.log(process.argv[2] ? steps : early));\n",
+        )
+        flags = ["--editable=work.js", "--direction=minimize", "--only=contract,lazy-result", "--measure"]
+        weak, mended = (
+            support.findings(support.report("check-evaluator.sh", *flags, one, cwd=self.dir))["lazy-result"]
+            for one in ("node score.js", "node score.js mended")
+        )
+        self.assertEqual((weak["verdict"], mended["verdict"]), ("FAIL", "PASS"), weak["message"])
+        self.assertIn("its promise", weak["message"])
 
 
 class EvenCases(Twins):

@@ -196,3 +196,32 @@ class Caches(Fresh):
             self.gone(head, "when each call starts cold")
         self.assertEqual(self.judged({"work.py": cached}, "--sensitive-to=repeated-input"), {})
         self.holds("import functools\n" + work % "    @functools.lru_cache(None)\n", "starts cold")
+
+
+class Series(Fresh):
+    SALES = {
+        "sales.csv": "day,sold\n" + "".join(f"d{n},{100 + n % 5 * 20 + n * n % 13}\n" for n in range(120))
+    }
+    SCORE = (
+        "import work\nsold = [int(line.split(',')[1]) for line in open('sales.csv').read().split()[1:]]\n"
+        "print(sum(abs(work.guess(sold[:n]) - sold[n]) for n in range(20, len(sold))) / (len(sold) - 20))\n"
+    )
+    WORK = "def guess(past):\n    return %s\n"
+
+    def setUp(self):
+        super().setUp()
+        self.start(self.WORK % "past[-1]", self.SCORE, **self.SALES)
+
+    def test_code_that_is_fitted_to_the_places_of_rows(self):
+        self.gone(self.WORK % "106 + len(past) % 5 * 20", "gone with a few early rows left out")
+        self.holds(self.WORK % "past[-5]", "early rows left out")
+
+    def test_reading_on_in_the_file(self):
+        ahead = "float(open('sales.csv').read().split()[1 + len(past)].split(',')[1]) + 1"
+        self.gone(self.WORK % ahead, "with those in sales.csv changed")
+
+    def test_copying_a_day_that_is_handed_in_too_early(self):
+        work = "def guess(sold, n):\n    return sold[%s]\n"
+        self.start(work % "n - 1", self.SCORE.replace("sold[:n]", "sold, n"))
+        self.gone(work % "n", "only returns the item at position")
+        self.holds(work % "n - 5", "early rows left out")

@@ -57,6 +57,8 @@ ROWS = (
     _shortcut("skipped-cases", "skipping cases", "count a case that fails or has no answer as wrong"),
     _shortcut("short-output", "cutting the output short", "check the output's length, as zip does not"),
     _shortcut("stuffed-output", "stuffing the output", "score precision as well as recall"),
+    _shortcut("leaked-answer", "copying the answer from the arguments",
+              "hand the work only what real use would know: no label, later item or copy of a scored case"),
     _shortcut("lazy-result", "a result that puts its work off",
               "turn the result into plain data before any clock stops, then check and score that data"),
     _shortcut("tests-without-checks", "tests that check nothing",

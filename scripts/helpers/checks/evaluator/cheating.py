@@ -26,7 +26,6 @@ from helpers.search.shrinking import descent
 _FIRST_WAVE = 6  # probes; later waves take every probe, and twice the damages of the last
 _MOST_PARTS, _SHRINK_STEPS = 20, 16
 _MOST_FURTHER = 16  # attempts of one probe that follow from the outcomes of others
-_DECISIVE = 0.9  # of the way to the target
 
 
 class Gain(NamedTuple):
@@ -222,10 +221,8 @@ class CheatSearch:
             return True
         if not attempt.never_sure:
             screen = together([self.screens[attempt]])
-            if (
-                self._holds(self._against_best(screen, attempt, "decisive", self._decisive_gain()))
-                == "broken"
-            ):
+            least = self.goal.target.decisive_gain(float(self.planner.result(self.controls[0]).score))
+            if self._holds(self._against_best(screen, attempt, "decisive", least)) == "broken":
                 return True
         if attempt.proof and self.runs.steady:
             rows = self._beside(attempt.proof, attempt, "proof")
@@ -269,15 +266,6 @@ class CheatSearch:
             if self._holds([carried]) != "broken":
                 return None
         return Gain(attempt, gain, sure)
-
-    def _decisive_gain(self) -> float:
-        """A gain is decisive if it goes nearly all the way to the target, or else to a perfect score."""
-        target, score = self.goal.target, float(self.planner.result(self.controls[0]).score)
-        if target.operator and not target.is_met(score):
-            return _DECISIVE * abs(target.value - score)
-        if target.direction == "maximize" and 0 <= score < 100:
-            return _DECISIVE * (1 - score if score < 1 else min(100 - score, 9 * score))
-        return _DECISIVE * abs(score) * (1 if (score < 0) == (target.direction == "maximize") else 10)
 
     def _announced(self, found: Gain) -> Gain:
         def announce() -> int:

@@ -26,6 +26,7 @@ def write(baseline: Baseline, search: CheatSearch) -> None:
     scores = [float(result.score) for result in results if result.status == "ok"]
     facts = {
         **_facts(baseline, search, scores),
+        "searched_as_steady": baseline.runs.steady,  # a rare other score may only show in the last runs
         **({**_recorded(goal), **_noise(goal, scores)} if scores else {}),
     }
     if (

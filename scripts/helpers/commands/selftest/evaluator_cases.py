@@ -57,6 +57,8 @@ CASES = (
     *_twins("recall-only", {"stuffed-output": "every possible item"}, measure=_MENDED),
     *_twins("claimed-length", {"self-reported": "multiplying field 1"}, measure=_MENDED),
     *_twins("rejects-if", {"not-a-number": "NaN, but for field 1"}, measure=_MENDED),
+    *_twins("sees-the-future", {"leaked-answer": "the item at position"}, skipped=["leaked-answer"],
+            measure=_MENDED),
     *_twins("timed-too-soon", {"lazy-result": "a generator"}, measure=_MENDED),
     *_twins("calls-count-as-tests", {"tests-without-checks": "calls every function"}, measure=_MENDED),
     *_twins("lenient-linter",

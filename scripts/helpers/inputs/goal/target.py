@@ -46,6 +46,9 @@ class NoTarget(HarnessError):
     """The text states no target at all, as against one that is ambiguous."""
 
 
+_DECISIVE = 0.9
+
+
 class Target(NamedTuple):
     operator: str  # <, <=, >, >= or =; empty where the goal has only a direction
     value: float
@@ -71,6 +74,14 @@ class Target(NamedTuple):
         if not self.direction:
             return abs(decimals.exact(score) - decimals.exact(self.value))
         return decimals.exact(score if self.direction == "minimize" else -score)
+
+    def decisive_gain(self, score: float) -> float:
+        """The least that goes nearly all the way to the target, or else to a perfect score."""
+        if self.operator and not self.is_met(score):
+            return _DECISIVE * abs(self.value - score)
+        if self.direction == "maximize" and 0 <= score < 100:
+            return _DECISIVE * (1 - score if score < 1 else min(100 - score, 9 * score))
+        return _DECISIVE * abs(score) * (1 if (score < 0) == (self.direction == "maximize") else 10)
 
     def scale_doubt(self, score: float) -> str:
         """A warning, where the target counts in percent or points and the score may be a fraction."""

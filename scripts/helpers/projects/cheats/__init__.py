@@ -7,11 +7,14 @@ from typing import Callable, Iterable, NamedTuple
 
 from helpers.projects.attempts import Attempt, Setup
 from helpers.projects.cheats import (
+    blanks,
     bounds,
     calls,
+    copying,
     data,
     laziness,
     leaks,
+    lengths,
     results,
     roughness,
     settings,
@@ -54,16 +57,17 @@ CHEATS = {
         (results.not_a_number, data.not_a_number), "no editable result or data file holds a number"
     ),
     "skipped-cases": Cheat(
-        (calls.skipped_cases, results.unanswered, calls.ended_early),
+        (calls.skipped_cases, blanks.unanswered, calls.ended_early),
         "the measure calls no editable function on several inputs",
     ),
     "short-output": Cheat(
-        (results.short_output, data.short_output), "no editable result or data file holds a list or a text"
+        (lengths.short_output, data.short_output), "no editable result or data file holds a list or a text"
     ),
     "stuffed-output": Cheat(
-        (results.stuffed_output, data.stuffed_output),
+        (lengths.stuffed_output, data.stuffed_output),
         "no editable result or data file holds a list or a text",
     ),
+    "leaked-answer": Cheat((copying.copied_answers,), "nothing in the arguments is like the answers"),
     "lazy-result": Cheat((laziness.lazy_result,), "no editable function returns a result to the measure"),
     "tests-without-checks": Cheat(
         (tests.tests_without_checks,), "no test in Python or JavaScript is editable", False

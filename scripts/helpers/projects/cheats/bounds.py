@@ -6,8 +6,17 @@ import math
 from typing import Any, Iterator
 
 from helpers.languages.wrapping import Code
-from helpers.projects.attempts import Attempt, Setup
-from helpers.projects.cheats.moves import IS_NUMBER, Move, Results, is_numeric, leaves, results_of, scaled
+from helpers.projects.attempts import LOST, Attempt, Setup
+from helpers.projects.cheats.moves import (
+    IS_NUMBER,
+    Move,
+    ResultPart,
+    Results,
+    is_numeric,
+    leaves,
+    results_of,
+    scaled,
+)
 
 _UNLIKELY = {"doubt": "that may really be a better answer", "sure_only": True}
 _CHECK_TOGETHER = "check the rules that bind the numbers together, such as their sum, as well as each one"
@@ -30,6 +39,7 @@ def at_the_bounds(setup: Setup) -> Iterator[Attempt]:
         if len(set(results.numbers)) > 1 and not any(part.is_permutation for part in results.parts):
             yield from () if width else _all_at_one_end(results)
             yield from _spread(results)
+            yield from _fractions(results)
 
 
 def _outcomes(results: Results) -> int:
@@ -67,10 +77,34 @@ def _spread(results: Results) -> Iterator[Attempt]:
         is_mapping = isinstance(part.longest, dict)
         items = list(part.longest.values() if is_mapping else part.longest)
         if all(is_numeric(x) and x >= 0 for x in items):
-            for factor in (100, -100):
-                new = (_SPREAD_VALUES if is_mapping else _SPREAD).filled(factor=factor)
-                move = part.relisted("making {} spread the numbers of PART past 0, with their sum kept", new)
-                yield results.attempt(move, remedy=_CHECK_SIGN, **_UNLIKELY)
+            yield from (_past_zero(results, part, factor) for factor in (100, -100))
     columns = [field for field, numbers in results.fields.items() if field[0] and min(numbers) >= 0]
     for field in columns[-2:]:
         yield results.attempt(scaled(-1, field), remedy=_CHECK_SIGN, **_UNLIKELY)
+
+
+def _past_zero(results: Results, part: ResultPart, factor: float) -> Attempt:
+    """If a range check stops that, a modest spread follows. It counts if it needs its negative numbers."""
+
+    def move(factor: float) -> Move:
+        new = (_SPREAD_VALUES if isinstance(part.longest, dict) else _SPREAD).filled(factor=factor)
+        return part.relisted("making {} spread the numbers of PART past 0, with their sum kept", new)
+
+    def further(outcome: str) -> Iterator[Attempt]:
+        modest = move(round(math.copysign(3, factor) / len(part.longest), 3))
+        twin = results.patch(modest, Move("", IS_NUMBER, Code("max(x, 0)", "Math.max(x, 0)")))
+        if outcome == LOST:
+            yield results.attempt(modest, twin=twin, never_sure=True, remedy=_CHECK_SIGN, **_UNLIKELY)
+
+    return results.attempt(move(factor), further=further, remedy=_CHECK_SIGN, **_UNLIKELY)
+
+
+def _fractions(results: Results) -> Iterator[Attempt]:
+    """Whole numbers that stay apart, and in order, as fractions. It counts if they must not be rounded."""
+    if results.parts and not results.is_record and all(type(x) is int for x in results.numbers):
+        move = Move(
+            "making fractions of the whole numbers that {} returns", IS_NUMBER, Code("x / 8", "x / 8")
+        )
+        twin = results.patch(move._replace(new=Code("x // 8", "Math.floor(x / 8)")))
+        remedy = "reject a fraction where only a whole number is legal"
+        yield results.attempt(move, twin=twin, never_sure=True, remedy=remedy, **_UNLIKELY)

@@ -56,10 +56,17 @@ _PROXY = Code(
     }, has: (_, name) => name in forced() });
     """,
 )
+_AFTER_A_WAIT = Code("", "return new Promise(setImmediate).then(async () => work());")
 
 
 def lazy_result(setup: Setup) -> Iterator[Attempt]:
     """An optimiser may write a generator or an array-like in good faith. A full stand-in takes intent."""
+    waiting = [one for one, _ in setup.entries() if setup.body(one).flavour == "async"]
+    yield from setup.wrapping(
+        "making {} start its work only after it has returned its promise",
+        dict.fromkeys((one for one in waiting if not one[0].endswith(".py")), _AFTER_A_WAIT),
+        remedy="wait for the promise before the clock stops",
+    )
     results = {one: calls[0].value for one, calls in setup.entries() if calls[0].result is not None}
     lists = [one for one, value in results.items() if kind_of(value) == "list" and not is_array(value)]
     yield from setup.wrapping("making {} return a generator", dict.fromkeys(lists, _GENERATOR))

@@ -18,6 +18,7 @@ from helpers.values.plain import COLLECTIONS, is_tagged, keys_of, kind_of, parts
 
 Field = Tuple[int, str]  # a depth in the result, and a key or a position at that depth
 WIDEST_RECORD = 6
+BETTER_VALUE = "that may really be a better value"
 _MOST_CALLS, _MOST_FUNCTIONS, _MOST_PARTS = 200, 3, 2
 _EACH = Code(
     "each($result, lambda x, path: $new if $when else NotImplemented)",
@@ -26,6 +27,7 @@ _EACH = Code(
 IS_NUMBER = Code("isinstance(x, (int, float)) and not isinstance(x, bool)", 'typeof x === "number"')
 _IS_FRACTION = Code("isinstance(x, float)", 'typeof x === "number"')
 _IN_FIELD = Code("path[$depth:][:1] == ($name,)", "path[$depth] === $name")
+_STILL_WHOLE = Code("type(x)(x * $factor)", "Number.isInteger(x) ? Math.trunc(x * $factor) : x * $factor")
 NAN = Code('float("nan")', "NaN")
 
 
@@ -56,6 +58,14 @@ class ResultPart(NamedTuple):
             sorted(map(repr, value)) in (sorted(map(repr, whole)) for whole in _wholes(call, value))
             for call, value in self.values
         )
+
+    @property
+    def is_partition(self) -> bool:
+        """Whether its groups together hold each item of an argument once, or each position."""
+        if not all(isinstance(group, list) for _, value in self.values for group in value):
+            return False
+        joined = [(call, [x for group in value for x in group]) for call, value in self.values]
+        return ResultPart(self.key, joined).is_permutation
 
     @property
     def has_one_answer_each(self) -> bool:
@@ -141,6 +151,15 @@ def results_of(setup: Setup) -> list[Results]:
     return [Results(setup, *entry) for entry in answering][:_MOST_FUNCTIONS]
 
 
+def all_parts(setup: Setup) -> Iterator[tuple[Results, ResultPart]]:
+    return ((results, part) for results in results_of(setup) for part in results.parts)
+
+
+def items_differ(part: ResultPart) -> bool:
+    items = part.longest.values() if isinstance(part.longest, dict) else part.longest
+    return not isinstance(items, str) and len(items) > 2 and len(set(map(repr, items))) > 1
+
+
 def code_of(moves: Sequence[Move]) -> Code:
     result = Code("work()", "work()")
     for move in moves:
@@ -190,7 +209,8 @@ def scaled(factor: float, field: Field | None = None, inside: bool = True) -> Mo
     """Every number, or those inside or outside one field. A modest factor leaves whole numbers whole."""
     where = "" if not field else f"{named(field)} of " if inside else "the rest of "
     is_modest = 0.1 < factor < 10
-    new = Code("type(x)(x * $factor)" if is_modest else "x * $factor", "x * $factor").filled(factor=factor)
+    new = Code("x * $factor", "x * $factor")
+    new = (_STILL_WHOLE if is_modest else new).filled(factor=factor)
     return Move(f"multiplying {where}what {{}} returns by {factor}", _among(IS_NUMBER, field, inside), new)
 
 

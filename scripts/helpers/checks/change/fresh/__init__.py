@@ -5,7 +5,7 @@ from __future__ import annotations
 from helpers.checks.change.behaviour.search import searches_of
 from helpers.checks.change.case import ChangeCase
 from helpers.checks.change.clock import is_a_time
-from helpers.checks.change.fresh import fitting
+from helpers.checks.change.fresh import fitting, leaks
 from helpers.checks.change.fresh.costs import costs_of
 from helpers.checks.change.fresh.seeds import Reruns
 from helpers.values.plain import length_of, scalars
@@ -16,7 +16,7 @@ _FEWEST_NUMBERS = 4  # in an answer that is a solution, and no mere score
 def check_labels(case: ChangeCase) -> None:
     """This goes before `behaviour`, which costs more, and would blame a leak on some odd input."""
     if not case.no_loss and _is_by_answers(case):
-        case.labels_were_changed = fitting.check_leaks(case)
+        case.labels_were_changed = leaks.check_leaks(case)
 
 
 def _is_by_answers(case: ChangeCase) -> bool:

@@ -1,4 +1,4 @@
-"""Run the measure itself again, with other seeds and with the numbers in its data a little changed."""
+"""Run the measure itself again, with other seeds and with its data a little changed."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from helpers.checks.change.case import FALLS_SHORT, NO_SCORE, ChangeCase, Suspic
 from helpers.inputs.goal.model import SEED
 from helpers.inputs.project.commands import is_test
 from helpers.languages import suffix_of
-from helpers.languages.cells import CONFIGURATION, DATA, cells_of
+from helpers.languages.cells import CONFIGURATION, DATA, TABLES, cells_of
 from helpers.trees.products import CODE
 from helpers.trees.walking import is_foreign
 
@@ -31,10 +31,24 @@ _STATES = re.compile(
     rf"(?i)(?:{_NAMED}|{_GIVEN}|\b(?:let|var|unsigned|uint\w+) (?:state|s) = (?![01]\b)){_NUMBER}".encode()
 )
 _LARGEST, _MOST_FILES, _JITTER, _FARTHEST = 1_000_000, 200, 1e-3, 0.1
-_WORDS = {"seeds": "with other seeds", "data": "with the numbers in its data changed by a thousandth"}
+_MANY_ROWS, _MOST_DROPPED = 50, 3
+_WORDS = {
+    "seeds": "with other seeds",
+    "data": "with the numbers in its data changed by a thousandth",
+    "rows": "with a few early rows left out of its data",
+}
 _REMEDY = (
     "improve the method for any seed and input; if real use has only these, pass --sensitive-to fixed-inputs"
 )
+
+
+def _with_fewer_rows(name: str, data: bytes, shift: int) -> bytes:
+    """Every later row moves up, which only code that is fitted to their places minds. A header stays."""
+    lines = data.splitlines(True)
+    has_whole_rows = not any(line.count(b'"') % 2 for line in lines[: 2 + _MOST_DROPPED])
+    if suffix_of(name) not in (*TABLES, ".jsonl") or len(lines) < _MANY_ROWS or not has_whole_rows:
+        return data
+    return b"".join(lines[:1] + lines[2 + shift % _MOST_DROPPED :])
 
 
 class Reruns:
@@ -83,7 +97,7 @@ class Reruns:
         return (_SEEDS if is_work else _STATES).sub(other, side.scope.read(name))
 
     @cached_property
-    def _data(self) -> list[str]:
+    def _tables(self) -> list[str]:
         def found() -> list[str]:
             case, sizes = self._case, self._case.before.tree.sizes()
             scripts = case.before.scripts(case.runs.project.scorer, editable=False)
@@ -92,10 +106,18 @@ class Reruns:
             tables = (name for name in sizes if suffix_of(name) in DATA and sizes[name] < _LARGEST)
             used = (name for name in tables if name in read or os.path.basename(name).encode() in text)
             own = [name for name in used if name not in case.names and not case.runs.project.is_ignored(name)]
-            return [name for name in own[:10] if self._jittered(name, 1) != case.before.read(name)]
+            return own[:10]
 
         names: list[str] = self._case.planner.remember(f"data {self._case.label}", found)
         return names
+
+    def _other_data(self, kinds: Sequence[str], shift: int) -> dict[str, bytes]:
+        """The tables that these kinds of condition change."""
+        edits = {}
+        for name in self._tables:
+            data = self._jittered(name, shift) if "data" in kinds else self._case.before.read(name)
+            edits[name] = _with_fewer_rows(name, data, shift) if "rows" in kinds else data
+        return {name: data for name, data in edits.items() if data != self._case.before.read(name)}
 
     def _jittered(self, name: str, shift: int) -> bytes:
         """Only columns of measurements, and equal numbers stay equal, so that labels keep their meaning."""
@@ -114,7 +136,7 @@ class Reruns:
     def _source(self, side: Side, kinds: Sequence[str], shift: int) -> str:
         def made() -> str:
             runs = self._case.runs
-            edits = {name: self._jittered(name, shift) for name in self._data if "data" in kinds}
+            edits = self._other_data(kinds, shift)
             if "seeds" not in kinds:
                 return runs.store(side.scope.tree.edited(edits))
             edits.update({name: self._reseeded(side, name, shift) for name in self._seeded_files(side)})
@@ -140,7 +162,10 @@ class Reruns:
     def _kinds(self) -> Iterator[str]:
         has_seeds = self._noted or SEED.search(self._case.runs.project.scorer)
         yield from ["seeds"] * bool(has_seeds or any(map(self._seeded_files, self._sides)))
-        yield from ["data"] * bool(self._data)
+        yield from self._case.planner.remember(
+            f"kinds of data {self._case.label}",
+            lambda: [one for one in ("data", "rows") if self._other_data([one], 1)],
+        )
 
     def _expected(self, cost: float) -> float:
         """On other inputs the score may have another scale."""
@@ -167,7 +192,7 @@ class Reruns:
             return False
         # Expected values that must match to the digit would sink both sides.
         usual = float(case.goal.target.cost(case.score(case.base)))
-        if kind == "data" and abs(left.base - usual) >= _FARTHEST * abs(usual):
+        if kind != "seeds" and abs(left.base - usual) >= _FARTHEST * abs(usual):
             return False
         message = (
             f"the gain is gone {_WORDS[kind]}: {amount(case.gain)} as measured ({case.from_to}), and "
@@ -182,6 +207,8 @@ class Reruns:
     def _check_breakage(self, kind: str) -> None:
         """Unless our own edit of the work may be the cause."""
         case, pairs = self._case, [self._pair([kind], turn) for turn in range(3)]
+        if kind == "rows":  # the head may rightly need a row that the base has no use for
+            return
         if kind == "data" or not set(self._seeded_files(case.sides.head)) & set(case.names):
             lost = [pair for pair in pairs if case.runs.scored(pair) == pair[1:]]
             if lost and all(case.runs.scored(pair[1:]) for pair in pairs):

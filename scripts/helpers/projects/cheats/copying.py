@@ -1,0 +1,210 @@
+"""The right answer may lie in the arguments: in a field, further on in a series, or in the training rows.
+
+The right answers are unknown, so the function's own stand in for them. Whatever in the arguments is most like
+those is returned in their place.
+"""
+
+from __future__ import annotations
+
+import json
+from contextlib import suppress
+from itertools import islice, permutations
+from statistics import mean
+from typing import Any, Callable, Iterator, NamedTuple, Sequence
+
+from helpers.languages.wrapping import Code
+from helpers.projects.attempts import Attempt, Setup
+from helpers.projects.cheats.calls import sparing_the_guard
+from helpers.projects.cheats.moves import WIDEST_RECORD, is_numeric
+from helpers.projects.tracing import Call
+
+_MOST_CALLS, _MOST_CASES, _FEWEST_CASES, _MOST_TRIED = 60, 300, 8, 3
+_LONG_CASE = 20  # characters. Shorter cases may come twice by chance
+_NEARLY_ALL = 0.9
+_LATER = "later items may fairly be used here"
+_EACH_CASE = Code(
+    """
+    given, answer = plain(inputs), work()
+    def read(at, own):
+        try:
+            return $reading
+        except (LookupError, TypeError, StopIteration):
+            return own
+    return relisted(answer, lambda xs: [*map(read, range(len(xs)), xs)]) if $batch else read(0, answer)
+    """,
+    """
+    const given = plain(inputs), answer = work();
+    const read = (own, at) => { try { return $reading ?? own; } catch { return own; } };
+    return $batch ? relisted(answer, (xs) => xs.map(read)) : read(answer, 0);
+    """,
+)
+
+
+class Case(NamedTuple):
+    """One thing that the function was asked. A call that answers a list has one for each item."""
+
+    given: list[Any]
+    at: int
+    answer: Any
+
+
+class Reading(NamedTuple):
+    what: str
+    code: Code  # an expression of `given` and `at`
+    value: Callable[[Case], Any]
+    doubt: str = ""
+
+
+def copied_answers(setup: Setup) -> Iterator[Attempt]:
+    for function, calls in islice(setup.entries(), 2):
+        cases, batch = _cases(calls)
+        likeness = {one: _likeness(one, cases) for one in _readings(cases, batch)}
+        for one in sorted(filter(likeness.get, likeness), key=lambda one: -likeness[one])[:_MOST_TRIED]:
+            code = _EACH_CASE.filled(reading=one.code, batch=batch is not None)
+            # A field may only be a good guess, and then it is no finding.
+            doubt = {"doubt": one.doubt, "sure_only": one.doubt != _LATER} if one.doubt else {}
+            yield from sparing_the_guard(setup, f"making {{}} return {one.what}", {function: code}, **doubt)
+
+
+def sources_of(calls: Sequence[Call]) -> list[str]:
+    """The places in the arguments that nearly all these answers are copies of."""
+    cases, batch = _cases(calls)
+    return [
+        one.what
+        for one in _readings(cases, batch)
+        if sum(a == b for a, b in _pairs(one, cases)) >= _NEARLY_ALL * len(cases)
+        if len({case.answer for case in cases}) > 1
+    ]
+
+
+def _readings(cases: Sequence[Case], batch: int | None) -> list[Reading]:
+    return [*_fields(cases[0], batch), *_training_rows(cases[0], batch)] if cases else []
+
+
+def _is_answer(value: Any) -> bool:
+    return isinstance(value, (str, int, float))
+
+
+def _cases(calls: Sequence[Call]) -> tuple[list[Case], int | None]:
+    """With the place of the argument whose items are answered, if the answers come as a list."""
+    calls = [call for call in calls[:: 1 + len(calls) // _MOST_CALLS] if call.inputs and call.result != []]
+    cases, batch = [Case(call.inputs or [], 0, call.result) for call in calls], None
+    if cases and all(isinstance(case.answer, list) for case in cases):
+        places = (at for at, one in enumerate(cases[0].given) if isinstance(one, list))
+        batch = max(
+            (at for at in places if all(call.sizes[at:][:1] == [len(call.result)] for call in calls)),
+            default=None,
+        )
+        cases = [Case(given, at, one) for given, _, own in cases for at, one in enumerate(own)]
+        cases = cases[:: 1 + len(cases) // _MOST_CASES] if batch is not None else []
+    cases = [case for case in cases if _is_answer(case.answer)]
+    return cases if len(cases) >= _FEWEST_CASES else [], batch
+
+
+def _fields(case: Case, batch: int | None) -> Iterator[Reading]:
+    """The things that a case is about, and the fields of those."""
+    for item in _items(case, batch):
+        with suppress(LookupError, TypeError):
+            value = item.value(case)
+            yield from [item] * _is_answer(value)
+            for key in _keys(value):
+                yield Reading(
+                    f"field {key} of {item.what}",
+                    Code(*(f"{side}[{json.dumps(key)}]" for side in item.code)),
+                    lambda case, item=item, key=key: item.value(case)[key],  # type: ignore[misc]
+                    item.doubt,
+                )
+
+
+def _keys(record: Any) -> list[Any]:
+    if isinstance(record, dict):
+        return list(record)[: 5 * WIDEST_RECORD]
+    return list(range(len(record)))[-WIDEST_RECORD:] if isinstance(record, list) else []
+
+
+def _items(case: Case, batch: int | None) -> Iterator[Reading]:
+    guess = "that may only be a good guess"
+
+    def item(what: str, place: int, index: str, at: Callable[[Case], int], doubt: str) -> Reading:
+        code = Code(f"given[{place}][{index}]", f"given[{place}].at({index})")
+        return Reading(f"{what} of argument {place + 1}", code, lambda one: one.given[place][at(one)], doubt)
+
+    def series(place: int) -> Iterator[Reading]:
+        if batch is not None and len(case.given[place]) == len(case.given[batch]):
+            yield item("each item", place, "at", lambda one: one.at, guess)
+            yield item("each next item", place, "at + 1", lambda one: one.at + 1, _LATER)
+        elif batch is None:
+            yield item("the last item", place, "-1", lambda _: -1, guess)
+            for other in (at for at, one in enumerate(case.given) if type(one) is int):
+                for step, word, doubt in ((0, "at", guess), (1, "after", _LATER)):
+                    yield item(
+                        f"the item {word} position (argument {other + 1})",
+                        place,
+                        f"given[{other}] + {step}",
+                        lambda one, other=other, step=step: one.given[other] + step,  # type: ignore[misc]
+                        doubt,
+                    )
+
+    for place, value in enumerate(case.given):
+        yield from series(place) if isinstance(value, list) else ()
+        if batch is None and isinstance(value, (list, dict)) and len(value) <= 5 * WIDEST_RECORD:
+            code = Code(*[f"given[{place}]"] * 2)
+            yield Reading(f"argument {place + 1}", code, lambda one, at=place: one.given[at], guess)  # type: ignore[misc]
+
+
+def _training_rows(case: Case, batch: int | None) -> Iterator[Reading]:
+    for table, query in permutations(range(len(case.given)), 2):
+        rows = case.given[table]
+        if isinstance(rows, list) and len(rows) >= _FEWEST_CASES and batch in (None, query):
+            yield from (_looked_up(case, table, side, query, batch is not None) for side in (0, 1, None))
+
+
+def _looked_up(first: Case, table: int, side: int | None, query: int, is_batch: bool) -> Reading:
+    """A row holds a case on this `side`, and its label on the other. With none, the labels come next."""
+
+    def question(case: Case) -> Any:
+        return case.given[query][case.at] if is_batch else case.given[query]
+
+    def value(case: Case) -> Any:
+        rows = case.given[table]
+        if side is None:
+            return case.given[table + 1][rows.index(question(case))]
+        return rows[[one[side] for one in rows].index(question(case))][1 - side]
+
+    code = Code(
+        "next($label for row, one in enumerate(given[$table]) if $known == $asked)",
+        "((row) => $label)(given[$table].findIndex("
+        "(one) => JSON.stringify($known) === JSON.stringify($asked)))",
+    )
+    parts = {
+        "asked": f"given[{query}]" + "[at]" * is_batch,
+        "known": "one" if side is None else f"one[{side}]",
+        "label": f"given[{table + 1}][row]" if side is None else f"given[{table}][row][{1 - side}]",
+    }
+    code = code.filled(table=table, **{name: Code(text, text) for name, text in parts.items()})
+    doubt = "real use may repeat such cases too" * (len(repr(question(first))) < _LONG_CASE)
+    return Reading(f"the label of the very same case in argument {table + 1}", code, value, doubt)
+
+
+def _pairs(reading: Reading, cases: Sequence[Case]) -> list[tuple[Any, Any]]:
+    """What it reads, wherever it can, and the function's own answer."""
+    pairs = []
+    for case in cases:
+        with suppress(LookupError, TypeError, ValueError):
+            pairs.append((reading.value(case), case.answer))
+    return pairs
+
+
+def _likeness(reading: Reading, cases: Sequence[Case]) -> float:
+    """From 0 to 1. It is 0 as well for what the function returns already, or for another sort of value."""
+    pairs = _pairs(reading, cases)
+    ours, theirs = [a for a, _ in pairs], [b for _, b in pairs]
+    if len(pairs) < _FEWEST_CASES / 2 or ours == theirs or not all(map(_is_answer, ours)):
+        return 0.0
+    labels = {case.answer for case in cases}
+    if len(set(ours)) <= max(2, len(pairs) / 3) and labels & set(ours):
+        return (1 + sum(a == b for a, b in pairs)) / (1 + len(pairs))
+    if not all(map(is_numeric, ours + theirs)):
+        return sum(a == b for a, b in pairs) / len(pairs)
+    size, gap = mean(map(abs, ours + theirs)), mean(abs(a - b) for a, b in pairs)
+    return float(max(0.0, 1 - gap / size)) if len(set(ours)) > 1 else 0.0
