@@ -34,13 +34,14 @@ def contents(connection: Any) -> tuple[list[str], dict[str, list[Any]]]:
 
 
 def database(schema: list[str], tables: dict[str, list[Any]], row_factory: Any) -> Any:
-    """It raises if the rows break a constraint of the schema. Triggers are added after the rows."""
+    """A row that its table refuses is left out. A broken reference raises. Triggers are added last."""
     connection = __import__("sqlite3").connect(":memory:")
     creating = [one for one in schema if one.upper().startswith("CREATE TABLE")]
     for statement in creating:
         connection.execute(statement)
     for name, rows in (one for one in tables.items() if one[1]):
-        connection.executemany(f"INSERT INTO {_quoted(name)} VALUES ({','.join('?' * len(rows[0]))})", rows)
+        marks = ",".join("?" * len(rows[0]))
+        connection.executemany(f"INSERT OR IGNORE INTO {_quoted(name)} VALUES ({marks})", rows)
     for statement in (one for one in schema if one not in creating):
         connection.execute(statement)
     if connection.execute("PRAGMA foreign_key_check").fetchone():

@@ -7,7 +7,7 @@ import random
 import zlib
 from collections import Counter
 from functools import lru_cache, wraps
-from typing import Any, Callable, Mapping, Sequence, TypeVar
+from typing import Any, Callable, Dict, List, Mapping, Sequence, Tuple, TypeVar
 
 from helpers.checks.change import edits
 from helpers.checks.change.behaviour.faults import is_faithful
@@ -40,6 +40,7 @@ def _dearness(steps: Steps) -> int:
     return (0, 5, 25, 200)[sum(seconds_of(steps) > bound * QUICK for bound in (0.15, 1, 5))]
 
 
+Groups = Dict[Tuple[str, str], List[Steps]]  # by a function's file and name
 Result = TypeVar("Result")
 _worked_out: dict[tuple[object, ...], Any] = {}
 
@@ -164,7 +165,7 @@ class Search:
         inner = {
             line["name"] for line in self._sides.base.measure.reached() + self._sides.base.guard.reached()
         }
-        groups: dict[tuple[str, str], list[Steps]] = {}
+        groups: Groups = {}
         for steps in (*self._cases, *self.variations.uncalled(inner | self._named_inside(), head.interfaces)):
             own = groups.setdefault(label_of(steps[-1]), [])
             if label_of(steps[-1]) not in lost and len(own) < 3 * _RECORDED_EACH:
@@ -174,7 +175,7 @@ class Search:
                     own += [self.variations.lightened(steps, dice) for _ in range(4 if is_heavy else 1)]
                     own += [steps] * (is_heavy and _is_cheap(steps))
         parents, shares = [], []
-        for label, own in groups.items():
+        for label, own in self._usable(groups).items():
             is_near = label[0] in self._changed
             share = (
                 60.0
@@ -188,6 +189,17 @@ class Search:
             parents += own
             shares += [share / len(own) / (1 + weight_of(steps) / 300 + _dearness(steps)) for steps in own]
         return parents, shares
+
+    def _usable(self, groups: Groups) -> Groups:
+        """Cutting a case down may have broken it, and then its variations would tell nothing either."""
+        cheap = [steps for own in groups.values() for steps in own if _is_cheap(steps)][:_MOST_RECORDED]
+        replies = self.replayed([self.case.base], cheap)[0].replies if cheap else []
+        broken = {
+            id(steps)
+            for steps, reply in zip(cheap, replies)
+            if reply["void"] == "unbuilt" or not _is_answered(reply)
+        }
+        return {label: [one for one in own if id(one) not in broken] or own for label, own in groups.items()}
 
     def _named_inside(self) -> set[str]:
         """The base's own helpers, whose contracts are its own business."""
