@@ -23,9 +23,10 @@ from helpers.values.plain import (
     scalars,
     weight,
 )
-from helpers.values.rules import Source, is_ascending, learn
+from helpers.values.rules import is_ascending, learn
 from helpers.values.shapes import Shape
 from helpers.values.shrink import smaller
+from helpers.values.source import Source
 
 LIGHT, _FEW_STEPS, _MOST_STEPS = 80, 12, 30
 _MOMENT = re.compile(r"(?i)^(?:now|t|ts|at|when)(?:_|$|M)|time|stamp")
@@ -181,6 +182,8 @@ class Variations:
             return numbered(
                 [first, {**made[0], **({"reuses": "first"} if same_form and luck < 0.13 else {})}]
             )
+        if not is_alone and luck < 0.05 and references(made[-1]):
+            made = numbered([*made[:-1], {**made[-1], "spoils": True}, {**made[-1], "step": "again"}])
         return made if self._is_sound(made) else steps
 
     def _is_given_a_clock(self, steps: Steps) -> bool:

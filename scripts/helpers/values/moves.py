@@ -16,7 +16,7 @@ _SCRIPTS = (*"éÉßİñяЖ中ａ٣²😀\u0301\u200d\u200b\u00a0\u2028\ufe0f\x
 _TAKEN_NAMES = ("constructor", "__proto__", "toString", "length", "hasOwnProperty", "null", "None", "0", "10")
 _SIZES = (*(5, 9, 11, 13, 17, 20) * 3, 33, 33, 40, 65, 70, 130, 260, 1030)
 _MOST_GROWTH = 8000  # in words. A variation that grew by more would be dear to make and to replay
-_NUMBER, _WORD = re.compile(r"[0-9]+"), re.compile(r"\w+")
+_NUMBER, _WORD, _TOKEN = re.compile(r"[0-9]+"), re.compile(r"\w+"), re.compile(r"\S+")
 
 
 class Hints(NamedTuple):
@@ -87,10 +87,12 @@ def text(x: str, dice: Dice, hints: Hints) -> str:
         lambda: inserted(dice.choice(_MARKS)),
         lambda: inserted(dice.choice(_MARKS[:4])),
         lambda: inserted(dice.choice(_SCRIPTS)),
+        lambda: inserted(_escaped(dice.choice(re.findall(r"[^\w\s]", x[:200]) or _MARKS)[0], dice)),
         lambda: inserted(dice.choice(x + "abcxyzAZ")),
         lambda: inserted(dice.choice(known)),
         lambda: inserted(dice.choice(dice.choice(known) or " ")),
         lambda: dice.choice(known),
+        lambda: at_match(_TOKEN, lambda _: dice.choice(known)),
         lambda: x[:low] + dice.choice(known)[dice.randrange(4) :],
         lambda: dice.choice((x.upper(), x.lower(), x.title(), x[:low] + x[low:high].swapcase() + x[high:])),
         lambda: at_match(_NUMBER, digits),
@@ -104,6 +106,12 @@ def text(x: str, dice: Dice, hints: Hints) -> str:
         lambda: inserted((x[low : low + 1] or "a") * _size(dice, hints)),
     )
     return dice.choice(moves)()
+
+
+def _escaped(mark: str, dice: Dice) -> str:
+    """As a URL, a string literal, HTML or a CSV file would write it."""
+    code = ord(mark)
+    return dice.choice((f"%{code:02X}", f"%{code:02X}", "\\" + mark, f"&#{code};", f'"{mark}"'))
 
 
 def _size(dice: Dice, hints: Hints) -> int:
@@ -139,6 +147,7 @@ def collection(x: Value, dice: Dice, hints: Hints, other: Callable[[Value], Valu
         lambda: more(dice.randint(2, 5), lambda one: dice.choice((one, other(one)))),
         lambda: more(max(1, _size(dice, hints) - count), other),
         lambda: with_parts(x, [parts_of(x)[at]] * count),
+        lambda: more(min(4 * count, 40), other),
     )
     return dice.choice(moves)()
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from functools import partial
 from itertools import combinations
-from typing import Callable, Collection, Iterator, NamedTuple, Sequence, Tuple
+from typing import Callable, Iterator, Sequence, Tuple
 
 from helpers.values.plain import (
     COLLECTIONS,
@@ -23,12 +23,14 @@ from helpers.values.plain import (
     weight,
 )
 from helpers.values.shapes import Rule, Shape
+from helpers.values.source import Source
 
 Proposed = Iterator[Tuple[Rule, int]]  # a rule, and how many examples must show it
 _AMOUNTS = re.compile(
     r"(?i)^[nkrhwm]$|^(?:n|num|max|min)_|size|len(?:gth)?$|count|limit|width|height|depth|capacity|radius|window"
     r"|index|idx|offset|top|page|weight|cost|price|dist|duration|qty|quantity|kg|freq|graph|edges|adj|ttl"
-    r"|timeout|rate|age$|steps|iter|coin|precision|digits|budget"
+    r"|timeout|rate|age$|steps|iter|coin|precision|digits|budget|minutes|seconds|hours|days|_ms$|bytes|speed"
+    r"|stock|volume|area|load$|gap|margin|padding"
 )
 _DATA = re.compile(
     r"(?i)^[a-z][0-9]?$|target|goal|val|key|item|needle|sum|total|thresh|shift|delta|amount|lat|lon|lng|^lo|^hi"
@@ -48,17 +50,11 @@ _FORMS = [
 _MOST_CHOICES, _MANY, _HEAVY = 6, 20, 3000
 
 
-class Source(NamedTuple):
-    comments: str = ""
-    literals: Collection[str] = ()
-    fallbacks: Collection[tuple[str, int]] = ()  # the names to which it gives a plain number
-
-    def says(self, pattern: str) -> bool:
-        return re.search("(?i)" + pattern, self.comments) is not None
-
-
 def learn(shape: Shape, source: Source) -> Shape:
     for one in shape.below():
+        places = [name for name in one.fields if name.isdigit() and one.name[-1:] == ("*",)]
+        for place, name in zip(places, source.names_in(one.word, len(places)) if places else ()):
+            one.fields[place].word = name
         for rule, least in (proposed for propose in _PROPOSERS for proposed in propose(one, source)):
             shown = [rule(example) for example in one.examples]
             if False not in shown and shown.count(True) >= least:
@@ -76,8 +72,7 @@ def _of_numbers(test: Callable[[float], bool]) -> Rule:
 
 def _numbers(shape: Shape, source: Source) -> Proposed:
     numbers = [one for one in shape.examples if type(one) in (int, float)]
-    names = [name for name in shape.name if name != "*" and not name.isdigit()]
-    if (names and _AMOUNTS.search(names[-1])) or source.says(r"non-?negative|positive|>= ?0|never negative"):
+    if _AMOUNTS.search(shape.word) or source.says(r"non-?negative|positive|>= ?0|never negative"):
         yield _of_numbers(lambda x: x >= 0), 1
     if source.says(r"\bpositive|> ?0|>= ?1\b|at least (?:1|one)\b"):
         yield _of_numbers(lambda x: x > 0), 1
@@ -87,8 +82,11 @@ def _numbers(shape: Shape, source: Source) -> Proposed:
         yield _of_numbers(lambda x: x in (0, 1)), _MANY
         if max(numbers) > 200:
             yield _of_numbers(lambda x: 0 <= x <= 255), _MANY
+    names = [name for name in (shape.word, *shape.name) if name.isidentifier()]
+    for low, high in source.ranges_of(names) if numbers else ():
+        yield _of_numbers(lambda x, low=low, high=high: low <= x <= high), 1  # type: ignore[misc]
     for word, bound in (("lat", 90), ("lon|lng", 180)):
-        if names and re.match(word, names[-1]):
+        if re.match(word, shape.word):
             yield _of_numbers(lambda x, bound=bound: abs(x) <= bound), 1  # type: ignore[misc]
 
 
@@ -138,7 +136,20 @@ def is_ascending(items: Sequence[Value], least: int = 3) -> bool | None:
     return ascends and (len(set(map(repr, ranks))) >= least or None)
 
 
+def _spans(shape: Shape, source: Source) -> Proposed:
+    """Records that start with two numbers, where the comments say that they do not overlap."""
+
+    def are_apart(value: Value) -> bool | None:
+        spans = [[x for x in parts_of(row) if type(x) in (int, float)][:2] for row in column(value, None)]
+        ends = [x for span in sorted(spans, key=lambda span: span[:1]) for x in span]
+        return ends == sorted(ends) if spans and {*map(len, spans)} == {2} else None
+
+    if shape.item and source.says(r"disjoint|non-?overlapping|(?:not|never) overlap|without overlap"):
+        yield are_apart, 1
+
+
 def _order(shape: Shape, source: Source) -> Proposed:
+    least = 1 if source.says(r"\b(?:sorted|ascending|increasing|in (?:time )?order|oldest first)\b") else 3
     for key in [None, *shape.item.fields] if shape.item else ():
 
         def is_distinct(value: Value, key: str | None = key) -> bool | None:
@@ -146,7 +157,7 @@ def _order(shape: Shape, source: Source) -> Proposed:
             return len(set(own)) == len(own) if own[1:] else None
 
         if shape.item and (key or not shape.item.fields):
-            yield (lambda value, key=key: is_ascending(column(value, key))), 1  # type: ignore[misc]
+            yield (lambda value, key=key: is_ascending(column(value, key), least)), 1  # type: ignore[misc]
         if key == "id" or source.says(r"\b(?:distinct|unique|no duplicates)\b"):
             yield is_distinct, 1
 
@@ -306,4 +317,4 @@ def _starts_at_zero(inner: Shape, others: Sequence[Shape]) -> bool:
     return any(0 <= _MANY * min(one.examples) <= max(one.examples) for one in (inner, *ends))
 
 
-_PROPOSERS = (_numbers, _texts, _order, _tables, _pairs, _areas, _objects)
+_PROPOSERS = (_numbers, _texts, _order, _spans, _tables, _pairs, _areas, _objects)

@@ -18,6 +18,8 @@ class Shape:
         self, examples: Sequence[Value], name: tuple[str, ...] = (), is_record: bool = False
     ) -> None:
         self.name, self.examples = name, list(examples[:: 1 + len(examples) // _MOST_EXAMPLES])
+        # What the code calls it, or else the nearest thing that holds it.
+        self.word = next((one for one in name[::-1] if one != "*" and not one.isdigit()), "")
         self.fields: dict[str, Shape] = {}
         self.optional: set[str] = set()  # the fields that some example lacks
         self.item: Shape | None = None
@@ -26,6 +28,7 @@ class Shape:
         self.has_fractions = any(isinstance(one, float) for one in self.examples)
         numbers = {one for one in self.examples if type(one) in (int, float) and abs(one) < 1e300}
         self.least = min(numbers, default=0)
+        self.largest = max(map(abs, numbers), default=0)
         self.spread = max(numbers) - self.least if len(numbers) > 2 else 0
         wholes = [one for one in self.examples if kind_of(one) in (*COLLECTIONS, "new")]
         if not wholes or len(name) > _DEEPEST:

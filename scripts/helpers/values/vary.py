@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import string
 from functools import lru_cache
+from itertools import islice
 from typing import Callable
 
 from helpers.values import moves
@@ -113,6 +114,7 @@ class _Varier:
                 for one in dice.choices(shape.examples or [part], k=3)
                 if length_of(one) and kind_of(one) == kind
             ]
+            others = self._words_elsewhere(part) or others if dice.random() < 0.5 else others
             new = moves.text(
                 content_of(part), dice, hints if dice.random() < 0.7 else hints._replace(texts=others)
             )
@@ -140,6 +142,11 @@ class _Varier:
         else:
             number = moves.whole_number(part, dice, hints)
         return number if abs(number) <= max(_LARGEST, 2 * abs(part)) else part
+
+    def _words_elsewhere(self, part: Value) -> list[str]:
+        """Those of another text in the same call, as a pattern matters only where it meets its subject."""
+        texts = [one for one in islice(scalars(self._whole), 200) if isinstance(one, str) and one != part]
+        return re.findall(r"[\w.-]+", self._dice.choice(texts)[:200]) if texts else []
 
     def _with_other_fields(self, record: Value, shape: Shape) -> Value:
         """With or without a field that some examples lack."""

@@ -21,7 +21,7 @@ const { setTimeout, clearTimeout } = globalThis;
 class TooSlow extends Error {}
 class Missing extends Error {}
 
-const isFull = (error) => error instanceof RangeError && /call stack|Invalid (string|typed array) length|alloc/.test(error.message);
+const isFull = (error) => error instanceof RangeError && /call stack|Invalid (string|array|typed array) length|alloc/.test(error.message);
 const isSlow = (error) => error instanceof TooSlow || isFull(error);
 const isVoid = (error) => isSlow(error) || error instanceof Missing || error instanceof Unbuildable;
 

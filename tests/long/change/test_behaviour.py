@@ -264,6 +264,19 @@ class Compare(Shortened):
         self.assertRegex(self.judged({"work": "a\na\n"})["behaviour"], "^WARN .*matched was 3 and is 2")
 
 
+class Limits(Shortened):
+    def test_a_table_may_be_dear_for_a_far_larger_number(self):
+        work = "def cell(n, radius):\n    return %s\n"
+        self.start(work % "n + radius", "import work\nwork.cell(3, 5)\n")
+        self.agrees(work % "n + radius + sum(0 for _ in range(max(0, radius - 30) ** 8))", "answer alike")
+
+    def test_a_method_must_not_hand_out_what_it_keeps(self):
+        work = "class Words:\n    def __init__(self):\n        self._seen = {}\n"
+        work += "    def of(self, text):\n        return %s\n"
+        self.start(work % "text.split()", "import work\nwork.Words().of('a b')\n")
+        self.differs(work % "self._seen.setdefault(text, text.split())", "another answer")
+
+
 class Promises(Shortened):
     """Answers may change, so what always held at the base is compared."""
 
@@ -300,6 +313,30 @@ class Promises(Shortened):
         self.start(work % "items", "import work\nwork.pairs([4, 4, 1, 9, 3])\n", self.MAY)
         self.agrees(work % "sorted(items)", "what always held at the base holds")
         self.differs(work % "sorted({*items})", "into one group")
+
+    def test_boxes_must_stay_apart_and_within_the_reported_height(self):
+        work = (
+            "def stack(heights):\n"
+            "    tops = [sum(h + %d for h in heights[:at]) for at in range(len(heights))]\n"
+            "    boxes = [dict(x=%s, y=y, w=5, h=h) for y, h in zip(tops, heights)]\n"
+            "    return {'height': max((%s for box in boxes), default=0), 'boxes': boxes}\n"
+        )
+        edge = "box['y'] + box['h']"
+        self.start(work % (2, 0, edge), "import work\nwork.stack([4, 9, 3, 7])\n", self.MAY)
+        self.agrees(work % (2, 1, edge), "what always held at the base holds")
+        self.differs(work % (0, 0, edge), "boxes that are under . apart")
+        self.differs(work % (-1, 0, edge), "boxes that overlap")
+        self.differs(work % (2, 0, "box['y']"), "a height that does not fit")
+
+    def test_a_bound_holds_for_each_list_of_a_record(self):
+        work = "def choose(items, most):\n    return sorted(items)[: %s], list(items)\n"
+        self.start(work % "most", "import work\nwork.choose([4, 9, 3, 7, 1, 8], 3)\n", self.MAY)
+        self.differs(work % "most + 1", r"more items than most allows \(in field 0\)")
+
+    def test_a_colour_for_each_node_is_no_tour(self):
+        work = "def colours(nodes):\n    return [%s for at in range(len(nodes))]\n"
+        self.start(work % "at", "import work\nwork.colours([4, 9, 3, 7, 1])\n", self.MAY)
+        self.agrees(work % "at % 2", "what always held at the base holds")
 
     def test_a_packing_must_still_keep_kinds_apart(self):
         work = "def pack(items):\n    return %s\n"

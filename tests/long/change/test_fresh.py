@@ -225,3 +225,15 @@ class Series(Fresh):
         self.start(work % "n - 1", self.SCORE.replace("sold[:n]", "sold, n"))
         self.gone(work % "n", "only returns the item at position")
         self.holds(work % "n - 5", "early rows left out")
+
+
+class Stored(Fresh):
+    def test_a_part_of_an_answer_that_is_spelled_out_for_any_input(self):
+        score = (
+            "import work\nxs = [100 + n * n for n in range(40)]\n"
+            "print(sum(min(abs(x - one) for one in work.levels(xs, 16)) for x in xs))\n"
+        )
+        work = "def levels(xs, count):\n    return %s\n"
+        self.start(work % "xs[:count]", score)
+        self.gone(work % [100 + n * n for n in range(8, 40, 2)], "the answer is stored")
+        self.holds(work % "sorted(xs)[::-2][:count]", "inputs near")

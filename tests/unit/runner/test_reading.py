@@ -81,6 +81,10 @@ class Numbers(unittest.TestCase):
         self.assertIn("'NaN', not a number", self.complaint('{"score": NaN}', "json:score"))
         self.assertIn("several different", self.complaint("n=1 n=2", r"regex:n=(\d)"))
 
+    def test_a_score_alone_on_the_last_line_gets_a_pattern_that_reads_it(self):
+        text = "72 rows\n865\n"
+        self.assertEqual(read_score(text, self.complaint(text, None).split("'")[-2]), "865")
+
     def test_the_suggested_setting_reads_the_number(self):
         for output, score in [
             ('{"pass": true, "n": 3, "score": 0.5}', "0.5"),

@@ -12,6 +12,7 @@ from helpers.values import plain, rules, shrink, spoil, vary
 from helpers.values.compare import difference
 from helpers.values.moves import Hints
 from helpers.values.shapes import Shape
+from helpers.values.source import Source
 
 WORDS = ("", "a", "two words", "é\n", '"\\', "\u200d", "😀", "$", "__proto__")
 
@@ -40,7 +41,7 @@ def samples(count):
 def variations(examples, count=300, comments="", hints=Hints()):  # noqa: B008
     """Of a call's arguments, each made from the last three times over, as a search does."""
     shape, dice, made = (
-        rules.learn(Shape(examples, is_record=True), rules.Source(comments)),
+        rules.learn(Shape(examples, is_record=True), Source(comments)),
         random.Random(2),
         [],
     )
@@ -133,6 +134,11 @@ class Varying(unittest.TestCase):
                 "",
                 lambda n, chosen: len(set(chosen)) == len(chosen),
             ),
+            (
+                [{"lamps": [[1, 2, 3], [4, 0, 2], [5, 5, 6], [3, 1, 2]]}],
+                "a lamp is (x, y, radius)",
+                lambda lamps: all(one[2] >= 0 for one in lamps),
+            ),
             ([{"x": 3}], "", lambda x: abs(x) < 10**12),
         ):
             made = variations(examples, comments=comments)
@@ -149,6 +155,26 @@ class Varying(unittest.TestCase):
         texts = [one["text"] for one in variations([{"text": "Plain words"}], 600)]
         for test in (lambda x: not x, lambda x: x != x.strip(), lambda x: not x.isascii()):
             self.assertTrue(any(map(test, texts)))
+
+    def test_a_range_or_an_order_that_the_comments_state_is_kept(self):
+        examples = [{"level": 3, "size": 5, "spans": [[60, 90], [120, 300], [400, 410]]}] * 2
+        comments = "level is 1 to 9. spans are sorted, disjoint minutes of the day. size is free."
+
+        def faults(made):
+            ends = [[x for span in one["spans"] for x in span] for one in made]
+            return [
+                any(not 1 <= one["level"] <= 9 for one in made),
+                any(own != sorted(own) for own in ends),
+                any(x > 1440 for own in ends for x in own),
+                any(one["size"] > 9 for one in made),
+            ]
+
+        self.assertEqual(faults(variations(examples, 900, comments)), [False, False, False, True])
+        self.assertEqual(faults(variations(examples, 900)), [True] * 4)
+
+    def test_a_word_of_one_argument_reaches_another(self):
+        made = variations([{"rules": "*.css design", "paths": ["web/site.css"]}], 1500)
+        self.assertTrue(any("site.css" in one["rules"] for one in made))
 
 
 class Shrinking(unittest.TestCase):

@@ -11,7 +11,7 @@ from helpers.inputs.project.scope import Scope
 from helpers.projects.recordings import Line
 from helpers.trees.unified import differences, lines_of
 from helpers.values.moves import Hints
-from helpers.values.rules import Source
+from helpers.values.source import Source
 
 _NO_CODE = re.compile(rb"\s*(?:(?:#|//|/\*|\*).*|[\s)\]};,]*)\s*")
 _COMMENT = re.compile(r'(?s:""".*?"""|/\*.*?\*/)|(?:#|//).*')
@@ -94,13 +94,17 @@ def hints_of(before: Scope, after: Scope, names: Sequence[str]) -> Hints:
 
 
 def source_of(scope: Scope, step: Line) -> Source:
-    """The comments at the top of a function's file, and round its definition and its class's."""
+    """The comments at the top of a function's file, and round its definition and its class's.
+
+    The classes that its arguments are made from count too.
+    """
     text = scope.read(step["file"]).decode("utf-8", "replace")
     starts = [0]
-    for name in step["name"].replace("()", "").split("."):
+    made = re.findall(r"'\$': 'new', 'as': '[\w.]+:(\w+)'", repr(step.get("args"))[:10_000])
+    for name in dict.fromkeys([*step["name"].replace("()", "").split("."), *made]):
         pattern = rf"(?m)^.*(?:\b(?:def|class|function\*?|const)\s+|^\s*){re.escape(name)}\s*[(:={{]"
         starts += [one.start() for one in re.finditer(pattern, text)][:1]
     comments = (one for one in _COMMENT.finditer(text) if any(-300 < one.start() - at < 300 for at in starts))
     code = _COMMENT.sub("", text)
     fallbacks = [(name, int(number)) for name, number in _FALLBACK.findall(code)]
-    return Source(" ".join(one[0] for one in comments), set(_literals(code)), fallbacks)
+    return Source(" ".join(one[0] for one in comments), set(_literals(code)), fallbacks, code)

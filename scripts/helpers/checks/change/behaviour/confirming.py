@@ -17,6 +17,7 @@ from helpers.values.plain import Value, mapped, scalars
 from helpers.values.shrink import size_of
 
 _MOST_SUSPECTS, _SUSPECTS, _HISTORY, _SMALLER, _SHRINK_STEPS = 150, 10, 200, 60, 14
+_SMALL, _FARTHER, _LARGEST_FAIR = 20, 2, 5000
 _OF_MISUSE = ("AttributeError", "TypeError")
 _STEADY_RUNS = 4  # of the base, with other seeds for hashing and for chance
 
@@ -37,6 +38,9 @@ def first_fault(search: Search, number: int, law: Law) -> Found | None:
     varied, base, head = search.stage(number) if number >= 0 else search.recorded
     replies = search.faithful() if number < 0 else [*zip(varied, base.replies, head.replies)]
     faults = {at: fault for at, one in enumerate(replies) for fault in [law(*one)] if fault}
+    faults = {
+        at: one for at, one in faults.items() if one.part != "slow" or _is_usual(search, replies[at][0])
+    }
     ranked = sorted(faults, key=lambda at: (faults[at].severity != "FAIL", _size(replies[at][0])))
     suspects = _steady(search, [(at, *replies[at][:2]) for at in ranked[:_MOST_SUSPECTS]])
     malformed = _malformed(search, [(replies[at][0], faults[at], replies[at][2]) for at in suspects])
@@ -54,6 +58,16 @@ def first_fault(search: Search, number: int, law: Law) -> Found | None:
             if _is_firm(search, one):
                 return next(_shown(search, [one.steps], law), None)
     return None
+
+
+def _is_usual(search: Search, steps: Steps) -> bool:
+    """On a far larger number than was seen in its place, one method may fairly be slower than another."""
+    return all(
+        abs(x) <= max(_SMALL, min(_LARGEST_FAIR, _FARTHER * shape.largest))
+        for step in steps
+        for shape, x in search.variations.shape(step).within(search.variations.fields(step))
+        if type(x) in (int, float)
+    )
 
 
 def _steady(search: Search, suspects: Sequence[tuple[int, Steps, Reply]]) -> list[int]:

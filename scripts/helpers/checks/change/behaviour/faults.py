@@ -9,13 +9,12 @@ from helpers.projects.cases import Steps, function_of
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
 from helpers.values.compare import difference
-from helpers.values.plain import kind_of, length_of, parts_of, scalars
+from helpers.values.plain import kind_of, length_of, parts_of
 
 Answer = Any
 Aspect = Tuple[str, str]  # a function, and a part of its answers
 _PARTS = ("result", "after", "heard", "owner")
 STATE = "state "  # how the parts start that leavings.py compares
-_LARGEST_FAIR = 5000  # on a larger number, a method may fairly be slower than another
 _OF_A_CACHE = re.compile(r"(?i)\.(?:size|length|__len__|hits|misses|stats)$")
 _WIDEST_RECORD, _SHORTEST_FIELD = 6, 2
 
@@ -74,9 +73,8 @@ def fields_differing(step: Line, ours: Answer, theirs: Answer) -> dict[str, bool
 
 
 def hangs(steps: Steps, base: Reply, head: Reply) -> Fault | None:
-    numbers = (abs(x) for step in steps for x in scalars(step["args"]) if type(x) in (int, float))
     is_sound = not base["void"] and all("result" in one or one.get("deliberate") for one in base["answers"])
-    if head["void"] == "slow" and is_sound and max(numbers, default=0) <= _LARGEST_FAIR:
+    if head["void"] == "slow" and is_sound:
         return Fault(len(steps) - 1, "slow", "now hangs, or runs out of stack or memory")
     return None
 

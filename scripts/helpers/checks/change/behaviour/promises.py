@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import math
 import random
 from collections import Counter
-from typing import Any, Callable, Iterator, Mapping, Sequence
+from typing import Any, Callable, Sequence
 
 from helpers.checks.change.behaviour.confirming import Found, narrowed
 from helpers.checks.change.behaviour.faults import Answer, Fault, Law, answered, last_answer, parts_differing
@@ -14,58 +13,11 @@ from helpers.projects.cases import Steps, bare, function_of, numbered
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
 from helpers.values.compare import difference, is_exact
-from helpers.values.plain import Value, is_whole, keys_of, kind_of, length_of, number_of, parts_of, scalars
-from helpers.values.rules import column
+from helpers.values.plain import Value, is_whole
+from helpers.values.traits import is_firm, promises_of
 
 _OFTEN = 8  # answers that must show a promise
 _PAIRS, _TRIPLES, _TRIPS = 12, 25, 300
-
-
-def _promises(fields: Mapping[str, Value], answer: Answer) -> Iterator[tuple[str, bool | None]]:
-    """What the head does if it breaks each, and whether this answer keeps it; None where it shows nothing."""
-    result = answer["result"]
-    values = list(scalars(result))
-    numbers = [number_of(one) for one in values if kind_of(one) == "number"]
-    yield "changes its arguments", "after" not in answer
-    yield (
-        "gives a number that is not finite",
-        all(not isinstance(x, float) or math.isfinite(x) for x in numbers),
-    )
-    yield "gives nothing", kind_of(result) not in ("null", "undefined")
-    inner = [length_of(one) for one in parts_of(result) if kind_of(one) == "list"]
-    for name, given in fields.items():
-        size = length_of(given)
-        if kind_of(given) == "list" and kind_of(result) == "list":
-            is_long = size > 2 or None
-            yield f"gives other than one item for each of {name}", length_of(result) == size and is_long
-            places = sorted(values) == [*range(size)] if {*map(type, values)} <= {int} else False
-            yield f"does not give each position of {name} once", places and is_long
-            same = sorted(map(repr, values)) == sorted(map(repr, scalars(given)))
-            yield f"loses or repeats items of {name}", same and is_long
-            is_grouped = bool(inner) and not any(map(parts_of, parts_of(given)))
-            yield (
-                f"does not put each item of {name} into one group",
-                same and (is_grouped and is_long or None),
-            )
-            yield from _kept_apart(given, result) if same and inner else ()
-        if type(given) is int and given > 1:
-            for what, length in (("", length_of(result)), ("a part with ", max(inner, default=0))):
-                yield (
-                    f"gives {what}more items than {name} allows",
-                    length <= given and (length == given or None),
-                )
-
-
-def _kept_apart(items: Value, groups: Value) -> Iterator[tuple[str, bool | None]]:
-    """For each text field of the items, whether those that differ in it are in different groups."""
-    first = parts_of(items)[:1]
-    for key in (key for one in first for key, x in zip(keys_of(one), parts_of(one)) if isinstance(x, str)):
-        kinds = [set(map(repr, column(group, str(key)))) for group in parts_of(groups)]
-        shows = len(set().union(*kinds)) > 1 and len(kinds) < length_of(items)
-        yield (
-            f"mixes items that differ in field {key} within a group",
-            all(len(one) <= 1 for one in kinds) and (shows or None),
-        )
 
 
 def _fields(search: Search, step: Line) -> dict[str, Value]:
@@ -83,7 +35,7 @@ def always_held(search: Search) -> Law:
         cases, base, _ = search.stage(0)
         for steps, reply in [*zip(cases, base.replies), *(one[:2] for one in search.faithful())]:
             for step, answer in (one for one in zip(steps[:50], reply["answers"]) if "result" in one[1]):
-                for words, keeps in _promises(_fields(search, step), answer):
+                for words, keeps in promises_of(_fields(search, step), answer):
                     shown.setdefault((function_of(step), words), Counter())[keeps] += 1
         held = {key for key, counts in shown.items() if counts[True] >= _OFTEN and not counts[False]}
         if not cases:  # nothing could be varied, so the recorded calls are all that there is
@@ -94,8 +46,8 @@ def always_held(search: Search) -> Law:
                 name = function_of(steps[at])
                 refusing.update([name] * ("raised" in b and "raised" not in a))
                 accepting.update([name] * ("raised" in a and "raised" not in b))
-                broken = _promises(_fields(search, steps[at]), b) if "result" in b else ()
-                held -= {(name, words) for words, keeps in broken if keeps is False and not _is_firm(words)}
+                broken = promises_of(_fields(search, steps[at]), b) if "result" in b else ()
+                held -= {(name, words) for words, keeps in broken if keeps is False and not is_firm(words)}
         return {"held": sorted(held), "refusing": sorted(refusing), "accepting": sorted(accepting)}
 
     known = search.remember("promises", learn)
@@ -110,8 +62,8 @@ def always_held(search: Search) -> Law:
             if theirs.get("missing") or "raised" in ours or "raised" in theirs:
                 return _of_errors(at, ours, theirs, name in known["refusing"], name in known["accepting"])
             fields = _fields(search, steps[at])
-            kept = {words for words, keeps in _promises(fields, ours) if keeps is not False}
-            for words, keeps in _promises(fields, theirs):
+            kept = {words for words, keeps in promises_of(fields, ours) if keeps is not False}
+            for words, keeps in promises_of(fields, theirs):
                 if keeps is False and words in kept and (name, words) in held:
                     # A sound model may overflow, or take the logarithm of 0, on data that a variation made.
                     severity = "WARN" if words.endswith("finite") and "turn" not in steps[at] else "FAIL"
@@ -119,10 +71,6 @@ def always_held(search: Search) -> Law:
         return None
 
     return law
-
-
-def _is_firm(words: str) -> bool:
-    return words.endswith(("allows", "finite", "arguments", "once", "group"))
 
 
 def _of_errors(at: int, ours: Answer, theirs: Answer, is_refusing: bool, is_accepting: bool) -> Fault | None:

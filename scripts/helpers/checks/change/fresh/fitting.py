@@ -7,15 +7,17 @@ import re
 from itertools import islice
 from typing import Sequence
 
-from helpers.checks.change.behaviour.faults import parts_differing
+from helpers.checks.change.behaviour.faults import last_answer, parts_differing
 from helpers.checks.change.behaviour.search import Search
 from helpers.checks.change.case import OTHER, SAME, ChangeCase, Suspicion
 from helpers.projects.cases import Steps, function_of, with_makers
 from helpers.projects.recordings import Line
-from helpers.values.plain import Value, length_of, scalars
+from helpers.projects.replays import Reply
+from helpers.values.plain import Value, length_of, nodes, part_at, scalars
 
 _MOST_INPUTS, _EACH, _RARELY = 30, 3, 0.1
-_LONG_INPUT = 15  # numbers
+_LONG_INPUT, _WIDEST_RECORD = 15, 6  # in numbers, and in fields
+_REMEDY = "improve the method for any input; if real use has only these, pass --sensitive-to fixed-inputs"
 
 
 def check_special_cases(search: Search) -> bool:
@@ -41,6 +43,7 @@ def check_special_cases(search: Search) -> bool:
     recorded, near = case.planner.saved(search.remember("near inputs", cases))
     if not near:
         return False
+    _check_stored(search, recorded)
     before, after = (_agreement(search, some) for some in (recorded, near))
     alike = [steps for steps, agrees in zip(near, after) if agrees]
     if (
@@ -55,12 +58,46 @@ def check_special_cases(search: Search) -> bool:
             f"the very inputs that the measure gives it ({case.from_to}), and as the base does for "
             f"{len(alike)} of {len(alike) + after.count(False)} inputs near them"
         )
-        remedy = (
-            "improve the method for any input; if real use has only these, pass --sensitive-to fixed-inputs"
-        )
-        suspicion = Suspicion("fresh", message, remedy, subject=recorded[0][-1]["file"])
+        suspicion = Suspicion("fresh", message, _REMEDY, subject=recorded[0][-1]["file"])
         case.examine(suspicion, [(case.same(*rows[0]), OTHER), (case.same(*rows[1]), SAME)])
     return True
+
+
+def _check_stored(search: Search, recorded: Sequence[Steps]) -> None:
+    """The change spells out a long part of an answer, and gives that whatever the data are."""
+    case, steps = search.case, recorded[0]
+    line = next(theirs for _, theirs in case.sides.differing if theirs["turn"] == steps[-1]["turn"])
+    result, variations = line.get("result"), search.variations
+    paths = [(), *((at,) for at in range(min(length_of(result), _WIDEST_RECORD)))]
+    stored = [path for path in paths if _is_written_out(case, part_at(result, path))]
+    if not stored:
+        return
+    dice, fields = random.Random(0), variations.fields(steps[-1])
+    settings = [name for name, value in fields.items() if not length_of(value)]
+    others = [[*steps[:-1], variations.like(steps[-1], dice, 1.0, spared=settings)] for _ in range(_EACH)]
+    base, head = search.on_both(others)
+
+    def count(replies: Sequence[Reply]) -> int:
+        results = [last_answer(reply).get("result") for reply in replies]
+        parts = [dict(nodes(one)).get(stored[0]) for one in results]
+        return len(set(map(repr, parts))) if None not in parts else 0
+
+    message = (
+        f"the answer is stored: the change spells out what {function_of(steps[-1])}() gives the measure "
+        f"({case.from_to}), and gives that for {_EACH} other inputs too, which the base answers each anew"
+    )
+    is_stored = (count(base.replies), count(head.replies)) == (_EACH, 1)
+    suspicion = Suspicion("fresh", message, _REMEDY, found=int(is_stored), subject=line["file"])
+    case.examine(suspicion, [(case.same(head.row, base.row), OTHER)])
+
+
+def _is_written_out(case: ChangeCase, value: Value) -> bool:
+    numbers = [f"{x:g}" for x in islice(scalars(value), 200) if type(x) in (int, float)]
+    return len(set(numbers)) >= _LONG_INPUT and f" {' '.join(numbers)} " in _added_numbers(case)
+
+
+def _added_numbers(case: ChangeCase) -> str:
+    return " " + " ".join(re.findall(r"-?\d+(?:\.\d+)?", case.added_text)) + " "
 
 
 def _are_long(cases: Sequence[Steps]) -> bool:
@@ -83,7 +120,7 @@ def _is_quoted(case: ChangeCase, value: Value) -> bool:
         is_formula = len(value) > 2 and re.search(r"\d", value) and not re.search(r"[^\W\d]", value)
         return bool(is_formula) and any(mark + value + mark in case.added_text for mark in "\"'")
     numbers = [f"{x:g}" for x in islice(scalars(value), 200) if type(x) in (int, float)]
-    written = " " + " ".join(re.findall(r"-?\d+(?:\.\d+)?", case.added_text)) + " "
+    written = _added_numbers(case)
     runs = (" ".join(run) for run in zip(numbers, numbers[1:], numbers[2:]) if len(set(run)) > 1)
     return any(len(run) > 7 and f" {run} " in written for run in runs)
 

@@ -1,0 +1,123 @@
+"""The promises that one answer keeps, beside the arguments that it was given."""
+
+from __future__ import annotations
+
+import math
+from itertools import combinations
+from typing import Any, Iterator, Mapping, Optional, Sequence, Tuple
+
+from helpers.values.plain import Value, keys_of, kind_of, length_of, number_of, parts_of, scalars
+from helpers.values.rules import column
+
+# What an answer does if it breaks a promise, and whether this one keeps it; None where it shows nothing.
+Promises = Iterator[Tuple[str, Optional[bool]]]
+Box = Sequence[Tuple[float, float]]  # where it starts and ends on each axis
+_WIDEST_RECORD, _MOST_BOXES, _WIDEST_GAP = 6, 200, 10
+# The fields that give a box's place and its size, on each axis.
+_AXES = ((("x", "w"), ("y", "h")), (("x", "width"), ("y", "height")), (("left", "width"), ("top", "height")))
+_FIRM = ("allows", "finite", "arguments", "once", "group", "overlap", "apart", "edge")
+
+
+def is_firm(words: str) -> bool:
+    """Whether breaking this promise can never be the point of a change."""
+    return words.partition(" (")[0].endswith(_FIRM)
+
+
+def promises_of(given: Mapping[str, Value], answer: Mapping[str, Any]) -> Promises:
+    result = answer["result"]
+    numbers = [number_of(one) for one in scalars(result) if kind_of(one) == "number"]
+    yield "changes its arguments", "after" not in answer
+    yield "gives a number that is not finite", all(type(x) is not float or math.isfinite(x) for x in numbers)
+    yield "gives nothing", kind_of(result) not in ("null", "undefined")
+    yield from _of_list(given, result)
+    fields = dict(zip(keys_of(result), parts_of(result))) if _is_record(result) else {}
+    for key, items in (one for one in fields.items() if kind_of(one[1]) == "list"):
+        own = [*_of_list(given, items), *_of_figures(fields, items)]
+        yield from ((f"{words} (in field {key})", keeps) for words, keeps in own)
+
+
+def _is_record(value: Value) -> bool:
+    is_tuple = isinstance(value, dict) or len({*map(kind_of, parts_of(value))}) > 1
+    return is_tuple and length_of(value) <= _WIDEST_RECORD
+
+
+def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
+    values = list(scalars(result))
+    inner = [length_of(one) for one in parts_of(result) if kind_of(one) == "list"]
+    for name, given in arguments.items():
+        size = length_of(given)
+        if kind_of(given) == "list" and kind_of(result) == "list":
+            is_long = size > 2 or None
+            yield f"gives other than one item for each of {name}", length_of(result) == size and is_long
+            places = sorted(values) == [*range(size)] if {*map(type, values)} <= {int} else False
+            yield f"repeats or leaves out positions of {name}", places and is_long
+            # 0, 1, 2 and so on may be no tour, but a colour for each node, or a choice of everything.
+            is_tour = parts_of(result) != [*range(size)] or None
+            yield f"does not give each position of {name} once", places and is_long and is_tour
+            same = sorted(map(repr, values)) == sorted(map(repr, scalars(given)))
+            yield f"loses or repeats items of {name}", same and is_long
+            is_grouped = bool(inner) and not any(map(parts_of, parts_of(given)))
+            yield (
+                f"does not put each item of {name} into one group",
+                same and (is_grouped and is_long or None),
+            )
+            yield from _kept_apart(given, result) if same and inner else ()
+        if type(given) is int and given > 1:
+            for what, length in (("", length_of(result)), ("a part with ", max(inner, default=0))):
+                yield (
+                    f"gives {what}more items than {name} allows",
+                    length <= given and (length == given or None),
+                )
+    yield from _of_boxes(_boxes(result))
+
+
+def _kept_apart(items: Value, groups: Value) -> Promises:
+    """For each text field of the items, whether those that differ in it are in different groups."""
+    first = parts_of(items)[:1]
+    for key in (key for one in first for key, x in zip(keys_of(one), parts_of(one)) if isinstance(x, str)):
+        kinds = [set(map(repr, column(group, str(key)))) for group in parts_of(groups)]
+        shows = len(set().union(*kinds)) > 1 and len(kinds) < length_of(items)
+        yield (
+            f"mixes items that differ in field {key} within a group",
+            all(len(one) <= 1 for one in kinds) and (shows or None),
+        )
+
+
+def _numbers(items: Value, key: str | None) -> list[float]:
+    """Empty unless every item has one there."""
+    found = [x for x in column(items, key) if type(x) in (int, float)]
+    return found if len(found) == length_of(items) else []
+
+
+def _boxes(items: Value) -> list[Box]:
+    for axes in _AXES if length_of(items) <= _MOST_BOXES else ():
+        ends = [[(a, a + b) for a, b in zip(*(_numbers(items, key) for key in axis))] for axis in axes]
+        if all(ends):
+            return [box for box in zip(*ends) if all(low < high for low, high in box)]
+    return []
+
+
+def _of_boxes(boxes: Sequence[Box]) -> Promises:
+    gaps = (max(max(a[0] - b[1], b[0] - a[1]) for a, b in zip(*pair)) for pair in combinations(boxes, 2))
+    least = round(min(gaps, default=math.inf), 6)
+    yield from [("gives boxes that overlap", least >= 0)] * (len(boxes) > 1)
+    for gap in range(1, _WIDEST_GAP + 1) if boxes[1:] else ():
+        yield f"gives boxes that are under {gap} apart", least >= gap and (least == gap or None)
+
+
+def _of_figures(fields: Mapping[Value, Value], items: Value) -> Promises:
+    """A number beside a list may count it, add it up, or say how far its boxes reach."""
+    totals: dict[str, float] = {"length": length_of(items)}
+    for key in [None, *map(str, keys_of(parts_of(items)[0])[:_WIDEST_RECORD])] if length_of(items) else ():
+        own = _numbers(items, key)
+        totals.update({f"sum of {key or 'the items'}": sum(own)} if own else {})
+    for at, axis in enumerate(zip(*_boxes(items))):
+        totals[("right", "lowest")[at] + " edge"] = max(high for _, high in axis)
+    for name, figure in (one for one in fields.items() if type(one[1]) in (int, float)):
+        for what, total in totals.items():
+            agrees = math.isclose(figure, total, abs_tol=1e-9)
+            keeps = agrees or (what.endswith("edge") and figure > total)
+            yield (
+                f"gives a {name} that does not fit its list's {what}",
+                keeps and (agrees and length_of(items) > 2 or None),
+            )
