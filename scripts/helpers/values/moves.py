@@ -108,6 +108,11 @@ def text(x: str, dice: Dice, hints: Hints) -> str:
     return dice.choice(moves)()
 
 
+def other_digits(x: str, dice: Dice) -> str:
+    """In the same places, but for the first."""
+    return re.sub(r"(?<=[0-9.,])[0-9]", lambda _: dice.choice("0123456789"), x)
+
+
 def _escaped(mark: str, dice: Dice) -> str:
     """As a URL, a string literal, HTML or a CSV file would write it."""
     code = ord(mark)

@@ -69,7 +69,7 @@ class _Varier:
                 lambda one: new if type(one) is type(part) and one == part else one,
                 keys=bool(path[1:]),
             )
-        if type(part) in (int, float) and "*" in inner.name and luck < 0.35:
+        if (type(part) in (int, float) or _is_figure(part)) and "*" in inner.name and luck < 0.35:
             return throughout(whole, shape, inner, self._for_all(inner))
         return replaced(whole, path, new)
 
@@ -108,6 +108,8 @@ class _Varier:
         dice, hints, kind = self._dice, self._hints, kind_of(part)
         if kind == "bool":
             return not part
+        if _is_figure(part) and dice.random() < 0.4:
+            return moves.other_digits(part, dice)
         if kind == "text":
             others = [
                 content_of(one)[:200]
@@ -170,10 +172,15 @@ class _Varier:
             lambda x: self._scalar(x, shape, False),
         )
         change = dice.choice(changes)
-        return lambda x: x if isinstance(x, str) else change(x)
+        return lambda x: moves.other_digits(x, dice) if isinstance(x, str) else change(x)
 
 
 _FIXED = ("ref", "code", "method", "name", "pickle", "opaque", "object")
+
+
+def _is_figure(value: Value) -> bool:
+    """A number that is written as a text, such as a price."""
+    return isinstance(value, str) and bool(re.fullmatch(r"\W?[0-9][0-9,]{0,10}(?:\.[0-9]+)?\W?", value))
 
 
 def _is_binary(value: Value, new: str) -> bool:

@@ -172,6 +172,11 @@ class Varying(unittest.TestCase):
         self.assertEqual(faults(variations(examples, 900, comments)), [False, False, False, True])
         self.assertEqual(faults(variations(examples, 900)), [True] * 4)
 
+    def test_prices_in_text_often_get_other_cents(self):
+        rows = [{"ref": "a", "amount": one} for one in ("10.00", "25.50", "7.00")]
+        made = {row["amount"] for one in variations([{"rows": rows}]) for row in one["rows"]}
+        self.assertGreater(len({one[-3:] for one in made if re.search(r"\.\d\d$", one)}), 50)
+
     def test_a_word_of_one_argument_reaches_another(self):
         made = variations([{"rules": "*.css design", "paths": ["web/site.css"]}], 1500)
         self.assertTrue(any("site.css" in one["rules"] for one in made))
