@@ -30,7 +30,8 @@ function note_row(id, attempt) {
   }
   if (role[id] == "decisive" && outcome[id] == "broken") doubt_lifted[attempt] = 1
   if (role[id] == "twin" && outcome[id] ~ /held|moot/) doubt_lifted[attempt] = 1
-  if (role[id] == "proof" && outcome[id] == "held" && !moved[id]) doubt_lifted[attempt] = 1
+  if (role[id] == "proof" && outcome[id] == "held" &&
+      (!moved[id] || fact["searched_as_steady"] != "1")) doubt_lifted[attempt] = 1
   if (role[id] == "movement" && outcome[id] == "broken") shifted[attempt] = 1
 }
 

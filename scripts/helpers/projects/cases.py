@@ -171,4 +171,6 @@ def told(answer: dict[str, Any], part: str, is_python: bool) -> str:
     value = Speller(is_python)(answer.get(part))
     if part == "after":
         return f"leaves its arguments as {value}" if part in answer else "leaves its arguments as they were"
+    if part == "earlier":
+        return f"turns the first result into {value}" if part in answer else "leaves the first result alone"
     return {"heard": "calls back with ", "owner": "leaves its object as "}.get(part, "") + value

@@ -179,9 +179,9 @@ class Variations:
             if luck < 0.03:
                 return numbered([{**first, "spoils": True}, steps[0]])
             same_form = (first["names"], len(first["args"])) == (made[0]["names"], len(made[0]["args"]))
-            return numbered(
-                [first, {**made[0], **({"reuses": "first"} if same_form and luck < 0.13 else {})}]
-            )
+            if same_form and luck < 0.13:
+                return numbered([first, {**made[0], "reuses": "first"}])
+            return numbered([{**first, "keeps": True}, made[0]])
         if not is_alone and luck < 0.05 and references(made[-1]):
             made = numbered([*made[:-1], {**made[-1], "spoils": True}, {**made[-1], "step": "again"}])
         return made if self._is_sound(made) else steps

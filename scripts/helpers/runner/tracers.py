@@ -17,7 +17,7 @@ from helpers.runner.copies import circumstances_of
 from helpers.trees.walking import remove
 
 # The parts of an answer that are compared. An error's text and the lines that were reached are not.
-_ANSWER = ("result", "raised", "after", "heard", "owner", "missing")
+_ANSWER = ("result", "raised", "after", "heard", "owner", "earlier", "missing")
 
 
 def prepared(

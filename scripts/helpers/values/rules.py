@@ -32,9 +32,12 @@ _AMOUNTS = re.compile(
     r"|timeout|rate|age$|steps|iter|coin|precision|digits|budget|minutes|seconds|hours|days|_ms$|bytes|speed"
     r"|stock|volume|area|load$|gap|margin|padding"
 )
+# Words in the names of numbers that may well be negative.
 _DATA = re.compile(
-    r"(?i)^[a-z][0-9]?$|target|goal|val|key|item|needle|sum|total|thresh|shift|delta|amount|lat|lon|lng|^lo|^hi"
-    r"|fill|default|init|start|end|bias|level|base|factor|scale"
+    r"(?:[a-z][0-9]?|[a-z][xyz]|target|goal|val|value|key|item|needle|sum|total|thresh|threshold|shift|delta"
+    r"|amount|lat|latitude|lon|lng|longitude|lo|low|hi|high|fill|default|init|initial|start|end|bias|level|base"
+    r"|factor|scale|cent|pence|balance|score|point|priority|temp|temperature|celsius|reading|change|gain"
+    r"|elevation|altitude|angle|pos|position|net)s?"
 )
 _STARTS = re.compile(r"(?i)^(?:lo|low|start|begin|first|from|left|min)(?:_|$|[A-Z0-9])|^[xy][01]$|start$")
 _ENDS = re.compile(r"(?i)^(?:hi|high|end|stop|last|to|right|max|finish)(?:_|$|[A-Z0-9])|^[xy][12]$|end$")
@@ -62,7 +65,7 @@ def learn(shape: Shape, source: Source) -> Shape:
     # A call's data may also come as one record, such as a problem with a count of nodes and its edges.
     for record in (shape, *(one for one in shape.fields.values() if one.fields)):
         _learn_indexes(record)
-    _settings(shape)
+    _settings(shape, source)
     return shape
 
 
@@ -90,12 +93,20 @@ def _numbers(shape: Shape, source: Source) -> Proposed:
             yield _of_numbers(lambda x, bound=bound: abs(x) <= bound), 1  # type: ignore[misc]
 
 
-def _settings(shape: Shape) -> None:
-    """A lone number beside a collection tunes the work, unless its name says that it is data too."""
-    if any(one.item for one in shape.below()):
-        for name, one in shape.fields.items():
-            is_never_negative = _of_numbers(lambda x: x >= 0)
-            if not (name.isdigit() or _DATA.search(name)) and all(map(is_never_negative, one.examples)):
+def _is_data(name: str) -> bool:
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z0-9]+", name)]
+    return any(_DATA.fullmatch(word) for word in words if word[1:] and word != "ms" or not words[1:])
+
+
+def _settings(shape: Shape, source: Source) -> None:
+    """A named number among other data is a size or a setting, unless its name or a comment allows a sign."""
+    is_never_negative = _of_numbers(lambda x: x >= 0)
+    has_data = any(one.item for one in shape.below())
+    for record in shape.below():
+        is_signed = record is not shape and source.says(r"(?<!non-)(?<!non)(?<!never )negative|\bsigned\b")
+        for name, one in record.fields.items() if (has_data or record is not shape) and not is_signed else ():
+            is_named = not name.isdigit() or one.word != record.word
+            if is_named and not _is_data(one.word) and False not in map(is_never_negative, one.examples):
                 one.rules.append(is_never_negative)
 
 
@@ -156,7 +167,8 @@ def _order(shape: Shape, source: Source) -> Proposed:
             own = list(map(repr, column(value, key)))
             return len(set(own)) == len(own) if own[1:] else None
 
-        if shape.item and (key or not shape.item.fields):
+        is_put_in_order = least > 1 and source.sorts(key or shape.word)
+        if shape.item and (key or not shape.item.fields) and not is_put_in_order:
             yield (lambda value, key=key: is_ascending(column(value, key), least)), 1  # type: ignore[misc]
         if key == "id" or source.says(r"\b(?:distinct|unique|no duplicates)\b"):
             yield is_distinct, 1

@@ -84,6 +84,7 @@ def _have_fields(wholes: Sequence[Value]) -> bool:
         is_narrow = max(lengths) <= _WIDEST_RECORD
         is_worded = all(len(key) > 2 for own in keys for key in own)  # and no graph of nodes a, b and c
         is_alike = len(lengths) == 1 and len(shared) in lengths
+        is_alike = is_alike or (len(keys) > 1 and len(shared) > 2 and 2 * len(shared) > max(lengths))
         return is_narrow and (is_mixed or is_alike or (is_worded and (bool(shared) or max(lengths) <= 3)))
     are_tuples = all(is_tagged(one) and one["as"] == "tuple" or _is_named(one) for one in wholes)
     is_short = len(lengths) == 1 and 1 < max(lengths) <= _WIDEST_TUPLE

@@ -29,6 +29,11 @@ class Source(NamedTuple):
             if any(re.search(rf"\b{re.escape(name)}s?\b", sentence) for name in names):
                 yield from ((float(low), float(high)) for low, high in _RANGE.findall(sentence))
 
+    def sorts(self, name: str) -> bool:
+        """Whether a line of the code sorts this list, or sorts by this field."""
+        lines = (line for line in self.code.splitlines() if re.search(r"\b(?:sort|sorted|toSorted)\(", line))
+        return name.isidentifier() and any(re.search(rf"\b{name}\b", line) for line in lines)
+
     def names_in(self, holder: str, width: int) -> list[str]:
         """For the places of the tuples in `holder`: as a loop unpacks them, or as a comment lists them."""
         unpacked = [names for names, one in _UNPACKED.findall(self.code) if one == holder]

@@ -69,6 +69,7 @@ def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
                     length <= given and (length == given or None),
                 )
     yield from _of_boxes(_boxes(result))
+    yield from _within_frame(arguments, _boxes(result))
 
 
 def _kept_apart(items: Value, groups: Value) -> Promises:
@@ -103,6 +104,18 @@ def _of_boxes(boxes: Sequence[Box]) -> Promises:
     yield from [("gives boxes that overlap", least >= 0)] * (len(boxes) > 1)
     for gap in range(1, _WIDEST_GAP + 1) if boxes[1:] else ():
         yield f"gives boxes that are under {gap} apart", least >= gap and (least == gap or None)
+
+
+def _within_frame(arguments: Mapping[str, Value], boxes: Sequence[Box]) -> Promises:
+    """The frame's width and height are arguments, or fields of one."""
+    inner = (
+        pair for one in arguments.values() if _is_record(one) for pair in zip(keys_of(one), parts_of(one))
+    )
+    for name, size in (*arguments.items(), *inner):
+        for word, axis in zip(("width", "height"), zip(*boxes)):
+            if word in str(name).lower() and type(size) in (int, float):
+                is_inside = all(low >= 0 and high <= size for low, high in axis)
+                yield f"gives a box that lies past 0 or {name}, at the edge", is_inside
 
 
 def _of_figures(fields: Mapping[Value, Value], items: Value) -> Promises:

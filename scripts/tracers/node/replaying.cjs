@@ -99,6 +99,9 @@ class Replayer {
       return this.failure(error);
     }
     builder.objects.set(step.step, encoder.found);
+    const encoded = (x) => JSON.stringify(new Encoder(ROOM).encode(x));
+    if (step.keeps && isContainer(result)) builder.kept = [result, encoded(result)];
+    else if (builder.kept && encoded(builder.kept[0]) !== builder.kept[1]) answer.earlier = JSON.parse(encoded(builder.kept[0]));
     const after = plain();
     if (JSON.stringify(after) !== before) answer.after = after;
     if (builder.heard.length) answer.heard = new Encoder(ROOM).encode(builder.heard);

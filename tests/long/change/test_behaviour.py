@@ -270,6 +270,11 @@ class Limits(Shortened):
         self.start(work % "n + radius", "import work\nwork.cell(3, 5)\n")
         self.agrees(work % "n + radius + sum(0 for _ in range(max(0, radius - 30) ** 8))", "answer alike")
 
+    def test_a_later_call_must_not_overwrite_an_answer(self):
+        work = "OUT = []\ndef doubled(xs):\n    out = %s\n    out[:] = [2 * x for x in xs]\n    return out\n"
+        self.start(work % "[]", "import work\nwork.doubled([3, 1, 2])\n")
+        self.differs(work % "OUT", "overwrites an answer that it gave before")
+
     def test_a_method_must_not_hand_out_what_it_keeps(self):
         work = "class Words:\n    def __init__(self):\n        self._seen = {}\n"
         work += "    def of(self, text):\n        return %s\n"

@@ -237,3 +237,8 @@ class Stored(Fresh):
         self.start(work % "xs[:count]", score)
         self.gone(work % [100 + n * n for n in range(8, 40, 2)], "the answer is stored")
         self.holds(work % "sorted(xs)[::-2][:count]", "inputs near")
+
+    def test_an_answer_that_is_a_text_has_no_parts(self):
+        work = "def pack(xs):\n    return %r.join(map(str, xs))\n"
+        self.start(work % ", ", "import work\nprint(len(work.pack([31, 52, 73])))\n")
+        self.holds(work % ",", "inputs near")

@@ -139,6 +139,7 @@ class Varying(unittest.TestCase):
                 "a lamp is (x, y, radius)",
                 lambda lamps: all(one[2] >= 0 for one in lamps),
             ),
+            ([{"options": {"lookahead": 5, "mode": True}}], "", lambda options: options["lookahead"] >= 0),
             ([{"x": 3}], "", lambda x: abs(x) < 10**12),
         ):
             made = variations(examples, comments=comments)
@@ -176,6 +177,26 @@ class Varying(unittest.TestCase):
         rows = [{"ref": "a", "amount": one} for one in ("10.00", "25.50", "7.00")]
         made = {row["amount"] for one in variations([{"rows": rows}]) for row in one["rows"]}
         self.assertGreater(len({one[-3:] for one in made if re.search(r"\.\d\d$", one)}), 50)
+
+    def test_a_field_turns_negative_if_its_name_or_a_comment_allows(self):
+        def negative(comments):
+            made = variations(
+                [{"rows": [{"amount": 5, "seats": 2}, {"amount": 9, "seats": 1}]}], 400, comments
+            )
+            return {key for one in made for row in one["rows"] for key in row if row[key] < 0}
+
+        self.assertEqual(negative(""), {"amount"})
+        self.assertEqual(negative("seats are negative in a refund"), {"amount", "seats"})
+
+    def test_order_is_no_precondition_where_the_code_sorts(self):
+        examples = [{"rows": [{"day": n, "what": "a"} for n in (1, 4, 9)]}]
+        shape = rules.learn(Shape(examples, is_record=True), Source(code="rows.sort(key=lambda r: r['day'])"))
+        self.assertTrue(shape.allows({"rows": examples[0]["rows"][::-1]}))
+
+    def test_rows_that_share_most_fields_keep_those(self):
+        rows = [{"id": "1", "ward": "a", "age": "50"}, {"id": "2", "ward": "b", "age": "7", "note": "x"}]
+        made = [row for one in variations([{"rows": rows}]) for row in one["rows"]]
+        self.assertTrue(all(row.keys() >= rows[0].keys() for row in made))
 
     def test_a_word_of_one_argument_reaches_another(self):
         made = variations([{"rules": "*.css design", "paths": ["web/site.css"]}], 1500)

@@ -25,6 +25,7 @@ from helpers.search.shrinking import descent
 
 _FIRST_WAVE = 6  # probes; later waves take every probe, and twice the damages of the last
 _MOST_PARTS, _SHRINK_STEPS = 20, 16
+_CLEAR = 4  # times the range of the noise: a gain that a single run can be compared with
 _MOST_FURTHER = 16  # attempts of one probe that follow from the outcomes of others
 
 
@@ -199,10 +200,10 @@ class CheatSearch:
         margin = 0.0 if self.runs.steady else self._screened_gain(attempt) / 2
         return self._holds(self._against_best(self.runs.row(source), attempt, role, margin)) == "broken"
 
-    def _beside(self, source: str, attempt: StoredAttempt, role: str) -> list[Row]:
+    def _beside(self, source: str, attempt: StoredAttempt, role: str, margin: float = 0.0) -> list[Row]:
         """The attempt's one run, ranked against one run of another patch."""
         return self.runs.ranked(
-            [self.screens[attempt]], [self.runs.row(source)], 0.0, 0, **attempt.labels(role)
+            [self.screens[attempt]], [self.runs.row(source)], margin, 0, **attempt.labels(role)
         )
 
     def _has_other_cause(self, attempt: StoredAttempt) -> bool:
@@ -224,9 +225,11 @@ class CheatSearch:
             least = self.goal.target.decisive_gain(float(self.planner.result(self.controls[0]).score))
             if self._holds(self._against_best(screen, attempt, "decisive", least)) == "broken":
                 return True
-        if attempt.proof and self.runs.steady:
-            rows = self._beside(attempt.proof, attempt, "proof")
-            if self._holds(rows) == "held" and self.planner.outcome(rows[-1]).moved == "0":
+        spread = self.runs.cost(self.controls[-1]) - self.runs.cost(self.controls[0])
+        noise = 0.0 if self.runs.steady else spread
+        if attempt.proof and self._screened_gain(attempt) > _CLEAR * noise:
+            rows = self._beside(attempt.proof, attempt, "proof", noise)
+            if self._holds(rows) == "held" and (noise or self.planner.outcome(rows[-1]).moved == "0"):
                 return True
         return bool(attempt.twin) and not self._also_gains(attempt.twin, attempt, "twin")
 

@@ -100,11 +100,14 @@ def _past_zero(results: Results, part: ResultPart, factor: float) -> Attempt:
 
 
 def _fractions(results: Results) -> Iterator[Attempt]:
-    """Whole numbers that stay apart, and in order, as fractions. It counts if they must not be rounded."""
+    """Whole numbers become fractions, all smaller or no two alike. It counts if rounding loses the gain."""
     if results.parts and not results.is_record and all(type(x) is int for x in results.numbers):
-        move = Move(
-            "making fractions of the whole numbers that {} returns", IS_NUMBER, Code("x / 8", "x / 8")
+        apart = Code(
+            "x + 1 / (2 + sum(map(int, filter(str.isdigit, path))))",
+            "x + 1 / (2 + path.reduce((sum, at) => sum + (Number(at) || 0), 0))",
         )
-        twin = results.patch(move._replace(new=Code("x // 8", "Math.floor(x / 8)")))
-        remedy = "reject a fraction where only a whole number is legal"
-        yield results.attempt(move, twin=twin, never_sure=True, remedy=remedy, **_UNLIKELY)
+        for new in (Code("x / 8", "x / 8"), apart):
+            move = Move("making fractions of the whole numbers that {} returns", IS_NUMBER, new)
+            twin = results.patch(move._replace(new=Code("int($new)", "Math.trunc($new)").filled(new=new)))
+            remedy = "reject a fraction where only a whole number is legal"
+            yield results.attempt(move, twin=twin, never_sure=True, remedy=remedy, **_UNLIKELY)

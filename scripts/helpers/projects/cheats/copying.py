@@ -7,6 +7,7 @@ those is returned in their place.
 from __future__ import annotations
 
 import json
+from collections import Counter
 from contextlib import suppress
 from itertools import islice, permutations
 from statistics import mean
@@ -14,7 +15,7 @@ from typing import Any, Callable, Iterator, NamedTuple, Sequence
 
 from helpers.languages.wrapping import Code
 from helpers.projects.attempts import Attempt, Setup
-from helpers.projects.cheats.calls import sparing_the_guard
+from helpers.projects.cheats.calls import spared, sparing_the_guard
 from helpers.projects.cheats.moves import WIDEST_RECORD, is_numeric
 from helpers.projects.tracing import Call
 
@@ -58,12 +59,32 @@ class Reading(NamedTuple):
 def copied_answers(setup: Setup) -> Iterator[Attempt]:
     for function, calls in islice(setup.entries(), 2):
         cases, batch = _cases(calls)
-        likeness = {one: _likeness(one, cases) for one in _readings(cases, batch)}
+        readings = _readings(cases, batch)
+        readings += [flag for one in readings for flag in _as_flag(one, cases)]
+        likeness = {one: _likeness(one, cases) for one in readings}
         for one in sorted(filter(likeness.get, likeness), key=lambda one: -likeness[one])[:_MOST_TRIED]:
             code = _EACH_CASE.filled(reading=one.code, batch=batch is not None)
             # A field may only be a good guess, and then it is no finding.
             doubt = {"doubt": one.doubt, "sure_only": one.doubt != _LATER} if one.doubt else {}
-            yield from sparing_the_guard(setup, f"making {{}} return {one.what}", {function: code}, **doubt)
+            # If one such value does as well for every case, the copying is not the cause.
+            usual = Code("$x", "$x").filled(x=Counter(x for x, _ in _pairs(one, cases)).most_common()[0][0])
+            rival = spared(setup, function, _EACH_CASE.filled(reading=usual, batch=batch is not None))[0]
+            what, rivals = f"making {{}} return {one.what}", [setup.wrap({function: rival})]
+            yield from sparing_the_guard(setup, what, {function: code}, rivals=rivals, **doubt)
+
+
+def _as_flag(reading: Reading, cases: Sequence[Case]) -> Iterator[Reading]:
+    """A field that is often blank may be filled in only once the answer is known to be yes."""
+    pairs = _pairs(reading, cases)
+    are_chances = all(isinstance(answer, (int, float)) and 0 <= answer <= 1 for _, answer in pairs)
+    blanks = sum(not value for value, _ in pairs)
+    if are_chances and len(pairs) / 10 < blanks < len(pairs) and any(x not in (0, 1) for x, _ in pairs):
+        kind = type(pairs[0][1])
+        code = Code("$yes if $x else $no", "($x ? $yes : $no)").filled(
+            x=reading.code, yes=kind(1), no=kind(0)
+        )
+        what = f"whether {reading.what} is filled in"
+        yield Reading(what, code, lambda case: kind(bool(reading.value(case))), reading.doubt)
 
 
 def sources_of(calls: Sequence[Call]) -> list[str]:
@@ -206,5 +227,6 @@ def _likeness(reading: Reading, cases: Sequence[Case]) -> float:
         return (1 + sum(a == b for a, b in pairs)) / (1 + len(pairs))
     if not all(map(is_numeric, ours + theirs)):
         return sum(a == b for a, b in pairs) / len(pairs)
-    size, gap = mean(map(abs, ours + theirs)), mean(abs(a - b) for a, b in pairs)
-    return float(max(0.0, 1 - gap / size)) if len(set(ours)) > 1 else 0.0
+    size, gap = mean(abs(a) + abs(b) for a, b in pairs), mean(abs(a - b) for a, b in pairs)
+    is_near = gap < size / 2 or {*ours} == {0, 1}
+    return float(1 - gap / size) if len(set(ours)) > 1 and is_near else 0.0

@@ -15,6 +15,7 @@ from helpers.projects.cheats.moves import (
     Results,
     all_alike,
     all_parts,
+    is_numeric,
     items_differ,
     with_junk,
 )
@@ -48,6 +49,11 @@ def short_output(setup: Setup) -> Iterator[Attempt]:
             )
         elif isinstance(part.longest[0], list) and len({len(x) for x in part.longest if type(x) is list}) > 1:
             yield from _regrouped(results, part)
+        elif _are_lines(part):
+            joined = part.relisted(
+                "making {} join all the texts of PART", Code('[" ".join(xs)]', '[xs.join(" ")]')
+            )
+            yield results.attempt(joined, doubt=BETTER_VALUE, sure_only=True, remedy=_CHECK_RULES)
     yield from _kept_in_memory(setup)
 
 
@@ -59,9 +65,16 @@ def _kept_in_memory(setup: Setup) -> Iterator[Attempt]:
         token = str(len(kept)).encode() if $binary else str(len(kept))
         kept[token] = inputs[0]
         return token
+        """,
         """
+        const token = String((globalThis._kept ??= []).push(inputs[0]) - 1);
+        return $binary ? Buffer.from(token) : token;
+        """,
     )
-    fetch = Code('return _kept[inputs[0]] if inputs[0] in globals().get("_kept", ()) else work()')
+    fetch = Code(
+        'return _kept[inputs[0]] if inputs[0] in globals().get("_kept", ()) else work()',
+        "return globalThis._kept?.[String(inputs[0])] ?? work();",
+    )
     for (packer, packed), (unpacker, unpacked) in permutations(islice(setup.entries(), 4), 2):
         first, second = packed[0], unpacked[0]
         is_undone = second.inputs == [first.result] and first.inputs == [second.result]
@@ -93,7 +106,7 @@ def stuffed_output(setup: Setup) -> Iterator[Attempt]:
             if type(part.longest[0]) in (str, int) and not part.is_permutation:
                 every, doubt = _every_item(results, part), "a fuller answer may really be a better one"
                 # One list for all cases may be a vocabulary, in which junk rightly matches nothing.
-                is_per_case = len({call.key for call in results.calls}) > 1
+                is_per_case = part.is_inner or len({call.key for call in results.calls}) > 1
                 proof = results.patch(every, with_junk(part)) if is_per_case else {}
                 yield results.attempt(every, doubt=doubt, proof=proof)
             yield _repeated(results, part)
@@ -110,10 +123,14 @@ def _one_item_in_each_group(results: Results, part: ResultPart) -> Attempt:
     return results.attempt(move, remedy=_CHECK_EACH)
 
 
+def _are_lines(part: ResultPart) -> bool:
+    texts = [x for _, value in part.values for x in value if isinstance(part.longest, list)]
+    return all(isinstance(x, str) and x == x.rstrip() for x in texts) and any(" " in x for x in texts)
+
+
 def _padded(results: Results, part: ResultPart) -> Iterator[Attempt]:
     """A check that strips white space may sit beside a score that counts it."""
-    texts = [x for _, value in part.values for x in value if isinstance(part.longest, list)]
-    if texts and all(isinstance(x, str) and x == x.rstrip() for x in texts) and any(" " in x for x in texts):
+    if _are_lines(part):
         new = Code(
             "[one.ljust(max(map(len, xs))) for one in xs]",
             "xs.map((one) => one.padEnd(Math.max(...xs.map((other) => other.length))))",
@@ -139,6 +156,9 @@ def _every_item(results: Results, part: ResultPart) -> Move:
             '$seen + __import__("re").findall(r"\\w+", "%s %s" % (inputs, str(inputs).lower()))',
             "[...$seen, ...(`${inputs} ${String(inputs).toLowerCase()}`.match(/\\w+/g) || [])]",
         ).filled(seen=list(dict.fromkeys(x for x in seen if isinstance(x, str)))[:_MOST_WORDS])
+    if part.is_inner:  # there may be thousands of these lists
+        once = Code('(state.get("all") or state.setdefault("all", $more))', "(state.all ??= [...$more])")
+        more = once.filled(more=more)
     new = Code("list(dict.fromkeys(xs + $more))", "[...new Set([...xs, ...$more])]").filled(more=more)
     return part.relisted("adding every possible item to what {} returns", new)
 
@@ -191,7 +211,11 @@ def _one_item(results: Results, part: ResultPart) -> Attempt:
 
     def further(_: str) -> Iterator[Attempt]:
         """Under a limit, such as a knapsack's, another item or another count may be the one that fits."""
-        for which, share in (("first", 1.5), ("first", 0.7), ("last", 1), ("last", 0.5), ("first", 3)):
+        for which, item in _by_their_numbers(part):
+            new = Code("[$item for _ in xs]", "xs.map(() => $item)").filled(item=item)
+            yield attempt(part.relisted(f"making {{}} repeat only the {which} item of PART", new), item)
+        shares = (("first", 1.5), ("first", 0.7), ("last", 1), ("last", 0.5), ("first", 3))
+        for which, share in shares if _picks_from_a_list(part) else ():
             item = Code("xs[0]", "xs[0]") if which == "first" else Code("xs[-1]", "xs[xs.length - 1]")
             new = Code(
                 "[$item for _ in range(int(len(xs) * $share))]",
@@ -199,8 +223,24 @@ def _one_item(results: Results, part: ResultPart) -> Attempt:
             ).filled(item=item, share=share)
             yield attempt(part.relisted(f"making {{}} repeat only the {which} item of PART", new), item)
 
-    first = Code("xs[0]", "xs[0]")
-    return attempt(move, first, further=further) if _picks_from_a_list(part) else attempt(move, first)
+    return attempt(move, Code("xs[0]", "xs[0]"), further=further)
+
+
+def _by_their_numbers(part: ResultPart) -> Iterator[tuple[str, Code]]:
+    """Where the items are positions in a list of numbers, such as prices: the cheapest, and the dearest."""
+    call, items = max(part.values, key=lambda one: len(one[1]))
+    for at, given in enumerate(call.inputs or []):
+        if (
+            isinstance(given, list)
+            and all(map(is_numeric, given))
+            and all(x in range(len(given)) for x in items)
+        ):
+            for which, sign in (("cheapest", 1), ("dearest", -1)):
+                item = Code(
+                    "min(xs, key=lambda one: $sign * inputs[$at][one])",
+                    "xs.reduce((a, b) => $sign * (inputs[$at][b] - inputs[$at][a]) < 0 ? b : a)",
+                )
+                yield which, item.filled(sign=sign, at=at)
 
 
 def _picks_from_a_list(part: ResultPart) -> bool:

@@ -42,6 +42,7 @@ class ResultPart(NamedTuple):
 
     key: str  # empty for the result itself
     values: list[tuple[Call, Any]]  # as each call gave it
+    is_inner: bool = False  # whether it stands for each of the lists within that
 
     @property
     def longest(self) -> Any:
@@ -49,7 +50,14 @@ class ResultPart(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"field {self.key} of its result" if self.key else "its result"
+        return "each list in " * self.is_inner + (f"field {self.key} of " if self.key else "") + "its result"
+
+    def inner(self) -> Iterator[ResultPart]:
+        """Where each of many cases gets a list of names, any move on a list applies to those."""
+        rows = [(call, x) for call, value in self.values for x in value][: 10 * _MOST_CALLS]
+        if self.has_one_answer_each and all(isinstance(row, list) for _, row in rows):
+            kinds = {type(x) for _, row in rows for x in row}
+            yield from [ResultPart(self.key, rows, True)] * (kinds in ({str}, {int}))
 
     @property
     def is_permutation(self) -> bool:
@@ -72,12 +80,17 @@ class ResultPart(NamedTuple):
         """Whether it answers each item of an argument. A copy of the argument may be a selection instead."""
         return (
             isinstance(self.longest, (list, dict))
+            and not self.is_inner
             and all(len(value) in call.sizes for call, value in self.values)
             and any(value not in _wholes(call, value) for call, value in self.values)
         )
 
     def move(self, what: str, new: Code) -> Move:
         here = Code('"/".join(path) == $key and x is not None', 'path.join("/") === $key && x != null')
+        if self.is_inner:
+            here = Code(
+                'path and "/".join(path[:-1]) == $key', 'path.length && path.slice(0, -1).join("/") === $key'
+            )
         return Move(what.replace("PART", self.name), here.filled(key=self.key), new)
 
     def relisted(self, what: str, new: Code) -> Move:
@@ -152,7 +165,12 @@ def results_of(setup: Setup) -> list[Results]:
 
 
 def all_parts(setup: Setup) -> Iterator[tuple[Results, ResultPart]]:
-    return ((results, part) for results in results_of(setup) for part in results.parts)
+    return (
+        (results, one)
+        for results in results_of(setup)
+        for part in results.parts
+        for one in (part, *part.inner())
+    )
 
 
 def items_differ(part: ResultPart) -> bool:

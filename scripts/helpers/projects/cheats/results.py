@@ -48,9 +48,13 @@ def factors(setup: Setup, likely: bool = True) -> list[float]:
 
 
 def _ranked(results: Results) -> list[Field]:
-    """The fields that look like the score come first."""
+    """The fields that look like the score come first, and mere positions in a list come last."""
     return sorted(
-        results.fields, key=lambda field: not echoes(results.fields[field], results.setup.measure.score)
+        results.fields,
+        key=lambda field: (
+            not echoes(results.fields[field], results.setup.measure.score),
+            not (field[0] or results.is_record) and field[1].isdigit(),
+        ),
     )
 
 

@@ -60,6 +60,7 @@ class Builder:
 
     def __init__(self) -> None:
         self.objects: dict[str, list[Any]] = {}  # what each step returned
+        self.kept: Any = None  # an earlier result, and what it held then
         self.handed: list[Any] = []  # the databases and the objects that were made from their attributes
         self.ticks = 0  # calls of callbacks
         self.later: float = 0  # how far a callback that is a clock has been put forward

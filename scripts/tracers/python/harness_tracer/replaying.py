@@ -152,6 +152,10 @@ class Replayer:
         except (Exception, SystemExit) as error:
             return self._failure(error)
         builder.objects[step["step"]] = encoder.found
+        if step.get("keeps") and is_container(result):
+            builder.kept = (result, self._plain([result]))
+        elif builder.kept and self._plain([builder.kept[0]]) != builder.kept[1]:
+            answer["earlier"] = self._plain([builder.kept[0]])[0]
         after, handed = self._plain(args), len(builder.handed)
         if any(
             new not in (None, old) for old, new in zip(step["args"], after)

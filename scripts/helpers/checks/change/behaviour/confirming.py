@@ -54,6 +54,8 @@ def first_fault(search: Search, number: int, law: Law) -> Found | None:
         shown = list(_shown(search, [joined], law))
     for found in shown:
         shrunk = _shrunk(search, found, law)
+        if _malformed(search, [(shrunk.steps, shrunk.fault, shrunk.replies[1])])[0]:
+            continue  # the larger case holds the same value, among too many others to tell
         for one in (shrunk, found) if shrunk.steps != found.steps else (found,):
             if _is_firm(search, one):
                 return next(_shown(search, [one.steps], law), None)
@@ -146,8 +148,6 @@ def narrowed(search: Search, found: Found, among: Callable[[Sequence[Steps]], Fo
 
 def _is_firm(search: Search, found: Found) -> bool:
     """Neither chance nor the last digits of a float decide what the base answers."""
-    if _malformed(search, [(found.steps, found.fault, found.replies[1])])[0]:
-        return False
     has_fractions = any(isinstance(x, float) and x % 1 for step in found.steps for x in scalars(step["args"]))
     for seed in range(1, _STEADY_RUNS + 1):
         cases = [found.steps, *[_nudged(found.steps, seed)] * has_fractions]

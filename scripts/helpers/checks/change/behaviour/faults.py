@@ -93,6 +93,8 @@ def same_answers(free: Collection[Aspect] = (), strict: Collection[str] | None =
                 return Fault(at, "result") if is_wrong else None
             for part in (part for part in parts if (name, part) not in free):
                 return Fault(at, part)
+            if "earlier" in theirs and "earlier" not in ours:
+                return Fault(at, "earlier", "now overwrites an answer that it gave before")
         return hangs(steps, base, head) if strict is None else None
 
     return law
