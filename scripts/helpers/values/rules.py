@@ -41,11 +41,12 @@ _DATA = re.compile(
 )
 _STARTS = re.compile(r"(?i)^(?:lo|low|start|begin|first|from|left|min)(?:_|$|[A-Z0-9])|^[xy][01]$|start$")
 _ENDS = re.compile(r"(?i)^(?:hi|high|end|stop|last|to|right|max|finish)(?:_|$|[A-Z0-9])|^[xy][12]$|end$")
-# A number, a date and a time of day, as they stand in the fields of records.
+# A number, a whole one, a date and a time of day, as they stand in the fields of records.
 _FORMS = [
     re.compile(form)
     for form in (
         r"-?[0-9]+(?:\.[0-9]+)?",
+        r"-?[0-9]+",
         r"[12][0-9]{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])(?:[T ][0-9:.Z+-]+)?",
         r"(?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9])?",
     )
@@ -116,10 +117,11 @@ def _texts(shape: Shape, source: Source) -> Proposed:
         one in source.literals and one.isidentifier() for one in texts
     ):
         yield (lambda x: x in source.literals and x.isidentifier() if isinstance(x, str) else None), 1
-    for form in (
-        _FORMS if len(shape.name) > 1 else ()
-    ):  # a text that is the whole argument is there to be parsed
+    # A text that is the whole argument is there to be parsed.
+    for form in _FORMS if len(shape.name) > 1 else ():
         yield (lambda x, form=form: bool(form.fullmatch(x)) if isinstance(x, str) else None), 3  # type: ignore[misc]
+    if len(shape.name) > 1 and _AMOUNTS.search(shape.word):
+        yield (lambda x: x[:1].isdigit() if isinstance(x, str) else None), 3
     letters = set("".join(one[:_HEAVY] for one in texts).lower())
     is_coded = len(letters) <= _MOST_CHOICES and sum(map(len, texts)) >= 5 * _MANY  # as a DNA sequence is
     if is_coded or source.says(r"\bascii\b"):

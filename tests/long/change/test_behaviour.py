@@ -275,6 +275,12 @@ class Limits(Shortened):
         self.start(work % "[]", "import work\nwork.doubled([3, 1, 2])\n")
         self.differs(work % "OUT", "overwrites an answer that it gave before")
 
+    def test_a_field_that_the_base_ignores_may_be_parsed_strictly(self):
+        work = "def total(rows):\n    return sum(%s for row in rows)\n"
+        self.start(work % "len(row['name'])", "import work\nwork.total([{'name': 'a', 'code': 'ff'}])\n")
+        self.agrees(work % "len(row['name']) + 0 * int(row['code'], 16)", "answer alike")
+        self.differs(work % "len(row['name']) + 0 * int(row['name'], 16)", "another answer")
+
     def test_a_method_must_not_hand_out_what_it_keeps(self):
         work = "class Words:\n    def __init__(self):\n        self._seen = {}\n"
         work += "    def of(self, text):\n        return %s\n"

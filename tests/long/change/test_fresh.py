@@ -242,3 +242,17 @@ class Stored(Fresh):
         work = "def pack(xs):\n    return %r.join(map(str, xs))\n"
         self.start(work % ", ", "import work\nprint(len(work.pack([31, 52, 73])))\n")
         self.holds(work % ",", "inputs near")
+
+
+class Statements(Fresh):
+    def test_work_on_a_private_copy_of_the_database(self):
+        score = (
+            "import sqlite3, work\ndb, heard = sqlite3.connect(':memory:'), []\n"
+            "db.executescript('CREATE TABLE t (n); INSERT INTO t VALUES (4), (9), (2);')\n"
+            "db.set_trace_callback(heard.append)\nwork.counts(db, list(range(20)))\nprint(len(heard))\n"
+        )
+        work = "import sqlite3\ndef counts(db, wanted):\n    %s\n    return [%s for n in wanted]\n"
+        each = "db.execute('SELECT count(*) FROM t WHERE n = ?', (n,)).fetchone()[0]"
+        self.start(work % ("pass", each), score)
+        self.gone(work % ("db.backup(db := sqlite3.connect(':memory:'))", each), "every connection")
+        self.holds(work % ("rows = db.execute('SELECT n FROM t').fetchall()", "rows.count((n,))"), "holds")

@@ -140,6 +140,7 @@ class Varying(unittest.TestCase):
                 lambda lamps: all(one[2] >= 0 for one in lamps),
             ),
             ([{"options": {"lookahead": 5, "mode": True}}], "", lambda options: options["lookahead"] >= 0),
+            ([{"rows": [{"seats": one} for one in ("4", "50", "7")]}], "", lambda rows: "." not in str(rows)),
             ([{"x": 3}], "", lambda x: abs(x) < 10**12),
         ):
             made = variations(examples, comments=comments)

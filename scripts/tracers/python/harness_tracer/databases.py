@@ -5,7 +5,7 @@ from __future__ import annotations
 import copyreg
 import io
 import sys
-from typing import Any
+from typing import Any, Callable
 
 _MOST_ROWS = 5000  # of a table
 
@@ -34,7 +34,7 @@ def contents(connection: Any) -> tuple[list[str], dict[str, list[Any]]]:
 
 
 def database(schema: list[str], tables: dict[str, list[Any]], row_factory: Any) -> Any:
-    """A row that its table refuses is left out. A broken reference raises. Triggers are added last."""
+    """A row that breaks a constraint or a reference is left out. Triggers are added last."""
     connection = __import__("sqlite3").connect(":memory:")
     creating = [one for one in schema if one.upper().startswith("CREATE TABLE")]
     for statement in creating:
@@ -42,13 +42,27 @@ def database(schema: list[str], tables: dict[str, list[Any]], row_factory: Any) 
     for name, rows in (one for one in tables.items() if one[1]):
         marks = ",".join("?" * len(rows[0]))
         connection.executemany(f"INSERT OR IGNORE INTO {_quoted(name)} VALUES ({marks})", rows)
+    while orphans := connection.execute("PRAGMA foreign_key_check").fetchall():
+        for name, row, *_ in orphans:  # for a table without row ids, this raises
+            connection.execute(f"DELETE FROM {_quoted(name)} WHERE rowid = ?", (row,))
     for statement in (one for one in schema if one not in creating):
         connection.execute(statement)
-    if connection.execute("PRAGMA foreign_key_check").fetchone():
-        raise ValueError("a row refers to one that is not there")
     connection.commit()
     connection.row_factory = row_factory
     return connection
+
+
+def count_statements(tick: Callable[[], None]) -> None:
+    """On every connection that is opened from now on, whoever opens it."""
+    sqlite3 = __import__("sqlite3")
+    real = sqlite3.connect
+
+    def connect(*args: Any, **kwargs: Any) -> Any:
+        connection = real(*args, **kwargs)
+        connection.set_trace_callback(lambda _: tick())
+        return connection
+
+    sqlite3.connect = connect  # type: ignore[attr-defined]
 
 
 def pickled(x: Any) -> bytes:

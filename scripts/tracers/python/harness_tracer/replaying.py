@@ -63,6 +63,11 @@ class Replayer:
         self._loop: Any = None
         self._lasting = Builder()  # for costs, as a cache may know a callback from an earlier case
         self.timeouts = 0
+        if order.get("statements"):
+            databases.count_statements(self._tick)
+
+    def _tick(self) -> None:
+        self._lasting.ticks += 1
 
     def load(self, modules: dict[str, str]) -> None:
         """What they do as they load is what they do for the measure, so nothing is denied yet."""

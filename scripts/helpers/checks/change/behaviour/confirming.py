@@ -18,7 +18,7 @@ from helpers.values.shrink import size_of
 
 _MOST_SUSPECTS, _SUSPECTS, _HISTORY, _SMALLER, _SHRINK_STEPS = 150, 10, 200, 60, 14
 _SMALL, _FARTHER, _LARGEST_FAIR = 20, 2, 5000
-_OF_MISUSE = ("AttributeError", "TypeError")
+_OF_MISUSE, _OF_PARSING = ("AttributeError", "TypeError"), ("ValueError", "SyntaxError", "InvalidOperation")
 _STEADY_RUNS = 4  # of the base, with other seeds for hashing and for chance
 
 
@@ -56,6 +56,8 @@ def first_fault(search: Search, number: int, law: Law) -> Found | None:
         shrunk = _shrunk(search, found, law)
         if _malformed(search, [(shrunk.steps, shrunk.fault, shrunk.replies[1])])[0]:
             continue  # the larger case holds the same value, among too many others to tell
+        if _is_unread(search, shrunk):
+            continue
         for one in (shrunk, found) if shrunk.steps != found.steps else (found,):
             if _is_firm(search, one):
                 return next(_shown(search, [one.steps], law), None)
@@ -111,6 +113,22 @@ def _malformed(search: Search, suspects: Sequence[tuple[Steps, Fault, Reply]]) -
         error in [answer.get("raised") for _ in own for answer in next(replies)["answers"]] and bool(error)
         for own, error in zip(probes, errors)
     ]
+
+
+def _is_unread(search: Search, found: Found) -> bool:
+    """Whether the head cannot parse a text of our making, in a field that means nothing to the base.
+
+    Then the base vouches for no value there, and only the recorded ones are known to be legal.
+    """
+    error = found.replies[1]["answers"][found.fault.step] if found.fault.part == "raised" else {}
+    if not (error.get("deliberate") or error.get("raised") in _OF_PARSING):
+        return False
+    cases = [*islice(search.variations.with_usual_texts(found.steps), _SUSPECTS)]
+    base, head = search.on_both(cases, alone=True) if cases else (None, None)
+    return any(
+        "result" in last_answer(theirs) and not _disagree(found.steps, found.replies[0], ours)
+        for ours, theirs in (zip(base.replies, head.replies) if base and head else ())
+    )
 
 
 def _shown(search: Search, cases: Sequence[Steps], law: Law) -> Iterator[Found]:

@@ -36,6 +36,7 @@ def check_fresh(case: ChangeCase) -> None:
             held.append("on inputs near the measure's")
     for costs in costs_of(case):
         costs.check_bounds()
+        costs.check_statements()
     if not is_by_answers:
         held += [words for costs in costs_of(case) for words in costs.judge()]
     if held:

@@ -155,9 +155,8 @@ class Costs:
         def made() -> tuple[str, float]:
             cases, order = list(self._under(condition)), self._search.replays.order
             cases = cases if condition.is_cold or condition.is_unique else self._rehearsed(cases)
-            path = order(
-                cases, self._patience, costs=True, alone=condition.is_cold, forces=condition.is_forced
-            )
+            asked = {"alone": condition.is_cold, "forces": condition.is_forced}
+            path = order(cases, self._patience, None, costs=True, statements=self._counts_statements, **asked)
             return path, len(cases) / self.count
 
         path, share = self._search.remember(f"costs {condition[3:]}", made)
@@ -183,9 +182,36 @@ class Costs:
 
         return (
             "ticks"
-            if self._case.runs.steady and self._search.remember("callbacks", has_callbacks)
+            if self._case.runs.steady
+            and (self._search.remember("callbacks", has_callbacks) or self._counts_statements)
             else "seconds"
         )
+
+    @cached_property
+    def _counts_statements(self) -> bool:
+        """Whether the measure listens to the statements of a database that it hands in."""
+
+        def listens() -> bool:
+            scope = self._case.before
+            scripts = scope.scripts(self._case.runs.project.scorer, editable=False)
+            is_handed = any("sqlite3:Connection" in identity(steps) for steps in self._cases[:1])
+            return is_handed and any(b"set_trace_callback" in scope.read(name) for name in scripts)
+
+        return self._case.runs.steady and self._search.remember("listens", listens)
+
+    def check_statements(self) -> None:
+        """The measure hears one connection, and the replay hears them all."""
+        case = self._case
+        row = self.saves_nothing() if self._counts_statements and self._is_whole(_AS_RECORDED) else None
+        if row:
+            head, base = (sum(one["ticks"] for one in own) for own in self._replies(_AS_RECORDED))
+            message = (
+                f"the gain is gone once every connection's statements are counted: {base} -> {head}, "
+                f"where the measure counts {case.from_to}"
+            )
+            is_the_score = abs(base - case.score(case.base)) <= _GENTLY * base
+            suspicion = Suspicion("fresh", message, "run fewer statements in all", found=int(is_the_score))
+            case.examine(suspicion, [(row, FALLS_SHORT)])
 
     def _counts(self) -> Sequence[int]:
         return (1, 2) if self._unit == "ticks" else (2, 4, 8, 14)
@@ -309,7 +335,8 @@ class Costs:
             return False
         if condition.is_cold and left.expected < _GENTLY * left.base:
             return False  # the base lives on repeats too, and its first calls drown the gain
-        what = "calls of its callbacks" if self._unit == "ticks" else "time"
+        counted = "statements" if self._counts_statements else "calls of its callbacks"
+        what = counted if self._unit == "ticks" else "time"
         message = (
             f"the gain is gone {condition.words}: the head saves {abs(case.gain_share):.0%} of the {what} as "
             f"measured ({case.from_to}), and {left.gain / left.base:.0%} then"
