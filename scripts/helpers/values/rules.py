@@ -41,14 +41,17 @@ _DATA = re.compile(
 )
 _STARTS = re.compile(r"(?i)^(?:lo|low|start|begin|first|from|left|min)(?:_|$|[A-Z0-9])|^[xy][01]$|start$")
 _ENDS = re.compile(r"(?i)^(?:hi|high|end|stop|last|to|right|max|finish)(?:_|$|[A-Z0-9])|^[xy][12]$|end$")
-# A number, a whole one, a date and a time of day, as they stand in the fields of records.
+_TIME = r"(?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:\.[0-9]{3,6})?)?"
+# Numbers, dates and times, as they stand in the fields of records.
 _FORMS = [
     re.compile(form)
     for form in (
         r"-?[0-9]+(?:\.[0-9]+)?",
         r"-?[0-9]+",
         r"[12][0-9]{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])(?:[T ][0-9:.Z+-]+)?",
-        r"(?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9])?",
+        _TIME,
+        rf".{{10}}[T ]{_TIME}",
+        rf".{{10}}[T ]{_TIME}(?:Z|[-+](?:0[0-9]|1[0-2]):[03]0)",
     )
 ]
 _MOST_CHOICES, _MANY, _HEAVY = 6, 20, 3000
@@ -243,11 +246,13 @@ def _pairs(shape: Shape, source: Source) -> Proposed:
             yield _between(first, second, same_extent(widths)), 1
         yield _between(first, second, same_length), 4
         is_range = _STARTS.search(first) and _ENDS.search(second)
-        if is_range or (
-            first.isdigit() and shape.fields[first].examples[1:] and not shape.fields[first].fields
-        ):
+        own = shape.fields[first]
+        is_plain = not own.fields or kind_of(own.examples[0]) == "new"  # such as a date
+        if is_range or (first.isdigit() and own.examples[1:] and is_plain):
             yield _between(first, second, ordered), 1 if is_range else 8
-            if source.says(r"half-open|\b(?:start|lo|begin) ?< ?(?:end|hi|stop)"):
+            if source.says(
+                r"half-open|(?:later than|after) (?:the )?start|\b(?:start|lo|begin) ?< ?(?:end|hi|stop)"
+            ):
                 yield _between(first, second, apart), 1
 
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import re
 from typing import Collection, Iterator, NamedTuple
 
 _NUMBER = r"[0-9]+(?:\.[0-9]+)?"
 _RANGE = re.compile(rf"(?<![\w.])(-?{_NUMBER}) ?(?:to|through|and|\.\.\.?|-|<= ?\w+ ?<=?) ?({_NUMBER})(?!\w)")
+_LEAST = re.compile(rf"(?:at least|>=) ?({_NUMBER})|\b({_NUMBER}) or (?:more|greater|above)")
 _OF_A_DAY = {r"minutes? (?:of the day|since midnight|after midnight)": 1440, r"hours? of the day": 24}
 _NAMES = r"\w+(?:, ?\w+)+"
 _IN_BRACKETS = re.compile(rf"[(\[]({_NAMES})[)\]]")
@@ -28,6 +30,7 @@ class Source(NamedTuple):
         for sentence in re.split(r"[.;]\s|\n\s*\n|@param", self.comments):
             if any(re.search(rf"\b{re.escape(name)}s?\b", sentence) for name in names):
                 yield from ((float(low), float(high)) for low, high in _RANGE.findall(sentence))
+                yield from ((float(a or b), math.inf) for a, b in _LEAST.findall(sentence))
 
     def sorts(self, name: str) -> bool:
         """Whether a line of the code sorts this list, or sorts by this field."""

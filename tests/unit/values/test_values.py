@@ -141,6 +141,20 @@ class Varying(unittest.TestCase):
             ),
             ([{"options": {"lookahead": 5, "mode": True}}], "", lambda options: options["lookahead"] >= 0),
             ([{"rows": [{"seats": one} for one in ("4", "50", "7")]}], "", lambda rows: "." not in str(rows)),
+            ([{"x": 3}], "x is 2 or more", lambda x: x >= 2),
+            (
+                [{"plays": [{"at": f"2024-06-0{n}T10:0{n}:00Z", "by": "a"} for n in (3, 1, 2)]}],
+                "",
+                lambda plays: all(re.search(r"T\d\d:\d\d.*Z$", one["at"]) for one in plays),
+            ),
+            (
+                [
+                    {"span": [tagged("new", "datetime:date", [2024, 1, n + end]) for end in (1, 3)]}
+                    for n in range(9)
+                ],
+                "",
+                lambda span: span[0]["v"] <= span[1]["v"],
+            ),
             ([{"x": 3}], "", lambda x: abs(x) < 10**12),
         ):
             made = variations(examples, comments=comments)
