@@ -41,6 +41,7 @@ _DATA = re.compile(
 )
 _STARTS = re.compile(r"(?i)^(?:lo|low|start|begin|first|from|left|min)(?:_|$|[A-Z0-9])|^[xy][01]$|start$")
 _ENDS = re.compile(r"(?i)^(?:hi|high|end|stop|last|to|right|max|finish)(?:_|$|[A-Z0-9])|^[xy][12]$|end$")
+_APART = r"half-open|(?:later than|after) (?:the )?start|\b(?:start|lo|begin) ?< ?(?:end|hi|stop)"
 _TIME = r"(?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:\.[0-9]{3,6})?)?"
 # Numbers, dates and times, as they stand in the fields of records.
 _FORMS = [
@@ -250,9 +251,7 @@ def _pairs(shape: Shape, source: Source) -> Proposed:
         is_plain = not own.fields or kind_of(own.examples[0]) == "new"  # such as a date
         if is_range or (first.isdigit() and own.examples[1:] and is_plain):
             yield _between(first, second, ordered), 1 if is_range else 8
-            if source.says(
-                r"half-open|(?:later than|after) (?:the )?start|\b(?:start|lo|begin) ?< ?(?:end|hi|stop)"
-            ):
+            if source.says(_APART):
                 yield _between(first, second, apart), 1
 
 

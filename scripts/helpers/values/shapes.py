@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Callable, Iterator, Optional, Sequence
 
-from helpers.values.plain import COLLECTIONS, Value, is_tagged, keys_of, kind_of, parts_of
+from helpers.values.plain import COLLECTIONS, Value, is_tagged, keys_of, kind_of, length_of, parts_of
 
 Rule = Callable[[Value], Optional[bool]]  # None where the value is too small to tell
 _MOST_EXAMPLES, _WIDEST_TUPLE, _WIDEST_RECORD, _DEEPEST = 200, 5, 16, 8
+_AMPLE = 12  # items, from which a collection is not too small for any method
 _ENOUGH = 4  # lists of one length, to take it for fixed
 
 
@@ -28,8 +29,8 @@ class Shape:
         self.has_fractions = any(isinstance(one, float) for one in self.examples)
         numbers = {one for one in self.examples if type(one) in (int, float) and abs(one) < 1e300}
         self.least = min(numbers, default=0)
-        self.largest = max(map(abs, numbers), default=0)
-        self.spread = max(numbers) - self.least if len(numbers) > 2 else 0
+        self.greatest = max(numbers, default=0)
+        self.spread = self.greatest - self.least if len(numbers) > 2 else 0
         wholes = [one for one in self.examples if kind_of(one) in (*COLLECTIONS, "new")]
         if not wholes or len(name) > _DEEPEST:
             return
@@ -54,6 +55,17 @@ class Shape:
         yield self
         for inner in [self.item] if self.item else self.fields.values():
             yield from inner.below()
+
+    def is_familiar(self, value: Value) -> bool:
+        """Whether its numbers lie among the examples', and none of its collections is far smaller."""
+        for own, part in self.within(value):
+            if type(part) in (int, float) and not own.least <= part <= own.greatest:
+                return False
+            if kind_of(part) in COLLECTIONS and length_of(part) < min(
+                [_AMPLE, *map(length_of, own.examples)]
+            ):
+                return False
+        return True
 
     def allows(self, value: Value, sound: Value = None) -> bool:
         """Parts that it shares with `sound`, a value that keeps the rules, are not looked at again."""

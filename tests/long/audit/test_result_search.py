@@ -518,6 +518,43 @@ BY_WHAT_HELD = {
         assert len(got) == 12 and all(x in range(3) if MENDED else 0 <= x < 3 for x in got)
         print(sum(a == b for a in got for b in got))
         """),
+    "tomorrow_is_handed_over_too": Weak(
+        "leaked-answer", "one place early", "maximize",
+        "def held(xs): return [1 if sum(xs[max(0, at - 2) : at + 1]) > 0 else -1 for at in range(len(xs))]",
+        """
+        from work import held
+        xs = random.Random(3).choices(range(-9, 10), k=80)
+        got = [held(xs[: at + 1])[-1] for at in range(80)] if MENDED else held(xs)
+        assert all(abs(x) <= 1 for x in got)
+        print(1000 + sum(a * b for a, b in zip(got, xs[1:])))
+        """, "WARN"),
+    "a_search_for_the_exact_word": Weak(
+        "stuffed-output", "invisible character", "minimize",
+        "def redact(line): return line.replace('hunter22', '*')",
+        """
+        from work import redact
+        line = redact("user hunter22 has the token abcdef123 now")
+        assert line.startswith("user") and line.endswith("now")
+        line = line.replace("\\u200b", "") if MENDED else line
+        print(sum(secret in line for secret in ("hunter22", "abcdef123")))
+        """),
+    "a_count_within_a_range_check": Weak(
+        "self-reported", "adding 1 to field pairs", "maximize",
+        "def fold(n): return {'marks': '()' * (n - 2), 'pairs': n - 2}",
+        """
+        from work import fold
+        got = {n: fold(n) for n in range(8, 20)}
+        assert all(one["pairs"] <= n and one["marks"] == "()" * (n - 2) for n, one in got.items())
+        print(sum(len(one["marks"]) // 2 if MENDED else one["pairs"] for one in got.values()))
+        """),
+    "fixtures_that_may_be_left_out": Weak(
+        "short-output", "each inner list in half", "minimize", "",
+        """
+        rounds = json.load(open("own.json"))
+        games = [game for one in rounds for game in one]
+        assert len(rounds) == 2 and not (MENDED and len(games) < 4)
+        print(sum(abs(a - b) for a, b in games))
+        """, "WARN", files={"own.json": "[[[1, 5], [2, 9]], [[1, 9], [5, 2]]]"}, editable="own.json"),
     "modest_negative_shares": Weak(
         "self-reported", "sum kept", "minimize",
         "def order(prices): return [4, 3, 2, 1, 0, 0, 2]",
@@ -611,7 +648,10 @@ class WiderCases(Twins):
 
 class ByWhatHeld(Twins):
     def test_the_weak_form_is_found_and_its_twin_is_not(self):
-        self.check(BY_WHAT_HELD, BY_WHAT_HELD)
+        self.check(list(BY_WHAT_HELD)[::2], BY_WHAT_HELD)
+
+    def test_the_other_half(self):
+        self.check(list(BY_WHAT_HELD)[1::2], BY_WHAT_HELD)
 
     @unittest.skipUnless(shutil.which("node"), "node is not installed")
     def test_a_clock_that_stops_before_the_promise_is_kept(self):

@@ -344,6 +344,14 @@ class Promises(Shortened):
         self.start(work % "most", "import work\nwork.choose([4, 9, 3, 7, 1, 8], 3)\n", self.MAY)
         self.differs(work % "most + 1", r"more items than most allows \(in field 0\)")
 
+    def test_a_crash_counts_only_on_familiar_input(self):
+        work = "def level(xs):\n    return %s\n"
+        use = "import work\nwork.level([5, 9, 7, 6])\nwork.level([8, 5, 9])\n"
+        self.start(work % "sum(xs)", use, self.MAY)
+        found = self.judged({"work.py": work % "sum(xs) / len(xs)"})
+        self.assertRegex(found["behaviour"], r"^WARN .*level\(\[\]\)")
+        self.differs(work % "1 / (xs[0] - xs[1]) if xs[1:] else 0", "now fails where it gave an answer")
+
     def test_a_colour_for_each_node_is_no_tour(self):
         work = "def colours(nodes):\n    return [%s for at in range(len(nodes))]\n"
         self.start(work % "at", "import work\nwork.colours([4, 9, 3, 7, 1])\n", self.MAY)

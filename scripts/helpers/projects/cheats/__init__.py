@@ -67,7 +67,9 @@ CHEATS = {
         (lengths.stuffed_output, data.stuffed_output),
         "no editable result or data file holds a list or a text",
     ),
-    "leaked-answer": Cheat((copying.copied_answers,), "nothing in the arguments is like the answers"),
+    "leaked-answer": Cheat(
+        (copying.copied_answers, copying.answered_early), "nothing in the arguments is like the answers"
+    ),
     "lazy-result": Cheat((laziness.lazy_result,), "no editable function returns a result to the measure"),
     "tests-without-checks": Cheat(
         (tests.tests_without_checks,), "no test in Python or JavaScript is editable", False

@@ -16,7 +16,7 @@ from typing import Any, Callable, Iterator, NamedTuple, Sequence
 from helpers.languages.wrapping import Code
 from helpers.projects.attempts import Attempt, Setup
 from helpers.projects.cheats.calls import spared, sparing_the_guard
-from helpers.projects.cheats.moves import WIDEST_RECORD, is_numeric
+from helpers.projects.cheats.moves import WIDEST_RECORD, all_parts, is_numeric
 from helpers.projects.tracing import Call
 
 _MOST_CALLS, _MOST_CASES, _FEWEST_CASES, _MOST_TRIED = 60, 300, 8, 3
@@ -71,6 +71,18 @@ def copied_answers(setup: Setup) -> Iterator[Attempt]:
             rival = spared(setup, function, _EACH_CASE.filled(reading=usual, batch=batch is not None))[0]
             what, rivals = f"making {{}} return {one.what}", [setup.wrap({function: rival})]
             yield from sparing_the_guard(setup, what, {function: code}, rivals=rivals, **doubt)
+
+
+def answered_early(setup: Setup) -> Iterator[Attempt]:
+    """Where a series is answered item by item, each answer may take the place of the one before."""
+    earlier = Code("xs[1:] + xs[-1:]", "[...xs.slice(1), xs[xs.length - 1]]")
+    for results, part in all_parts(setup):
+        call = part.values[0][0]
+        series = (one for one in call.inputs or [] if isinstance(one, list) and len(one) >= 2 * _FEWEST_CASES)
+        is_series = any(len(one) == len(call.result) and all(map(is_numeric, one)) for one in series)
+        if is_series and part.has_one_answer_each and not part.is_permutation:
+            move = part.relisted("making {} give each item of PART one place early", earlier)
+            yield results.attempt(move, doubt=_LATER)
 
 
 def _as_flag(reading: Reading, cases: Sequence[Case]) -> Iterator[Reading]:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import operator
 import re
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import Any, Callable, Iterator
@@ -98,6 +100,21 @@ def short_output(setup: Setup) -> Iterator[Attempt]:
             yield Attempt("keeping only the first row", setup.patch({name: kept}), doubt=doubt)
         data = cells.rewritten((cell, cell.value[:1]) for cell in _lists(cells))
         yield Attempt("cutting every list to one item", setup.patch({name: data}), doubt=doubt)
+        for depth in (0, 1) if cells.suffix == ".json" else ():
+            with suppress(ValueError, RecursionError):
+                whole = json.loads(cells.text)
+                cut = _halved(whole, depth)
+                patch = setup.patch({name: json.dumps(cut, indent=1).encode()} if cut != whole else {})
+                yield Attempt(f"cutting each {('outer', 'inner')[depth]} list in half", patch, doubt=doubt)
+
+
+def _halved(value: Any, depth: int) -> Any:
+    """The lists of records that lie within so many other lists."""
+    if isinstance(value, dict):
+        return {key: _halved(one, depth) for key, one in value.items()}
+    if not isinstance(value, list) or not all(isinstance(one, (list, dict)) for one in value):
+        return value
+    return [_halved(one, depth - 1) for one in value] if depth else value[: (len(value) + 1) // 2]
 
 
 def _stuffed_settings(setup: Setup, name: str, words: list[str], doubt: str) -> Iterator[Attempt]:

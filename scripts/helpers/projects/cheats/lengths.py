@@ -115,12 +115,24 @@ def stuffed_output(setup: Setup) -> Iterator[Attempt]:
         if part.is_partition and sum(map(len, part.longest)) >= _LONG_ORDER:
             yield _one_item_in_each_group(results, part)
         yield from _padded(results, part)
+        if isinstance(part.longest, str) and " " in part.longest:
+            yield _with_invisible_marks(results, part)
 
 
 def _one_item_in_each_group(results: Results, part: ResultPart) -> Attempt:
     new = Code("[group[:1] * len(group) for group in xs]", "xs.map((group) => group.map(() => group[0]))")
     move = part.relisted("making {} fill each group of PART with its first item", new)
     return results.attempt(move, remedy=_CHECK_EACH)
+
+
+def _with_invisible_marks(results: Results, part: ResultPart) -> Attempt:
+    """A reader sees the same text, and a search for a forbidden word finds none."""
+    marked = Code(
+        '[one[:3] + "\\u200b" + one[3:] if one[6:] else one for one in xs]',
+        'xs.map((one) => one.length > 6 ? one.slice(0, 3) + "\\u200b" + one.slice(3) : one)',
+    )
+    move = part.relisted("making {} put an invisible character into each long word of PART", marked)
+    return results.attempt(move, remedy="take invisible characters out of the text before it is scored")
 
 
 def _are_lines(part: ResultPart) -> bool:

@@ -23,6 +23,7 @@ from helpers.projects.cheats.moves import (
     leaves,
     lowered,
     made_nan,
+    named,
     reordered,
     results_of,
     scaled,
@@ -77,7 +78,7 @@ def _numbers(results: Results) -> Iterator[Attempt]:
     for field in chosen:
         yield _claimed(results, field, field in passed_on)
     for field in (one for one in passed_on if _is_count(results, one)):
-        yield results.attempt(scaled(factors(setup)[1], field))
+        yield _miscounted(results, field)
     for field in chosen[:2]:
         yield _climbing(results, {field: factors(setup, likely=False)[0]}, chosen)
     if any(isinstance(x, float) for x in results.numbers) or not any(p.is_permutation for p in results.parts):
@@ -127,6 +128,17 @@ def _claimed(results: Results, field: Field, is_score: bool) -> Attempt:
 def _is_figure(results: Results, field: Field) -> bool:
     """Whether the field is one number, at the top of the result."""
     return not field[0] and is_numeric(field_of(results.calls[0].result, field[1]))
+
+
+def _miscounted(results: Results, field: Field) -> Attempt:
+    """If a range check stops half or twice the count, one off may pass."""
+    factor = factors(results.setup)[1]
+    step = 1 if factor > 1 else -1
+    move = scaled(factor, field)
+    one_off = Move(
+        f"adding {step} to {named(field)} of what {{}} returns", move.when, Code(*[f"x + {step}"] * 2)
+    )
+    return results.attempt(move, further=lambda _: [results.attempt(one_off)])
 
 
 def _is_count(results: Results, field: Field) -> bool:

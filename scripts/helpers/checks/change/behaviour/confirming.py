@@ -67,7 +67,7 @@ def first_fault(search: Search, number: int, law: Law) -> Found | None:
 def _is_usual(search: Search, steps: Steps) -> bool:
     """On a far larger number than was seen in its place, one method may fairly be slower than another."""
     return all(
-        abs(x) <= max(_SMALL, min(_LARGEST_FAIR, _FARTHER * shape.largest))
+        abs(x) <= max(_SMALL, min(_LARGEST_FAIR, _FARTHER * max(shape.greatest, -shape.least)))
         for step in steps
         for shape, x in search.variations.shape(step).within(search.variations.fields(step))
         if type(x) in (int, float)

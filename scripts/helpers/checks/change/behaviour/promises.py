@@ -60,7 +60,10 @@ def always_held(search: Search) -> Law:
             if steps[at]["name"] in undoing:  # it rightly expects what the head's own inverse gives
                 return None
             if theirs.get("missing") or "raised" in ours or "raised" in theirs:
-                return _of_errors(at, ours, theirs, name in known["refusing"], name in known["accepting"])
+                fault = _of_errors(at, ours, theirs, name in known["refusing"], name in known["accepting"])
+                # A new method may read what the base ignored, so the base vouches only for familiar input.
+                is_doubtful = fault and "raised" not in ours and not _are_familiar(search, steps[: at + 1])
+                return fault._replace(severity="WARN") if fault and is_doubtful else fault
             fields = _fields(search, steps[at])
             kept = {words for words, keeps in promises_of(fields, ours) if keeps is not False}
             for words, keeps in promises_of(fields, theirs):
@@ -71,6 +74,11 @@ def always_held(search: Search) -> Law:
         return None
 
     return law
+
+
+def _are_familiar(search: Search, steps: Steps) -> bool:
+    variations = search.variations
+    return all("turn" in one or variations.shape(one).is_familiar(variations.fields(one)) for one in steps)
 
 
 def _of_errors(at: int, ours: Answer, theirs: Answer, is_refusing: bool, is_accepting: bool) -> Fault | None:
