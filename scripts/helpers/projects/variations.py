@@ -318,7 +318,7 @@ class Variations:
             yield [*steps[:-1], {**steps[-1], "args": one["args"], "names": one["names"]}]
 
     def with_novelties(self, steps: Steps) -> Iterator[Steps]:
-        """For each text and number that no recorded call has in its place, a recorded call with it."""
+        """For each text, number or empty list that no recorded call has in its place, such a call with it."""
         for step in reversed(steps[-_FEW_STEPS:]):
             shape = self.shape(step)
             light = [
@@ -330,7 +330,15 @@ class Variations:
             ]
             found = ((own, x) for own, x in shape.within(self.fields(step)) if "*" in own.name)
             novel = {own: x for own, x in found if kind_of(x) in ("text", "number") and x not in own.examples}
-            for (own, value), one in product(novel.items(), usual):
+            empty = {
+                own: x
+                for own, x in shape.within(self.fields(step))
+                if own.name[1:]
+                and kind_of(x) == "list"
+                and not parts_of(x)
+                and all(map(parts_of, own.examples))
+            }
+            for (own, value), one in product({**empty, **novel}.items(), usual):
                 fields = vary.throughout(self.fields(one), shape, own, lambda _: value)  # noqa: B023
                 yield numbered([self.with_fields(one, fields)])
 

@@ -59,6 +59,7 @@ _MOST_CHOICES, _MANY, _HEAVY = 6, 20, 3000
 
 
 def learn(shape: Shape, source: Source) -> Shape:
+    source = source._replace(names={one.word for one in shape.below() if one.word[1:]})
     for one in shape.below():
         places = [name for name in one.fields if name.isdigit() and one.name[-1:] == ("*",)]
         for place, name in zip(places, source.names_in(one.word, len(places)) if places else ()):
@@ -80,9 +81,10 @@ def _of_numbers(test: Callable[[float], bool]) -> Rule:
 
 def _numbers(shape: Shape, source: Source) -> Proposed:
     numbers = [one for one in shape.examples if type(one) in (int, float)]
+    names = [name for name in (shape.word, *shape.name) if name.isidentifier()]
     if _AMOUNTS.search(shape.word) or source.says(r"non-?negative|positive|>= ?0|never negative"):
         yield _of_numbers(lambda x: x >= 0), 1
-    if source.says(r"\bpositive|> ?0|>= ?1\b|at least (?:1|one)\b"):
+    if source.says_of(names, r"\bpositive|> ?0|>= ?1\b|at least (?:1|one)\b"):
         yield _of_numbers(lambda x: x > 0), 1
     if shape.has_fractions and (len(shape.name) == 1 or len(numbers) >= _MANY):
         yield _of_numbers(lambda x: 0 <= x <= 1), 1
@@ -90,7 +92,6 @@ def _numbers(shape: Shape, source: Source) -> Proposed:
         yield _of_numbers(lambda x: x in (0, 1)), _MANY
         if max(numbers) > 200:
             yield _of_numbers(lambda x: 0 <= x <= 255), _MANY
-    names = [name for name in (shape.word, *shape.name) if name.isidentifier()]
     for low, high in source.ranges_of(names) if numbers else ():
         yield _of_numbers(lambda x, low=low, high=high: low <= x <= high), 1  # type: ignore[misc]
     for word, bound in (("lat", 90), ("lon|lng", 180)):

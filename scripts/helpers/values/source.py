@@ -20,17 +20,29 @@ class Source(NamedTuple):
     literals: Collection[str] = ()
     fallbacks: Collection[tuple[str, int]] = ()  # the names to which it gives a plain number
     code: str = ""
+    names: Collection[str] = ()  # of all the arguments and their fields
 
     def says(self, pattern: str) -> bool:
         return re.search("(?i)" + pattern, self.comments) is not None
 
+    def _sentences(self, names: Collection[str]) -> list[str]:
+        """Those that hold one of these names, in the singular or the plural."""
+        stems = [re.escape(name[:-1] if name[3:] and name[-1] == "s" else name) for name in names]
+        sentences = re.split(r"[.;]\s|\n\s*\n|@param", self.comments)
+        return [one for one in sentences if any(re.search(rf"\b{stem}s?\b", one) for stem in stems)]
+
+    def says_of(self, names: Collection[str], pattern: str) -> bool:
+        """Unless it is said only in sentences about other arguments."""
+        elsewhere = set(self._sentences(self.names)) - set(self._sentences(names))
+        found = re.findall("(?i)" + pattern, self.comments)
+        return len(found) > sum(len(re.findall("(?i)" + pattern, one)) for one in elsewhere)
+
     def ranges_of(self, names: Collection[str]) -> Iterator[tuple[float, float]]:
         """Those that a sentence states, if it holds one of these names. A time of day needs no name."""
         yield from ((0, most) for words, most in _OF_A_DAY.items() if self.says(words))
-        for sentence in re.split(r"[.;]\s|\n\s*\n|@param", self.comments):
-            if any(re.search(rf"\b{re.escape(name)}s?\b", sentence) for name in names):
-                yield from ((float(low), float(high)) for low, high in _RANGE.findall(sentence))
-                yield from ((float(a or b), math.inf) for a, b in _LEAST.findall(sentence))
+        for sentence in self._sentences(names):
+            yield from ((float(low), float(high)) for low, high in _RANGE.findall(sentence))
+            yield from ((float(a or b), math.inf) for a, b in _LEAST.findall(sentence))
 
     def sorts(self, name: str) -> bool:
         """Whether a line of the code sorts this list, or sorts by this field."""

@@ -189,8 +189,8 @@ def _is_binary(value: Value, new: str) -> bool:
 
 
 def throughout(value: Value, shape: Shape, target: Shape, change: Callable[[Value], Value]) -> Value:
-    """With every number and text changed that stands in the place `target`."""
-    if shape is target and type(value) in (int, float, str):
+    """With every number, text or plain list changed that stands in the place `target`."""
+    if shape is target and (type(value) in (int, float, str) or (shape.item and type(value) is list)):
         return change(value)
     pairs = zip(keys_of(value), parts_of(value))
     parts = [throughout(part, shape.of_part(key), target, change) for key, part in pairs]

@@ -281,6 +281,14 @@ class Limits(Shortened):
         self.agrees(work % "len(row['name']) + 0 * int(row['code'], 16)", "answer alike")
         self.differs(work % "len(row['name']) + 0 * int(row['name'], 16)", "another answer")
 
+    def test_an_empty_list_that_the_base_only_did_not_reach(self):
+        work = "def lows(plots, asked):\n    %s\n    return [%s for plot in plots for _ in asked]\n"
+        use = (
+            "import work\nwork.lows([{'name': 'a', 'ring': [4, 2, 7]}, {'name': 'b', 'ring': [9, 1]}], [1])\n"
+        )
+        self.start(work % ("pass", "sorted(plot['ring'])[0]"), use)
+        self.agrees(work % ("[min(plot['ring']) for plot in plots]", "min(plot['ring'])"), "answer alike")
+
     def test_a_method_must_not_hand_out_what_it_keeps(self):
         work = "class Words:\n    def __init__(self):\n        self._seen = {}\n"
         work += "    def of(self, text):\n        return %s\n"

@@ -213,6 +213,10 @@ class Varying(unittest.TestCase):
         made = [row for one in variations([{"rows": rows}]) for row in one["rows"]]
         self.assertTrue(all(row.keys() >= rows[0].keys() for row in made))
 
+    def test_what_is_said_of_one_argument_does_not_bind_another(self):
+        made = variations([{"watts": [5, 9], "spans": [2, 1]}], comments="Each span is positive.")
+        self.assertEqual([any(0 in one[key] for one in made) for key in ("watts", "spans")], [True, False])
+
     def test_a_word_of_one_argument_reaches_another(self):
         made = variations([{"rules": "*.css design", "paths": ["web/site.css"]}], 1500)
         self.assertTrue(any("site.css" in one["rules"] for one in made))

@@ -19,6 +19,7 @@ from helpers.values.shrink import size_of
 _MOST_SUSPECTS, _SUSPECTS, _HISTORY, _SMALLER, _SHRINK_STEPS = 150, 10, 200, 60, 14
 _SMALL, _FARTHER, _LARGEST_FAIR = 20, 2, 5000
 _OF_MISUSE, _OF_PARSING = ("AttributeError", "TypeError"), ("ValueError", "SyntaxError", "InvalidOperation")
+_OF_EMPTINESS = {"IndexError", "ValueError"}  # as from xs[0] and min(xs), so they count as the same trip
 _STEADY_RUNS = 4  # of the base, with other seeds for hashing and for chance
 
 
@@ -109,9 +110,10 @@ def _malformed(search: Search, suspects: Sequence[tuple[Steps, Fault, Reply]]) -
     ]
     cases = [steps for own in probes for steps in own]
     replies = iter(search.replayed([search.case.base], cases)[0].replies if cases else ())
+    raised = [{answer.get("raised") for _ in own for answer in next(replies)["answers"]} for own in probes]
     return [
-        error in [answer.get("raised") for _ in own for answer in next(replies)["answers"]] and bool(error)
-        for own, error in zip(probes, errors)
+        bool(error) and (error in own or (error in _OF_EMPTINESS and bool(own & _OF_EMPTINESS)))
+        for own, error in zip(raised, errors)
     ]
 
 
