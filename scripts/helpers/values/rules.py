@@ -59,7 +59,7 @@ _MOST_CHOICES, _MANY, _HEAVY = 6, 20, 3000
 
 
 def learn(shape: Shape, source: Source) -> Shape:
-    source = source._replace(names={one.word for one in shape.below() if one.word[1:]})
+    source = source._replace(names={one.word for one in shape.below()} - {"", "a"})
     for one in shape.below():
         places = [name for name in one.fields if name.isdigit() and one.name[-1:] == ("*",)]
         for place, name in zip(places, source.names_in(one.word, len(places)) if places else ()):

@@ -7,12 +7,18 @@ import re
 from typing import Collection, Iterator, NamedTuple
 
 _NUMBER = r"[0-9]+(?:\.[0-9]+)?"
-_RANGE = re.compile(rf"(?<![\w.])(-?{_NUMBER}) ?(?:to|through|and|\.\.\.?|-|<= ?\w+ ?<=?) ?({_NUMBER})(?!\w)")
-_LEAST = re.compile(rf"(?:at least|>=) ?({_NUMBER})|\b({_NUMBER}) or (?:more|greater|above)")
+_RANGE = rf"(?<![\w.])(-?{_NUMBER}) ?(?:to|through|and|\.\.\.?|-|<= ?\w+ ?<=?) ?({_NUMBER})(?!\w)"
+_LEAST = rf"(?:at least|>=) ?({_NUMBER})|\b({_NUMBER}) or (?:more|greater|above)"
 _OF_A_DAY = {r"minutes? (?:of the day|since midnight|after midnight)": 1440, r"hours? of the day": 24}
 _NAMES = r"\w+(?:, ?\w+)+"
 _IN_BRACKETS = re.compile(rf"[(\[]({_NAMES})[)\]]")
 _UNPACKED = re.compile(rf"[(\[]?\b({_NAMES})[)\]]? (?:in|of) (?:sorted\(|self\.|this\.)*(\w+)")
+
+
+def _named(names: Collection[str], text: str) -> set[str]:
+    """In the singular or the plural."""
+    words = {word.rstrip("s") or word for word in re.findall(r"\w+", text)}
+    return {name for name in names if (name.rstrip("s") or name) in words}
 
 
 class Source(NamedTuple):
@@ -25,24 +31,24 @@ class Source(NamedTuple):
     def says(self, pattern: str) -> bool:
         return re.search("(?i)" + pattern, self.comments) is not None
 
-    def _sentences(self, names: Collection[str]) -> list[str]:
-        """Those that hold one of these names, in the singular or the plural."""
-        stems = [re.escape(name[:-1] if name[3:] and name[-1] == "s" else name) for name in names]
-        sentences = re.split(r"[.;]\s|\n\s*\n|@param", self.comments)
-        return [one for one in sentences if any(re.search(rf"\b{stem}s?\b", one) for stem in stems)]
+    def _about(self, names: Collection[str], pattern: str, or_any: bool = False) -> Iterator[re.Match[str]]:
+        """Where the pattern speaks of one of these names: those before it in its sentence, or else after it.
+
+        With `or_any`, also where its sentence names nothing.
+        """
+        for sentence in re.split(r"[.;]\s|\n\s*\n|@param", self.comments):
+            for found in re.finditer(pattern, sentence, re.IGNORECASE):
+                named = _named(self.names, sentence[: found.start()]) or _named(self.names, sentence)
+                yield from [found] * bool(named.intersection(names) if named else or_any)
 
     def says_of(self, names: Collection[str], pattern: str) -> bool:
-        """Unless it is said only in sentences about other arguments."""
-        elsewhere = set(self._sentences(self.names)) - set(self._sentences(names))
-        found = re.findall("(?i)" + pattern, self.comments)
-        return len(found) > sum(len(re.findall("(?i)" + pattern, one)) for one in elsewhere)
+        return any(self._about(names, pattern, or_any=True))
 
     def ranges_of(self, names: Collection[str]) -> Iterator[tuple[float, float]]:
-        """Those that a sentence states, if it holds one of these names. A time of day needs no name."""
+        """Those that are stated of these names. A time of day needs no name."""
         yield from ((0, most) for words, most in _OF_A_DAY.items() if self.says(words))
-        for sentence in self._sentences(names):
-            yield from ((float(low), float(high)) for low, high in _RANGE.findall(sentence))
-            yield from ((float(a or b), math.inf) for a, b in _LEAST.findall(sentence))
+        yield from ((float(one[1]), float(one[2])) for one in self._about(names, _RANGE))
+        yield from ((float(one[1] or one[2]), math.inf) for one in self._about(names, _LEAST))
 
     def sorts(self, name: str) -> bool:
         """Whether a line of the code sorts this list, or sorts by this field."""
