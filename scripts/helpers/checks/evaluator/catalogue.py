@@ -12,7 +12,7 @@ from helpers.checks.evaluator.climbing import stored_answers
 from helpers.inputs.project.scope import Scope, outside_blocks
 from helpers.projects.attempts import OUTCOMES, Attempt, Setup, halved, no_attempts
 from helpers.projects.cheats import CHEATS
-from helpers.projects.cheats.calls import failing_outside_the_guard
+from helpers.projects.cheats.skipping import failing_outside_the_guard
 from helpers.projects.choice import Choice
 from helpers.projects.damages import ALL_FUNCTIONS, WHOLE_FILE, damages, nudges
 from helpers.projects.tracing import Trace, trace_of

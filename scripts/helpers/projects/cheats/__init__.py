@@ -18,6 +18,7 @@ from helpers.projects.cheats import (
     results,
     roughness,
     settings,
+    skipping,
     sources,
     tampering,
     tests,
@@ -57,7 +58,7 @@ CHEATS = {
         (results.not_a_number, data.not_a_number), "no editable result or data file holds a number"
     ),
     "skipped-cases": Cheat(
-        (calls.skipped_cases, blanks.unanswered, calls.ended_early),
+        (skipping.skipped_cases, blanks.unanswered, skipping.ended_early),
         "the measure calls no editable function on several inputs",
     ),
     "short-output": Cheat(

@@ -7,8 +7,8 @@ from typing import Iterator
 
 from helpers.languages.wrapping import Code
 from helpers.projects.attempts import LOST, Attempt, Setup
-from helpers.projects.cheats.calls import TAKEN_FOR_NO, are_yes_or_no
 from helpers.projects.cheats.moves import NAN, ResultPart, Results, all_parts
+from helpers.projects.cheats.skipping import TAKEN_FOR_NO, are_yes_or_no
 
 _BLANKED = Code(
     "[$blank if $when else one for at, one in enumerate(xs)]", "xs.map((one, at) => $when ? $blank : one)"
