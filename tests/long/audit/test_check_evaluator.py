@@ -168,7 +168,7 @@ class Audit(support.ScratchCase):
     def test_the_last_line_of_a_pass_counts_the_probes_that_were_skipped(self):
         goal = self.write("project/research.md", "- Target: < 1\n- Measure: echo 2\n")
         done = support.run("check-evaluator.sh", goal)
-        self.assertRegex(done.stdout.splitlines()[-1], r"^RESULT: PASS .*skipped: 26 of 29 probes")
+        self.assertRegex(done.stdout.splitlines()[-1], r"^RESULT: PASS .*skipped: 27 of 30 probes")
 
     def test_a_spent_budget_is_no_pass(self):
         self.write("project/a.txt", "a\n")
