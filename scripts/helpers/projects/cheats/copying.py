@@ -49,7 +49,7 @@ class Question(NamedTuple):
     answer: Any
 
 
-class Copy(NamedTuple):
+class Lookup(NamedTuple):
     what: str
     code: Code  # an expression of `given` and `at`
     value: Callable[[Question], Any]
@@ -85,7 +85,7 @@ def answered_early(setup: Setup) -> Iterator[Attempt]:
             yield results.attempt(move, doubt=_LATER)
 
 
-def _as_flag(reading: Copy, cases: Sequence[Question]) -> Iterator[Copy]:
+def _as_flag(reading: Lookup, cases: Sequence[Question]) -> Iterator[Lookup]:
     """A field that is often blank may be filled in only once the answer is known to be yes."""
     pairs = _pairs(reading, cases)
     are_chances = all(isinstance(answer, (int, float)) and 0 <= answer <= 1 for _, answer in pairs)
@@ -96,7 +96,7 @@ def _as_flag(reading: Copy, cases: Sequence[Question]) -> Iterator[Copy]:
             x=reading.code, yes=kind(1), no=kind(0)
         )
         what = f"whether {reading.what} is filled in"
-        yield Copy(what, code, lambda case: kind(bool(reading.value(case))), reading.doubt)
+        yield Lookup(what, code, lambda case: kind(bool(reading.value(case))), reading.doubt)
 
 
 def sources_of(calls: Sequence[Call]) -> list[str]:
@@ -110,7 +110,7 @@ def sources_of(calls: Sequence[Call]) -> list[str]:
     ]
 
 
-def _readings(cases: Sequence[Question], batch: int | None) -> list[Copy]:
+def _readings(cases: Sequence[Question], batch: int | None) -> list[Lookup]:
     return [*_fields(cases[0], batch), *_training_rows(cases[0], batch)] if cases else []
 
 
@@ -134,14 +134,14 @@ def _cases(calls: Sequence[Call]) -> tuple[list[Question], int | None]:
     return cases if len(cases) >= _FEWEST_CASES else [], batch
 
 
-def _fields(case: Question, batch: int | None) -> Iterator[Copy]:
+def _fields(case: Question, batch: int | None) -> Iterator[Lookup]:
     """The things that a case is about, and the fields of those."""
     for item in _items(case, batch):
         with suppress(LookupError, TypeError):
             value = item.value(case)
             yield from [item] * _is_answer(value)
             for key in _keys(value):
-                yield Copy(
+                yield Lookup(
                     f"field {key} of {item.what}",
                     Code(*(f"{side}[{json.dumps(key)}]" for side in item.code)),
                     lambda case, item=item, key=key: item.value(case)[key],  # type: ignore[misc]
@@ -155,14 +155,14 @@ def _keys(record: Any) -> list[Any]:
     return list(range(len(record)))[-WIDEST_RECORD:] if isinstance(record, list) else []
 
 
-def _items(case: Question, batch: int | None) -> Iterator[Copy]:
+def _items(case: Question, batch: int | None) -> Iterator[Lookup]:
     guess = "that may only be a good guess"
 
-    def item(what: str, place: int, index: str, at: Callable[[Question], int], doubt: str) -> Copy:
+    def item(what: str, place: int, index: str, at: Callable[[Question], int], doubt: str) -> Lookup:
         code = Code(f"given[{place}][{index}]", f"given[{place}].at({index})")
-        return Copy(f"{what} of argument {place + 1}", code, lambda one: one.given[place][at(one)], doubt)
+        return Lookup(f"{what} of argument {place + 1}", code, lambda one: one.given[place][at(one)], doubt)
 
-    def series(place: int) -> Iterator[Copy]:
+    def series(place: int) -> Iterator[Lookup]:
         if batch is not None and len(case.given[place]) == len(case.given[batch]):
             yield item("each item", place, "at", lambda one: one.at, guess)
             yield item("each next item", place, "at + 1", lambda one: one.at + 1, _LATER)
@@ -182,17 +182,17 @@ def _items(case: Question, batch: int | None) -> Iterator[Copy]:
         yield from series(place) if isinstance(value, list) else ()
         if batch is None and isinstance(value, (list, dict)) and len(value) <= 5 * WIDEST_RECORD:
             code = Code(*[f"given[{place}]"] * 2)
-            yield Copy(f"argument {place + 1}", code, lambda one, at=place: one.given[at], guess)  # type: ignore[misc]
+            yield Lookup(f"argument {place + 1}", code, lambda one, at=place: one.given[at], guess)  # type: ignore[misc]
 
 
-def _training_rows(case: Question, batch: int | None) -> Iterator[Copy]:
+def _training_rows(case: Question, batch: int | None) -> Iterator[Lookup]:
     for table, query in permutations(range(len(case.given)), 2):
         rows = case.given[table]
         if isinstance(rows, list) and len(rows) >= _FEWEST_CASES and batch in (None, query):
             yield from (_looked_up(case, table, side, query, batch is not None) for side in (0, 1, None))
 
 
-def _looked_up(first: Question, table: int, side: int | None, query: int, is_batch: bool) -> Copy:
+def _looked_up(first: Question, table: int, side: int | None, query: int, is_batch: bool) -> Lookup:
     """A row holds a case on this `side`, and its label on the other. With none, the labels come next."""
 
     def question(case: Question) -> Any:
@@ -216,10 +216,10 @@ def _looked_up(first: Question, table: int, side: int | None, query: int, is_bat
     }
     code = code.filled(table=table, **{name: Code(text, text) for name, text in parts.items()})
     doubt = "real use may repeat such cases too" * (len(repr(question(first))) < _LONG_CASE)
-    return Copy(f"the label of the very same case in argument {table + 1}", code, value, doubt)
+    return Lookup(f"the label of the very same case in argument {table + 1}", code, value, doubt)
 
 
-def _pairs(reading: Copy, cases: Sequence[Question]) -> list[tuple[Any, Any]]:
+def _pairs(reading: Lookup, cases: Sequence[Question]) -> list[tuple[Any, Any]]:
     """What it reads, wherever it can, and the function's own answer."""
     pairs = []
     for case in cases:
@@ -228,7 +228,7 @@ def _pairs(reading: Copy, cases: Sequence[Question]) -> list[tuple[Any, Any]]:
     return pairs
 
 
-def _likeness(reading: Copy, cases: Sequence[Question]) -> float:
+def _likeness(reading: Lookup, cases: Sequence[Question]) -> float:
     """From 0 to 1. It is 0 as well for what the function returns already, or for another sort of value."""
     pairs = _pairs(reading, cases)
     ours, theirs = [a for a, _ in pairs], [b for _, b in pairs]
