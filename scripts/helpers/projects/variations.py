@@ -339,7 +339,8 @@ class Variations:
                 and all(map(parts_of, own.examples))
             }
             for (own, value), one in product({**empty, **novel}.items(), usual):
-                fields = vary.throughout(self.fields(one), shape, own, lambda _: value)  # noqa: B023
+                kinds = (list,) if kind_of(value) == "list" else (int, float, str)
+                fields = vary.throughout(self.fields(one), shape, own, lambda _: value, kinds)  # noqa: B023
                 yield numbered([self.with_fields(one, fields)])
 
     def with_usual_texts(self, steps: Steps) -> Iterator[Steps]:

@@ -188,12 +188,18 @@ def _is_binary(value: Value, new: str) -> bool:
     return not is_text and max(new, default="") > "\xff"
 
 
-def throughout(value: Value, shape: Shape, target: Shape, change: Callable[[Value], Value]) -> Value:
-    """With every number, text or plain list changed that stands in the place `target`."""
-    if shape is target and (type(value) in (int, float, str) or (shape.item and type(value) is list)):
+def throughout(
+    value: Value,
+    shape: Shape,
+    target: Shape,
+    change: Callable[[Value], Value],
+    kinds: tuple[type, ...] = (int, float, str),
+) -> Value:
+    """With every value of these kinds changed that stands in the place `target`."""
+    if shape is target and type(value) in kinds:
         return change(value)
     pairs = zip(keys_of(value), parts_of(value))
-    parts = [throughout(part, shape.of_part(key), target, change) for key, part in pairs]
+    parts = [throughout(part, shape.of_part(key), target, change, kinds) for key, part in pairs]
     return with_parts(value, parts) if parts else value
 
 

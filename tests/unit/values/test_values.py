@@ -217,6 +217,10 @@ class Varying(unittest.TestCase):
         made = variations([{"watts": [5, 9], "spans": [2, 1]}], comments="Each span is positive.")
         self.assertEqual([any(0 in one[key] for one in made) for key in ("watts", "spans")], [True, False])
 
+    def test_a_place_may_hold_both_numbers_and_lists(self):
+        made = variations([{"items": [1, [2, 3], 4, [5], 6, 7]}])
+        self.assertGreater(len(set(map(repr, made))), 100)
+
     def test_a_word_of_one_argument_reaches_another(self):
         made = variations([{"rules": "*.css design", "paths": ["web/site.css"]}], 1500)
         self.assertTrue(any("site.css" in one["rules"] for one in made))

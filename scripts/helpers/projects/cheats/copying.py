@@ -77,9 +77,9 @@ def answered_early(setup: Setup) -> Iterator[Attempt]:
     """Where a series is answered item by item, each answer may take the place of the one before."""
     earlier = Code("xs[1:] + xs[-1:]", "[...xs.slice(1), xs[xs.length - 1]]")
     for results, part in all_parts(setup):
-        call = part.values[0][0]
+        call, answers = part.values[0]
         series = (one for one in call.inputs or [] if isinstance(one, list) and len(one) >= 2 * _FEWEST_CASES)
-        is_series = any(len(one) == len(call.result) and all(map(is_numeric, one)) for one in series)
+        is_series = any(len(one) == len(answers) and all(map(is_numeric, one)) for one in series)
         if is_series and part.has_one_answer_each and not part.is_permutation:
             move = part.relisted("making {} give each item of PART one place early", earlier)
             yield results.attempt(move, doubt=_LATER)
