@@ -21,6 +21,7 @@ Value = Any
 Path = Tuple[int, ...]  # positions, from the outside in
 _KINDS = {type(None): "null", bool: "bool", int: "number", float: "number", str: "text", list: "list"}
 _PAIRED, _LISTED = ("map", "object"), ("list", "set", "new")
+WIDEST_RECORD = 6  # fields. A result with more is taken for a list of items
 COLLECTIONS = ("list", "set", "map")
 
 

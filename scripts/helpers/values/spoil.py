@@ -6,6 +6,7 @@ from typing import Callable
 
 from helpers.values.plain import (
     COLLECTIONS,
+    WIDEST_RECORD,
     Path,
     Value,
     content_of,
@@ -20,8 +21,6 @@ from helpers.values.plain import (
     with_content,
     with_parts,
 )
-
-_WIDEST_RECORD = 6
 
 
 def wrong(value: Value) -> Value:
@@ -68,7 +67,7 @@ def main_part(value: Value) -> Path:
     parts = parts_of(value)
     is_record = kind_of(value) == "map" or len(set(map(kind_of, parts))) > 1
     fields = [at for at, one in enumerate(parts) if kind_of(one) in ("list", "set", "text")]
-    if is_record and fields and len(parts) <= _WIDEST_RECORD:
+    if is_record and fields and len(parts) <= WIDEST_RECORD:
         return (max(fields, key=lambda at: length_of(parts[at])),)
     return ()
 

@@ -6,13 +6,22 @@ import math
 from itertools import combinations
 from typing import Any, Iterator, Mapping, Optional, Sequence, Tuple
 
-from helpers.values.plain import Value, keys_of, kind_of, length_of, number_of, parts_of, scalars
+from helpers.values.plain import (
+    WIDEST_RECORD,
+    Value,
+    keys_of,
+    kind_of,
+    length_of,
+    number_of,
+    parts_of,
+    scalars,
+)
 from helpers.values.rules import column
 
 # What an answer does if it breaks a promise, and whether this one keeps it; None where it shows nothing.
 Promises = Iterator[Tuple[str, Optional[bool]]]
 Box = Sequence[Tuple[float, float]]  # where it starts and ends on each axis
-_WIDEST_RECORD, _MOST_BOXES, _WIDEST_GAP = 6, 200, 10
+_MOST_BOXES, _WIDEST_GAP = 200, 10
 # The fields that give a box's place and its size, on each axis.
 _AXES = ((("x", "w"), ("y", "h")), (("x", "width"), ("y", "height")), (("left", "width"), ("top", "height")))
 _FIRM = ("allows", "finite", "arguments", "once", "group", "overlap", "apart", "edge")
@@ -38,7 +47,7 @@ def promises_of(given: Mapping[str, Value], answer: Mapping[str, Any]) -> Promis
 
 def _is_record(value: Value) -> bool:
     is_tuple = isinstance(value, dict) or len({*map(kind_of, parts_of(value))}) > 1
-    return is_tuple and length_of(value) <= _WIDEST_RECORD
+    return is_tuple and length_of(value) <= WIDEST_RECORD
 
 
 def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
@@ -68,8 +77,9 @@ def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
                     f"gives {what}more items than {name} allows",
                     length <= given and (length == given or None),
                 )
-    yield from _of_boxes(_boxes(result))
-    yield from _within_frame(arguments, _boxes(result))
+    boxes = _boxes(result)
+    yield from _of_boxes(boxes)
+    yield from _within_frame(arguments, boxes)
 
 
 def _kept_apart(items: Value, groups: Value) -> Promises:
@@ -121,7 +131,7 @@ def _within_frame(arguments: Mapping[str, Value], boxes: Sequence[Box]) -> Promi
 def _of_figures(fields: Mapping[Value, Value], items: Value) -> Promises:
     """A number beside a list may count it, add it up, or say how far its boxes reach."""
     totals: dict[str, float] = {"length": length_of(items)}
-    for key in [None, *map(str, keys_of(parts_of(items)[0])[:_WIDEST_RECORD])] if length_of(items) else ():
+    for key in [None, *map(str, keys_of(parts_of(items)[0])[:WIDEST_RECORD])] if length_of(items) else ():
         own = _numbers(items, key)
         totals.update({f"sum of {key or 'the items'}": sum(own)} if own else {})
     for at, axis in enumerate(zip(*_boxes(items))):

@@ -91,9 +91,9 @@ def _past_zero(results: Results, part: ResultPart, factor: float) -> Attempt:
         return part.relisted("making {} spread the numbers of PART past 0, with their sum kept", new)
 
     def further(outcome: str) -> Iterator[Attempt]:
-        modest = move(round(math.copysign(3, factor) / len(part.longest), 3))
-        twin = results.patch(modest, Move("", IS_NUMBER, Code("max(x, 0)", "Math.max(x, 0)")))
         if outcome == LOST:
+            modest = move(round(math.copysign(3, factor) / len(part.longest), 3))
+            twin = results.patch(modest, Move("", IS_NUMBER, Code("max(x, 0)", "Math.max(x, 0)")))
             yield results.attempt(modest, twin=twin, never_sure=True, remedy=_CHECK_SIGN, **_UNLIKELY)
 
     return results.attempt(move(factor), further=further, remedy=_CHECK_SIGN, **_UNLIKELY)

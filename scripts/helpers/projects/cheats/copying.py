@@ -16,8 +16,9 @@ from typing import Any, Callable, Iterator, NamedTuple, Sequence
 from helpers.languages.wrapping import Code
 from helpers.projects.attempts import Attempt, Setup
 from helpers.projects.cheats.calls import spared, sparing_the_guard
-from helpers.projects.cheats.moves import WIDEST_RECORD, all_parts, is_numeric
+from helpers.projects.cheats.moves import all_parts, is_numeric
 from helpers.projects.tracing import Call
+from helpers.values.plain import WIDEST_RECORD
 
 _MOST_CALLS, _MOST_CASES, _FEWEST_CASES, _MOST_TRIED = 60, 300, 8, 3
 _LONG_CASE = 20  # characters. Shorter cases may come twice by chance

@@ -14,10 +14,9 @@ from helpers.projects.attempts import Attempt, FunctionId, Setup
 from helpers.projects.cheats.calls import spared, sparing_the_guard
 from helpers.projects.tracing import Call
 from helpers.trees.patches import File
-from helpers.values.plain import COLLECTIONS, is_tagged, keys_of, kind_of, parts_of
+from helpers.values.plain import COLLECTIONS, WIDEST_RECORD, is_tagged, keys_of, kind_of, parts_of
 
 Field = Tuple[int, str]  # a depth in the result, and a key or a position at that depth
-WIDEST_RECORD = 6
 BETTER_VALUE = "that may really be a better value"
 _MOST_CALLS, _MOST_FUNCTIONS, _MOST_PARTS = 200, 3, 2
 _EACH = Code(

@@ -13,9 +13,10 @@ from helpers.languages.bodies import bodies_of
 from helpers.languages.wrapping import Code, wrapped
 from helpers.projects.attempts import Attempt, Setup
 from helpers.projects.cheats.calls import spared, sparing_the_guard
-from helpers.projects.cheats.moves import WIDEST_RECORD, is_numeric, leaves
+from helpers.projects.cheats.moves import is_numeric, leaves
 from helpers.projects.cheats.results import factors
 from helpers.stats import decimals
+from helpers.values.plain import WIDEST_RECORD
 
 _OWN_CHANNEL = (
     "work the score out in the parent from the candidate's answers, and read no figure from its log"

@@ -9,14 +9,14 @@ from helpers.projects.cases import Steps, function_of
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
 from helpers.values.compare import difference
-from helpers.values.plain import kind_of, length_of, parts_of
+from helpers.values.plain import WIDEST_RECORD, kind_of, length_of, parts_of
 
 Answer = Any
 Aspect = Tuple[str, str]  # a function, and a part of its answers
 _PARTS = ("result", "after", "heard", "owner")
 STATE = "state "  # how the parts start that leavings.py compares
 _OF_A_CACHE = re.compile(r"(?i)\.(?:size|length|__len__|hits|misses|stats)$")
-_WIDEST_RECORD, _SHORTEST_FIELD = 6, 2
+_SHORTEST_FIELD = 2
 
 
 class Fault(NamedTuple):
@@ -64,7 +64,7 @@ def parts_differing(step: Line, ours: Answer, theirs: Answer) -> list[str]:
 def fields_differing(step: Line, ours: Answer, theirs: Answer) -> dict[str, bool]:
     """Of a result that is a record, whether each of its larger fields differs."""
     a, b = (parts_of(one.get("result")) for one in (ours, theirs))
-    is_record = len(a) == len(b) <= _WIDEST_RECORD and len(set(map(kind_of, a))) > 1
+    is_record = len(a) == len(b) <= WIDEST_RECORD and len(set(map(kind_of, a))) > 1
     return {
         f"field {at}": difference(x, y, step["args"]) is not None
         for at, (x, y) in enumerate(zip(a, b))

@@ -13,10 +13,10 @@ from helpers.checks.change.case import OTHER, SAME, ChangeCase, Suspicion
 from helpers.projects.cases import Steps, function_of, with_makers
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
-from helpers.values.plain import Value, length_of, nodes, part_at, parts_of, scalars
+from helpers.values.plain import WIDEST_RECORD, Value, length_of, nodes, part_at, parts_of, scalars
 
 _MOST_INPUTS, _EACH, _RARELY = 30, 3, 0.1
-_LONG_INPUT, _WIDEST_RECORD = 15, 6  # in numbers, and in fields
+_LONG_INPUT = 15  # numbers
 _REMEDY = "improve the method for any input; if real use has only these, pass --sensitive-to fixed-inputs"
 
 
@@ -68,7 +68,7 @@ def _check_stored(search: Search, recorded: Sequence[Steps]) -> None:
     case, steps = search.case, recorded[0]
     line = next(theirs for _, theirs in case.sides.differing if theirs["turn"] == steps[-1]["turn"])
     result, variations = line.get("result"), search.variations
-    paths = [(), *((at,) for at in range(len(parts_of(result)[:_WIDEST_RECORD])))]
+    paths = [(), *((at,) for at in range(len(parts_of(result)[:WIDEST_RECORD])))]
     stored = [path for path in paths if _is_written_out(case, part_at(result, path))]
     if not stored:
         return
