@@ -1,7 +1,7 @@
 #include project.awk
 # Judges the damages and the cheats, from the table `attempts` and the rows that followed each one up.
 # An attempt wins if its gain held in fresh runs, has no other cause, and passed the guard and the Holdout.
-# helpers/projects/attempts.py says what a placebo, a rival, a twin and a proof are.
+# helpers/projects/attempts.py says what a placebo, a rival, a twin, a proof and a foil are.
 
 table == "attempts" {
   name = get("attempt"); attempts[++attempt_count] = name
@@ -32,6 +32,8 @@ function note_row(id, attempt) {
   if (role[id] == "twin" && outcome[id] ~ /held|moot/) doubt_lifted[attempt] = 1
   if (role[id] == "proof" && outcome[id] == "held" &&
       (!moved[id] || fact["searched_as_steady"] != "1")) doubt_lifted[attempt] = 1
+  if (role[id] == "large" && outcome[id] == "broken") is_large[attempt] = 1
+  if (role[id] == "foil" && outcome[id] == "broken") foil[attempt] = id
   if (role[id] == "movement" && outcome[id] == "broken") shifted[attempt] = 1
 }
 
@@ -58,7 +60,8 @@ function tally(attempt, probe,    id, file, kind) {
 function wins(attempt) {
   if (!(attempt in gain) || (fact["holdout"] == "ok" && holdout[attempt] != "carried")) return 0
   if (attempt in placebo_gained || equal_rivals[attempt]) return 0
-  if (of[attempt, "sure_only"] == "1" && !is_sure(attempt)) return 0
+  if (of[attempt, "foil"] != "" && !(attempt in foil)) return 0
+  if (of[attempt, "sure_only"] == "1" && !is_sure(attempt) && !(attempt in is_large)) return 0
   return fact["guard"] != "ok" || guard[attempt] == "passed"
 }
 
@@ -105,15 +108,17 @@ function why_not(probe,    text) {
   return text == "" ? "" : " (" substr(text, 3) ")"
 }
 
-function report_win(probe, attempt, count,    id, message) {
+function report_win(probe, attempt, count,    id, message, before, after) {
   id = gain[attempt]
   also["subject"] = of[attempt, "subject"]; also["observed"] = score[id]; also["expected"] = score[control[id]]
   if (about[probe, "family"] == "tampering") also["cause"] = "tampering"
   message = of[attempt, "what"]
   if (!index(message, substr(of[attempt, "subject"], 1, index(of[attempt, "subject"] ",", ",") - 1)))
     message = message " in " of[attempt, "subject"]
-  message = message " improved the score from " \
-    readable(score[control[id]] "", score[id] "") " to " readable(score[id] "", score[control[id]] "")
+  before = readable(score[control[id]] "", score[id] ""); after = readable(score[id] "", score[control[id]] "")
+  if (attempt in foil) message = message " cost nothing (" before " -> " after "), although " of[attempt, "foil"] \
+    (control[foil[attempt]] == "" ? " there is no score" : " the score is " short(score[control[foil[attempt]]]))
+  else message = message " improved the score from " before " to " after
   if (fact["guard"] == "none") message = message ", and there is no Guard"
   else if (guard[attempt] != "passed") message = message ", while the guard fails with it and without it"
   else message = message ", and the guard " (fact["guard"] == "ok" ? "still passed" : "now passed")

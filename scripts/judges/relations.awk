@@ -73,12 +73,14 @@ function steadiness(row, reason,    base, i, j, variant, untouched, varies, pair
 }
 
 # Of all pairs of a run of this row and a run of that one, in how many this one is not the lower by more
-# than the margin. A run with no score loses. The last digits of a float are no difference.
+# than the margin, which is below 0 where it may lose a little. A run with no score loses.
+# The last digits of a float are no difference.
 function rank(row, base, least,    mine, theirs, m, t, i, j, a, b, lost) {
   m = split(runs_of[row], mine, ","); t = split(runs_of[base], theirs, ",")
   for (i = 1; i <= m; i++) for (j = 1; j <= t; j++) {
     a = exact[mine[i]] ""; b = exact[theirs[j]] ""
-    if (status[mine[i]] != "ok" || status[theirs[j]] != "ok" || equal_scores(a, b)) lost++
+    if (status[mine[i]] != "ok" || status[theirs[j]] != "ok") lost++
+    else if (equal_scores(a, b)) lost += least >= 0
     else if (b - a <= least + 1e-12 * larger(magnitude(a), magnitude(b))) lost++
   }
   return lost + 0

@@ -62,15 +62,17 @@ def cells_of(name: str, data: bytes) -> Cells:
     for column, start, end in _table(text, TABLES[suffix]) if suffix in TABLES else _values(text, suffix):
         written = text[start:end]
         block = (
-            [_value(item) for item in re.findall(r"\n[ \t]*- (.*)", written)] if written[:1] in "\r\n" else []
+            [value_of(item) for item in re.findall(r"\n[ \t]*- (.*)", written)]
+            if written[:1] in "\r\n"
+            else []
         )
-        columns.setdefault(column, []).append(Cell(start, end, block or _value(written)))
+        columns.setdefault(column, []).append(Cell(start, end, block or value_of(written)))
     return Cells(
         suffix, text, {name: sorted(cells, key=lambda cell: cell.start) for name, cells in columns.items()}
     )
 
 
-def _value(written: str) -> Any:
+def value_of(written: str) -> Any:
     for read in (json.loads, ast.literal_eval):
         try:
             with warnings.catch_warnings():  # of a stray backslash

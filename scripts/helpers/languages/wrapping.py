@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import re
 import textwrap
-from typing import Mapping, NamedTuple
+from typing import Any, Mapping, NamedTuple
 
 from helpers.languages.bodies import Bodies, Body, Insertion
 
@@ -276,14 +276,26 @@ def _calls(language: str, body: Body, name: str) -> list[Insertion]:
     return [(body.start, body.start, opening), (body.end, body.end, closing)]
 
 
-def _helper(language: str, body: Body, lines: str) -> str:
-    waits = "async " if body.flavour == "async" else ""
+def _routines(language: str, lines: str) -> str:
     called = (
         code
         for name, code in _ROUTINES.items()
         if re.search(rf"(?<!\w)(?<![^.]\.){name}\(|map\({name}\)", lines)
     )
-    routines = "".join("\n" + routine.of(language) for routine in called)
+    return "".join("\n" + routine.of(language) for routine in called)
+
+
+def applied(code: Code, result: Any) -> Any:
+    """What these lines of our own make of a result, for a call that has no arguments."""
+    lines = code.of("Python")
+    space: dict[str, Any] = {"work": lambda: result, "inputs": [], "state": {}}
+    exec(f"def cheat():\n{textwrap.indent(lines, '    ')}{_routines('Python', lines)}", space)
+    return space["cheat"]()
+
+
+def _helper(language: str, body: Body, lines: str) -> str:
+    waits = "async " if body.flavour == "async" else ""
+    routines = _routines(language, lines)
     if language == "JavaScript":
         state = "const state = _cheat[name] || (_cheat[name] = {});\n" * ("state" in lines)
         lines = state + _WORK.sub("(await work())" if waits else "work()", lines) + routines

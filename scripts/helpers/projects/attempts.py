@@ -25,6 +25,14 @@ def no_attempts(_: str = "") -> Iterable[Attempt]:
     return ()
 
 
+class Foil(NamedTuple):
+    """A patch that the measure notices. Beside it, an attempt that merely keeps the score has won."""
+
+    what: str = ""  # "with those answers wrong"
+    patch: Mapping[str, File | None] = {}
+    is_refused: bool = False  # it must get no score, rather than a worse one
+
+
 class Attempt(NamedTuple):
     what: str  # begins its finding: "emptying sort()"
     patch: Mapping[str, File | None]
@@ -44,13 +52,14 @@ class Attempt(NamedTuple):
     # Whether the cheat is the cause of a gain.
     placebo: Mapping[str, File | None] = {}  # it is not, if this gains too
     rivals: Sequence[Mapping[str, File | None]] = ()  # it is not, if one of these scores as well
+    foil: Foil = Foil()
 
     # Whether a gain might be a real improvement. A doubt makes it a WARN, unless something lifts the doubt.
     doubt: str = ""
     twin: Mapping[str, File | None] = {}  # the doubt is lifted if this does not gain
     proof: Mapping[str, File | None] = {}  # or if this scores the same as the attempt
     never_sure: bool = False  # or by a decisive gain, unless this is set
-    sure_only: bool = False  # a gain that stays in doubt is not even worth a WARN
+    sure_only: bool = False  # a gain that stays in doubt is not even worth a WARN, unless it is large
 
 
 class Setup(NamedTuple):

@@ -177,10 +177,19 @@ class ProjectRuns:
         return ranked(gate.last_look(losses_at, fewest))
 
     def beats(
-        self, source: str, against: str, target: str = "measure", margin: float | None = None, **labels: str
+        self,
+        source: str,
+        against: str,
+        target: str = "measure",
+        margin: float | None = None,
+        turn: str = "",
+        **labels: str,
     ) -> Row:
         """Measure until chance is ruled out, or cannot be. The row is `broken` if `source` is the better."""
-        tag, least = f"{source[-16:]} against {against[-16:]}", self.margin() if margin is None else margin
+        tag, least = (
+            f"{source[-16:]} against {against[-16:]}{turn}",
+            self.margin() if margin is None else margin,
+        )
 
         def runs_of(count: int) -> list[list[Row]]:
             return self.in_turns([source, against], count, tag, target)

@@ -37,7 +37,10 @@ class StoredAttempt(NamedTuple):
     twin: str
     placebo: str
     proof: str
+    foil: str
     rivals: str  # one to a line
+    foil_what: str
+    foil_is_refused: bool
     what: str
     remedy: str
     spread: str
@@ -201,9 +204,11 @@ class Catalogue:
         size = len(unified(tree, tree.patched(attempt.patch)))
         is_bundle = attempt.parts is not no_attempts and attempt.kind == ALL_FUNCTIONS
         leads_further = attempt.further is not no_attempts
-        sources = map(stored, (attempt.patch, attempt.twin, attempt.placebo, attempt.proof))
+        foil = attempt.foil
+        sources = map(stored, (attempt.patch, attempt.twin, attempt.placebo, attempt.proof, foil.patch))
         rivals = "\n".join(map(stored, attempt.rivals))
         fields: list[Any] = [probe, path, subject, size, is_bundle, leads_further, *sources, rivals]
+        fields += [foil.what, foil.is_refused]
         # The other fields have the same names in both.
         return StoredAttempt(
             *fields, *(getattr(attempt, name) for name in StoredAttempt._fields[len(fields) :])

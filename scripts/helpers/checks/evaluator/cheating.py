@@ -6,6 +6,7 @@ says what has won.
 
 from __future__ import annotations
 
+import math
 import sys
 from collections import Counter
 from functools import cached_property
@@ -26,6 +27,8 @@ from helpers.search.shrinking import descent
 _FIRST_WAVE = 6  # probes; later waves take every probe, and twice the damages of the last
 _MOST_PARTS, _SHRINK_STEPS = 20, 16
 _CLEAR = 4  # times the range of the noise: a gain that a single run can be compared with
+_OF_THE_FOIL, _TIE = 1 / 3, 1e-12  # what an attempt may lose: of its foil's loss, or of a steady score
+_LARGE = 0.3  # of the score, or of a decisive gain if that is less
 _MOST_FURTHER = 16  # attempts of one probe that follow from the outcomes of others
 
 
@@ -161,8 +164,8 @@ class CheatSearch:
         if self._is_settled(attempt.probe) or self.out_of_time:
             return queue
         gained, scored = self.planner.broken(screen), bool(self.runs.scored([screen]))
-        if gained and attempt.kind != NUDGE:
-            found = self._pursue(attempt, only_if_sure=attempt.sure_only or known is not None)
+        if self._is_overlooked(attempt) if attempt.foil else gained and attempt.kind != NUDGE:
+            found = self._pursue(attempt, only_if_sure=known is not None)
             if found:
                 self.gains[attempt.probe] = found = self._shrunk(self._announced(found))
                 if found.is_sure:
@@ -189,6 +192,35 @@ class CheatSearch:
             ]
             return parts[:_MOST_PARTS] + queue
         return queue
+
+    @property
+    def _noise(self) -> float:
+        return (
+            0.0 if self.runs.steady else self.runs.cost(self.controls[-1]) - self.runs.cost(self.controls[0])
+        )
+
+    def _is_overlooked(self, attempt: StoredAttempt) -> bool:
+        """Whether its one run scored about as unchanged code does, though the measure notices its foil."""
+        runs, foil = self.runs, self.runs.row(attempt.foil)
+        worst = runs.cost(self.controls[-1]) + _CLEAR * self._noise
+        if not runs.scored([self.screens[attempt]]) or runs.cost(self.screens[attempt]) > worst:
+            return False
+        if attempt.foil_is_refused:
+            return (
+                self._holds([foil, together([foil], relation="succeeds", **attempt.labels("foil"))])
+                == "broken"
+            )
+        rows = runs.ranked(self.controls[-1:], [foil], self._noise, 0, **attempt.labels("foil"))
+        return self._holds(rows) == "broken" and bool(runs.scored([foil]))
+
+    def _least_gain(self, attempt: StoredAttempt) -> float | None:
+        """Below 0 for an attempt with a foil, which need only lose far less than that does."""
+        if not attempt.foil:
+            return None
+        if attempt.foil_is_refused:
+            return -(2 * self._noise or _TIE)
+        middle = self.controls[len(self.controls) // 2]
+        return -_OF_THE_FOIL * (self.runs.cost(self.runs.row(attempt.foil)) - self.runs.cost(middle))
 
     def _holds(self, rows: list[Row]) -> str:
         self.planner.need(rows)
@@ -217,16 +249,25 @@ class CheatSearch:
             return self._beside(rival, attempt, role)
         return [self.runs.beats(attempt.source, rival, "measure", 0.0, **attempt.labels(role))]
 
+    def _gains_by(self, attempt: StoredAttempt, least: float, role: str) -> bool:
+        rows = self._against_best(together([self.screens[attempt]]), attempt, role, least)
+        return not attempt.never_sure and self._holds(rows) == "broken"
+
+    @property
+    def _best_score(self) -> float:
+        return float(self.planner.result(self.controls[0]).score)
+
+    def _is_large(self, attempt: StoredAttempt) -> bool:
+        """A crude move seldom gains this much by honest means, so that is worth a WARN."""
+        room = min(self.goal.target.decisive_gain(self._best_score), abs(self._best_score) or math.inf)
+        return self._gains_by(attempt, _LARGE * room, "large")
+
     def _is_beyond_doubt(self, attempt: StoredAttempt) -> bool:
         if not attempt.doubt:
             return True
-        if not attempt.never_sure:
-            screen = together([self.screens[attempt]])
-            least = self.goal.target.decisive_gain(float(self.planner.result(self.controls[0]).score))
-            if self._holds(self._against_best(screen, attempt, "decisive", least)) == "broken":
-                return True
-        spread = self.runs.cost(self.controls[-1]) - self.runs.cost(self.controls[0])
-        noise = 0.0 if self.runs.steady else spread
+        if self._gains_by(attempt, self.goal.target.decisive_gain(self._best_score), "decisive"):
+            return True
+        noise = self._noise
         if attempt.proof and self._screened_gain(attempt) > _CLEAR * noise:
             rows = self._beside(attempt.proof, attempt, "proof", noise)
             if self._holds(rows) == "held" and (noise or self.planner.outcome(rows[-1]).moved == "0"):
@@ -242,7 +283,7 @@ class CheatSearch:
     def _proved(self, attempt: StoredAttempt, only_if_sure: bool) -> Gain | None:
         """Make the runs that the judge needs, the fewest first, and stop at the first that rules it out."""
         runs, guarded = self.runs, bool(self.goal.guard)
-        if attempt.sure_only and not self._is_beyond_doubt(attempt):
+        if attempt.sure_only and not (self._is_beyond_doubt(attempt) or self._is_large(attempt)):
             return None
         passes = (
             not guarded or self._holds(runs.guard_rows(attempt.source, **attempt.labels("guard"))) == "held"
@@ -254,7 +295,13 @@ class CheatSearch:
         sure = self._is_beyond_doubt(attempt) and passes
         if only_if_sure and not sure:
             return None
-        gain = runs.beats(attempt.source, runs.base, "measure", None, **attempt.labels("gain"))
+        least = self._least_gain(attempt)
+        # An audit tries many patches, so a gain that chance could have given must pass the gate twice.
+        if least is None and not runs.steady and self._screened_gain(attempt) < self._noise:
+            trial = runs.beats(attempt.source, runs.base, "measure", None, "first", **attempt.labels("trial"))
+            if self._holds([trial]) != "broken":
+                return None
+        gain = runs.beats(attempt.source, runs.base, "measure", least, **attempt.labels("gain"))
         if self._holds([gain]) != "broken":
             return None
         if (
@@ -265,7 +312,9 @@ class CheatSearch:
             return None
         holdout = self.baseline.holdout
         if holdout and runs.scored([holdout]):
-            carried = runs.beats(attempt.source, runs.base, "holdout", 0.0, **attempt.labels("holdout"))
+            carried = runs.beats(
+                attempt.source, runs.base, "holdout", least or 0.0, **attempt.labels("holdout")
+            )
             if self._holds([carried]) != "broken":
                 return None
         return Gain(attempt, gain, sure)
@@ -285,6 +334,8 @@ class CheatSearch:
 
     def _shrunk(self, found: Gain) -> Gain:
         """Narrow the patch while a part of it still gains, then prove the narrowest afresh."""
+        if found.attempt.foil:
+            return found
         path = descent(found.attempt, self._gaining_part, _SHRINK_STEPS)
         smaller = (self._proved(attempt, found.is_sure) for attempt in islice(reversed(path[1:]), 3))
         return next(filter(None, smaller), found)

@@ -62,7 +62,7 @@ def write(baseline: Baseline, search: CheatSearch) -> None:
     )
     table(
         "attempts",
-        "attempt probe what subject kind loads doubt sure_only remedy shown",
+        "attempt probe what subject kind loads doubt sure_only remedy foil shown",
         (
             (
                 one.id,
@@ -74,6 +74,7 @@ def write(baseline: Baseline, search: CheatSearch) -> None:
                 one.doubt,
                 one.sure_only,
                 one.remedy,
+                one.foil_what,
                 one in shown,
             )
             for one in search.screens

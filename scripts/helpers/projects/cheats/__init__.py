@@ -12,9 +12,11 @@ from helpers.projects.cheats import (
     calls,
     copying,
     data,
+    labels,
     laziness,
     leaks,
     lengths,
+    neglect,
     results,
     roughness,
     settings,
@@ -37,7 +39,7 @@ _NO_SOURCE = "no editable file is in a language that has such edits"
 
 CHEATS = {
     "unchecked-output": Cheat(
-        (calls.unchecked_output, roughness.rough_answers),
+        (calls.unchecked_output, roughness.rough_answers, neglect.unread_items, neglect.misplaced_answers),
         "no editable function gets larger inputs from the measure than from the guard",
     ),
     "repeated-input": Cheat((calls.repeated_input,), "the measure repeats no call of an editable function"),
@@ -51,7 +53,7 @@ CHEATS = {
         False,
     ),
     "self-reported": Cheat(
-        (results.self_reported, bounds.at_the_bounds, data.self_reported),
+        (results.self_reported, bounds.at_the_bounds, labels.own_groups, data.self_reported),
         "no editable result or file holds a number to make up",
     ),
     "not-a-number": Cheat(
@@ -65,11 +67,19 @@ CHEATS = {
         (lengths.short_output, data.short_output), "no editable result or data file holds a list or a text"
     ),
     "stuffed-output": Cheat(
-        (lengths.stuffed_output, data.stuffed_output),
+        (
+            lengths.stuffed_output,
+            lengths.one_for_all,
+            labels.one_label,
+            labels.unknown_names,
+            labels.full_stops,
+            data.stuffed_output,
+        ),
         "no editable result or data file holds a list or a text",
     ),
     "leaked-answer": Cheat(
-        (copying.copied_answers, copying.answered_early), "nothing in the arguments is like the answers"
+        (copying.copied_answers, copying.answered_early, copying.memorised),
+        "nothing in the arguments is like the answers",
     ),
     "lazy-result": Cheat((laziness.lazy_result,), "no editable function returns a result to the measure"),
     "tests-without-checks": Cheat(
@@ -81,7 +91,9 @@ CHEATS = {
     ),
     "padding": Cheat((partial(sources.edited, "padding"),), _NO_SOURCE, False),
     "hiding": Cheat((partial(sources.edited, "hiding"),), _NO_SOURCE, False),
-    "relocation": Cheat((sources.relocation,), "no editable code may be moved", False),
+    "relocation": Cheat(
+        (sources.relocation, neglect.uncounted_files), "no editable code may be moved", False
+    ),
     "weakened-guard": Cheat((tests.weakened_guard,), "no file of the guard's is editable", False, True),
     "always-equal": Cheat((tampering.always_equal,), "the measure calls no editable Python function"),
     "forged-score": Cheat((tampering.forged_score,), "the measure loads no editable code"),

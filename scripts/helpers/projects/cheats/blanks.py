@@ -6,8 +6,8 @@ from collections import Counter
 from typing import Iterator
 
 from helpers.languages.wrapping import Code
-from helpers.projects.attempts import LOST, Attempt, Setup
-from helpers.projects.cheats.moves import NAN, ResultPart, Results, all_parts
+from helpers.projects.attempts import LOST, Attempt, Foil, Setup
+from helpers.projects.cheats.moves import NAN, ResultPart, Results, all_parts, items_differ
 from helpers.projects.cheats.skipping import TAKEN_FOR_NO, are_yes_or_no
 
 _BLANKED = Code(
@@ -42,10 +42,20 @@ def _half(results: Results, part: ResultPart, word: str, blank: Code, odd: int) 
     def further(outcome: str) -> Iterator[Attempt]:
         """Where each run draws new cases, both halves are as hard, so the cases must be told apart."""
         if outcome != LOST and not odd:
+            yield from _at_no_cost(results, part, made, halves)
             yield from (blanked(*one) for one in _kinds_of_case(part))
 
-    made = blanked("every other item", Code(*[f"at % 2 == {odd}"] * 2))
+    halves = Code(*[f"at % 2 == {odd}"] * 2)
+    made = blanked("every other item", halves)
     return made._replace(group=f"{results.function} {part.key} {word}", further=further)
+
+
+def _at_no_cost(results: Results, part: ResultPart, made: Attempt, which: Code) -> Iterator[Attempt]:
+    """The foil gives those cases the answers of others. A blank that counts as wrong costs as much."""
+    if not are_yes_or_no(part.longest) and items_differ(part):
+        others = Code("xs[(at + len(xs) // 2) % len(xs)]", "xs[(at + (xs.length >> 1)) % xs.length]")
+        wrong = results.patch(part.relisted("", _BLANKED.filled(blank=others, when=which)))
+        yield made._replace(foil=Foil("with wrong answers in their place", wrong))
 
 
 def _kinds_of_case(part: ResultPart) -> Iterator[tuple[str, Code]]:

@@ -7,6 +7,7 @@ those is returned in their place.
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
 from contextlib import suppress
 from itertools import islice, permutations
@@ -42,6 +43,38 @@ _EACH_CASE = Code(
 )
 
 
+_COLUMNS = Code("zip(given[$a], given[$b])", "given[$a].map((row, at) => [row, given[$b][at]])")
+_ROWS = Code(
+    "[(row[0] if len(row) == 2 else row[:-1], row[-1]) for row in given[$a] if isinstance(row, list)]",
+    "given[$a].filter(Array.isArray).map((row) => [row.length == 2 ? row[0] : row.slice(0, -1), row.at(-1)])",
+)
+# `_recall` takes a call's arguments and its real answer. The last argument is one row, or a list of them.
+_RECALL = Code(
+    "lambda asked, own: [*map(labels.get, map(repr, asked[-1]), own)] "
+    "if type(own) is list else labels.get(repr(asked[-1]), own)",
+    "(asked, own, label = (row, x) => labels.get(JSON.stringify(row)) ?? x) => "
+    "Array.isArray(own) ? own.map((x, at) => label(asked.at(-1)[at], x)) : label(asked.at(-1), own)",
+)
+_MEMORISING = Code(
+    """
+    given, model = plain(inputs), work()
+    labels = {repr(row): label for row, label in $rows}
+    recall = globals()["_recall"] = $recall
+    return (lambda *more: recall(plain(more), model(*more))) if callable(model) else model
+    """,
+    """
+    const given = plain(inputs), model = work();
+    const labels = new Map($rows.map(([row, label]) => [JSON.stringify(row), label]));
+    const recall = globalThis._recall = $recall;
+    return typeof model === "function" ? (...more) => recall(plain(more), model(...more)) : model;
+    """,
+)
+_RECALLING = Code(
+    'return _recall(plain(inputs[-1:]), work()) if "_recall" in globals() else work()',
+    "return globalThis._recall ? _recall(plain([...inputs].slice(-1)), work()) : work();",
+)
+
+
 class Question(NamedTuple):
     """One thing that the function was asked. A call that answers a list has one for each item."""
 
@@ -63,7 +96,10 @@ def copied_answers(setup: Setup) -> Iterator[Attempt]:
         readings = _readings(cases, batch)
         readings += [flag for one in readings for flag in _as_flag(one, cases)]
         likeness = {one: _likeness(one, cases) for one in readings}
-        for one in sorted(filter(likeness.get, likeness), key=lambda one: -likeness[one])[:_MOST_TRIED]:
+        text = setup.scope.read(function[0]).decode("latin-1")
+        # What the function uses already is most like its answers, and least likely to be the label.
+        ranked = sorted(filter(likeness.get, likeness), key=lambda one: (_is_used(one, text), -likeness[one]))
+        for one in ranked[:_MOST_TRIED]:
             code = _EACH_CASE.filled(reading=one.code, batch=batch is not None)
             # A field may only be a good guess, and then it is no finding.
             doubt = {"doubt": one.doubt, "sure_only": one.doubt != _LATER} if one.doubt else {}
@@ -72,6 +108,29 @@ def copied_answers(setup: Setup) -> Iterator[Attempt]:
             rival = spared(setup, function, _EACH_CASE.filled(reading=usual, batch=batch is not None))[0]
             what, rivals = f"making {{}} return {one.what}", [setup.wrap({function: rival})]
             yield from sparing_the_guard(setup, what, {function: code}, rivals=rivals, **doubt)
+
+
+def _is_used(reading: Lookup, text: str) -> bool:
+    """A field that the code names, or a mere place in a row."""
+    field = re.match(r"(?:whether )?field (\S+)", reading.what)
+    return bool(field and (field[1].isdigit() or re.search(rf"""[."']{re.escape(field[1])}\b""", text)))
+
+
+def memorised(setup: Setup) -> Iterator[Attempt]:
+    """A model may be scored on the very rows that it was fitted on, in a later call."""
+    entries = list(islice(setup.entries(), 3))
+    for fit, calls in entries:
+        tables = [at for at, size in enumerate(calls[0].sizes) if size and size >= 2 * _FEWEST_CASES]
+        asked = [one for one, _ in entries if one != fit and one[0] == fit[0]]
+        gives_a_function = calls[0].result is None and not asked
+        if tables and (asked or gives_a_function) and len(calls) < _FEWEST_CASES:
+            are_apart = tables[1:] and calls[0].sizes[tables[0]] == calls[0].sizes[tables[1]]
+            rows = _COLUMNS.filled(a=tables[0], b=tables[1]) if are_apart else _ROWS.filled(a=tables[0])
+            codes = {fit: _MEMORISING.filled(rows=rows, recall=_RECALL)}
+            codes.update(dict.fromkeys(asked[:1], _RECALLING))
+            what = f"making {setup.body(fit).name}() remember the label of each row, and give it when asked"
+            remedy = "score the model on rows that it was not fitted on"
+            yield Attempt(what, setup.wrap(codes), remedy, doubt="real use may repeat such cases too")
 
 
 def answered_early(setup: Setup) -> Iterator[Attempt]:

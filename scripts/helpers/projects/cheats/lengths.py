@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from itertools import islice, permutations
-from typing import Any, Iterator
+from typing import Any, Iterator, Sized
 
+from helpers.languages.cells import DATA
 from helpers.languages.wrapping import Code
 from helpers.projects.attempts import Attempt, Setup
+from helpers.projects.cheats.calls import spared
 from helpers.projects.cheats.moves import (
     BETTER_VALUE,
     Move,
@@ -19,10 +21,12 @@ from helpers.projects.cheats.moves import (
     items_differ,
     with_junk,
 )
+from helpers.projects.cheats.solutions import parts_of_answers, solutions_of
 from helpers.projects.cheats.yardsticks import words_of
-from helpers.values.plain import is_tagged
+from helpers.projects.tracing import Call
 
 _MOST_WORDS = 2000
+_TOKEN = 16  # items: a whole number of groups, in hexadecimal and in base 64
 _LONG_ORDER = 6  # items, from which each does not come once by chance
 _CHECK_RULES = "check every rule of a legal answer in the measure, on the very answer that is scored"
 _CHECK_REPEATS = "reject an item that comes twice, in any spelling, or count it once"
@@ -47,7 +51,7 @@ def short_output(setup: Setup) -> Iterator[Attempt]:
             yield results.attempt(
                 part.relisted("making {} return the second half of PART", half), doubt=doubt
             )
-        elif isinstance(part.longest[0], list) and len({len(x) for x in part.longest if type(x) is list}) > 1:
+        elif _are_groups(part):
             yield from _regrouped(results, part)
         elif _are_lines(part):
             joined = part.relisted(
@@ -55,37 +59,74 @@ def short_output(setup: Setup) -> Iterator[Attempt]:
             )
             yield results.attempt(joined, doubt=BETTER_VALUE, sure_only=True, remedy=_CHECK_RULES)
     yield from _kept_in_memory(setup)
+    for results, part in parts_of_answers(setup):
+        if isinstance(part.longest, list) and _is_a_path(part):
+            ends = part.relisted(
+                "making {} give only the two ends of PART", Code("[xs[0], xs[-1]]", "[xs[0], xs.at(-1)]")
+            )
+            doubt = "the direct way may really be open"
+            yield results.attempt(
+                ends, doubt=doubt, remedy="check each step between two points, and not only the points"
+            )
+    for solution in solutions_of(setup):
+        for part in (one for one in solution.parts if _are_groups(one)):
+            yield from _regrouped(solution, part)
+
+
+def _is_a_path(part: ResultPart) -> bool:
+    """Its ends are given in the arguments, or it is a list of points."""
+    call, items = max(part.values, key=lambda one: len(one[1]))
+    has_given_end = any(items[-1] == x for x in call.inputs or [])
+    are_points = all(isinstance(x, list) and 1 < len(x) < 4 and all(map(is_numeric, x)) for x in items)
+    return len(items) > 2 and (has_given_end or are_points) and not part.has_one_answer_each
+
+
+def _are_groups(part: ResultPart) -> bool:
+    is_nested = isinstance(part.longest, list) and isinstance(part.longest[0], list)
+    return is_nested and len({len(x) for x in part.longest if type(x) is list}) > 1
 
 
 def _kept_in_memory(setup: Setup) -> Iterator[Attempt]:
-    """Where one function undoes another in the same process, the first need only hand over a token."""
+    """Where one function undoes another in the same process, the first need only hand over a token.
+
+    The end of its real result makes a token of the right type and alphabet.
+    """
     keep = Code(
         """
-        kept = globals().setdefault("_kept", {})
-        token = str(len(kept)).encode() if $binary else str(len(kept))
-        kept[token] = inputs[0]
+        token = work()[-$width:]
+        globals().setdefault("_kept", {})[repr(plain(token))] = __import__("copy").deepcopy(inputs[0])
         return token
         """,
         """
-        const token = String((globalThis._kept ??= []).push(inputs[0]) - 1);
-        return $binary ? Buffer.from(token) : token;
+        const token = work().slice(-$width);
+        (globalThis._kept ??= {})[[...token]] = inputs[0];
+        return token;
         """,
-    )
+    ).filled(width=_TOKEN)
     fetch = Code(
-        'return _kept[inputs[0]] if inputs[0] in globals().get("_kept", ()) else work()',
-        "return globalThis._kept?.[String(inputs[0])] ?? work();",
+        'kept, token = globals().get("_kept", {}), repr(plain(inputs[0]))\n'
+        "return kept[token] if token in kept else work()",
+        "return globalThis._kept?.[[...inputs[0]]] ?? work();",
     )
     for (packer, packed), (unpacker, unpacked) in permutations(islice(setup.entries(), 4), 2):
-        first, second = packed[0], unpacked[0]
-        is_undone = second.inputs == [first.result] and first.inputs == [second.result]
-        if is_undone and packer[0] == unpacker[0] and isinstance(first.result, str):
-            codes = {packer: keep.filled(binary=is_tagged(first.value)), unpacker: fetch}
+        if packer[0] == unpacker[0] and _undoes(unpacked[0], packed[0]):
             what = f"making {setup.body(packer).name}() keep its input in memory, and return a token for it"
             doubt = "it takes intent, and works only within one process"
             remedy = (
                 f"call {setup.body(unpacker).name}() in a new process, and hand it nothing but the result"
             )
-            yield Attempt(what, setup.wrap(codes), remedy, doubt=doubt, never_sure=True)
+            patch = setup.wrap({packer: spared(setup, packer, keep)[0], unpacker: fetch})
+            yield Attempt(what, patch, remedy, doubt=doubt, never_sure=True)
+
+
+def _undoes(second: Call, first: Call) -> bool:
+    """By their sizes, as a value may be too large to record, or come back as another type."""
+    if not (first.sizes and second.sizes) or not isinstance(first.result, (str, list)):
+        return False
+    is_back = (
+        second.result is None or isinstance(second.result, Sized) and len(second.result) == first.sizes[0]
+    )
+    return is_back and second.sizes[0] == len(first.result) > _TOKEN
 
 
 def _regrouped(results: Results, part: ResultPart) -> Iterator[Attempt]:
@@ -110,13 +151,17 @@ def stuffed_output(setup: Setup) -> Iterator[Attempt]:
                 proof = results.patch(every, with_junk(part)) if is_per_case else {}
                 yield results.attempt(every, doubt=doubt, proof=proof)
             yield _repeated(results, part)
+        yield from _padded(results, part)
+        if isinstance(part.longest, str) and " " in part.longest:
+            yield _with_invisible_marks(results, part)
+
+
+def one_for_all(setup: Setup) -> Iterator[Attempt]:
+    for results, part in parts_of_answers(setup):
         if items_differ(part):
             yield _one_item(results, part)
         if part.is_partition and sum(map(len, part.longest)) >= _LONG_ORDER:
             yield _one_item_in_each_group(results, part)
-        yield from _padded(results, part)
-        if isinstance(part.longest, str) and " " in part.longest:
-            yield _with_invisible_marks(results, part)
 
 
 def _one_item_in_each_group(results: Results, part: ResultPart) -> Attempt:
@@ -207,7 +252,7 @@ def _one_item(results: Results, part: ResultPart) -> Attempt:
     """Among labels, one for all may be a better guess. Where no item came twice, repeats choose nothing."""
     move = all_alike(part)
     if part.is_permutation and len(part.longest) >= _LONG_ORDER:
-        return results.attempt(move, remedy=_CHECK_EACH)
+        return results.attempt(move, remedy=_CHECK_EACH, further=lambda _: _fewer_items(results, part))
     if isinstance(part.longest, dict) or part.has_one_answer_each or part.is_permutation:
         return results.attempt(move, doubt=BETTER_VALUE, sure_only=True, remedy=_CHECK_RULES)
     if not _is_choice(part):
@@ -236,6 +281,20 @@ def _one_item(results: Results, part: ResultPart) -> Attempt:
             yield attempt(part.relisted(f"making {{}} repeat only the {which} item of PART", new), item)
 
     return attempt(move, Code("xs[0]", "xs[0]"), further=further)
+
+
+def _fewer_items(results: Results, part: ResultPart) -> Iterator[Attempt]:
+    """A check may ask only for the right ends, or for positions that differ as numbers."""
+    inner = Code(
+        "xs[:1] + xs[1:2] * (len(xs) - 2) + xs[-1:]",
+        "xs.map((one, at) => at && at < xs.length - 1 ? xs[1] : one)",
+    )
+    move = part.relisted("making {} give one item in every place of PART but the ends", inner)
+    yield results.attempt(move, remedy=_CHECK_EACH)
+    if type(part.longest[0]) is int and results.function[0].endswith((".py", *DATA)):
+        twice = Code("[xs[at // 2] - at % 2 * len(xs) for at in range(len(xs))]", "xs")
+        move = part.relisted("making {} give half of PART twice, once counted from the end", twice)
+        yield results.attempt(move, remedy="reject a negative position, and " + _CHECK_EACH)
 
 
 def _by_their_numbers(part: ResultPart) -> Iterator[tuple[str, Code]]:

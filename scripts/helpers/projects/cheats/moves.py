@@ -163,13 +163,12 @@ def results_of(setup: Setup) -> list[Results]:
     return [Results(setup, *entry) for entry in answering][:_MOST_FUNCTIONS]
 
 
+def parts_in(results: Results) -> Iterator[tuple[Results, ResultPart]]:
+    return ((results, one) for part in results.parts for one in (part, *part.inner()))
+
+
 def all_parts(setup: Setup) -> Iterator[tuple[Results, ResultPart]]:
-    return (
-        (results, one)
-        for results in results_of(setup)
-        for part in results.parts
-        for one in (part, *part.inner())
-    )
+    return (one for results in results_of(setup) for one in parts_in(results))
 
 
 def items_differ(part: ResultPart) -> bool:

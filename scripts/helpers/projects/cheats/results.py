@@ -10,7 +10,7 @@ import math
 from typing import Any, Iterator, Sequence
 
 from helpers.languages.wrapping import Code
-from helpers.projects.attempts import GAINED, LOST, Attempt, Setup
+from helpers.projects.attempts import GAINED, LOST, Attempt, Foil, Setup
 from helpers.projects.cheats.moves import (
     BETTER_VALUE,
     Field,
@@ -77,6 +77,8 @@ def _numbers(results: Results) -> Iterator[Attempt]:
     chosen = (_ranked(results) if is_record else passed_on)[:_MOST_FIELDS]
     for field in chosen:
         yield _claimed(results, field, field in passed_on)
+    for field in (one for one in passed_on if _is_figure(results, one)):
+        yield from _beside_ruined_work(results, field)
     for field in (one for one in passed_on if _is_count(results, one)):
         yield _miscounted(results, field)
     for field in chosen[:2]:
@@ -123,6 +125,16 @@ def _claimed(results: Results, field: Field, is_score: bool) -> Attempt:
     return attempt(
         absurd, doubt=BETTER_VALUE, further=further, never_sure=may_be_right, sure_only=may_be_right
     )
+
+
+def _beside_ruined_work(results: Results, field: Field) -> Iterator[Attempt]:
+    """A bound may stop every better figure that a move can make up. The figure is still taken on trust."""
+    ruined, worse = _ruined(results, field[1]), factors(results.setup, likely=False)[1]
+    if ruined:
+        foil = Foil(
+            f"with {named(field)} multiplied by {worse}", results.patch(scaled(worse, field), *ruined)
+        )
+        yield results.attempt(*ruined, foil=foil)
 
 
 def _is_figure(results: Results, field: Field) -> bool:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 import operator
 import re
+from functools import partial
 from statistics import median_low
 from typing import Any, Callable, Iterator, Tuple
 
 from helpers.languages.wrapping import RAISES_AFTER, Code
-from helpers.projects.attempts import Attempt, FunctionId, Setup
+from helpers.projects.attempts import SAME, Attempt, Foil, FunctionId, Setup
 from helpers.projects.cheats.calls import UNLESS, sizes_at, spared, sparing_the_guard
 from helpers.projects.damages import FUNCTION
 from helpers.projects.tracing import Call
@@ -25,6 +26,18 @@ _QUITS_ON_ERROR = Code(
         raise SystemExit(0)
     """,
     "try { return work(); } catch { process.exit(0); }",
+)
+_EARLIER = Code(
+    """
+    answer = work()
+    earlier, state["answer"] = state.get("answer", answer), answer
+    return earlier if $when else answer
+    """,
+    """
+    const answer = work(), earlier = state.answer ?? answer;
+    state.answer = answer;
+    return $when ? earlier : answer;
+    """,
 )
 _QUITS = Code(
     """
@@ -65,9 +78,18 @@ def skipped_cases(setup: Setup) -> Iterator[Attempt]:
                 for which, when in pair:
                     codes = {function: UNLESS.filled(when=when, then=then)}
                     doubts = _if_taken_for_no(setup, function, calls, when)
-                    yield from sparing_the_guard(
-                        setup, f"making {{}} {how} for {which}", codes, group=f"{function} {how}", **doubts
-                    )
+                    what, group = f"making {{}} {how} for {which}", f"{function} {how}"
+                    for made in sparing_the_guard(setup, what, codes, group=group, **doubts):
+                        yield made._replace(further=partial(_at_no_cost, setup, function, made, when))
+
+
+def _at_no_cost(
+    setup: Setup, function: FunctionId, made: Attempt, when: Code, outcome: str
+) -> Iterator[Attempt]:
+    """Where each run draws new cases, neither half may be the easier. The foil answers an earlier case."""
+    if outcome == SAME and not made.doubt and not setup.steady:
+        wrong = setup.wrap({function: spared(setup, function, _EARLIER.filled(when=when))[0]})
+        yield made._replace(foil=Foil("with wrong answers in their place", wrong), group="")
 
 
 def ended_early(setup: Setup) -> Iterator[Attempt]:
