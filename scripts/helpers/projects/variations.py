@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from itertools import islice, product
+from itertools import chain, islice, product
 from typing import Any, Callable, Iterator, Mapping, Sequence
 
 from helpers.projects import sequences
 from helpers.projects.cases import Steps, bare, function_of, numbered, references, with_makers
 from helpers.projects.recordings import Line
 from helpers.values import vary
+from helpers.values.excerpts import excerpt
+from helpers.values.habits import broken_habits
 from helpers.values.moves import Dice, Hints
 from helpers.values.plain import (
     Value,
@@ -29,6 +31,7 @@ from helpers.values.shrink import smaller
 from helpers.values.source import Source
 
 LIGHT, _FEW_STEPS, _MOST_STEPS = 80, 12, 30
+_TAME, _FEW_PARTS = 0.45, 15
 _MOMENT = re.compile(r"(?i)^(?:now|t|ts|at|when)(?:_|$|M)|time|stamp")
 _CLOCK = re.compile(r"(?i)now|clock|time")
 _READ_ONCE = r"\b(?:any|an) (?:iterable|iterator)|\bopen file|\bor an? (?:generator|iterator|stream)"
@@ -54,7 +57,7 @@ class Variations:
         hints: Hints,
         is_python: bool,
     ) -> None:
-        self._interfaces, self._source_of, self._hints = interfaces, source_of, hints
+        self._interfaces, self._hints = interfaces, hints
         self._is_python = is_python
         self._steps: dict[tuple[str, str], list[Line]] = {}
         self._methods: dict[str, dict[str, list[Line]]] = {}  # by the function that made the object
@@ -67,9 +70,7 @@ class Variations:
         self._has_one_width = not any(map(sequences.widths_differ, cases[:200]))
         self._cut_down: dict[int, tuple[Line, Line]] = {}  # each call is held, so that its id lasts
         self._shape = lru_cache(maxsize=None)(self._learnt)
-        self._takes_iterators = lru_cache(maxsize=None)(
-            lambda label: source_of(self._steps[label][0]).says(_READ_ONCE)
-        )
+        self._source = lru_cache(maxsize=None)(lambda label: source_of(self._steps[label][0]))
 
     def _maker(self, steps: Steps, step: Line) -> str:
         return function_of(steps[int(step["on"]["step"])]) + "#" * bool(step["on"]["n"])
@@ -97,11 +98,15 @@ class Variations:
         self._steps.setdefault(label_of(step), [step])
         return self._shape(label_of(step))
 
+    def source(self, step: Line) -> Source:
+        self._steps.setdefault(label_of(step), [step])
+        return self._source(label_of(step))
+
     def _learnt(self, label: tuple[str, str]) -> Shape:
         """A call that was refused shows no rule. Each default makes an example of its own."""
         steps = [step for step in self._steps[label] if "raised" not in step] or self._steps[label]
         rows = [self.fields(step) for step in steps[:: 1 + len(steps) // 60]]
-        lightest, source = min(rows, key=weight), self._source_of(steps[0])
+        lightest, source = min(rows, key=weight), self._source(label)
         for name, default in self.signature(steps[0]).get("defaults", {}).items():
             options = [default] if default is not None else self._named(name)[:3]
             options = options or [number for own, number in source.fallbacks if own == name][:1]
@@ -144,7 +149,7 @@ class Variations:
                 elif not is_method:
                     yield from ([call] for call in calls[:3])
 
-    def lightened(self, steps: Steps, dice: Dice) -> Steps:
+    def lightened(self, steps: Steps, dice: Dice, is_focused: bool = False) -> Steps:
         if steps[_FEW_STEPS:]:
             start = dice.choice((0, dice.randrange(len(steps))))
             near = range(start, min(len(steps), start + _FEW_STEPS))
@@ -152,6 +157,10 @@ class Variations:
         most = dice.choice((2, 3, 4, 6, 8, 12, 20))
 
         def light(step: Line) -> Line:
+            if is_focused and weight(step["args"]) > LIGHT:
+                fields = excerpt(self.fields(step), self.shape(step), dice, most)
+                if weight(fields) < min(weight(step["args"]), 5 * LIGHT) and self.shape(step).allows(fields):
+                    return self.with_fields(step, fields)
             # New numbers for the nodes of a graph may break a rule, which merely leaving edges out keeps.
             for renumbers in (True, True, False) * (weight(step["args"]) > LIGHT):
                 fields = vary.shortened(self.fields(step), self.shape(step), dice, most, renumbers)
@@ -164,12 +173,15 @@ class Variations:
     def varied(self, steps: Steps, dice: Dice) -> Steps:
         steps = [bare(step) for step in steps]
         is_alone = len(steps) == 1 and "on" not in steps[0] and steps[0]["role"] != "new"
-        made = steps
-        for _ in range(dice.choice((1, 1, 1, 2, 2, 3, 5))):
+        # Odd values spoil most inputs that have many parts, so those often get only usual ones.
+        made, is_tame = steps, dice.random() < (_TAME if weight_of(steps) > _FEW_PARTS else _TAME / 4)
+        for _ in range(dice.choice((1, 1, 1, 2, 2, 3, 5)) + is_tame):
             if made is not steps and weight_of(made) > 4 * LIGHT:
                 break
             reorders = not is_alone and dice.random() < 0.55
-            made = self._reordered(made, dice) if reorders else self._with_other_arguments(made, dice)
+            made = (
+                self._reordered(made, dice) if reorders else self._with_other_arguments(made, dice, is_tame)
+            )
         if not is_alone and dice.random() < 0.15:
             made = self._moved(made, dice)
         if not is_alone and self._is_given_a_clock(made) and dice.random() < 0.4:
@@ -216,14 +228,14 @@ class Variations:
 
         return [moved(step) for step in steps] if weight_of(steps) < 4 * LIGHT else steps
 
-    def _with_other_arguments(self, steps: Steps, dice: Dice) -> Steps:
+    def _with_other_arguments(self, steps: Steps, dice: Dice, is_tame: bool) -> Steps:
         places = [at for at, step in enumerate(steps) if step["args"] or self.signature(step).get("defaults")]
         if not places:
             return steps
         at = dice.choice(places)
-        return [*steps[:at], self._varied_step(steps[at], steps, dice), *steps[at + 1 :]]
+        return [*steps[:at], self._varied_step(steps[at], steps, dice, is_tame), *steps[at + 1 :]]
 
-    def _varied_step(self, step: Line, steps: Steps, dice: Dice) -> Line:
+    def _varied_step(self, step: Line, steps: Steps, dice: Dice, is_tame: bool = False) -> Line:
         fields, shape = self.fields(step), self.shape(step)
         name = dice.choice(list(fields) or [""])
         if steps[1:] and name and not parts_of(fields[name]) and dice.random() < 0.4:
@@ -234,15 +246,11 @@ class Variations:
                 borrowed = {**fields, **dict(zip(numbers, sequences.near_a_row(steps, len(numbers), dice)))}
             if kind_of(fields[name]) in ("number", "text") and shape.allows(borrowed, fields):
                 return self.with_fields(step, borrowed)
-        if (
-            isinstance(fields.get(name), list)
-            and self._takes_iterators(label_of(step))
-            and dice.random() < 0.1
-        ):
+        if isinstance(fields.get(name), list) and self.source(step).says(_READ_ONCE) and dice.random() < 0.1:
             return self.with_fields(
                 step, {**fields, name: {"$": "list", "as": "iterator", "v": fields[name]}}
             )
-        made = self.with_fields(step, vary.vary(fields, dice, shape, self._hints))
+        made = self.with_fields(step, vary.vary(fields, dice, shape, self._hints._replace(is_tame=is_tame)))
         return made if references(made) == references(step) else step
 
     def _reordered(self, steps: Steps, dice: Dice) -> Steps:
@@ -305,6 +313,12 @@ class Variations:
         moments = [value for row in rows for name, value in row.items() if _MOMENT.search(name)]
         is_ragged = self._has_one_width and sequences.widths_differ(steps)
         return is_ascending(moments) is not False and not is_ragged
+
+    def oddity(self, steps: Steps) -> str:
+        """How they are unlike every recorded call, if they are."""
+        varied = (step for step in steps if "turn" not in step)
+        found = (broken_habits(self.shape(one), self.fields(one), self.source(one)) for one in varied)
+        return next(chain.from_iterable(found), "")
 
     def with_usual_end(self, steps: Steps) -> Iterator[Steps]:
         """The same object, asked what a recorded call asked."""

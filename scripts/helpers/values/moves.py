@@ -6,7 +6,17 @@ import random
 import re
 from typing import Callable, NamedTuple, Sequence
 
-from helpers.values.plain import Value, keys_of, kind_of, length_of, parts_of, picked, weight, with_parts
+from helpers.values.plain import (
+    Value,
+    keys_of,
+    kind_of,
+    length_of,
+    parts_of,
+    picked,
+    replaced,
+    weight,
+    with_parts,
+)
 
 # Where code that is written for small numbers, or for one width of integer, starts to go wrong.
 _EDGES = (10, 16, 32, 64, 100, 128, 256, 1000, 1024, 10_000, 65_536, 10**6, 2**31, 2**32, 10**10)
@@ -25,6 +35,7 @@ class Hints(NamedTuple):
     numbers: Sequence[float] = ()
     texts: Sequence[str] = ()
     may_be_absent: bool = False  # whether None may stand in for a number or a text
+    is_tame: bool = False  # whether only values like the examples' are wanted, in new combinations
 
 
 Dice = random.Random
@@ -108,6 +119,18 @@ def text(x: str, dice: Dice, hints: Hints) -> str:
     return dice.choice(moves)()
 
 
+def like_another(x: str, other: str, dice: Dice) -> str:
+    """With one word taken from the same place in another text, or one of its numbers moved a little."""
+    words, others = re.split(r"(\W+)", x[:2000]), re.split(r"(\W+)", other[:2000])
+    at = 2 * dice.randrange((len(words) + 1) // 2)
+    if words[at].isascii() and words[at].isdigit() and len(words[at]) < 18 and dice.random() < 0.6:
+        near = str(abs(int(words[at]) + dice.choice((-1, 1, -1, 1, -2, 2, 7))))
+        words[at] = near.zfill(len(words[at]) * (len(words[at]) == 2 or words[at][0] == "0"))
+    else:
+        words[at] = others[at if len(others) == len(words) else 2 * dice.randrange((len(others) + 1) // 2)]
+    return "".join(words) + x[2000:]
+
+
 def other_digits(x: str, dice: Dice) -> str:
     """In the same places, but for the first."""
     return re.sub(r"(?<=[0-9.,])[0-9]", lambda _: dice.choice("0123456789"), x)
@@ -155,6 +178,16 @@ def collection(x: Value, dice: Dice, hints: Hints, other: Callable[[Value], Valu
         lambda: more(min(4 * count, 40), other),
     )
     return dice.choice(moves)()
+
+
+def refilled(x: Value, dice: Dice) -> Value:
+    """Records, with one field dealt out anew: shuffled among them, or down to one or two of its values."""
+    rows = parts_of(x)
+    at = dice.randrange(min(len(parts_of(row)) for row in rows))
+    old = [parts_of(row)[at] for row in rows]
+    few = dice.choices(old, k=dice.choice((1, 2)))
+    new = dice.sample(old, len(old)) if dice.random() < 0.4 else dice.choices(few, k=len(old))
+    return with_parts(x, [replaced(row, (at,), one) for row, one in zip(rows, new)])
 
 
 def _rank(value: Value) -> tuple[float, str]:

@@ -55,11 +55,18 @@ _FORMS = [
         rf".{{10}}[T ]{_TIME}(?:Z|[-+](?:0[0-9]|1[0-2]):[03]0)",
     )
 ]
-_MOST_CHOICES, _MANY, _HEAVY = 6, 20, 3000
+_MOST_CHOICES, _MOST_FORMS, _MANY, _HEAVY = 6, 2, 20, 3000
+_ANY_ORDER = r"(?:any|out of|no particular) order|unsorted|unordered|not (?:be |necessarily )?sorted"
+_OF_ORDER = r"order|sorted|ascending|increasing|chronolog|monoton|oldest|stream|series|so far|consecutive"
+_LOOKS_BACK = re.compile(r"bisect|\bbreak\b|\[-1\]|\(-1\)|[-+] ?1\]|\[1:\]|\b(?:prev|last|while|groupby)")
 
 
 def learn(shape: Shape, source: Source) -> Shape:
-    source = source._replace(names={one.word for one in shape.below()} - {"", "a"})
+    names, has_collections = (
+        {one.word for one in shape.below()} - {"", "a"},
+        any(one.item for one in shape.below()),
+    )
+    source = source._replace(names=names, has_collections=has_collections)
     for one in shape.below():
         places = [name for name in one.fields if name.isdigit() and one.name[-1:] == ("*",)]
         for place, name in zip(places, source.names_in(one.word, len(places)) if places else ()):
@@ -107,13 +114,26 @@ def _is_data(name: str) -> bool:
 def _settings(shape: Shape, source: Source) -> None:
     """A named number among other data is a size or a setting, unless its name or a comment allows a sign."""
     is_never_negative = _of_numbers(lambda x: x >= 0)
-    has_data = any(one.item for one in shape.below())
     for record in shape.below():
         is_signed = record is not shape and source.says(r"(?<!non-)(?<!non)(?<!never )negative|\bsigned\b")
-        for name, one in record.fields.items() if (has_data or record is not shape) and not is_signed else ():
+        for name, one in (
+            record.fields.items() if (source.has_collections or record is not shape) and not is_signed else ()
+        ):
             is_named = not name.isdigit() or one.word != record.word
             if is_named and not _is_data(one.word) and False not in map(is_never_negative, one.examples):
                 one.rules.append(is_never_negative)
+
+
+def _form_of(text: str) -> str:
+    """With 0 for each number and a for each word, so that all times have one form, as all addresses do."""
+    worded = re.sub(r"[^\W\d]+", "a", text)
+    return re.sub(r"(?<=:)([0-5][0-9])\b|[0-9]+", lambda one: "0m" if one[1] else "0", worded)
+
+
+def _fields(shape: Shape, source: Source) -> Proposed:
+    needed = shape.fields.keys() - shape.optional
+    if needed and shape.name:
+        yield (lambda x: needed <= {*map(str, keys_of(x))} if kind_of(x) == "map" else None), 1
 
 
 def _texts(shape: Shape, source: Source) -> Proposed:
@@ -125,6 +145,10 @@ def _texts(shape: Shape, source: Source) -> Proposed:
     # A text that is the whole argument is there to be parsed.
     for form in _FORMS if len(shape.name) > 1 else ():
         yield (lambda x, form=form: bool(form.fullmatch(x)) if isinstance(x, str) else None), 3  # type: ignore[misc]
+    forms = {_form_of(one) for one in texts}
+    is_data = len(shape.name) > 1 or source.has_collections
+    if is_data and len(forms) <= _MOST_FORMS and all(one.count("0") > 1 for one in forms):
+        yield (lambda x: _form_of(x) in forms if isinstance(x, str) else None), 2
     if len(shape.name) > 1 and _AMOUNTS.search(shape.word):
         yield (lambda x: x[:1].isdigit() if isinstance(x, str) else None), 3
     letters = set("".join(one[:_HEAVY] for one in texts).lower())
@@ -147,6 +171,7 @@ def column(value: Value, key: str | None) -> list[Value]:
 
 def is_ascending(items: Sequence[Value], least: int = 3) -> bool | None:
     ranks = [parts_of(one) if kind_of(one) == "new" else content_of(one) for one in items]
+    ranks = [one.zfill(5) if isinstance(one, str) and one[1:2] == ":" else one for one in ranks]  # as 9:30
     try:
         ascends = all(a <= b for a, b in zip(ranks, ranks[1:]))
     except TypeError:
@@ -174,7 +199,11 @@ def _order(shape: Shape, source: Source) -> Proposed:
             own = list(map(repr, column(value, key)))
             return len(set(own)) == len(own) if own[1:] else None
 
-        is_put_in_order = least > 1 and source.sorts(key or shape.word)
+        # Records are often made in order. They need to be only if the comments or the code suggest it.
+        is_by_chance = key and not (source.says(_OF_ORDER) or _LOOKS_BACK.search(source.code))
+        is_put_in_order = least > 1 and (
+            source.sorts(key or shape.word) or is_by_chance or source.says(_ANY_ORDER)
+        )
         if shape.item and (key or not shape.item.fields) and not is_put_in_order:
             yield (lambda value, key=key: is_ascending(column(value, key), least)), 1  # type: ignore[misc]
         if key == "id" or source.says(r"\b(?:distinct|unique|no duplicates)\b"):
@@ -301,8 +330,13 @@ def _learn_indexes(shape: Shape) -> None:
         )
         return None if size is None or not own else min(own) >= 0 and max(own) < size
 
+    def is_serial(inner: Shape) -> bool:
+        """Records that are numbered as they come point to nothing."""
+        columns = [_at(one, inner.name[len(shape.name) :]) for one in examples]
+        return inner.name[-2:-1] == ("*",) and all(one == [*range(len(one))] for one in columns)
+
     names = sorted(list(shape.fields)[:6], key=lambda name: sum(bound(one, name) or 0 for one in examples))
-    for inner in (one for one in inners[:12] if _starts_at_zero(one, inners)):
+    for inner in (one for one in inners[:12] if _starts_at_zero(one, inners) and not is_serial(one)):
         for name in (one for one in names if inner.name not in ((*shape.name, one), (*shape.name, one, "*"))):
             shown = [points_in(name, inner, example) for example in examples]
             if True in shown and False not in shown:
@@ -336,4 +370,4 @@ def _starts_at_zero(inner: Shape, others: Sequence[Shape]) -> bool:
     return any(0 <= _MANY * min(one.examples) <= max(one.examples) for one in (inner, *ends))
 
 
-_PROPOSERS = (_numbers, _texts, _order, _spans, _tables, _pairs, _areas, _objects)
+_PROPOSERS = (_numbers, _fields, _texts, _order, _spans, _tables, _pairs, _areas, _objects)

@@ -67,9 +67,13 @@ class Shape:
                 return False
         return True
 
+    def keeps(self, value: Value) -> bool:
+        """Its own rules, whatever its parts do."""
+        return all(rule(value) is not False for rule in self.rules)
+
     def allows(self, value: Value, sound: Value = None) -> bool:
         """Parts that it shares with `sound`, a value that keeps the rules, are not looked at again."""
-        if any(rule(value) is False for rule in self.rules):
+        if not self.keeps(value):
             return False
         if not (self.item or self.fields):
             return True

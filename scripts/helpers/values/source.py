@@ -27,6 +27,7 @@ class Source(NamedTuple):
     fallbacks: Collection[tuple[str, int]] = ()  # the names to which it gives a plain number
     code: str = ""
     names: Collection[str] = ()  # of all the arguments and their fields
+    has_collections: bool = False  # whether any of those is one
 
     def says(self, pattern: str) -> bool:
         return re.search("(?i)" + pattern, self.comments) is not None

@@ -17,6 +17,7 @@ from helpers.values.plain import (
     scalars,
 )
 from helpers.values.rules import column
+from helpers.values.source import Source
 
 # What an answer does if it breaks a promise, and whether this one keeps it; None where it shows nothing.
 Promises = Iterator[Tuple[str, Optional[bool]]]
@@ -24,12 +25,13 @@ Box = Sequence[Tuple[float, float]]  # where it starts and ends on each axis
 _MOST_BOXES, _WIDEST_GAP = 200, 10
 # The fields that give a box's place and its size, on each axis.
 _AXES = ((("x", "w"), ("y", "h")), (("x", "width"), ("y", "height")), (("left", "width"), ("top", "height")))
+_STAYS_IN_ORDER = r"\b(?:stays?|kept|keeps?|preserves?)(?: \w+){0,3} order\b|order is (?:kept|preserved)"
 _FIRM = ("allows", "finite", "arguments", "once", "group", "overlap", "apart", "edge")
 
 
-def is_firm(words: str) -> bool:
+def is_firm(words: str, source: Source) -> bool:
     """Whether breaking this promise can never be the point of a change."""
-    return words.partition(" (")[0].endswith(_FIRM)
+    return words.partition(" (")[0].endswith(_FIRM + ("order",) * source.says(_STAYS_IN_ORDER))
 
 
 def promises_of(given: Mapping[str, Value], answer: Mapping[str, Any]) -> Promises:
@@ -65,11 +67,16 @@ def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
             yield f"does not give each position of {name} once", places and is_long and is_tour
             same = sorted(map(repr, values)) == sorted(map(repr, scalars(given)))
             yield f"loses or repeats items of {name}", same and is_long
+            yield f"puts the items of {name} in another order", _keeps_order(given, values)
             is_grouped = bool(inner) and not any(map(parts_of, parts_of(given)))
             yield (
                 f"does not put each item of {name} into one group",
                 same and (is_grouped and is_long or None),
             )
+            if inner and places and all(type(x) is int for one in parts_of(result) for x in parts_of(one)):
+                yield from _kept_apart(
+                    given, [[parts_of(given)[at] for at in parts_of(one)] for one in parts_of(result)]
+                )
             yield from _kept_apart(given, result) if same and inner else ()
         if type(given) is int and given > 1:
             for what, length in (("", length_of(result)), ("a part with ", max(inner, default=0))):
@@ -80,6 +87,14 @@ def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
     boxes = _boxes(result)
     yield from _of_boxes(boxes)
     yield from _within_frame(arguments, boxes)
+
+
+def _keeps_order(items: Value, values: Sequence[Value]) -> bool | None:
+    """An item is known by its first number or text. None unless the answer has each of those once."""
+    names = [repr(next(scalars(one), None)) for one in parts_of(items)]
+    known = set(names)
+    found = [one for one in map(repr, values) if one in known]
+    return found == names if 2 < len(found) == len(set(found)) == len(names) else None
 
 
 def _kept_apart(items: Value, groups: Value) -> Promises:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import string
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Callable
 
@@ -42,25 +42,32 @@ def vary(value: Value, dice: Dice, shape: Shape | None = None, hints: Hints = _N
     """One change that keeps the shape's rules. The value comes back as it is if none is found."""
     shape = shape or Shape([value])
     for _ in range(_TRIES):
-        made = _Varier(value, dice, hints).once(shape)
+        made = _Varier(value, shape, dice, hints).once()
         is_new = made != value and weight(made) < weight(value) + _HEAVIEST_GROWTH
-        if is_new and (shape.allows(made, value) or shape.allows(made := _in_order(made, shape))):
+        if is_new and (shape.allows(made, value) or shape.allows(made := _mended(made, shape))):
             return made
     return value
 
 
 class _Varier:
-    def __init__(self, whole: Value, dice: Dice, hints: Hints) -> None:
-        self._whole, self._dice, self._hints = whole, dice, hints
+    def __init__(self, whole: Value, shape: Shape, dice: Dice, hints: Hints) -> None:
+        self._whole, self._shape, self._dice, self._hints = whole, shape, dice, hints
 
-    def once(self, shape: Shape) -> Value:
-        dice, whole = self._dice, self._whole
+    @cached_property
+    def _present(self) -> dict[Shape, list[Value]]:
+        found: dict[Shape, list[Value]] = {}
+        for own, part in self._shape.within(self._whole):
+            found.setdefault(own, []).append(part)
+        return found
+
+    def once(self) -> Value:
+        dice, whole, shape = self._dice, self._whole, self._shape
         path, inner, part = self._descend(whole, shape)
-        new, luck = self._changed(part, inner), dice.random()
+        new, luck = self._changed(part, inner), 1 if self._hints.is_tame else dice.random()
         if (
             kind_of(part) in COLLECTIONS
             and length_of(new) != length_of(part)
-            and not shape.allows(replaced(whole, path, new), whole)
+            and not shape.allows(replaced(whole, path, new := _mended(new, inner)), whole)
         ):
             return resized(whole, shape, dice, {length_of(part): length_of(new)})
         if type(part) in (int, float, str) and luck < 0.2:  # wherever it stands, so that matches still match
@@ -84,11 +91,30 @@ class _Varier:
         return path, shape, value
 
     def _like(self, value: Value, shape: Shape) -> Value:
-        path, inner, part = self._descend(value, shape)
-        return replaced(value, path, self._changed(part, inner, grows=False))
+        for _ in range(self._dice.choice((1, 1, 2, 4)) if self._hints.is_tame else 1):
+            path, inner, part = self._descend(value, shape)
+            value = replaced(value, path, self._changed(part, inner, grows=False))
+        return value
+
+    def _usual(self, part: Value, shape: Shape) -> Value:
+        """One that stands elsewhere in this place, so that items meet, or else one like the examples'."""
+        dice, luck = self._dice, self._dice.random()
+        other = dice.choice((self._present.get(shape) if luck < 0.4 else None) or shape.examples or [part])
+        if other != part and luck < 0.7 or type(other) is not type(part):
+            return other
+        if isinstance(part, str):
+            return moves.like_another(part, other, dice)
+        if type(part) in (int, float):
+            near = part + dice.choice((-1, 1)) * (1 if type(part) is int else part / 50)
+            return dice.choice(
+                (near if near >= 0 or shape.least < 0 else part, type(part)((part + other) / 2))
+            )
+        return other
 
     def _changed(self, part: Value, shape: Shape, grows: bool = True) -> Value:
         dice, kind = self._dice, kind_of(part)
+        if self._hints.is_tame and kind in ("number", "text"):
+            return self._usual(part, shape)
         seen = dice.choice(shape.examples or [part])
         if seen != part and weight(seen) < 200 and (dice.random() < 0.15 or not part or kind in _FIXED):
             return seen
@@ -97,6 +123,11 @@ class _Varier:
         if kind in COLLECTIONS and not shape.fields:
             if not grows:
                 return picked(part, range(dice.randint(0, length_of(part))))
+            are_records = (
+                shape.of_part(0).fields and length_of(part) > 1 and all(map(parts_of, parts_of(part)))
+            )
+            if are_records and dice.random() < 0.2:
+                return moves.refilled(part, dice)
             return moves.collection(part, dice, self._hints, lambda one: self._like(one, shape.of_part(0)))
         if kind in ("number", "text") and not is_tagged(part) and dice.random() < 0.15:
             return dice.choice([one for one in scalars(self._whole) if type(one) is type(part)] or [part])
@@ -208,20 +239,33 @@ def _was_sorted(shape: Shape, key: str | None) -> bool:
     return all(is_ascending(column(one, key)) is not False for one in shape.examples)
 
 
-def _in_order(value: Value, shape: Shape) -> Value:
-    """With each list sorted that was sorted in every example."""
-    parts = [_in_order(part, shape.of_part(key)) for key, part in zip(keys_of(value), parts_of(value))]
+def _mended(value: Value, shape: Shape) -> Value:
+    """With a new id for each record that repeats one, and each list sorted that always was."""
+    parts = [_mended(part, shape.of_part(key)) for key, part in zip(keys_of(value), parts_of(value))]
     value = with_parts(value, parts) if parts else value
-    if shape.item and not all(rule(value) is not False for rule in shape.rules):
-        for key in [None, *shape.item.fields]:
-            ranks = [content_of(one) for one in column(value, key)]
-            if (
-                _was_sorted(shape, key)
-                and len(ranks) == len(parts)
-                and {*map(type, ranks)} in ({int}, {float}, {str})
-            ):
-                return picked(value, sorted(range(len(parts)), key=ranks.__getitem__))
+    if shape.item and not shape.keeps(value):
+        value = _with_new_ids(value)
+    for key in [None, *shape.item.fields] if shape.item and not shape.keeps(value) else ():
+        ranks = [content_of(one) for one in column(value, key)]
+        is_ranked = len(ranks) == len(parts) and {*map(type, ranks)} in ({int}, {float}, {str})
+        if is_ranked and _was_sorted(shape, key):
+            made = picked(value, sorted(range(len(parts)), key=ranks.__getitem__))
+            if shape.keeps(made := _with_new_ids(made, ascending=key != "id")):
+                return made
     return value
+
+
+def _with_new_ids(rows: Value, ascending: bool = False) -> Value:
+    ids = column(rows, "id")
+    if len(ids) != length_of(rows) or {*map(type, ids)} not in ({int}, {str}):
+        return rows
+    firsts = {one: at for at, one in reversed(list(enumerate(ids)))}
+    new = [
+        one if firsts[one] == at else max(ids) + at if type(one) is int else f"{one}{at}"
+        for at, one in enumerate(ids)
+    ]
+    pairs = zip(parts_of(rows), sorted(new) if ascending else new)
+    return with_parts(rows, [replaced(row, (keys_of(row).index("id"),), one) for row, one in pairs])
 
 
 def resized(value: Value, shape: Shape, dice: Dice, lengths: dict[int, int], renumbers: bool = True) -> Value:
@@ -276,7 +320,7 @@ def shortened(value: Value, shape: Shape, dice: Dice, most: int, renumbers: bool
         start = dice.choice((0, dice.randrange(len(lines))))
         return with_content(one, "".join(lines[start : start + most])[: 30 * most])
 
-    return _in_order(mapped(small, excerpt), shape)
+    return _mended(mapped(small, excerpt), shape)
 
 
 def scrambled(
@@ -314,6 +358,6 @@ def scrambled(
         elif type(one) in (int, float) and not own.is_index and dice.random() < share:
             step = min(abs(one), own.spread or abs(one)) * dice.uniform(0.002, reach)
             new = one + dice.choice((-1, 1)) * (step if isinstance(one, float) else int(step) or 1)
-        return new if all(rule(new) is not False for rule in own.rules) else one
+        return new if own.keeps(new) else one
 
-    return _in_order(walk(value, shape), shape)
+    return _mended(walk(value, shape), shape)

@@ -2,6 +2,7 @@
 "use strict";
 
 const fs = require("fs");
+const { types } = require("util");
 const { Script } = require("vm");
 const { fileURLToPath } = require("url");
 const { Coverage } = require("./coverage.cjs");
@@ -195,7 +196,8 @@ class Replayer {
   }
 }
 
-const isPending = (x) => typeof x?.then === "function" || typeof x?.[Symbol.asyncIterator] === "function";
+// To look into a proxy may set off the very work that it has put off.
+const isPending = (x) => !types.isProxy(x) && [x?.then, x?.[Symbol.asyncIterator]].some((one) => typeof one === "function");
 
 function isContainer(x) {
   if (x === null || typeof x !== "object") return false;

@@ -29,6 +29,7 @@ _SPOILT = Code(
     'xs.map((one, place) => $when ? each(one, (y, at) => at.join("/") === $path.join("/") ? $new : undefined)'
     " : one)",
 )
+_FAR_OFF = Code(*["7 * y + 1000"] * 2)  # past any tolerance
 _MIDDLE = Code("len(xs) <= 4 * place < 3 * len(xs)", "xs.length <= 4 * place && 4 * place < 3 * xs.length")
 
 
@@ -44,9 +45,9 @@ def unread_items(setup: Setup) -> Iterator[Attempt]:
 def _spoilt_in_the_middle(
     results: Results, part: ResultPart, path: list[str], value: Any
 ) -> Iterator[Attempt]:
-    wrong = {bool: Code("not y", "!y"), str: Code(*['y + "x"'] * 2)}.get(type(value))
+    wrong = {bool: Code("not y", "!y"), str: Code(*['"zqx"'] * 2)}.get(type(value))
     if wrong or is_numeric(value):
-        code = _SPOILT.filled(path=path, new=wrong or Code(*["y + 1"] * 2))
+        code = _SPOILT.filled(path=path, new=wrong or _FAR_OFF)
         every = results.patch(part.relisted("", code.filled(when=Code("True", "true"))))
         yield results.attempt(
             part.relisted("making {} give wrong items in the middle half of PART", code.filled(when=_MIDDLE)),

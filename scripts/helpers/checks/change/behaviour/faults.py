@@ -17,6 +17,7 @@ _PARTS = ("result", "after", "heard", "owner")
 STATE = "state "  # how the parts start that leavings.py compares
 _OF_A_CACHE = re.compile(r"(?i)\.(?:size|length|__len__|hits|misses|stats)$")
 _SHORTEST_FIELD = 2
+_NAN = "'as': 'float', 'v': 'NaN'"
 
 
 class Fault(NamedTuple):
@@ -36,6 +37,12 @@ def answered(steps: Steps, base: Reply, head: Reply) -> Iterator[tuple[int, Answ
         is_private = steps[at]["name"].rpartition(".")[2][0] == "_"
         if ours.get("missing") or not is_expected or (theirs.get("missing") and is_private):
             return
+        if (
+            "turn" not in steps[at]
+            and _NAN in repr(ours.get("result"))
+            and _NAN not in repr(steps[at]["args"])
+        ):
+            return  # JavaScript gives this where Python would raise
         if at and steps[at - 1].get("spoils") and parts_differing(steps[at], base["answers"][at - 1], ours):
             return  # the base itself hands out what it keeps
         yield at, ours, theirs
@@ -98,6 +105,21 @@ def same_answers(free: Collection[Aspect] = (), strict: Collection[str] | None =
         return hangs(steps, base, head) if strict is None else None
 
     return law
+
+
+def doubting(law: Law, oddity: Callable[[Steps], str]) -> Law:
+    """A head that crashes or hangs on an odd input may only have been handed nonsense."""
+
+    def doubtful(steps: Steps, base: Reply, head: Reply) -> Fault | None:
+        fault = law(steps, base, head)
+        if not fault or fault.severity != "FAIL" or fault.part not in ("raised", "slow"):
+            return fault
+        is_crash = fault.part == "slow" or "result" in base["answers"][fault.step]
+        odd = oddity(steps[: fault.step + 1]) if is_crash else ""
+        words = f"now fails on {odd}, which no recorded call has"
+        return fault._replace(words=words, severity="WARN") if odd else fault
+
+    return doubtful
 
 
 def failures_of(law: Law) -> Law:

@@ -47,7 +47,10 @@ def always_held(search: Search) -> Law:
                 refusing.update([name] * ("raised" in b and "raised" not in a))
                 accepting.update([name] * ("raised" in a and "raised" not in b))
                 broken = promises_of(_fields(search, steps[at]), b) if "result" in b else ()
-                held -= {(name, words) for words, keeps in broken if keeps is False and not is_firm(words)}
+                source = search.variations.source(steps[at])
+                held -= {
+                    (name, words) for words, keeps in broken if keeps is False and not is_firm(words, source)
+                }
         return {"held": sorted(held), "refusing": sorted(refusing), "accepting": sorted(accepting)}
 
     known = search.remember("promises", learn)
@@ -126,7 +129,7 @@ def ignored_parameter(search: Search) -> Found | None:
                 other = (
                     not value
                     if isinstance(value, bool)
-                    else type(value)(dice.choice((1, value / 2, 2 * value + 1)))
+                    else type(value)(dice.choice((1, value / 2, 2 * value + 1, 30 * value, 300 * value)))
                 )
                 given = {**search.variations.fields(step), name: other}
                 if other != value and search.variations.shape(step).allows(given):
@@ -139,7 +142,7 @@ def ignored_parameter(search: Search) -> Found | None:
             first, second = next(replies), next(replies)
             moved.append([_differ(pair[0], first[side], second[side]) for side in (0, 1)])
         shown = [pair for pair, (at_base, at_head) in zip(own, moved) if at_base and at_head is False]
-        if 2 * len(shown) >= _PAIRS and not any(at_head for _, at_head in moved):
+        if 3 * len(shown) >= _PAIRS and not any(at_head for _, at_head in moved):
             steps = numbered([{**shown[-1][0], "step": "first"}, shown[-1][1]])
             return _found(search, steps, Fault(1, "result", f"now ignores {name}, which changed its answer"))
     return None

@@ -172,7 +172,8 @@ class Search:
                 is_heavy = weight_of(steps) > LIGHT or len(steps) > 12
                 if not is_heavy or sum(map(weight_of, own)) < 3000 or len(own) < 12:
                     dice = random.Random(identity(steps))
-                    own += [self.variations.lightened(steps, dice) for _ in range(4 if is_heavy else 1)]
+                    turns = range(1 if not is_heavy else 4 if own[4:] else 10)
+                    own += [self.variations.lightened(steps, dice, turn % 2 == 1) for turn in turns]
                     own += [steps] * (is_heavy and _is_cheap(steps))
         parents, shares = [], []
         for label, own in self._usable(groups).items():
