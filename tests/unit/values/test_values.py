@@ -10,6 +10,8 @@ from itertools import islice
 import support  # noqa: F401
 from helpers.values import plain, rules, shrink, spoil, vary
 from helpers.values.compare import difference
+from helpers.values.excerpts import excerpt
+from helpers.values.habits import broken_habits
 from helpers.values.moves import Hints
 from helpers.values.shapes import Shape
 from helpers.values.source import Source
@@ -156,6 +158,11 @@ class Varying(unittest.TestCase):
                 lambda span: span[0]["v"] <= span[1]["v"],
             ),
             ([{"x": 3}], "", lambda x: abs(x) < 10**12),
+            (
+                [{"stops": ["a"], "leaves": one} for one in ("6:05", "11:40")],
+                "",
+                lambda stops, leaves: re.fullmatch(r"\d+:[0-5]\d", leaves),
+            ),
         ):
             made = variations(examples, comments=comments)
             self.assertEqual([one for one in made if not holds(**one)], [], examples)
@@ -224,6 +231,62 @@ class Varying(unittest.TestCase):
     def test_a_word_of_one_argument_reaches_another(self):
         made = variations([{"rules": "*.css design", "paths": ["web/site.css"]}], 1500)
         self.assertTrue(any("site.css" in one["rules"] for one in made))
+
+
+class UsualValues(unittest.TestCase):
+    """On a ledger, whose claims are numbered, were made in order, and each name a member."""
+
+    def setUp(self):
+        dice = random.Random(5)
+        self.call = {
+            "members": {f"M{n}": {"limit": n * 7, "plan": "basic"} for n in range(30)},
+            "claims": [
+                {"id": n, "member": f"M{dice.randrange(30)}", "day": f"2024-{1 + n // 20:02}-{1 + n % 20:02}"}
+                for n in range(200)
+            ],
+        }
+        self.shape = rules.learn(Shape([self.call], is_record=True), Source())
+        self.excerpts = [excerpt(self.call, self.shape, random.Random(seed), 6) for seed in range(30)]
+
+    def test_an_excerpt_is_small_has_items_that_meet_and_keeps_what_they_name(self):
+        for one in self.excerpts:
+            named = [claim["member"] for claim in one["claims"]]
+            self.assertLessEqual(set(named), one["members"].keys())
+            self.assertLess(len(named) + len(one["members"]), 20)
+            self.assertLess(len(set(named)), len(named))
+
+    def test_tame_variations_grow_and_reorder_records_and_keep_them_well_formed(self):
+        dice, tame = random.Random(6), Hints(is_tame=True)
+        made = [vary.vary(one, dice, self.shape, tame)["claims"] for one in self.excerpts * 15]
+        days = [[claim["day"] for claim in one] for one in made]
+        self.assertTrue(all(len({claim["id"] for claim in one}) == len(one) for one in made))
+        self.assertTrue(all(re.fullmatch(r"\d{4}-\d\d-\d\d", day) for own in days for day in own))
+        self.assertTrue(any(own != sorted(own) for own in days))
+        self.assertTrue(any(len(one) > 50 for one in made))
+
+    def test_records_stay_in_order_where_the_comments_or_the_code_suggest_it(self):
+        backwards = {**self.call, "claims": self.call["claims"][::-1]}
+        for source, is_allowed in (
+            (Source(), True),
+            (Source("claims come oldest first"), False),
+            (Source(code="at = bisect(claims, day)"), False),
+            (Source("claims come in any order", code="at = bisect(claims, day)"), True),
+        ):
+            shape = rules.learn(Shape([self.call], is_record=True), source)
+            self.assertEqual(shape.allows(backwards), is_allowed, source)
+
+    def test_an_input_is_odd_only_where_no_example_is_and_no_comment_allows_it(self):
+        usual = {"plots": [{"name": "a", "corners": [1, 2]}, {"name": "b", "corners": [3]}], "scale": 2}
+        shape = Shape([usual], is_record=True)
+        for changed, comment, count in (
+            ({"plots": []}, "", 0),
+            ({"plots": [{"name": "a", "corners": []}]}, "a plot may be empty", 1),
+            ({"plots": usual["plots"] * 2}, "a name may come twice", 1),
+            ({"scale": 0}, "a scale of 0 hides it", 1),
+            ({"scale": 10**6}, "however large", 1),
+        ):
+            found = [[*broken_habits(shape, {**usual, **changed}, Source(one))] for one in ("", comment)]
+            self.assertEqual([*map(len, found)], [count, 0], changed)
 
 
 class Shrinking(unittest.TestCase):
