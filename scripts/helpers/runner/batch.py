@@ -26,6 +26,7 @@ _GAVE_UP = "not tried, because the metric kept timing out; fix the hang, or rais
 # time. The rest is kept for finding what caused a difference.
 _FIRST_BATCH = 0.7
 _SWEEP_ROWS = 100
+_SWEEPS = ("invariance", "monotonicity", "gaming")  # the checks in which the order of calls means nothing
 _WORKER_FAULTS = 3  # after so many, only fresh processes are used
 # A call that has started may run on to this multiple of its check's share, plus a few seconds.
 _OVERRUN, _OVERRUN_SECONDS = 2.5, 2
@@ -89,7 +90,9 @@ class Batch:
                 self.results[row.id] = self._without_a_call(row) or self.caller.measure(row, 0)
             if self.run.settings["metric_batch_cmd"]:
                 in_parallel(self._for_workers(), jobs, self._with_workers)
-            in_parallel(self._open("shared", "again", "fresh", "worker"), jobs, self._with_processes)
+            # Under a budget, the plan has what matters most first.
+            is_free = jobs > 1 and not self.run.settings["time_budget"] and self.check in _SWEEPS
+            in_parallel(self._open("shared", "again", "fresh", "worker"), jobs, self._with_processes, is_free)
             in_parallel(self._open("alone"), 1, self._with_processes)
         finally:
             self.progress.clear()

@@ -1,4 +1,4 @@
-"""Work through rows on several threads: in plan order, but never two that share a scratch path."""
+"""Work through rows on several threads, but never on two that share a scratch path."""
 
 from __future__ import annotations
 
@@ -12,12 +12,22 @@ from helpers.base.plan import Row
 from helpers.runner.copies import slot_of
 
 
-def in_parallel(rows: Sequence[Row], jobs: int, work: Callable[[Iterator[Row]], None]) -> None:
-    """Each thread runs `work` on an iterator of rows. Asking for the next row frees the last one's path."""
+def in_parallel(
+    rows: Sequence[Row], jobs: int, work: Callable[[Iterator[Row]], None], longest_first: bool = False
+) -> None:
+    """Each thread runs `work` on an iterator of rows. Asking for the next row frees the last one's path.
+
+    The rows of one path keep their order. So do all rows, unless the path with the most left is to go first,
+    which leaves no core idle at the end.
+    """
     queues: dict[str, deque[int]] = {}
     for position, row in enumerate(rows):
         queues.setdefault(slot_of(row), deque()).append(position)
-    ready = [queue[0] for queue in queues.values()]
+
+    def rank(queue: deque[int]) -> tuple[int, int]:
+        return -len(queue) * longest_first, queue[0]
+
+    ready = sorted(map(rank, queues.values()))
     lock = threading.Lock()
     failures: list[BaseException] = []
 
@@ -26,10 +36,10 @@ def in_parallel(rows: Sequence[Row], jobs: int, work: Callable[[Iterator[Row]], 
         while not signals.stopping:
             with lock:
                 if queue:
-                    heapq.heappush(ready, queue[0])
+                    heapq.heappush(ready, rank(queue))
                 if not ready:
                     return
-                row = rows[heapq.heappop(ready)]
+                row = rows[heapq.heappop(ready)[1]]
                 queue = queues[slot_of(row)]
                 queue.popleft()
             yield row
