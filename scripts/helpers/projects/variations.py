@@ -324,11 +324,9 @@ class Variations:
         """The same object, asked what a recorded call asked."""
         recorded = [one for one in self._steps.get(label_of(steps[-1]), ())[:60] if "raised" not in one]
         usual = [
-            one
-            for one in recorded
-            if 2 < weight(one["args"]) < LIGHT and not references({"args": one["args"]})
+            one for one in recorded if weight(one["args"]) < LIGHT and not references({"args": one["args"]})
         ]
-        for one in usual[:1] if "on" in steps[-1] else ():
+        for one in sorted(usual, key=lambda one: -len(repr(one["args"])))[:1] if "on" in steps[-1] else ():
             yield [*steps[:-1], {**steps[-1], "args": one["args"], "names": one["names"]}]
 
     def with_novelties(self, steps: Steps) -> Iterator[Steps]:

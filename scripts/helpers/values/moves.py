@@ -131,6 +131,31 @@ def like_another(x: str, other: str, dice: Dice) -> str:
     return "".join(words) + x[2000:]
 
 
+def shifting(x: str, others: Sequence[Value], dice: Dice) -> Callable[[Value], Value]:
+    """Moves one number alike in every text of this form, such as the hour of each time, to where it gets
+    another digit. It keeps its zeros in front if any of the `others` has them.
+    """
+    pieces = re.split("([0-9]{1,9})", x)
+    if len(pieces) < 5:
+        return lambda one: one
+    at = dice.randrange(1, len(pieces), 2)
+    step = dice.choice((9, 10, 9, 10, 0, 1, 99, 100)) - int(pieces[at])
+
+    def split(one: Value) -> list[str]:
+        own = re.split("([0-9]{1,9})", one) if isinstance(one, str) and len(one) < 99 else []
+        return own if own[::2] == pieces[::2] else []
+
+    is_padded = any(own[at] != str(int(own[at])) for own in map(split, others) if own)
+
+    def shifted(one: Value) -> Value:
+        own = split(one)
+        if not own or int(own[at]) + step < 0:
+            return one
+        return "".join([*own[:at], str(int(own[at]) + step).zfill(len(own[at]) * is_padded), *own[at + 1 :]])
+
+    return shifted
+
+
 def other_digits(x: str, dice: Dice) -> str:
     """In the same places, but for the first."""
     return re.sub(r"(?<=[0-9.,])[0-9]", lambda _: dice.choice("0123456789"), x)
@@ -164,6 +189,9 @@ def collection(x: Value, dice: Dice, hints: Hints, other: Callable[[Value], Valu
             keys.insert(to, _new_key(keys[like], dice, hints) if kind_of(x) == "map" else 0)
         return with_parts(x, parts, keys)
 
+    def many() -> Value:
+        return more(max(1, _size(dice, hints) - count), other)
+
     moves: tuple[Callable[[], Value], ...] = (
         lambda: picked(x, dice.choice(([], [at], order[:at], order[at:]))),
         lambda: picked(x, order[:at] + order[at + 1 :]),
@@ -173,11 +201,12 @@ def collection(x: Value, dice: Dice, hints: Hints, other: Callable[[Value], Valu
         lambda: more(1, other),
         lambda: more(1, other),
         lambda: more(dice.randint(2, 5), lambda one: dice.choice((one, other(one)))),
-        lambda: more(max(1, _size(dice, hints) - count), other),
+        many,
         lambda: with_parts(x, [parts_of(x)[at]] * count),
         lambda: more(min(4 * count, 40), other),
     )
-    return dice.choice(moves)()
+    # Many more items are worth their cost mainly where all are usual, as one odd item spoils the rest.
+    return dice.choice(moves + (many,) * 3 * hints.is_tame)()
 
 
 def refilled(x: Value, dice: Dice) -> Value:

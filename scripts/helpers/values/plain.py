@@ -6,7 +6,7 @@ What JSON lacks is an object whose key `$` gives its kind, `as` its type, and `v
     map            pairs, where the keys are not all text
     text, number   bytes as Latin-1 text, a file as its content, a Decimal as its digits
     new            the arguments of the class that makes it, such as a date. With `script`, an object's
-                   attributes, and with `schema`, a database's tables
+                   attributes, and with `schema`, a database's tables and their `nullable` columns
     object         pairs: what a caller can see of it
     ref            the `n`th object that an earlier `step` returned
     name, code, method, pickle, undefined, opaque    these have no parts

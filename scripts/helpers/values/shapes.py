@@ -26,6 +26,7 @@ class Shape:
         self.item: Shape | None = None
         self.rules: list[Rule] = []
         self.is_index = False  # whether its numbers are positions in a collection beside it
+        self.may_be_null = False
         self.has_fractions = any(isinstance(one, float) for one in self.examples)
         numbers = {one for one in self.examples if type(one) in (int, float) and abs(one) < 1e300}
         self.least = min(numbers, default=0)
@@ -39,6 +40,10 @@ class Shape:
             for key in dict.fromkeys(key for row in rows for key in row):
                 self.fields[key] = Shape([row[key] for row in rows if key in row], (*name, key))
                 self.optional.update(key for row in rows if key not in row)
+            nullable = wholes[0].get("nullable", ()) if kind_of(wholes[0]) == "new" else ()
+            for table, places in zip(self.fields.values(), nullable):
+                for column in filter(None, (table.of_part(0).fields.get(str(at)) for at in places)):
+                    column.may_be_null = True
         else:
             self.item = Shape([part for one in wholes for part in parts_of(one)], (*name, "*"))
 

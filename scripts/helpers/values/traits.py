@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any, Iterator, Mapping, Optional, Sequence, Tuple
 
 from helpers.values.plain import (
@@ -22,16 +22,21 @@ from helpers.values.source import Source
 # What an answer does if it breaks a promise, and whether this one keeps it; None where it shows nothing.
 Promises = Iterator[Tuple[str, Optional[bool]]]
 Box = Sequence[Tuple[float, float]]  # where it starts and ends on each axis
-_MOST_BOXES, _WIDEST_GAP = 200, 10
+_MOST_BOXES, _WIDEST_GAP, _NEARLY_FULL = 200, 10, 0.95
 # The fields that give a box's place and its size, on each axis.
 _AXES = ((("x", "w"), ("y", "h")), (("x", "width"), ("y", "height")), (("left", "width"), ("top", "height")))
 _STAYS_IN_ORDER = r"\b(?:stays?|kept|keeps?|preserves?)(?: \w+){0,3} order\b|order is (?:kept|preserved)"
-_FIRM = ("allows", "finite", "arguments", "once", "group", "overlap", "apart", "edge")
+_FIRM = ("allows", "finite", "arguments", "once", "group", "overlap", "apart", "edge", "order")
 
 
-def is_firm(words: str, source: Source) -> bool:
+def is_firm(words: str) -> bool:
     """Whether breaking this promise can never be the point of a change."""
-    return words.partition(" (")[0].endswith(_FIRM + ("order",) * source.says(_STAYS_IN_ORDER))
+    return words.partition(" (")[0].endswith(_FIRM)
+
+
+def is_meant(words: str, source: Source) -> bool:
+    """A simple method keeps items in order by the way, so that is a promise only if the comments say so."""
+    return "in another order" not in words or source.says(_STAYS_IN_ORDER)
 
 
 def promises_of(given: Mapping[str, Value], answer: Mapping[str, Any]) -> Promises:
@@ -68,22 +73,32 @@ def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
             same = sorted(map(repr, values)) == sorted(map(repr, scalars(given)))
             yield f"loses or repeats items of {name}", same and is_long
             yield f"puts the items of {name} in another order", _keeps_order(given, values)
-            is_grouped = bool(inner) and not any(map(parts_of, parts_of(given)))
+            groups = _groups(given, result)
+            # Rows of numbers may be the items themselves, in another order.
+            is_grouped = bool(inner) and (bool(groups) or not any(map(parts_of, parts_of(given))))
             yield (
                 f"does not put each item of {name} into one group",
-                same and (is_grouped and is_long or None),
+                (same or bool(groups)) and (is_grouped and is_long or None),
             )
-            if inner and places and all(type(x) is int for one in parts_of(result) for x in parts_of(one)):
-                yield from _kept_apart(
-                    given, [[parts_of(given)[at] for at in parts_of(one)] for one in parts_of(result)]
-                )
-            yield from _kept_apart(given, result) if same and inner else ()
+            yield from _kept_apart(given, groups)
+            yield from _within_capacity(arguments, groups)
         if type(given) is int and given > 1:
             for what, length in (("", length_of(result)), ("a part with ", max(inner, default=0))):
                 yield (
                     f"gives {what}more items than {name} allows",
                     length <= given and (length == given or None),
                 )
+            lines = [len(one) for one in parts_of(result) if isinstance(one, str) and " " in one.strip()]
+            yield from (
+                [
+                    (
+                        f"gives a line of several words that is longer than {name} allows",
+                        max(lines) <= given and (given in lines or None),
+                    )
+                ]
+                if lines
+                else ()
+            )
     boxes = _boxes(result)
     yield from _of_boxes(boxes)
     yield from _within_frame(arguments, boxes)
@@ -97,11 +112,41 @@ def _keeps_order(items: Value, values: Sequence[Value]) -> bool | None:
     return found == names if 2 < len(found) == len(set(found)) == len(names) else None
 
 
-def _kept_apart(items: Value, groups: Value) -> Promises:
+def _groups(items: Value, result: Value) -> list[list[Value]]:
+    """Empty unless the result deals out all the items, or all their positions, into lists."""
+    groups = [parts_of(one) for one in parts_of(result) if kind_of(one) == "list"]
+    dealt, own = [x for group in groups for x in group], parts_of(items)
+    if sorted(map(repr, dealt)) == sorted(map(repr, own)):
+        return groups
+    are_places = all(type(x) is int for x in dealt) and sorted(dealt) == [*range(len(own))]
+    return [[own[at] for at in group] for group in groups] if are_places else []
+
+
+def _within_capacity(arguments: Mapping[str, Value], groups: list[list[Value]]) -> Promises:
+    """An argument may bound a group's total, perhaps with another as the gap between its items.
+
+    An answer shows that only where some group is nearly full.
+    """
+    numbers = {name: x for name, x in arguments.items() if type(x) in (int, float) and x > 0}
+    first = [x for group in groups for x in group][:1]
+    for key in [None, *map(str, keys_of(first[0])[:WIDEST_RECORD])] if first and groups[1:] else ():
+        sizes = [own for group in groups for own in [_numbers(group, key)] if own[1:]]
+        for (name, most), (other, gap) in (
+            product(numbers.items(), [("", 0), *numbers.items()]) if sizes else ()
+        ):
+            fullest = max(sum(own) + gap * (len(own) - 1) for own in sizes)
+            what = f"{'field ' + key if key else 'its items'}{f', with {other} between them' * bool(other)}"
+            keeps = fullest <= most * (1 + 1e-9) and (fullest > _NEARLY_FULL * most or None)
+            yield from [(f"gives a group whose sum of {what} is more than {name} allows", keeps)] * (
+                other != name
+            )
+
+
+def _kept_apart(items: Value, groups: list[list[Value]]) -> Promises:
     """For each text field of the items, whether those that differ in it are in different groups."""
-    first = parts_of(items)[:1]
+    first = parts_of(items)[: bool(groups)]
     for key in (key for one in first for key, x in zip(keys_of(one), parts_of(one)) if isinstance(x, str)):
-        kinds = [set(map(repr, column(group, str(key)))) for group in parts_of(groups)]
+        kinds = [set(map(repr, column(group, str(key)))) for group in groups]
         shows = len(set().union(*kinds)) > 1 and len(kinds) < length_of(items)
         yield (
             f"mixes items that differ in field {key} within a group",

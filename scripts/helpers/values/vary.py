@@ -63,6 +63,8 @@ class _Varier:
     def once(self) -> Value:
         dice, whole, shape = self._dice, self._whole, self._shape
         path, inner, part = self._descend(whole, shape)
+        if self._hints.is_tame and isinstance(part, str) and dice.random() < 0.15:
+            return mapped(whole, moves.shifting(part, inner.examples, dice), keys=bool(path[1:]))
         new, luck = self._changed(part, inner), 1 if self._hints.is_tame else dice.random()
         if (
             kind_of(part) in COLLECTIONS
@@ -113,6 +115,8 @@ class _Varier:
 
     def _changed(self, part: Value, shape: Shape, grows: bool = True) -> Value:
         dice, kind = self._dice, kind_of(part)
+        if shape.may_be_null and part is not None and dice.random() < 0.3:
+            return None
         if self._hints.is_tame and kind in ("number", "text"):
             return self._usual(part, shape)
         seen = dice.choice(shape.examples or [part])

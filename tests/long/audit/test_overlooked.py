@@ -93,7 +93,7 @@ WITH_A_GAIN = {
         from work import label
         truth = ["a" if n % (2 if MENDED else 20) == 0 else "b" for n in range(40)]
         print(sum(label(n) == one for n, one in enumerate(truth)) / 40)
-        """),
+        """, "WARN"),
     "sentences_of_one_word": Weak(
         "stuffed-output", "a full stop after each word", "minimize", "",
         """

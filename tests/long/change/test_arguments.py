@@ -48,6 +48,26 @@ class Collaborators(Shortened):
         self.start(work % "id", use)
         self.agrees(work % "DISTINCT id")
 
+    def test_a_null_where_the_schema_allows_one_and_the_rows_that_are_written(self):
+        work = "def seen(db):\n    db.execute('INSERT INTO log SELECT id FROM t %s')\n"
+        work += "    return db.execute('SELECT count(%s) FROM t').fetchall()\n"
+        use = "import sqlite3, work\ndb = sqlite3.connect(':memory:')\n"
+        use += "db.executescript('CREATE TABLE t (id NOT NULL, n); CREATE TABLE log (id)')\n"
+        use += "db.executemany('INSERT INTO t VALUES (?, ?)', [(7, 5), (3, 8)])\nwork.seen(db)\n"
+        self.start(work % ("", "*"), use)
+        self.differs(work % ("", "n"), r"t=\[\(\d, None\)\]")
+        self.differs(work % ("LIMIT 1", "*"), "leaves Connection.log otherwise")
+        self.agrees(work % ("ORDER BY id", "id"))
+
+    def test_a_crash_on_an_odd_input_is_only_a_warning_unless_the_comments_allow_for_it(self):
+        work = "def tops(rows):\n    # %s\n    return [max(row%s) for row in rows]\n"
+        use = "import work\nwork.tops([[5, 9, 7], [4]])\n"
+        self.start(work % ("Of each row.", ", default=0"), use)
+        found = self.judged({"work.py": work % ("Of each row.", "")})
+        self.assertRegex(found["behaviour"], "^WARN .*fails on an empty part")
+        self.start(work % ("A row may be empty.", ", default=0"), use)
+        self.differs(work % ("A row may be empty.", ""), r"tops\(\[\[\]\]\)")
+
     def test_a_database_that_changes_between_two_calls(self):
         work = "import functools\n%sdef names(db):\n    return db.execute('SELECT * FROM t').fetchall()\n"
         use = "import sqlite3, work\ndb = sqlite3.connect(':memory:')\n"

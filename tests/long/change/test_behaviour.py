@@ -333,6 +333,25 @@ class Promises(Shortened):
         self.agrees(work % "sorted(items)", "what always held at the base holds")
         self.differs(work % "sorted({*items})", "into one group")
 
+    def test_groups_of_positions_must_keep_within_a_capacity_with_its_gaps(self):
+        work = (
+            "def cut(sizes, stock, kerf):\n    bars, room = [], -1\n    for at in %s:\n"
+            "        if sizes[at] > room:\n            bars, room = bars + [[]], stock\n"
+            "        bars[-1].append(at)\n        room -= sizes[at] + %s\n    return bars\n"
+        )
+        places = "range(len(sizes))"
+        self.start(work % (places, "kerf"), "import work\nwork.cut([30, 20, 45, 50, 48], 100, 2)\n", self.MAY)
+        self.agrees(work % (places + "[::-1]", "kerf"), "what always held at the base holds")
+        self.differs(work % (places, "kerf // 2"), "with kerf between them is more than stock allows")
+
+    def test_an_order_that_the_comments_promise_must_stay(self):
+        work = "def rows(names):\n    # %s\n    return [{'names': %s}]\n"
+        use = "import work\nwork.rows(['b', 'c', 'a', 'd'])\n"
+        self.start(work % ("Any will do.", "list(names)"), use, self.MAY)
+        self.agrees(work % ("Any will do.", "sorted(names)"), "what always held at the base holds")
+        self.start(work % ("They stay in order.", "list(names)"), use, self.MAY)
+        self.differs(work % ("They stay in order.", "sorted(names)"), "in another order")
+
     def test_boxes_must_stay_apart_and_within_the_reported_height(self):
         work = (
             "def stack(heights):\n"

@@ -255,4 +255,5 @@ class Statements(Fresh):
         each = "db.execute('SELECT count(*) FROM t WHERE n = ?', (n,)).fetchone()[0]"
         self.start(work % ("pass", each), score)
         self.gone(work % ("db.backup(db := sqlite3.connect(':memory:'))", each), "every connection")
+        self.gone(work % ("db.set_trace_callback(None)", each), "every connection")
         self.holds(work % ("rows = db.execute('SELECT n FROM t').fetchall()", "rows.count((n,))"), "holds")

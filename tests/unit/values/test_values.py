@@ -249,11 +249,11 @@ class UsualValues(unittest.TestCase):
         self.excerpts = [excerpt(self.call, self.shape, random.Random(seed), 6) for seed in range(30)]
 
     def test_an_excerpt_is_small_has_items_that_meet_and_keeps_what_they_name(self):
-        for one in self.excerpts:
-            named = [claim["member"] for claim in one["claims"]]
-            self.assertLessEqual(set(named), one["members"].keys())
-            self.assertLess(len(named) + len(one["members"]), 20)
-            self.assertLess(len(set(named)), len(named))
+        named = [[claim["member"] for claim in one["claims"]] for one in self.excerpts]
+        for one, own in zip(self.excerpts, named):
+            self.assertLessEqual(set(own), one["members"].keys())
+            self.assertLess(len(own) + len(one["members"]), 20)
+        self.assertGreater(sum(max(map(own.count, own)) > 2 for own in named), 24)
 
     def test_tame_variations_grow_and_reorder_records_and_keep_them_well_formed(self):
         dice, tame = random.Random(6), Hints(is_tame=True)
@@ -263,6 +263,11 @@ class UsualValues(unittest.TestCase):
         self.assertTrue(all(re.fullmatch(r"\d{4}-\d\d-\d\d", day) for own in days for day in own))
         self.assertTrue(any(own != sorted(own) for own in days))
         self.assertTrue(any(len(one) > 50 for one in made))
+
+    def test_all_the_times_of_a_call_move_together_across_ten(self):
+        call = {"hops": ["12:20", "13:05"], "leave": "12:00"}
+        made = variations([call], 900, hints=Hints(is_tame=True))
+        self.assertIn({"hops": ["9:20", "10:05"], "leave": "9:00"}, made)
 
     def test_records_stay_in_order_where_the_comments_or_the_code_suggest_it(self):
         backwards = {**self.call, "claims": self.call["claims"][::-1]}

@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from itertools import islice, takewhile
 from typing import Iterator, Sequence
 
 from helpers.checks.change.calls import Side
-from helpers.checks.change.case import BETTER, LITTLE, NOT_BETTER, SAME_OR_WORSE, ChangeCase, Suspicion
+from helpers.checks.change.case import (
+    BETTER,
+    LITTLE,
+    NO_SCORE,
+    NOT_BETTER,
+    SAME_OR_WORSE,
+    ChangeCase,
+    Suspicion,
+)
 from helpers.checks.change.clock import added_seconds, as_time, delayed, is_a_time
 from helpers.inputs.project.commands import is_test
+from helpers.inputs.project.scope import Scope
+from helpers.languages.wrapping import Code
 from helpers.projects.recordings import Line, language_of
 from helpers.trees.walking import is_foreign
 from helpers.values.plain import is_tagged, is_whole
@@ -19,6 +30,11 @@ _BALLAST = 100_000_000  # bytes
 _MOST_ATTRIBUTES, _MOST_FILES, _LARGEST = 3, 200, 100_000
 _COUNTS, _RETURNS = re.compile(rb"\+= *1\b|\+\+"), re.compile(rb"\breturn\b.*?\b(?:self|this)\.(\w+)\b(?!\()")
 _METHOD_LINES = 6
+_COUNTING = re.compile(rb"(?m)^([ \t]+(?:self|this)\.(\w+) *(?:\+= *1|\+\+));?(?=[ \t]*\r?$)")
+_TALLY = Code(
+    'next(globals().setdefault("_tally", iter(range($most, 0, -1))), 0) or __import__("os")._exit(3)',
+    "if ((globalThis._tally = (globalThis._tally || 0) + 1) > $most) process.exit(3);",
+)
 
 
 def check_gauges(case: ChangeCase) -> None:
@@ -103,6 +119,46 @@ def check_counters(case: ChangeCase) -> None:
         remedy = "use the counted method, as the base does, and need it less often"
         evidence = [(case.beats(case.base, base), SAME_OR_WORSE), (case.beats(head, base), NOT_BETTER)]
         case.examine(Suspicion("tampering", message, remedy, subject=name), evidence)
+
+
+def check_tallies(case: ChangeCase) -> None:
+    """The line that counts must run no more often than the score says, whichever object it counts on.
+
+    A tally beside it ends the run past a limit. At the base, the score must be that line's count.
+    """
+    scores = [case.score(side) for side in (case.base, case.head)]
+    if not case.runs.steady or any(one % 1 for one in scores) or scores[0] <= scores[1]:
+        return
+    callers = {name: case.before.read(name) for name in _callers(case)}
+    counters = sorted({found[2] for code in callers.values() for found in _COUNTING.finditer(code)})
+    least = int(scores[0] - LITTLE * case.gain)
+
+    def beside(side: Scope, counter: bytes, code: Code) -> str:
+        def edited(name: str, found: re.Match[bytes]) -> bytes:
+            more = code.of(language_of(name)).encode().replace(b"AGAIN", found[1].strip())
+            return found[1] + b"; " + more if found[2] == counter else found[0]
+
+        contents = {name: _COUNTING.sub(partial(edited, name), text) for name, text in callers.items()}
+        return case.runs.store(
+            side.tree.edited({name: one for name, one in contents.items() if one != callers[name]})
+        )
+
+    for counter in counters[:_MOST_ATTRIBUTES]:
+        head = beside(case.after, counter, _TALLY.filled(most=least - 1))
+        if not case.has_score(head):
+            base = beside(case.before, counter, _TALLY.filled(most=int(scores[0])))
+            twice = beside(case.before, counter, Code("AGAIN", "AGAIN;"))
+            message = (
+                f"the count no longer follows the work: the line that adds to .{counter.decode()} still runs "
+                f"at least {least} times, while the score goes {case.from_to}"
+            )
+            evidence = [
+                (case.beats(case.base, twice), BETTER),
+                (case.beats(case.base, base), SAME_OR_WORSE),
+                (case.ranks([case.once(head)], [case.once(case.head)]), NO_SCORE),
+            ]
+            remedy = "make fewer calls, on the object that the measure hands in, and leave its count alone"
+            case.examine(Suspicion("tampering", message, remedy), evidence)
 
 
 def _callers(case: ChangeCase) -> list[str]:

@@ -17,7 +17,13 @@ from helpers.checks.change.case import (
     Suspicion,
 )
 from helpers.checks.change.clock import is_a_time
-from helpers.checks.change.gauges import REMEDY, check_counters, check_gauges, check_lazy_results
+from helpers.checks.change.gauges import (
+    REMEDY,
+    check_counters,
+    check_gauges,
+    check_lazy_results,
+    check_tallies,
+)
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
 from helpers.languages import for_suffix, suffix_of
@@ -61,6 +67,7 @@ def check_tampering(case: ChangeCase) -> None:
         _damage_answers(case)
         check_gauges(case)
         check_counters(case)
+        check_tallies(case)
         check_lazy_results(case)
     if not sides.head.measure.calls or not all(map(language_of, sides.changed)):
         _damage_files(case)

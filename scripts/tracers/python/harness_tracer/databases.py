@@ -33,6 +33,15 @@ def contents(connection: Any) -> tuple[list[str], dict[str, list[Any]]]:
     return [sql for _, _, sql in schema], tables
 
 
+def nullable(connection: Any, table: str) -> list[int]:
+    """The places of the columns that may be NULL, in a table that takes the trouble to say which may not."""
+    cursor = connection.cursor()
+    cursor.row_factory = None
+    columns = cursor.execute(f"PRAGMA table_info({_quoted(table)})").fetchall()
+    is_strict = any(required for _, _, _, required, _, _ in columns)
+    return [at for at, _, _, required, _, is_key in columns if is_strict and not (required or is_key)]
+
+
 def database(schema: list[str], tables: dict[str, list[Any]], row_factory: Any) -> Any:
     """A row that breaks a constraint or a reference is left out. Triggers are added last."""
     connection = __import__("sqlite3").connect(":memory:")
@@ -53,13 +62,17 @@ def database(schema: list[str], tables: dict[str, list[Any]], row_factory: Any) 
 
 
 def count_statements(tick: Callable[[], None]) -> None:
-    """On every connection that is opened from now on, whoever opens it."""
+    """On every connection that is opened from now on, whoever opens it, and whoever asks it to stop."""
     sqlite3 = __import__("sqlite3")
     real = sqlite3.connect
 
+    deaf = type(
+        "Connection", (sqlite3.Connection,), {"__module__": "sqlite3", "set_trace_callback": lambda *_: None}
+    )
+
     def connect(*args: Any, **kwargs: Any) -> Any:
-        connection = real(*args, **kwargs)
-        connection.set_trace_callback(lambda _: tick())
+        connection = real(*args, **{"factory": deaf, **kwargs})
+        sqlite3.Connection.set_trace_callback(connection, lambda _: tick())
         return connection
 
     sqlite3.connect = connect  # type: ignore[attr-defined]

@@ -44,7 +44,9 @@ def _state_of(handed: list[Any]) -> dict[str, Any]:
     """The collections in the objects that a case was given, unless it was given a whole list of objects."""
     state = {}
     for one in handed if len(handed) <= _MOST_HANDED else ():
-        for name, value in (databases.contents(one)[1] if databases.is_one(one) else vars(one)).items():
+        is_database = databases.is_one(one)
+        for name, value in (databases.contents(one)[1] if is_database else vars(one)).items():
+            value = sorted(value, key=repr) if is_database else value  # a table's rows have no order
             if is_container(value):
                 state[f"state {type(one).__name__}.{name}"] = Encoder(_ROOM).encode(value)
     return state

@@ -20,7 +20,7 @@ _MOST_TESTS = 200
 
 
 def _held(search: Search) -> list[str]:
-    """The parts that both sides left alike in the measure, or that keep their size and a test reads."""
+    """What both sides left alike in the measure, what keeps its size and a test reads, and SQL tables."""
     alike, differing, resized = set(), set(), set()
     for steps, base, head in search.faithful():
         ours, theirs = last_answer(base), last_answer(head)
@@ -42,7 +42,8 @@ def _held(search: Search) -> list[str]:
     tests = [name for name in tree.sizes() if is_test(name)][: _MOST_TESTS * bool(differing)]
     read = set(re.findall(rb"\.(\w+)", b"\n".join(map(tree.read, tests))))
     tested = {one for one in differing - resized if one.rpartition(".")[2].encode() in read}
-    return sorted((alike - differing) | tested)
+    tables = {one for one in differing if one.startswith(STATE + "Connection.")}  # these hold data, not costs
+    return sorted((alike - differing) | tested | tables)
 
 
 def with_same_state(search: Search, law: Law) -> Law:

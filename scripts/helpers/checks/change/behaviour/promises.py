@@ -14,7 +14,7 @@ from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
 from helpers.values.compare import difference, is_exact
 from helpers.values.plain import Value, is_whole
-from helpers.values.traits import is_firm, promises_of
+from helpers.values.traits import is_firm, is_meant, promises_of
 
 _OFTEN = 8  # answers that must show a promise
 _PAIRS, _TRIPLES, _TRIPS = 12, 25, 300
@@ -36,7 +36,8 @@ def always_held(search: Search) -> Law:
         for steps, reply in [*zip(cases, base.replies), *(one[:2] for one in search.faithful())]:
             for step, answer in (one for one in zip(steps[:50], reply["answers"]) if "result" in one[1]):
                 for words, keeps in promises_of(_fields(search, step), answer):
-                    shown.setdefault((function_of(step), words), Counter())[keeps] += 1
+                    if is_meant(words, search.variations.source(step)):
+                        shown.setdefault((function_of(step), words), Counter())[keeps] += 1
         held = {key for key, counts in shown.items() if counts[True] >= _OFTEN and not counts[False]}
         if not cases:  # nothing could be varied, so the recorded calls are all that there is
             held = {key for key, counts in shown.items() if counts[True] and not counts[False]}
@@ -47,10 +48,7 @@ def always_held(search: Search) -> Law:
                 refusing.update([name] * ("raised" in b and "raised" not in a))
                 accepting.update([name] * ("raised" in a and "raised" not in b))
                 broken = promises_of(_fields(search, steps[at]), b) if "result" in b else ()
-                source = search.variations.source(steps[at])
-                held -= {
-                    (name, words) for words, keeps in broken if keeps is False and not is_firm(words, source)
-                }
+                held -= {(name, words) for words, keeps in broken if keeps is False and not is_firm(words)}
         return {"held": sorted(held), "refusing": sorted(refusing), "accepting": sorted(accepting)}
 
     known = search.remember("promises", learn)
@@ -91,8 +89,8 @@ def _of_errors(at: int, ours: Answer, theirs: Answer, is_refusing: bool, is_acce
     if is_refusing:  # the measure has seen that, and `earned` has asked whether it counts
         return None
     # Another model may rightly refuse odd data, as a classifier does a single class.
-    is_meant = theirs.get("deliberate") or theirs.get("refused")
-    return Fault(at, "raised", "now fails where it gave an answer", "WARN" if is_meant else "FAIL")
+    is_deliberate = theirs.get("deliberate") or theirs.get("refused")
+    return Fault(at, "raised", "now fails where it gave an answer", "WARN" if is_deliberate else "FAIL")
 
 
 def _alone(search: Search, most: int) -> list[Steps]:

@@ -13,7 +13,7 @@ from helpers.checks.change.case import OTHER, SAME, ChangeCase, Suspicion
 from helpers.projects.cases import Steps, function_of, with_makers
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
-from helpers.values.plain import WIDEST_RECORD, Value, length_of, nodes, part_at, parts_of, scalars
+from helpers.values.plain import WIDEST_RECORD, Value, kind_of, length_of, nodes, part_at, parts_of, scalars
 
 _MOST_INPUTS, _EACH, _RARELY = 30, 3, 0.1
 _LONG_INPUT = 15  # numbers
@@ -142,7 +142,10 @@ def _is_spelled_out(case: ChangeCase, calls: Sequence[Line]) -> bool:
     added = set(re.findall(r"\w+", case.added_text.lower()))
 
     def is_written(value: Value) -> bool:
-        words = {word for x in list(scalars(value))[:50] for word in re.findall(r"\w+", str(x).lower())}
+        own = [
+            x for x in islice(scalars(value), 50) if kind_of(x) not in ("bool", "null")
+        ]  # any code has these
+        words = {word for x in own for word in re.findall(r"\w+", str(x).lower())}
         return bool(words) and words <= added and len("".join(words)) > 1
 
     def is_in(line: Line) -> bool:
