@@ -355,13 +355,15 @@ class Variations:
                 fields = vary.throughout(self.fields(one), shape, own, lambda _: value, kinds)  # noqa: B023
                 yield numbered([self.with_fields(one, fields)])
 
-    def with_usual_texts(self, steps: Steps) -> Iterator[Steps]:
+    def with_usual_texts(self, steps: Steps, times: int = 1) -> Iterator[Steps]:
         """For each field of records that holds a text never seen there, the case with a recorded one."""
         for at, step in enumerate(steps):
             fields, shape = self.fields(step), self.shape(step)
             texts = ((own, x) for own, x in shape.within(fields) if isinstance(x, str) and own.name[1:])
             for own in {own: 0 for own, x in texts if x not in own.examples and own.name[-1] != "*"}:
-                usual = max((one for one in own.examples if isinstance(one, str)), key=len, default="")
+                usual = (
+                    max((one for one in own.examples if isinstance(one, str)), key=len, default="") * times
+                )
                 made = vary.throughout(fields, shape, own, lambda _: usual)  # noqa: B023
                 yield [*steps[:at], self.with_fields(step, made), *steps[at + 1 :]]
 

@@ -206,7 +206,7 @@ def collection(x: Value, dice: Dice, hints: Hints, other: Callable[[Value], Valu
         lambda: more(min(4 * count, 40), other),
     )
     # Many more items are worth their cost mainly where all are usual, as one odd item spoils the rest.
-    return dice.choice(moves + (many,) * 3 * hints.is_tame)()
+    return dice.choice(moves + (many,) * 2 * hints.is_tame)()
 
 
 def refilled(x: Value, dice: Dice) -> Value:

@@ -78,7 +78,7 @@ class Shape:
 
     def allows(self, value: Value, sound: Value = None) -> bool:
         """Parts that it shares with `sound`, a value that keeps the rules, are not looked at again."""
-        if not self.keeps(value):
+        if self.rules and not self.keeps(value):
             return False
         if not (self.item or self.fields):
             return True

@@ -243,8 +243,15 @@ def _was_sorted(shape: Shape, key: str | None) -> bool:
     return all(is_ascending(column(one, key)) is not False for one in shape.examples)
 
 
+@lru_cache(maxsize=1000)
+def _holds_collections(shape: Shape) -> bool:
+    return any(one.item for one in shape.below())
+
+
 def _mended(value: Value, shape: Shape) -> Value:
     """With a new id for each record that repeats one, and each list sorted that always was."""
+    if not _holds_collections(shape):
+        return value
     parts = [_mended(part, shape.of_part(key)) for key, part in zip(keys_of(value), parts_of(value))]
     value = with_parts(value, parts) if parts else value
     if shape.item and not shape.keeps(value):

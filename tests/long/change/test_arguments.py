@@ -55,7 +55,7 @@ class Collaborators(Shortened):
         use += "db.executescript('CREATE TABLE t (id NOT NULL, n); CREATE TABLE log (id)')\n"
         use += "db.executemany('INSERT INTO t VALUES (?, ?)', [(7, 5), (3, 8)])\nwork.seen(db)\n"
         self.start(work % ("", "*"), use)
-        self.differs(work % ("", "n"), r"t=\[\(\d, None\)\]")
+        self.differs(work % ("", "n"), r"\(\d, None\)")
         self.differs(work % ("LIMIT 1", "*"), "leaves Connection.log otherwise")
         self.agrees(work % ("ORDER BY id", "id"))
 

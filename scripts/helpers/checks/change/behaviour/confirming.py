@@ -125,11 +125,14 @@ def _is_unread(search: Search, found: Found) -> bool:
     error = found.replies[1]["answers"][found.fault.step] if found.fault.part == "raised" else {}
     if not (error.get("deliberate") or error.get("raised") in _OF_PARSING):
         return False
-    cases = [*islice(search.variations.with_usual_texts(found.steps), _SUSPECTS)]
-    base, head = search.on_both(cases, alone=True) if cases else (None, None)
+    cases, longer = ([*islice(search.variations.with_usual_texts(found.steps, n), _SUSPECTS)] for n in (1, 3))
+    if not cases:
+        return False
+    base, head = search.on_both(cases + longer, alone=True)
     return any(
-        "result" in last_answer(theirs) and not _disagree(found.steps, found.replies[0], ours)
-        for ours, theirs in (zip(base.replies, head.replies) if base and head else ())
+        "result" in last_answer(theirs)
+        and not any(_disagree(found.steps, found.replies[0], one) for one in ours)
+        for theirs, *ours in zip(head.replies, base.replies, base.replies[len(cases) :])
     )
 
 
