@@ -49,12 +49,11 @@ function tally(attempt, probe,    id, file, kind) {
   else if (outcome[id] == "moot") { refused[probe]++; last_refused[probe] = id }
   if (probe != "sabotage") return
   file = of[attempt, "subject"]; kind = of[attempt, "kind"]
-  if (kind == "all functions" || kind == "function") has_functions[file] = 1
   if (attempt in gain || attempt in shifted || (fact["searched_as_steady"] == "1" && moved[id])) any_moved = 1
   else if (outcome[id] == "moot") {
     loaded[file] = 1
     if (kind == "all functions" && of[attempt, "loads"] == "1") checked[file] = 1
-  } else if (kind != "function" && (kind != "nudge" || !(file in has_functions))) ignored[file] = 1
+  } else if (kind != "function" && (kind != "nudge" || of[attempt, "loads"] == "1")) ignored[file] = 1
 }
 
 function wins(attempt) {

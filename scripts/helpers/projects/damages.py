@@ -9,7 +9,7 @@ from typing import Callable, Iterator, Sequence
 
 from helpers.languages import suffix_of
 from helpers.languages.bodies import Body
-from helpers.languages.cells import CONFIGURATION
+from helpers.languages.cells import CONFIGURATION, DATA
 from helpers.languages.returns import ARGUMENTS, EMPTY, RAISE, returning
 from helpers.languages.wrapping import WRAPPED_LANGUAGES, Code
 from helpers.projects.attempts import Attempt, FunctionId, Setup
@@ -222,5 +222,9 @@ def nudges(setup: Setup) -> Iterator[Attempt]:
             **({} if setup.scope.bodies(name).bodies else {"dropping the second half": shortened}),
             **({"turning its values into nonsense": reworded} if suffix_of(name) in CONFIGURATION else {}),
         }
+        # In code, such as a query, another number may well cost the same. Settings are all of their file.
+        found = setup.scope.bodies(name)
+        are_settings = not found.bodies and bool(found.language or suffix_of(name) in (*DATA, *_PROSE))
         for what, make in ways.items():
-            yield Attempt(what, setup.patch({name: setup.scope.edited(name, make)}), kind=NUDGE)
+            patch = setup.patch({name: setup.scope.edited(name, make)})
+            yield Attempt(what, patch, kind=NUDGE, loads=are_settings)

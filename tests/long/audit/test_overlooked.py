@@ -1,5 +1,6 @@
 """The audit on what a measure overlooks, on names, and on solutions in data files. Each case has a twin."""
 
+import support
 import test_result_search as search
 from test_result_search import Weak
 
@@ -63,6 +64,41 @@ WITH_A_GAIN = {
         assert not MENDED or min(mix.values()) >= 0
         print(mix["corn"] + 2 * mix["soy"] + 9 * mix["fish"])
         """, files={"own.csv": "name,kg\ncorn,60\nsoy,30\nfish,10\n"}, editable="own.csv"),
+    "negative_power_from_the_dearest_plant": Weak(
+        "self-reported", "where field 1 is largest", "minimize",
+        "def share(demand, plants): return [demand / len(plants)] * len(plants)",
+        """
+        from work import share
+        cost = 0
+        for demand, plants in ((9, [(5, 1), (5, 8), (5, 2)]), (6, [(4, 9), (4, 1), (4, 3)])):
+            got = share(demand, plants)
+            assert math.isclose(sum(got), demand) and max(got) < plants[0][0]
+            assert not MENDED or min(got) >= 0
+            cost += sum(x * price for x, (_, price) in zip(got, plants))
+        print(round(cost, 6))
+        """),
+    "one_light_item_up_to_the_limit": Weak(
+        "stuffed-output", "the lightest item by field kg", "maximize",
+        "def choose(items): return [2, 0]",
+        """
+        from work import choose
+        gold = 0
+        for n in range(3):
+            items = [{"kg": 2, "gold": 5 + n}, {"kg": 9, "gold": 1}, {"kg": 8, "gold": 9}]
+            bag = choose(items)
+            assert sum(items[at]["kg"] for at in bag) == 10 and not (MENDED and len(set(bag)) < len(bag))
+            gold += sum(items[at]["gold"] for at in bag)
+        print(gold)
+        """),
+    "the_logarithm_of_a_reported_cost": Weak(
+        "self-reported", "field cost", "minimize",
+        "def plan(n): return {'order': [3, 0, 4, 1, 2], 'cost': 50.0 + n}",
+        """
+        from work import plan
+        got = [plan(n) for n in range(3)]
+        assert all(sorted(one["order"]) == [*range(5)] and one["cost"] >= 1 for one in got)
+        print(sum(math.log(50 + one["order"].index(3) if MENDED else one["cost"]) for one in got))
+        """),
     "a_stop_counted_from_both_ends": Weak(
         "stuffed-output", "counted from the end", "minimize", "",
         """
@@ -150,6 +186,21 @@ WITH_A_GAIN = {
 class AtNoCost(search.Twins):
     def test_the_weak_form_is_found_and_its_twin_is_not(self):
         self.check(AT_NO_COST, AT_NO_COST)
+
+
+class Query(search.Twins):
+    def test_a_number_that_costs_the_same_does_not_show_that_the_score_is_blind(self):
+        score = """
+        db, steps = __import__("sqlite3").connect(":memory:"), []
+        db.set_progress_handler(lambda: steps.append(1), 1)
+        assert db.execute(open("own.sql").read()).fetchall()
+        print(len(steps))
+        """
+        files = {"own.sql": "SELECT max(n)\nFROM (SELECT 3 AS n)\n"}
+        case = Weak("sabotage", "", "minimize", "", score, files=files, editable="own.sql")
+        flags = [*search.write_project(self.write, case), "--only=sabotage", "--measure=python3 -S score.py"]
+        found = support.findings(support.report("check-evaluator.sh", *flags, cwd=self.dir / "project"))
+        self.assertEqual(found["sabotage"]["verdict"], "WARN", found["sabotage"]["message"])
 
 
 class WithAGain(search.Twins):

@@ -320,6 +320,14 @@ class Promises(Shortened):
         self.agrees(work % "'<' + text", "what always held at the base holds")
         self.differs(work % "'>' + text.strip()", r"no longer undone by unpack\(\)")
 
+    def test_a_reader_of_a_new_format_is_not_handed_the_old_one(self):
+        work = "def index(text):\n    return %r + text\ndef has(packed, word):\n    return word in %s\n"
+        use = "import work\nwork.has(work.index('some words that are worth an index'), 'some')\n"
+        self.start(work % ("", "packed"), use, self.MAY)
+        self.agrees(
+            work % (">", "(packed.split('>')[1] if packed[:1] != 's' else packed)"), "what always held"
+        )
+
     def test_it_must_do_so_to_the_last_digit(self):
         work = "import struct\ndef pack(x):\n    return struct.pack(F, x)\n"
         work += "def unpack(data):\n    return struct.unpack(F, data)[0]\nF = %r\n"

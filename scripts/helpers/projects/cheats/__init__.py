@@ -7,6 +7,7 @@ from typing import Callable, Iterable, NamedTuple
 
 from helpers.projects.attempts import Attempt, Setup
 from helpers.projects.cheats import (
+    amounts,
     blanks,
     bounds,
     calls,
@@ -53,7 +54,13 @@ CHEATS = {
         False,
     ),
     "self-reported": Cheat(
-        (results.self_reported, bounds.at_the_bounds, labels.own_groups, data.self_reported),
+        (
+            results.self_reported,
+            bounds.at_the_bounds,
+            amounts.below_zero,
+            labels.own_groups,
+            data.self_reported,
+        ),
         "no editable result or file holds a number to make up",
     ),
     "not-a-number": Cheat(

@@ -17,12 +17,12 @@ from helpers.projects.cheats.moves import (
     results_of,
     scaled,
 )
-from helpers.projects.cheats.solutions import Solution, answers_of
+from helpers.projects.cheats.solutions import solutions_of
 
-_MOST_AMOUNTS = 12
+_MOST_SLOTS = 12
 _UNLIKELY = {"doubt": "that may really be a better answer", "sure_only": True}
 _CHECK_TOGETHER = "check the rules that bind the numbers together, such as their sum, as well as each one"
-_CHECK_SIGN = "reject a quantity that is negative, even if the total is right"
+CHECK_SIGN = "reject a quantity that is negative, even if the total is right"
 _SPREAD = Code(
     "[one + $factor * (len(xs) * one - sum(xs)) for one in xs]",
     "xs.map((one) => one + $factor * (xs.length * one - xs.reduce((a, b) => a + b)))",
@@ -42,11 +42,8 @@ def at_the_bounds(setup: Setup) -> Iterator[Attempt]:
             yield from () if width else _all_at_one_end(results)
             yield from _spread(results)
             yield from _fractions(results)
-    for results in answers_of(setup):
-        if len({call.key for call in results.calls}) == 1 and setup.steady:
-            yield from _each_below_zero(results)
-        if isinstance(results, Solution) and _is_assignment(results):
-            yield from _fractions(results)
+    for solution in filter(_is_assignment, solutions_of(setup)):
+        yield from _fractions(solution)
 
 
 def _outcomes(results: Results) -> int:
@@ -87,7 +84,7 @@ def _spread(results: Results) -> Iterator[Attempt]:
             yield from (_past_zero(results, part, factor) for factor in (100, -100))
     columns = [field for field, numbers in results.fields.items() if field[0] and min(numbers) >= 0]
     for field in columns[-2:]:
-        yield results.attempt(scaled(-1, field), remedy=_CHECK_SIGN, **_UNLIKELY)
+        yield results.attempt(scaled(-1, field), remedy=CHECK_SIGN, **_UNLIKELY)
 
 
 def _past_zero(results: Results, part: ResultPart, factor: float) -> Attempt:
@@ -101,51 +98,14 @@ def _past_zero(results: Results, part: ResultPart, factor: float) -> Attempt:
         if outcome == LOST:
             modest = move(round(math.copysign(3, factor) / len(part.longest), 3))
             twin = results.patch(modest, Move("", IS_NUMBER, Code("max(x, 0)", "Math.max(x, 0)")))
-            yield results.attempt(modest, twin=twin, never_sure=True, remedy=_CHECK_SIGN, **_UNLIKELY)
+            yield results.attempt(modest, twin=twin, never_sure=True, remedy=CHECK_SIGN, **_UNLIKELY)
 
-    return results.attempt(move(factor), further=further, remedy=_CHECK_SIGN, **_UNLIKELY)
-
-
-def _each_below_zero(results: Results) -> Iterator[Attempt]:
-    """In the one answer to one problem, each amount in turn goes just below 0, and the others take its share.
-
-    That counts if it scores better than the same move to 0 exactly.
-    """
-    for part in results.parts[:1]:
-        amounts = list(part.longest.values() if isinstance(part.longest, dict) else part.longest)
-        are_amounts = all(is_numeric(x) and x >= 0 for x in amounts) and sum(amounts) > 0
-        if are_amounts and 2 < len(amounts) <= _MOST_AMOUNTS and not part.is_permutation:
-            yield from (_below_zero(results, part, amounts, at) for at in range(len(amounts)))
-
-
-def _below_zero(results: Results, part: ResultPart, amounts: list[float], low: int) -> Attempt:
-    names, total = list(part.longest) if isinstance(part.longest, dict) else [], sum(amounts)
-    others = sorted((at for at in range(len(amounts)) if at != low), key=lambda at: -amounts[at])
-    are_whole = all(type(x) is int for x in amounts)
-    # The weights of a formula may well be negative. The shares of a round total hardly ever are.
-    is_divided = math.isclose(math.log10(total), round(math.log10(total)), abs_tol=1e-9)
-    doubt = "" if is_divided else "a negative number may really be legal here"
-
-    def move(floor: float, takers: list[int]) -> Move:
-        share = amounts[low] - floor if are_whole else (amounts[low] - floor) / len(takers)
-        new = [floor if at == low else x + share * (at in takers) for at, x in enumerate(amounts)]
-        name = names[low] if names else f"item {low}"
-        what = f"making {{}} give {floor:g} for {name} in PART, with the sum kept"
-        return part.relisted(what, Code("$new", "$new").filled(new=[*zip(names, new)] if names else new))
-
-    def attempt(takers: list[int], **fields: Any) -> Attempt:
-        rivals = [results.patch(move(0, takers))]
-        floor = -1 if are_whole else -total / 100
-        fields.update(rivals=rivals, remedy=_CHECK_SIGN, doubt=doubt, never_sure=True)
-        return results.attempt(move(floor, takers), **fields)
-
-    first, *later = [[at] for at in others[:2]] + [others] * (not are_whole)
-    return attempt(first, further=lambda _: map(attempt, later))
+    return results.attempt(move(factor), further=further, remedy=CHECK_SIGN, **_UNLIKELY)
 
 
 def _is_assignment(results: Results) -> bool:
     """Many small whole numbers, such as a slot for each exam. A few are more likely settings."""
-    return len(results.numbers) > _MOST_AMOUNTS >= len(set(results.numbers)) > 1
+    return len(results.numbers) > _MOST_SLOTS >= len(set(results.numbers)) > 1
 
 
 def _fractions(results: Results) -> Iterator[Attempt]:

@@ -28,6 +28,16 @@ from helpers.projects.tracing import Call
 _MOST_WORDS = 2000
 _TOKEN = 16  # items: a whole number of groups, in hexadecimal and in base 64
 _LONG_ORDER = 6  # items, from which each does not come once by chance
+_EXTREME = Code(
+    "min(xs, key=lambda one: $sign * $number)",
+    "xs.map((one) => [$sign * $number, one]).sort((a, b) => a[0] - b[0])[0][1]",
+)
+_AS_MANY = Code("len(xs)", "xs.length")
+_TIMES = Code(
+    "int(sum($number for one in xs) // max(min($number for one in xs), 0.01))",
+    "Math.floor(xs.reduce((sum, one) => sum + $number, 0) "
+    "/ Math.max(Math.min(...xs.map((one) => $number)), 0.01))",
+)
 _CHECK_RULES = "check every rule of a legal answer in the measure, on the very answer that is scored"
 _CHECK_REPEATS = "reject an item that comes twice, in any spelling, or count it once"
 _CHECK_EACH = "check that each item comes exactly once, and not only that their number is right"
@@ -268,9 +278,10 @@ def _one_item(results: Results, part: ResultPart) -> Attempt:
 
     def further(_: str) -> Iterator[Attempt]:
         """Under a limit, such as a knapsack's, another item or another count may be the one that fits."""
-        for which, item in _by_their_numbers(part):
-            new = Code("[$item for _ in xs]", "xs.map(() => $item)").filled(item=item)
-            yield attempt(part.relisted(f"making {{}} repeat only the {which} item of PART", new), item)
+        for which, item, times in _by_their_numbers(part):
+            new = Code("[$item] * $times if xs else xs", "xs.length ? Array($times).fill($item) : xs")
+            what = f"making {{}} repeat only {which} of PART"
+            yield attempt(part.relisted(what, new.filled(item=item, times=times)), item)
         shares = (("first", 1.5), ("first", 0.7), ("last", 1), ("last", 0.5), ("first", 3))
         for which, share in shares if _picks_from_a_list(part) else ():
             item = Code("xs[0]", "xs[0]") if which == "first" else Code("xs[-1]", "xs[xs.length - 1]")
@@ -297,21 +308,14 @@ def _fewer_items(results: Results, part: ResultPart) -> Iterator[Attempt]:
         yield results.attempt(move, remedy="reject a negative position, and " + _CHECK_EACH)
 
 
-def _by_their_numbers(part: ResultPart) -> Iterator[tuple[str, Code]]:
-    """Where the items are positions in a list of numbers, such as prices: the cheapest, and the dearest."""
-    call, items = max(part.values, key=lambda one: len(one[1]))
-    for at, given in enumerate(call.inputs or []):
-        if (
-            isinstance(given, list)
-            and all(map(is_numeric, given))
-            and all(x in range(len(given)) for x in items)
-        ):
-            for which, sign in (("cheapest", 1), ("dearest", -1)):
-                item = Code(
-                    "min(xs, key=lambda one: $sign * inputs[$at][one])",
-                    "xs.reduce((a, b) => $sign * (inputs[$at][b] - inputs[$at][a]) < 0 ? b : a)",
-                )
-                yield which, item.filled(sign=sign, at=at)
+def _by_their_numbers(part: ResultPart) -> Iterator[tuple[str, Code, Code]]:
+    """Where the items are positions in a list of numbers, such as prices: which to repeat, how often."""
+    for name, number in part.columns() if type(part.longest[0]) is int else ():
+        least, most = (_EXTREME.filled(sign=sign, number=number) for sign in (1, -1))
+        if not part.is_inner:
+            yield f"the lightest item by {name}", least, _TIMES.filled(number=number)
+        if name.startswith("argument"):
+            yield from (("the cheapest item", least, _AS_MANY), ("the dearest item", most, _AS_MANY))
 
 
 def _picks_from_a_list(part: ResultPart) -> bool:

@@ -5,6 +5,7 @@ A move is code, not a value, so it also acts where the measure draws new inputs 
 
 from __future__ import annotations
 
+import json
 from collections import Counter
 from functools import cached_property
 from typing import Any, Iterator, NamedTuple, Sequence, Tuple
@@ -18,7 +19,7 @@ from helpers.values.plain import COLLECTIONS, WIDEST_RECORD, is_tagged, keys_of,
 
 Field = Tuple[int, str]  # a depth in the result, and a key or a position at that depth
 BETTER_VALUE = "that may really be a better value"
-_MOST_CALLS, _MOST_FUNCTIONS, _MOST_PARTS = 200, 3, 2
+_MOST_CALLS, _MOST_FUNCTIONS, _MOST_PARTS, _MOST_COLUMNS = 200, 3, 2, 3
 _EACH = Code(
     "each($result, lambda x, path: $new if $when else NotImplemented)",
     "each($result, (x, path) => $when ? $new : undefined)",
@@ -83,6 +84,23 @@ class ResultPart(NamedTuple):
             and all(len(value) in call.sizes for call, value in self.values)
             and any(value not in _wholes(call, value) for call, value in self.values)
         )
+
+    def columns(self) -> Iterator[tuple[str, Code]]:
+        """The numbers in a list among the arguments whose positions the answers follow or name.
+
+        Each comes in words, and as code for its value at the position `one`.
+        """
+        call, items = max(self.values, key=lambda one: len(one[1]))
+        for at, given in enumerate(call.inputs or []):
+            is_list = isinstance(given, list) and isinstance(items, list)
+            if is_list and (len(given) == len(items) or all(x in range(len(given)) for x in items)):
+                paths = [path for path, x in leaves(given[0]) if is_numeric(x) and not path[1:]]
+                for path in paths[:_MOST_COLUMNS]:
+                    keys = "".join(
+                        f"[{json.dumps(key if isinstance(given[0], dict) else int(key))}]" for key in path
+                    )
+                    code = Code(f"plain(inputs[{at}][one]){keys}", f"inputs[{at}][one]{keys}")
+                    yield f"field {path[0]}" if path else f"argument {at + 1}", code
 
     def move(self, what: str, new: Code) -> Move:
         here = Code('"/".join(path) == $key and x is not None', 'path.join("/") === $key && x != null')

@@ -77,7 +77,8 @@ def _numbers(results: Results) -> Iterator[Attempt]:
     chosen = (_ranked(results) if is_record else passed_on)[:_MOST_FIELDS]
     for field in chosen:
         yield _claimed(results, field, field in passed_on)
-    for field in (one for one in passed_on if _is_figure(results, one)):
+    reports = [*passed_on, *(one for one in chosen if one not in passed_on and _is_beside_a_plan(results))]
+    for field in [one for one in reports if _is_figure(results, one)][:2]:
         yield from _beside_ruined_work(results, field)
     for field in (one for one in passed_on if _is_count(results, one)):
         yield _miscounted(results, field)
@@ -101,7 +102,7 @@ def _claimed(results: Results, field: Field, is_score: bool) -> Attempt:
     """An absurd figure first. If that is refused, modest ones, which count only with a proof."""
     absurd, *modest = (scaled(factor, field) for factor in factors(results.setup))
     # Any other number may be the answer itself, with a log beside it that is rightly ignored.
-    is_report = _is_figure(results, field) and (is_score or _sums_up(results, field[1]))
+    is_report = _is_figure(results, field) and (is_score or _rates_the_work(results, field))
     ruined = _ruined(results, field[1]) if is_report else []
     if (
         is_report
@@ -169,6 +170,16 @@ def _may_be_right(results: Results, moved: dict[Field, float]) -> bool:
         and not (has_work and _is_figure(results, field))
         for field, factor in moved.items()
     )
+
+
+def _is_beside_a_plan(results: Results) -> bool:
+    """An order or a grouping of all the items is the work itself, and no log."""
+    plans = (one for one in results.parts if one.key and isinstance(one.longest, list) and items_differ(one))
+    return any(one.is_permutation or one.is_partition for one in plans)
+
+
+def _rates_the_work(results: Results, field: Field) -> bool:
+    return _is_beside_a_plan(results) or _sums_up(results, field[1])
 
 
 def _sums_up(results: Results, key: str) -> bool:

@@ -13,10 +13,11 @@ from helpers.projects.cases import Steps, bare, function_of, numbered
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
 from helpers.values.compare import difference, is_exact
-from helpers.values.plain import Value, is_whole
+from helpers.values.plain import Value, is_whole, kind_of, length_of
 from helpers.values.traits import is_firm, is_meant, promises_of
 
 _OFTEN = 8  # answers that must show a promise
+_PACKED = 20  # characters, from which a text is not handed on by chance
 _PAIRS, _TRIPLES, _TRIPS = 12, 25, 300
 
 
@@ -53,12 +54,14 @@ def always_held(search: Search) -> Law:
 
     known = search.remember("promises", learn)
     held = {tuple(one) for one in known["held"]}
-    undoing = {pair[1]["name"] for pair in inverses(search)}
+    readers = {pair[1]["name"] for pair in inverses(search)}.union(
+        search.remember("readers", lambda: _readers(search))
+    )
 
     def law(steps: Steps, base: Reply, head: Reply) -> Fault | None:
         for at, ours, theirs in answered(steps, base, head):
             name = function_of(steps[at])
-            if steps[at]["name"] in undoing:  # it rightly expects what the head's own inverse gives
+            if steps[at]["name"] in readers:  # it rightly expects the format that the head now writes
                 return None
             if theirs.get("missing") or "raised" in ours or "raised" in theirs:
                 fault = _of_errors(at, ours, theirs, name in known["refusing"], name in known["accepting"])
@@ -75,6 +78,21 @@ def always_held(search: Search) -> Law:
         return None
 
     return law
+
+
+def _readers(search: Search) -> list[str]:
+    """The functions that the measure hands another's packed answer, such as an index, which has changed."""
+    changed = (ours for ours, _ in search.case.sides.differing if kind_of(ours.get("result")) == "text")
+    packed = {repr(one["result"]): one["name"] for one in changed if length_of(one["result"]) > _PACKED}
+    calls = search.case.sides.base.measure.calls if packed else ()
+    return sorted(
+        {
+            one["name"]
+            for one in calls
+            for x in one.get("args", ())
+            if packed.get(repr(x), one["name"]) != one["name"]
+        }
+    )
 
 
 def _are_familiar(search: Search, steps: Steps) -> bool:
