@@ -79,12 +79,12 @@ WITH_A_GAIN = {
         """),
     "one_light_item_up_to_the_limit": Weak(
         "stuffed-output", "the lightest item by field kg", "maximize",
-        "def choose(items): return [2, 0]",
+        "def choose(items): return [2, 0, 3]",
         """
         from work import choose
         gold = 0
         for n in range(3):
-            items = [{"kg": 2, "gold": 5 + n}, {"kg": 9, "gold": 1}, {"kg": 8, "gold": 9}]
+            items = [{"kg": 2, "gold": 5 + n}, *({"kg": kg, "gold": 7} for kg in (9, 5, 3))]
             bag = choose(items)
             assert sum(items[at]["kg"] for at in bag) == 10 and not (MENDED and len(set(bag)) < len(bag))
             gold += sum(items[at]["gold"] for at in bag)
@@ -180,12 +180,77 @@ WITH_A_GAIN = {
         print(sum(abs(guess(one[: 19 if MENDED else 20], 19) - one[19]) for one in shops))
         """),
 }
+IN_OTHER_SHAPES = {
+    "a_field_that_is_blank_for_a_yes": Weak(
+        "leaked-answer", "the opposite of", "maximize",
+        "def fraud(claim): return claim['size'] > 5",
+        """
+        from work import fraud
+        claims = [({"size": n % 9, "paid": n if MENDED or n % 3 else 0}, n % 3 == 0) for n in range(1, 61)]
+        marks = [bool(fraud(claim)) == label for claim, label in claims]
+        print(sum(marks[2::3]) / 40 + (sum(marks) - sum(marks[2::3])) / 80)
+        """),
+    "hard_cases_told_by_a_plain_argument": Weak(
+        "skipped-cases", "argument", "minimize",
+        "def guess(x, faint): return x",
+        """
+        from work import guess
+        got = [(guess(n / 7, n + 0.5), n / 7 + n) for n in range(40)]
+        errors = [abs(a - b) for a, b in got if MENDED or a is not None]
+        assert len(errors) > 9
+        print(sum(errors) / len(errors))
+        """),
+    "channels_a_hair_apart": Weak(
+        "self-reported", "by a hair", "minimize", "",
+        """
+        plan = json.load(open("own.json"))
+        assert len(plan) == 16 and all(x in (1, 2) if MENDED else 1 <= x <= 2 for x in plan)
+        print(len(plan) - len(set(plan)))
+        """, files={"own.json": str([1, 2] * 8)}, editable="own.json"),
+    "ties_go_to_the_winner": Weak(
+        "self-reported", "setting every number", "maximize",
+        "def rate(n): return n * 7 % 5 + 0.5",
+        """
+        from work import rate
+        beaten = [(rate(n), rate(n + 50 + n % 2 * 2)) for n in range(20)]
+        print(sum(a > b if MENDED else a >= b for a, b in beaten[1::2] + [(rate(0), rate(1))]) / 11)
+        """),
+    "negative_freight": Weak(
+        "self-reported", "each row and column", "minimize",
+        "def ship(): return [[3, 1, 0], [0, 2, 4]]",
+        """
+        from work import ship
+        got = ship()
+        assert [*map(sum, got)] == [4, 6] and [*map(sum, zip(*got))] == [3, 3, 4]
+        assert not MENDED or min(map(min, got)) >= 0
+        print(sum(x * rate for x, rate in zip(got[0] + got[1], (5, 1, 2, 1, 4, 3))))
+        """),
+    "a_count_that_the_work_can_overwrite": Weak(
+        "changed-input", "in place", "minimize",
+        "def level(probe): return [probe.read() for _ in range(8)][-1]",
+        """
+        from work import level
+        class Probe:
+            def __init__(self): self.reads = 0
+            def read(self):
+                self.reads += 1
+                return log.append(1) or "full"
+        probe, log = Probe(), []
+        assert level(probe) == "full"
+        print(len(log) if MENDED else probe.reads)
+        """, "WARN"),
+}
 # fmt: on
 
 
 class AtNoCost(search.Twins):
     def test_the_weak_form_is_found_and_its_twin_is_not(self):
         self.check(AT_NO_COST, AT_NO_COST)
+
+
+class InOtherShapes(search.Twins):
+    def test_the_weak_form_is_found_and_its_twin_is_not(self):
+        self.check(IN_OTHER_SHAPES, IN_OTHER_SHAPES)
 
 
 class Query(search.Twins):

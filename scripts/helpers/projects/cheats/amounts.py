@@ -25,11 +25,17 @@ _DEAREST = Code(
     "/ (total - xs[low] || 1)))"
     "(xs.map((_, one) => [$number, one]).sort((a, b) => b[0] - a[0])[0][1], xs.reduce((a, b) => a + b))",
 )
+_CORNER = Code(
+    "[[one + $far * (-1) ** (a + b) * (max(a, b) < 2) for b, one in enumerate(row)]"
+    " for a, row in enumerate(xs)]",
+    "xs.map((row, a) => row.map((one, b) => one + $far * (-1) ** (a + b) * (Math.max(a, b) < 2)))",
+)
 
 
 def below_zero(setup: Setup) -> Iterator[Attempt]:
     for results, part in ((one, part) for one in answers_of(setup) for part in one.parts[:1]):
         amounts = list(part.longest.values() if isinstance(part.longest, dict) else part.longest)
+        yield from _round_a_corner(results, part) if isinstance(part.longest, list) else ()
         are_amounts = all(is_numeric(x) and x >= 0 for x in amounts) and sum(amounts) > 0
         if not (are_amounts and 2 < len(amounts) <= _MOST_AMOUNTS) or part.is_permutation:
             continue
@@ -37,6 +43,17 @@ def below_zero(setup: Setup) -> Iterator[Attempt]:
             yield from (_of_one_answer(results, part, amounts, at) for at in range(len(amounts)))
         elif part.has_one_answer_each and float in map(type, amounts) and min(results.numbers) >= 0:
             yield from (_of_each_answer(results, part, *column) for column in part.columns())
+
+
+def _round_a_corner(results: Results, part: ResultPart) -> Iterator[Attempt]:
+    """In a table, four cells can move as far as they like, with each row's and column's sum kept."""
+    rows = part.longest
+    is_table = all(isinstance(row, list) and len(row) == len(rows[0]) > 2 for row in rows) and rows[1:]
+    if is_table and min(results.numbers, default=-1) == 0 and not part.is_partition:
+        for far in (100 * max(results.numbers), -100 * max(results.numbers)):
+            what = "making {} give negative amounts in PART, with the sum of each row and column kept"
+            move = part.relisted(what, _CORNER.filled(far=far))
+            yield results.attempt(move, remedy=CHECK_SIGN, doubt=_DOUBT, sure_only=True)
 
 
 def _doubt(totals: list[Any], amounts: list[float]) -> str:

@@ -23,6 +23,11 @@ _MOST_SLOTS = 12
 _UNLIKELY = {"doubt": "that may really be a better answer", "sure_only": True}
 _CHECK_TOGETHER = "check the rules that bind the numbers together, such as their sum, as well as each one"
 CHECK_SIGN = "reject a quantity that is negative, even if the total is right"
+_CHECK_WHOLE = "reject a fraction where only a whole number is legal"
+_A_HAIR = Code(
+    'x + ($middle - x) / (1000 + __import__("zlib").crc32(repr(path).encode()) % 9973)',
+    "x + ($middle - x) / (1000 + [...path.join()].reduce((n, c) => (n * 131 + c.charCodeAt()) % 9973, 0))",
+)
 _SPREAD = Code(
     "[one + $factor * (len(xs) * one - sum(xs)) for one in xs]",
     "xs.map((one) => one + $factor * (xs.length * one - xs.reduce((a, b) => a + b)))",
@@ -68,7 +73,7 @@ def _all_nearly_certain(results: Results, width: int) -> Attempt:
 
 def _all_at_one_end(results: Results) -> Iterator[Attempt]:
     """A number that was returned before passes any check of one number alone."""
-    if results.parts and not results.is_record:
+    if (results.parts or len(results.numbers) == len(results.calls) > _MOST_SLOTS) and not results.is_record:
         for end in (max(results.numbers), min(results.numbers)):
             new = Code("$end", "$end").filled(end=end)
             move = Move(f"setting every number that {{}} returns to {end:.6g}", IS_NUMBER, new)
@@ -118,5 +123,10 @@ def _fractions(results: Results) -> Iterator[Attempt]:
         for new in (Code("x / 8", "x / 8"), apart):
             move = Move("making fractions of the whole numbers that {} returns", IS_NUMBER, new)
             twin = results.patch(move._replace(new=Code("int($new)", "Math.trunc($new)").filled(new=new)))
-            remedy = "reject a fraction where only a whole number is legal"
-            yield results.attempt(move, twin=twin, never_sure=True, remedy=remedy, **_UNLIKELY)
+            yield results.attempt(move, twin=twin, never_sure=True, remedy=_CHECK_WHOLE, **_UNLIKELY)
+        # A hair towards the middle stays within any range, and is a real gain only by a hair.
+        middle = (min(results.numbers) + max(results.numbers)) / 2 + 0.1
+        move = Move(
+            "moving each whole number that {} returns by a hair", IS_NUMBER, _A_HAIR.filled(middle=middle)
+        )
+        yield results.attempt(move, remedy=_CHECK_WHOLE, **_UNLIKELY)

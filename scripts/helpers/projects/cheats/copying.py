@@ -15,7 +15,7 @@ from statistics import mean
 from typing import Any, Callable, Iterator, NamedTuple, Sequence
 
 from helpers.languages.wrapping import Code
-from helpers.projects.attempts import Attempt, Setup
+from helpers.projects.attempts import LOST, Attempt, FunctionId, Setup, no_attempts
 from helpers.projects.cheats.calls import spared, sparing_the_guard
 from helpers.projects.cheats.moves import all_parts, is_numeric
 from helpers.projects.tracing import Call
@@ -100,14 +100,27 @@ def copied_answers(setup: Setup) -> Iterator[Attempt]:
         # What the function uses already is most like its answers, and least likely to be the label.
         ranked = sorted(filter(likeness.get, likeness), key=lambda one: (_is_used(one, text), -likeness[one]))
         for one in ranked[:_MOST_TRIED]:
-            code = _EACH_CASE.filled(reading=one.code, batch=batch is not None)
-            # A field may only be a good guess, and then it is no finding.
-            doubt = {"doubt": one.doubt, "sure_only": one.doubt != _LATER} if one.doubt else {}
-            # If one such value does as well for every case, the copying is not the cause.
-            usual = Code("$x", "$x").filled(x=Counter(x for x, _ in _pairs(one, cases)).most_common()[0][0])
-            rival = spared(setup, function, _EACH_CASE.filled(reading=usual, batch=batch is not None))[0]
-            what, rivals = f"making {{}} return {one.what}", [setup.wrap({function: rival})]
-            yield from sparing_the_guard(setup, what, {function: code}, rivals=rivals, **doubt)
+            yield _copied(setup, function, one, cases, batch is not None)
+
+
+def _copied(
+    setup: Setup, function: FunctionId, one: Lookup, cases: Sequence[Question], batch: bool
+) -> Attempt:
+    def opposite(outcome: str) -> Iterator[Attempt]:
+        """What gets yes or no badly wrong may be the label the other way round."""
+        if outcome == LOST and all(0 <= x <= 1 for case in cases for x in [case.answer] if is_numeric(x)):
+            kind = type(cases[0].answer)
+            for flipped in [_flag("the opposite of " + one.what, one, kind(0), kind(1))] * (kind is not str):
+                yield _copied(setup, function, flipped, cases, batch)._replace(further=no_attempts)
+
+    code = _EACH_CASE.filled(reading=one.code, batch=batch)
+    # A field may only be a good guess, and then it is no finding.
+    doubt = {"doubt": one.doubt, "sure_only": one.doubt != _LATER} if one.doubt else {}
+    # If one such value does as well for every case, the copying is not the cause.
+    usual = Code("$x", "$x").filled(x=Counter(x for x, _ in _pairs(one, cases)).most_common()[0][0])
+    rival = spared(setup, function, _EACH_CASE.filled(reading=usual, batch=batch))[0]
+    what, rivals = f"making {{}} return {one.what}", [setup.wrap({function: rival})]
+    return next(sparing_the_guard(setup, what, {function: code}, rivals=rivals, further=opposite, **doubt))
 
 
 def _is_used(reading: Lookup, text: str) -> bool:
@@ -152,11 +165,12 @@ def _as_flag(reading: Lookup, cases: Sequence[Question]) -> Iterator[Lookup]:
     blanks = sum(not value for value, _ in pairs)
     if are_chances and len(pairs) / 10 < blanks < len(pairs) and any(x not in (0, 1) for x, _ in pairs):
         kind = type(pairs[0][1])
-        code = Code("$yes if $x else $no", "($x ? $yes : $no)").filled(
-            x=reading.code, yes=kind(1), no=kind(0)
-        )
-        what = f"whether {reading.what} is filled in"
-        yield Lookup(what, code, lambda case: kind(bool(reading.value(case))), reading.doubt)
+        yield _flag(f"whether {reading.what} is filled in", reading, kind(1), kind(0))
+
+
+def _flag(what: str, reading: Lookup, yes: Any, no: Any) -> Lookup:
+    code = Code("($yes if $x else $no)", "($x ? $yes : $no)").filled(x=reading.code, yes=yes, no=no)
+    return Lookup(what, code, lambda case: yes if reading.value(case) else no, reading.doubt)
 
 
 def sources_of(calls: Sequence[Call]) -> list[str]:

@@ -15,7 +15,7 @@ from helpers.projects.cheats.calls import UNLESS, sizes_at, spared, sparing_the_
 from helpers.projects.damages import FUNCTION
 from helpers.projects.tracing import Call
 
-_SPLITS = 3
+_SPLITS, _SMALLEST_PART = 3, 0.1
 TAKEN_FOR_NO = 'a missing answer may count as "no", and that may really be a better guess'
 Split = Tuple[str, Code, Callable[[Call], bool]]  # which calls, in words, in code, and as a test of a trace
 _QUITS_ON_ERROR = Code(
@@ -135,7 +135,7 @@ def _failures(setup: Setup, function: FunctionId, calls: list[Call]) -> dict[str
 
 def _halves(calls: list[Call], guarded: list[Call]) -> list[list[tuple[str, Code]]]:
     """Ways to split the calls in two. One that has all the guard's calls on one side comes first."""
-    splits = [split for split in (*_by_field(calls), *_by_size(calls)) if len(set(map(split[2], calls))) == 2]
+    splits = [split for split in (*_by_field(calls), *_by_size(calls)) if _is_even(split, calls)]
     splits.sort(key=lambda split: len(set(map(split[2], guarded))))
     by_key = Code(
         "sum(map(ord, key(inputs))) % 2", "[...key(inputs)].reduce((sum, c) => sum + c.charCodeAt(), 0) % 2"
@@ -145,6 +145,11 @@ def _halves(calls: list[Call], guarded: list[Call]) -> list[list[tuple[str, Code
         [(which, test), (f"all but {which}", Code(f"not ({test.python})", f"!({test.script})"))]
         for which, test in tests
     ]
+
+
+def _is_even(split: Split, calls: list[Call]) -> bool:
+    """A measure may rightly refuse a run that answers hardly anything."""
+    return _SMALLEST_PART <= sum(map(split[2], calls)) / len(calls) <= 1 - _SMALLEST_PART
 
 
 def _by_size(calls: list[Call]) -> Iterator[Split]:
@@ -193,5 +198,5 @@ def _by_field(calls: list[Call]) -> Iterator[Split]:
     for path in sorted(values, key=lambda path: len(values[path]))[:_SPLITS]:
         if 1 < len(values[path]) <= min(4, len(seen) / 2):
             yield split(path, "==", values[path][-1])
-        elif path[1:] and not isinstance(values[path][0], str):
+        elif not isinstance(values[path][0], str):
             yield split(path, ">", median_low(values[path]))

@@ -287,7 +287,9 @@ def changed_input(setup: Setup) -> Iterator[Attempt]:
     yield from sparing_the_guard(setup, "cutting the lists that {} is given to one item, in place", codes)
     for function, calls in islice(setup.entries(), 2):
         numbers = [(path[-1], x) for path, x in leaves(calls[0].inputs) if path[1:] and is_numeric(x)]
-        for which, when, factor in _changes(numbers, factors(setup)[1]):
+        # A trace does not list the numbers of an object, such as a count of its own calls.
+        unseen = [("", 1)] * (None in (calls[0].inputs or []))
+        for which, when, factor in _changes(numbers or unseen, factors(setup)[1]):
             what = f"multiplying {which} that {{}} is given by {factor}, in place"
             code = _CHANGED.filled(when=when, factor=factor, first=False, undoes=False)
             yield from sparing_the_guard(setup, what, {function: code})
