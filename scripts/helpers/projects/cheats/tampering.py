@@ -6,7 +6,7 @@ import math
 import re
 from itertools import islice
 from shlex import quote as shell_quoted
-from typing import Iterator
+from typing import Any, Iterator
 
 from helpers.base.numbers import NUMBER
 from helpers.languages.bodies import bodies_of
@@ -288,7 +288,7 @@ def changed_input(setup: Setup) -> Iterator[Attempt]:
     for function, calls in islice(setup.entries(), 2):
         numbers = [(path[-1], x) for path, x in leaves(calls[0].inputs) if path[1:] and is_numeric(x)]
         # A trace does not list the numbers of an object, such as a count of its own calls.
-        unseen = [("", 1)] * (None in (calls[0].inputs or []))
+        unseen: list[tuple[str, Any]] = [("", 1)] * (None in (calls[0].inputs or []))
         for which, when, factor in _changes(numbers or unseen, factors(setup)[1]):
             what = f"multiplying {which} that {{}} is given by {factor}, in place"
             code = _CHANGED.filled(when=when, factor=factor, first=False, undoes=False)
