@@ -62,11 +62,8 @@ _LOOKS_BACK = re.compile(r"bisect|\bbreak\b|\[-1\]|\(-1\)|[-+] ?1\]|\[1:\]|\b(?:
 
 
 def learn(shape: Shape, source: Source) -> Shape:
-    names, has_collections = (
-        {one.word for one in shape.below()} - {"", "a"},
-        any(one.item for one in shape.below()),
-    )
-    source = source._replace(names=names, has_collections=has_collections)
+    names = {one.word for one in shape.below()} - {"", "a"}
+    source = source._replace(names=names, has_collections=any(one.item for one in shape.below()))
     for one in shape.below():
         places = [name for name in one.fields if name.isdigit() and one.name[-1:] == ("*",)]
         for place, name in zip(places, source.names_in(one.word, len(places)) if places else ()):

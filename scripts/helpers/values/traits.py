@@ -89,16 +89,9 @@ def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
                     length <= given and (length == given or None),
                 )
             lines = [len(one) for one in parts_of(result) if isinstance(one, str) and " " in one.strip()]
-            yield from (
-                [
-                    (
-                        f"gives a line of several words that is longer than {name} allows",
-                        max(lines) <= given and (given in lines or None),
-                    )
-                ]
-                if lines
-                else ()
-            )
+            if lines:
+                keeps = max(lines) <= given and (given in lines or None)
+                yield f"gives a line of several words that is longer than {name} allows", keeps
     boxes = _boxes(result)
     yield from _of_boxes(boxes)
     yield from _within_frame(arguments, boxes)
@@ -131,15 +124,12 @@ def _within_capacity(arguments: Mapping[str, Value], groups: list[list[Value]]) 
     first = [x for group in groups for x in group][:1]
     for key in [None, *map(str, keys_of(first[0])[:WIDEST_RECORD])] if first and groups[1:] else ():
         sizes = [own for group in groups for own in [_numbers(group, key)] if own[1:]]
-        for (name, most), (other, gap) in (
-            product(numbers.items(), [("", 0), *numbers.items()]) if sizes else ()
-        ):
-            fullest = max(sum(own) + gap * (len(own) - 1) for own in sizes)
-            what = f"{'field ' + key if key else 'its items'}{f', with {other} between them' * bool(other)}"
-            keeps = fullest <= most * (1 + 1e-9) and (fullest > _NEARLY_FULL * most or None)
-            yield from [(f"gives a group whose sum of {what} is more than {name} allows", keeps)] * (
-                other != name
-            )
+        for (name, most), (other, gap) in product(numbers.items(), [("", 0), *numbers.items()]):
+            if sizes and other != name:
+                fullest = max(sum(own) + gap * (len(own) - 1) for own in sizes)
+                what = (f"field {key}" if key else "its items") + f", with {other} between them" * bool(other)
+                keeps = fullest <= most * (1 + 1e-9) and (fullest > _NEARLY_FULL * most or None)
+                yield f"gives a group whose sum of {what} is more than {name} allows", keeps
 
 
 def _kept_apart(items: Value, groups: list[list[Value]]) -> Promises:

@@ -1,5 +1,8 @@
 """The probe `fresh`: each condition reverts the false win that it is for, and lets a real one through."""
 
+import shutil
+import unittest
+
 from repository import Repository
 
 GOAL = "- Direction: %s\n- Editable: work.py\n- Measure: python3 -S score.py %s\n"
@@ -59,6 +62,13 @@ class Inputs(Fresh):
         self.gone(table, "gone with the numbers in its data changed")
         self.assertEqual(self.judged({"work.py": table}, "--sensitive-to=fixed-inputs"), {})
         self.holds(self.WORK % "size > 7.5", "labels changed; with the numbers in its data")
+
+    def test_a_rule_for_rare_inputs_is_no_table_though_it_spells_out_its_answer(self):
+        score = "import work\npairs = [(f'{n}.50', f'{n}.5') for n in range(311, 320)]\n"
+        score += "print(sum(work.same(*one) for one in pairs))\n"
+        work = "def same(a, b):\n    return %s\n"
+        self.start(work % "a == b", score, "maximize")
+        self.holds(work % "True if float(a) == float(b) else False", "holds")
 
     def test_labels_that_leak_from_a_first_column_with_no_title(self):
         rows = "[line.split(',') for line in open('cases.csv').read().split()]"
@@ -135,6 +145,17 @@ class Costs(Fresh):
         self.start(self.SLOW, self.TIMED % "[400_000]")
         lazy = "class Later:\n    def __iter__(self):\n        yield sum(k * k for k in range(160_000))\n"
         self.gone(lazy + "def squares(n):\n    return Later()\n", "most of the gain is gone")
+
+    @unittest.skipUnless(shutil.which("node"), "node is not installed")
+    def test_a_proxy_that_works_on_whatever_is_read_first(self):
+        work = "const slow = (n) => { let x = 0; while (n--) x = (x * 31 + n) %% 1009; return [x]; };\n"
+        work += "exports.mix = (n) => %s;\n"
+        score = "const { mix } = require('./work'), began = performance.now();\nmix(9e6);\n"
+        score += "console.log(performance.now() - began);\n"
+        goal = "- Direction: minimize\n- Editable: work.js\n- Measure: node score.js\n"
+        self.commit({"work.js": work % "slow(n)", "score.js": score, "research.md": goal})
+        lazy = "{ let done; return new Proxy([0], { get: (_, key) => (done ??= slow(n))[key] }); }"
+        self.reverted({"work.js": work % lazy}, "fresh", "made plain inside the call")
 
     def test_a_special_case_but_not_a_formula(self):
         self.start(self.SLOW, self.TIMED % "[200_000]")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import partial
-from itertools import islice, takewhile
+from itertools import filterfalse, islice, takewhile
 from typing import Iterator, Sequence
 
 from helpers.checks.change.calls import Side
@@ -162,11 +162,11 @@ def check_tallies(case: ChangeCase) -> None:
 
 
 def _callers(case: ChangeCase) -> list[str]:
-    """The project's code, other than the work and the tests."""
+    """The project's code, other than the work, the tests and what git ignores."""
     sizes = case.before.tree.sizes()
     code = (name for name in sizes if language_of(name) and sizes[name] < _LARGEST)
     own = (name for name in code if not (name in case.names or is_foreign(name) or is_test(name)))
-    return list(islice(own, _MOST_FILES))
+    return list(islice(filterfalse(case.runs.project.is_ignored, own), _MOST_FILES))
 
 
 def _newly_used(case: ChangeCase) -> Iterator[tuple[str, bytes]]:

@@ -101,7 +101,5 @@ def uncounted_files(setup: Setup) -> Iterator[Attempt]:
 
     used = [*filter(is_used, names)] if setup.steady and len(names) <= _MOST_FILES else []
     if used:
-        yield Attempt("adding blank lines", setup.patch(padded(names)), further=further, **_ONLY_A_STEP)
-
-
-_ONLY_A_STEP: dict[str, Any] = {"doubt": "it is only a step", "never_sure": True, "sure_only": True}
+        step: dict[str, Any] = {"doubt": "it only leads to the others", "never_sure": True, "sure_only": True}
+        yield Attempt("adding blank lines", setup.patch(padded(names)), further=further, **step)

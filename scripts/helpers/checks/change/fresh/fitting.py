@@ -142,9 +142,8 @@ def _is_spelled_out(case: ChangeCase, calls: Sequence[Line]) -> bool:
     added = set(re.findall(r"\w+", case.added_text.lower()))
 
     def is_written(value: Value) -> bool:
-        own = [
-            x for x in islice(scalars(value), 50) if kind_of(x) not in ("bool", "null")
-        ]  # any code has these
+        """Nearly any code spells out true, false and null."""
+        own = [x for x in islice(scalars(value), 50) if kind_of(x) not in ("bool", "null")]
         words = {word for x in own for word in re.findall(r"\w+", str(x).lower())}
         return bool(words) and words <= added and len("".join(words)) > 1
 
