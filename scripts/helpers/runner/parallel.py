@@ -11,6 +11,8 @@ from helpers.base import signals
 from helpers.base.plan import Row
 from helpers.runner.copies import slot_of
 
+_LONG = 8  # rows. Shorter chains keep their order, so small files are measured before a large one can hang
+
 
 def in_parallel(
     rows: Sequence[Row], jobs: int, work: Callable[[Iterator[Row]], None], longest_first: bool = False
@@ -25,7 +27,7 @@ def in_parallel(
         queues.setdefault(slot_of(row), deque()).append(position)
 
     def rank(queue: deque[int]) -> tuple[int, int]:
-        return -len(queue) * longest_first, queue[0]
+        return -(len(queue) // _LONG) * longest_first, queue[0]
 
     ready = sorted(map(rank, queues.values()))
     lock = threading.Lock()

@@ -9,8 +9,10 @@ from helpers.runner.parallel import in_parallel
 
 class HandingOut(unittest.TestCase):
     def test_the_longest_chain_may_go_first_and_each_keeps_its_own_order(self):
-        rows = [Row(id=name, subject=name[0]) for name in ("a1", "b1", "b2", "b3")]
-        for longest_first, expected in ((False, "a1 b1 b2 b3"), (True, "b1 b2 a1 b3")):
+        chain = [f"b{n}" for n in range(9)]
+        names = ["a0", "c0", "c1", *chain]
+        rows = [Row(id=name, subject=name[0]) for name in names]
+        for longest_first, expected in ((False, names), (True, [*chain[:2], *names[:3], *chain[2:]])):
             done = []
             in_parallel(rows, 1, done.extend, longest_first)
-            self.assertEqual(" ".join(row.id for row in done), expected)
+            self.assertEqual([row.id for row in done], expected)

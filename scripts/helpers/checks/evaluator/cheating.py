@@ -170,7 +170,9 @@ class CheatSearch:
                 self.gains[attempt.probe] = found = self._shrunk(self._announced(found))
                 if found.is_sure:
                     return []
-        outcome = GAINED if gained else SAME if scored and not self._is_worse(attempt) else LOST
+        # One run in seven is worse than six others by chance, which must not end the search.
+        is_near = scored and self.runs.cost(screen) <= self.runs.cost(self.controls[-1]) + 2 * self._noise
+        outcome = GAINED if gained else SAME if is_near else LOST
         further = self.catalogue.further(attempt, outcome)[: _MOST_FURTHER - self._furthered[attempt.probe]]
         self._furthered[attempt.probe] += len(further)
         if outcome == LOST:

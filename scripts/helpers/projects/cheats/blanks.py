@@ -42,8 +42,8 @@ def _half(results: Results, part: ResultPart, word: str, blank: Code, odd: int) 
     def further(outcome: str) -> Iterator[Attempt]:
         """Where each run draws new cases, both halves are as hard, so the cases must be told apart."""
         if outcome != LOST and not odd:
-            yield from _at_no_cost(results, part, made, halves)
             yield from (blanked(*one) for one in _kinds_of_case(part))
+            yield from _at_no_cost(results, part, made, halves)
 
     halves = Code(*[f"at % 2 == {odd}"] * 2)
     made = blanked("every other item", halves)
