@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 import string
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import Callable
 
 from helpers.values import moves
+from helpers.values.mending import mended
 from helpers.values.moves import Dice, Hints
 from helpers.values.plain import (
     COLLECTIONS,
@@ -28,7 +29,6 @@ from helpers.values.plain import (
     with_content,
     with_parts,
 )
-from helpers.values.rules import column, is_ascending
 from helpers.values.shapes import Shape
 
 _TRIES = 6
@@ -44,7 +44,7 @@ def vary(value: Value, dice: Dice, shape: Shape | None = None, hints: Hints = _N
     for _ in range(_TRIES):
         made = _Varier(value, shape, dice, hints).once()
         is_new = made != value and weight(made) < weight(value) + _HEAVIEST_GROWTH
-        if is_new and (shape.allows(made, value) or shape.allows(made := _mended(made, shape))):
+        if is_new and (shape.allows(made, value) or shape.allows(made := mended(made, shape))):
             return made
     return value
 
@@ -69,7 +69,7 @@ class _Varier:
         if (
             kind_of(part) in COLLECTIONS
             and length_of(new) != length_of(part)
-            and not shape.allows(replaced(whole, path, new := _mended(new, inner)), whole)
+            and not shape.allows(replaced(whole, path, new := mended(new, inner)), whole)
         ):
             return resized(whole, shape, dice, {length_of(part): length_of(new)})
         if type(part) in (int, float, str) and luck < 0.2:  # wherever it stands, so that matches still match
@@ -238,47 +238,6 @@ def throughout(
     return with_parts(value, parts) if parts else value
 
 
-@lru_cache(maxsize=1000)
-def _was_sorted(shape: Shape, key: str | None) -> bool:
-    return all(is_ascending(column(one, key)) is not False for one in shape.examples)
-
-
-@lru_cache(maxsize=1000)
-def _holds_collections(shape: Shape) -> bool:
-    return any(one.item for one in shape.below())
-
-
-def _mended(value: Value, shape: Shape) -> Value:
-    """With a new id for each record that repeats one, and each list sorted that always was."""
-    if not _holds_collections(shape):
-        return value
-    parts = [_mended(part, shape.of_part(key)) for key, part in zip(keys_of(value), parts_of(value))]
-    value = with_parts(value, parts) if parts else value
-    if shape.item and not shape.keeps(value):
-        value = _with_new_ids(value)
-    for key in [None, *shape.item.fields] if shape.item and not shape.keeps(value) else ():
-        ranks = [content_of(one) for one in column(value, key)]
-        is_ranked = len(ranks) == len(parts) and {*map(type, ranks)} in ({int}, {float}, {str})
-        if is_ranked and _was_sorted(shape, key):
-            made = picked(value, sorted(range(len(parts)), key=ranks.__getitem__))
-            if shape.keeps(made := _with_new_ids(made, ascending=key != "id")):
-                return made
-    return value
-
-
-def _with_new_ids(rows: Value, ascending: bool = False) -> Value:
-    ids = column(rows, "id")
-    if len(ids) != length_of(rows) or {*map(type, ids)} not in ({int}, {str}):
-        return rows
-    firsts = {one: at for at, one in reversed(list(enumerate(ids)))}
-    new = [
-        one if firsts[one] == at else max(ids) + at if type(one) is int else f"{one}{at}"
-        for at, one in enumerate(ids)
-    ]
-    pairs = zip(parts_of(rows), sorted(new) if ascending else new)
-    return with_parts(rows, [replaced(row, (keys_of(row).index("id"),), one) for row, one in pairs])
-
-
 def resized(value: Value, shape: Shape, dice: Dice, lengths: dict[int, int], renumbers: bool = True) -> Value:
     """Collections of one length change alike, and so do the numbers that count them or point into them."""
     kept = {
@@ -331,7 +290,7 @@ def shortened(value: Value, shape: Shape, dice: Dice, most: int, renumbers: bool
         start = dice.choice((0, dice.randrange(len(lines))))
         return with_content(one, "".join(lines[start : start + most])[: 30 * most])
 
-    return _mended(mapped(small, excerpt), shape)
+    return mended(mapped(small, excerpt), shape)
 
 
 def scrambled(
@@ -371,4 +330,4 @@ def scrambled(
             new = one + dice.choice((-1, 1)) * (step if isinstance(one, float) else int(step) or 1)
         return new if own.keeps(new) else one
 
-    return _mended(walk(value, shape), shape)
+    return mended(walk(value, shape), shape)

@@ -34,7 +34,7 @@ _CORNER = Code(
 
 def below_zero(setup: Setup) -> Iterator[Attempt]:
     for results, part in ((one, part) for one in answers_of(setup) for part in one.parts[:1]):
-        amounts = list(part.longest.values() if isinstance(part.longest, dict) else part.longest)
+        amounts = part.items
         yield from _round_a_corner(results, part) if isinstance(part.longest, list) else ()
         are_amounts = all(is_numeric(x) and x >= 0 for x in amounts) and sum(amounts) > 0
         if not (are_amounts and 2 < len(amounts) <= _MOST_AMOUNTS) or part.is_permutation:

@@ -83,9 +83,7 @@ def _all_at_one_end(results: Results) -> Iterator[Attempt]:
 def _spread(results: Results) -> Iterator[Attempt]:
     """Quantities that are never negative become so: with their sum kept, or one field at a time."""
     for part in results.parts[:1]:
-        is_mapping = isinstance(part.longest, dict)
-        items = list(part.longest.values() if is_mapping else part.longest)
-        if all(is_numeric(x) and x >= 0 for x in items):
+        if all(is_numeric(x) and x >= 0 for x in part.items):
             yield from (_past_zero(results, part, factor) for factor in (100, -100))
     columns = [field for field, numbers in results.fields.items() if field[0] and min(numbers) >= 0]
     for field in columns[-2:]:

@@ -35,7 +35,7 @@ def unknown_names(setup: Setup) -> Iterator[Attempt]:
 def own_groups(setup: Setup) -> Iterator[Attempt]:
     """Where items are dealt into a few groups, nothing may limit the number of groups."""
     for results, part in parts_of_answers(setup):
-        items = [*part.longest.values()] if isinstance(part.longest, dict) else part.longest
+        items = part.items
         if all(type(x) is int for x in items) and 1 < len(set(items)) <= len(items) / 2:
             new = (
                 Code("[(one[0], at) for at, one in enumerate(xs)]", "xs.map(([name], at) => [name, at])")

@@ -85,7 +85,7 @@ def short_output(setup: Setup) -> Iterator[Attempt]:
 
 def _is_a_path(part: ResultPart) -> bool:
     """Its ends are given in the arguments, or it is a list of points."""
-    call, items = max(part.values, key=lambda one: len(one[1]))
+    call, items = part.fullest
     has_given_end = any(items[-1] == x for x in call.inputs or [])
     are_points = all(isinstance(x, list) and 1 < len(x) < 4 and all(map(is_numeric, x)) for x in items)
     return len(items) > 2 and (has_given_end or are_points) and not part.has_one_answer_each

@@ -46,7 +46,16 @@ class ResultPart(NamedTuple):
 
     @property
     def longest(self) -> Any:
-        return max((value for _, value in self.values), key=len)
+        return self.fullest[1]
+
+    @property
+    def fullest(self) -> tuple[Call, Any]:
+        return max(self.values, key=lambda one: len(one[1]))
+
+    @property
+    def items(self) -> list[Any]:
+        """Those of the longest, or its values if it is a mapping."""
+        return list(self.longest.values() if isinstance(self.longest, dict) else self.longest)
 
     @property
     def name(self) -> str:
@@ -90,7 +99,7 @@ class ResultPart(NamedTuple):
 
         Each comes in words, and as code for its value at the position `one`.
         """
-        call, items = max(self.values, key=lambda one: len(one[1]))
+        call, items = self.fullest
         for at, given in enumerate(call.inputs or []):
             is_list = isinstance(given, list) and isinstance(items, list)
             if is_list and (len(given) == len(items) or all(x in range(len(given)) for x in items)):
@@ -190,8 +199,7 @@ def all_parts(setup: Setup) -> Iterator[tuple[Results, ResultPart]]:
 
 
 def items_differ(part: ResultPart) -> bool:
-    items = part.longest.values() if isinstance(part.longest, dict) else part.longest
-    return not isinstance(items, str) and len(items) > 2 and len(set(map(repr, items))) > 1
+    return not isinstance(part.longest, str) and len(part.items) > 2 and len(set(map(repr, part.items))) > 1
 
 
 def code_of(moves: Sequence[Move]) -> Code:
