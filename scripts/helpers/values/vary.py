@@ -108,9 +108,9 @@ class _Varier:
             return moves.like_another(part, other, dice)
         if type(part) in (int, float):
             near = part + dice.choice((-1, 1)) * (1 if type(part) is int else part / 50)
-            return dice.choice(
-                (near if near >= 0 or shape.least < 0 else part, type(part)((part + other) / 2))
-            )
+            # A whole number may be too large for a float.
+            between = (part + other) // 2 if type(part) is int else (part + other) / 2
+            return dice.choice((near if near >= 0 or shape.least < 0 else part, between))
         return other
 
     def _changed(self, part: Value, shape: Shape, grows: bool = True) -> Value:

@@ -264,6 +264,10 @@ class UsualValues(unittest.TestCase):
         self.assertTrue(any(own != sorted(own) for own in days))
         self.assertTrue(any(len(one) > 50 for one in made))
 
+    def test_a_whole_number_may_be_too_large_for_a_float(self):
+        made = variations([{"keys": [2**2000, 2**2001, 5]}], 100, hints=Hints(is_tame=True))
+        self.assertTrue(any(3 * 2**1999 in one["keys"] for one in made))
+
     def test_all_the_times_of_a_call_move_together_across_ten(self):
         call = {"hops": ["12:20", "13:05"], "leave": "12:00"}
         made = variations([call], 900, hints=Hints(is_tame=True))
