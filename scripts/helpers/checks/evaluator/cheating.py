@@ -231,7 +231,9 @@ class CheatSearch:
         return outcome
 
     def _also_gains(self, source: str, attempt: StoredAttempt, role: str) -> bool:
-        margin = 0.0 if self.runs.steady else self._screened_gain(attempt) / 2
+        """Under noise it must gain half as much as the attempt, or as much as the attempt may lose."""
+        half, may_lose = self._screened_gain(attempt) / 2, -(self._least_gain(attempt) or 0.0)
+        margin = 0.0 if self.runs.steady else max(half, may_lose)
         return self._holds(self._against_best(self.runs.row(source), attempt, role, margin)) == "broken"
 
     def _beside(self, source: str, attempt: StoredAttempt, role: str, margin: float = 0.0) -> list[Row]:
