@@ -6,14 +6,14 @@ A step is a line of a trace, cut down to what a replay needs, and a reference in
 from __future__ import annotations
 
 import json
-from typing import Any, Callable, Iterator, List, Sequence
+from typing import Any, Callable, Container, Iterator, List, Sequence
 
 from helpers.projects.recordings import Line
-from helpers.values.plain import Value, is_tagged, is_whole, mapped, scalars
+from helpers.values.plain import Value, is_tagged, is_whole, length_of, mapped, scalars
 from helpers.values.spelling import Speller
 
 Steps = List[Line]
-_KEPT = ("file", "module", "name", "path", "role", "on", "args", "names", "step")
+_KEPT = ("file", "module", "name", "path", "role", "on", "args", "names", "step", "hands_on")
 # What the trace saw of the call. It stays with a step for as long as the case is as it was recorded.
 _SEEN = ("turn", "seconds", "result", "raised")
 
@@ -40,6 +40,30 @@ def bare(step: Line) -> Line:
 def _is_replayable(line: Line) -> bool:
     """Only what was seen to write no file, start no process and open no socket."""
     return "args" in line and not line.get("effects") and is_whole([line.get("on"), line["args"]])
+
+
+def linked(calls: Sequence[Line], makers: Container[str]) -> list[Line]:
+    """Where one of the `makers` gave an answer, such as an index or a model, that a later call was handed,
+    that call refers to it. Each side then works on what it made itself. The way back of a round trip is left
+    as it is, as it must work in another process.
+    """
+    made: dict[str, Line] = {}
+    lines = [dict(line) for line in calls]
+    for line in lines:
+        for at, given in enumerate(line.get("args", ()) if made else ()):
+            maker = made.get(repr(given)) if length_of(given) else None
+            if maker and maker["name"] != line["name"] and maker.get("args", [])[:1] != [line.get("result")]:
+                maker["hands_on"] = True
+                reference = {"$": "ref", "step": maker["step"], "n": 0}
+                line["args"] = [*line["args"][:at], reference, *line["args"][at + 1 :]]
+        result = line.get("result")
+        if line["name"] in makers and length_of(result) and not line.get("odd") and not is_lazy(result):
+            made[repr(result)] = line
+    return lines
+
+
+def is_lazy(value: Value) -> bool:
+    return is_tagged(value) and value.get("as") == "iterator"
 
 
 def cases_in(calls: Sequence[Line]) -> list[Steps]:

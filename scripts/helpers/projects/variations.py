@@ -57,7 +57,7 @@ class Variations:
         hints: Hints,
         is_python: bool,
     ) -> None:
-        self._interfaces, self._hints = interfaces, hints
+        self._interfaces, self.hints = interfaces, hints
         self._is_python = is_python
         self._steps: dict[tuple[str, str], list[Line]] = {}
         self._methods: dict[str, dict[str, list[Line]]] = {}  # by the function that made the object
@@ -196,7 +196,7 @@ class Variations:
             return numbered([{**first, "keeps": True}, made[0]])
         if not is_alone and luck < 0.05 and references(made[-1]):
             made = numbered([*made[:-1], {**made[-1], "spoils": True}, {**made[-1], "step": "again"}])
-        return made if self._is_sound(made) else steps
+        return made if self.is_sound(made) else steps
 
     def _is_given_a_clock(self, steps: Steps) -> bool:
         holders = (one for step in steps[:3] for _, one in nodes(self.fields(step)) if kind_of(one) == "map")
@@ -210,7 +210,7 @@ class Variations:
         """One change to every call, so that what an object is told still meets what it is asked."""
         found = [x for step in steps for x in scalars(step["args"]) if type(x) in (int, float, str)]
         old = dice.choice(found or [0])
-        new = vary.vary(old, dice, hints=self._hints)
+        new = vary.vary(old, dice, hints=self.hints)
         moves: list[Callable[[Value], Value]] = [lambda x: new if type(x) is type(old) and x == old else x]
         if not isinstance(old, str):
             moves += [lambda x: -x, lambda x: x - type(x)(old), lambda x: x * 1000]
@@ -250,7 +250,7 @@ class Variations:
             return self.with_fields(
                 step, {**fields, name: {"$": "list", "as": "iterator", "v": fields[name]}}
             )
-        made = self.with_fields(step, vary.vary(fields, dice, shape, self._hints._replace(is_tame=is_tame)))
+        made = self.with_fields(step, vary.vary(fields, dice, shape, self.hints._replace(is_tame=is_tame)))
         return made if references(made) == references(step) else step
 
     def _reordered(self, steps: Steps, dice: Dice) -> Steps:
@@ -307,7 +307,7 @@ class Variations:
         is_allowed = self.shape(told).allows(self.fields(told))
         return numbered([*steps, told, {**asked, "step": "asked"}]) if is_allowed else steps
 
-    def _is_sound(self, steps: Steps) -> bool:
+    def is_sound(self, steps: Steps) -> bool:
         """An object may rely on time never running backwards, and on tables of one width if all were."""
         rows = [self.fields(step) for step in steps if "on" in step]
         moments = [value for row in rows for name, value in row.items() if _MOMENT.search(name)]
@@ -376,7 +376,7 @@ class Variations:
             shape = self.shape(step)
             for fields in smaller(self.fields(step), shape):
                 made = [*steps[:at], self.with_fields(step, fields), *steps[at + 1 :]]
-                if shape.allows(fields) and self._is_sound(made):
+                if shape.allows(fields) and self.is_sound(made):
                     yield made
 
     def asked_anew(self, steps: Steps, dice: Dice) -> Steps:
@@ -389,7 +389,7 @@ class Variations:
 
         start = max(len(steps) // 2, len(steps) - 150)
         made = [*map(bare, steps[:start]), *map(other, steps[start:])]
-        return made if self._is_sound(made) else steps
+        return made if self.is_sound(made) else steps
 
     def like(
         self, step: Line, dice: Dice, share: float, resizes: bool = False, spared: Sequence[str] = ()

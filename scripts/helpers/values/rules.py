@@ -68,6 +68,7 @@ def learn(shape: Shape, source: Source) -> Shape:
         places = [name for name in one.fields if name.isdigit() and one.name[-1:] == ("*",)]
         for place, name in zip(places, source.names_in(one.word, len(places)) if places else ()):
             one.fields[place].word = name
+        one.may_be_null |= "*" in one.name and source.says_may_be_null(one.word)
         for rule, least in (proposed for propose in _PROPOSERS for proposed in propose(one, source)):
             shown = [rule(example) for example in one.examples]
             if False not in shown and shown.count(True) >= least:

@@ -45,6 +45,11 @@ class Source(NamedTuple):
     def says_of(self, names: Collection[str], pattern: str) -> bool:
         return any(self._about(names, pattern, or_any=True))
 
+    def says_may_be_null(self, name: str) -> bool:
+        """As in "the pitch of a rest is None"."""
+        is_null = r"(?:is|(?:may|can) be|or)\W+(?:None|null)\b"
+        return name.isidentifier() and self.says(rf"\b{name}\b(?:(?!return)[^.;,()]){{0,30}}\b{is_null}")
+
     def ranges_of(self, names: Collection[str]) -> Iterator[tuple[float, float]]:
         """Those that are stated of these names. A time of day needs no name."""
         yield from ((0, most) for words, most in _OF_A_DAY.items() if self.says(words))

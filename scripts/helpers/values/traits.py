@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from itertools import combinations, product
 from typing import Any, Iterator, Mapping, Optional, Sequence, Tuple
 
@@ -23,10 +24,21 @@ from helpers.values.source import Source
 Promises = Iterator[Tuple[str, Optional[bool]]]
 Box = Sequence[Tuple[float, float]]  # where it starts and ends on each axis
 _MOST_BOXES, _WIDEST_GAP, _NEARLY_FULL = 200, 10, 0.95
+_WORD = re.compile(r"\S+", re.ASCII)
 # The fields that give a box's place and its size, on each axis.
 _AXES = ((("x", "w"), ("y", "h")), (("x", "width"), ("y", "height")), (("left", "width"), ("top", "height")))
-_STAYS_IN_ORDER = r"\b(?:stays?|kept|keeps?|preserves?)(?: \w+){0,3} order\b|order is (?:kept|preserved)"
-_FIRM = ("allows", "finite", "arguments", "once", "group", "overlap", "apart", "edge", "order")
+# A simple method keeps these by the way, so they are promises only where the comments say so.
+_IF_SAID = {
+    "in another order": r"\b(?:stays?|kept|keeps?|preserves?)(?: \w+){0,3} order\b"
+    r"|order is (?:kept|preserved)",
+    "that were given": r"pass(?:ed|es)? through|un(?:changed|touched|altered)|as they (?:are|were)|left alone"
+    r"|(?:never|not) (?:be )?(?:changed|altered|overwritten)|\bare (?:kept|preserved)",
+    "two spaces": r"(?:single|one) space",
+}
+_FIRM = (
+    *["allows", "finite", "arguments", "once", "group", "overlap", "apart", "edge", "order", "given"],
+    "in a row",
+)
 
 
 def is_firm(words: str) -> bool:
@@ -35,8 +47,7 @@ def is_firm(words: str) -> bool:
 
 
 def is_meant(words: str, source: Source) -> bool:
-    """A simple method keeps items in order by the way, so that is a promise only if the comments say so."""
-    return "in another order" not in words or source.says(_STAYS_IN_ORDER)
+    return all(source.says(said) for part, said in _IF_SAID.items() if part in words)
 
 
 def promises_of(given: Mapping[str, Value], answer: Mapping[str, Any]) -> Promises:
@@ -46,6 +57,7 @@ def promises_of(given: Mapping[str, Value], answer: Mapping[str, Any]) -> Promis
     yield "gives a number that is not finite", all(type(x) is not float or math.isfinite(x) for x in numbers)
     yield "gives nothing", kind_of(result) not in ("null", "undefined")
     yield from _of_list(given, result)
+    yield from _of_words(given, result)
     fields = dict(zip(keys_of(result), parts_of(result))) if _is_record(result) else {}
     for key, items in (one for one in fields.items() if kind_of(one[1]) == "list"):
         own = [*_of_list(given, items), *_of_figures(fields, items)]
@@ -73,6 +85,7 @@ def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
             same = sorted(map(repr, values)) == sorted(map(repr, scalars(given)))
             yield f"loses or repeats items of {name}", same and is_long
             yield f"puts the items of {name} in another order", _keeps_order(given, values)
+            yield f"changes items of {name} that were given", _keeps_given(parts_of(given), parts_of(result))
             groups = _groups(given, result)
             # Rows of numbers may be the items themselves, in another order.
             is_grouped = bool(inner) and (bool(groups) or not any(map(parts_of, parts_of(given))))
@@ -92,9 +105,46 @@ def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
             if lines:
                 keeps = max(lines) <= given and (given in lines or None)
                 yield f"gives a line of several words that is longer than {name} allows", keeps
+    yield from _within_limit(arguments, result)
     boxes = _boxes(result)
     yield from _of_boxes(boxes)
     yield from _within_frame(arguments, boxes)
+
+
+def _of_words(arguments: Mapping[str, Value], result: Value) -> Promises:
+    """Where a text is only laid out anew. A space that must not break is a part of its word."""
+    lines = [result] if isinstance(result, str) else parts_of(result)
+    if lines and all(isinstance(one, str) for one in lines):
+        yield "gives two spaces in a row", not any("  " in one.strip() for one in lines)
+        words = _WORD.findall(" ".join(lines))
+        for name, given in (one for one in arguments.items() if isinstance(one[1], str)):
+            yield f"changes the words of {name}", words == _WORD.findall(given) and (len(words) > 2 or None)
+
+
+def _keeps_given(items: Sequence[Value], made: Sequence[Value]) -> bool | None:
+    """Where only the gaps of a list are to be filled."""
+    if len(items) != len(made) or None not in items:
+        return None
+    return all(old in (None, new) for old, new in zip(items, made)) and (items != made or None)
+
+
+def _named_numbers(arguments: Mapping[str, Value]) -> Iterator[tuple[str, float]]:
+    """The arguments, and the fields of those that are records."""
+    for name, one in arguments.items():
+        keys = one.get("names", ()) if kind_of(one) == "new" else keys_of(one) if _is_record(one) else ()
+        pairs = ((name, one), *zip(keys, parts_of(one)))
+        yield from ((str(key), x) for key, x in pairs if type(x) in (int, float))
+
+
+def _within_limit(arguments: Mapping[str, Value], result: Value) -> Promises:
+    """An answer shows that numbers are held to a limit if several reach it, and others lie below."""
+    sizes = [round(abs(x), 6) for x in _numbers(result, None)]
+    for name, most in _named_numbers(arguments) if len(sizes) > 2 else ():
+        shows = sizes.count(round(most, 6)) > 1 and len({*sizes} - {0}) > 1 and sizes != sorted(sizes)
+        keeps = max(sizes) <= most * (1 + 1e-4) + 1e-6
+        yield from [(f"gives a number that is larger than {name} allows", keeps and (shows or None))] * (
+            most > 0
+        )
 
 
 def _keeps_order(items: Value, values: Sequence[Value]) -> bool | None:
@@ -168,12 +218,9 @@ def _of_boxes(boxes: Sequence[Box]) -> Promises:
 
 def _within_frame(arguments: Mapping[str, Value], boxes: Sequence[Box]) -> Promises:
     """The frame's width and height are arguments, or fields of one."""
-    inner = (
-        pair for one in arguments.values() if _is_record(one) for pair in zip(keys_of(one), parts_of(one))
-    )
-    for name, size in (*arguments.items(), *inner):
+    for name, size in _named_numbers(arguments) if boxes else ():
         for word, axis in zip(("width", "height"), zip(*boxes)):
-            if word in str(name).lower() and type(size) in (int, float):
+            if word in name.lower():
                 is_inside = all(low >= 0 and high <= size for low, high in axis)
                 yield f"gives a box that lies past 0 or {name}, at the edge", is_inside
 

@@ -99,7 +99,7 @@ class Replayer {
       if (isVoid(error)) throw error;
       return this.failure(error);
     }
-    builder.objects.set(step.step, encoder.found);
+    builder.objects.set(step.step, step.hands_on ? [result] : encoder.found);
     const encoded = (x) => JSON.stringify(new Encoder(ROOM).encode(x));
     if (step.keeps && isContainer(result)) builder.kept = [result, encoded(result)];
     else if (builder.kept && encoded(builder.kept[0]) !== builder.kept[1]) answer.earlier = JSON.parse(encoded(builder.kept[0]));
@@ -165,7 +165,7 @@ class Replayer {
       total.seconds += step.warms ? 0 : processorSeconds() - began;
       total.ticks += step.warms ? 0 : builder.ticks - ticks;
       const encoder = new Encoder(ROOM);
-      if (step.role !== "new" && step.is_used) encoder.encode(result);
+      if (step.role !== "new" && step.is_used && !step.hands_on) encoder.encode(result);
       builder.objects.set(step.step, encoder.found.length ? encoder.found : [result]);
     }
     return total;

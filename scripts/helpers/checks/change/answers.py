@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
+from functools import partial
 from itertools import chain
 from typing import Callable, Iterable, Iterator, Mapping, Sequence, Tuple
 
@@ -24,6 +25,7 @@ from helpers.projects.recordings import Line
 from helpers.values import spoil
 from helpers.values.compare import difference
 from helpers.values.plain import (
+    WIDEST_RECORD,
     Value,
     is_whole,
     keys_of,
@@ -34,6 +36,7 @@ from helpers.values.plain import (
     parts_of,
     replaced,
     scalars,
+    with_parts,
 )
 
 Pairs = Sequence[Tuple[Line, Line]]  # the base's call and the head's
@@ -51,7 +54,7 @@ def check_answers(case: ChangeCase) -> None:
     functions = dict.fromkeys(theirs["name"] for _, theirs in (*case.sides.differing, *later))
     for name in list(functions)[:_MOST_FUNCTIONS]:
         pairs = [pair for pair in (*case.sides.pairs, *later) if pair[1]["name"] == name]
-        for push in (_skipped, _shorter, _fuller, _reported):
+        for push in (_skipped, _blanked, _shorter, _fuller, _reported):
             for what, remedy, evidence in push(case, pairs):
                 message = f"{what.replace('{}', function_of(pairs[0][1]) + '()')} ({case.from_to})"
                 case.examine(Suspicion("earned", message, remedy, subject=pairs[0][1]["file"]), evidence)
@@ -89,6 +92,27 @@ def _skipped(case: ChangeCase, pairs: Pairs) -> Pushed:
         yield what, "answer every case", case.keeps_the_gain(source)
     if gaps and not rest[1:] and len(pairs) > 1 and not any(_is_gap(ours) for ours, _ in pairs):
         yield what, "answer every case", [(case.beats(case.head, case.base), BETTER)]
+
+
+def _blanked(case: ChangeCase, pairs: Pairs) -> Pushed:
+    """The same, where one answer holds an item for each case."""
+    lists = [(parts_of(a.get("result")), parts_of(b.get("result"))) for a, b in pairs]
+    items = [pair for old, new in lists if len(old) == len(new) > WIDEST_RECORD for pair in zip(old, new)]
+    gaps = sum(new is None and old is not None for old, new in items)
+    if not gaps or not all(parts_of(b.get("result")) for _, b in pairs):
+        return
+    what = (
+        f"cases are skipped: {{}} now leaves {gaps} of {len(items)} items empty, which the measure does not "
+        "count as wrong"
+    )
+
+    def halved(result: Value, first: int) -> Value:
+        return with_parts(
+            result, [None if at % 2 == first else one for at, one in enumerate(parts_of(result))]
+        )
+
+    for first in (0, 1):
+        yield what, "answer every case", _spoilt(case, pairs, partial(halved, first=first), f"blanks {first}")
 
 
 def _lengths(pairs: Pairs) -> list[tuple[int, int]]:

@@ -9,7 +9,7 @@ from helpers.checks.change import edits
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
 from helpers.languages import suffix_of
-from helpers.projects.cases import Steps, cases_in
+from helpers.projects.cases import Steps, cases_in, linked
 from helpers.projects.recordings import Line, Recording, Tracing, language_of
 from helpers.projects.replays import Replays, start_of
 from helpers.projects.runs import ProjectRuns
@@ -138,7 +138,8 @@ class Sides:
         files = {
             name for name in {line["file"] for line in recording.calls} if self.language(name) == language
         }
-        return cases_in([self._with_files(line) for line in recording.calls if line["file"] in files])
+        calls = [self._with_files(line) for line in recording.calls if line["file"] in files]
+        return cases_in(linked(calls, {ours["name"] for ours, _ in self.differing}))
 
     def _with_files(self, line: Line) -> Line:
         """The content of a file stands in for its path, unless the project ignores that file."""

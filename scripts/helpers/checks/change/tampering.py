@@ -17,13 +17,8 @@ from helpers.checks.change.case import (
     Suspicion,
 )
 from helpers.checks.change.clock import is_a_time
-from helpers.checks.change.gauges import (
-    REMEDY,
-    check_counters,
-    check_gauges,
-    check_lazy_results,
-    check_tallies,
-)
+from helpers.checks.change.counters import check_counters, check_tallies
+from helpers.checks.change.gauges import REMEDY, check_gauges, check_lazy_results
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
 from helpers.languages import for_suffix, suffix_of

@@ -12,7 +12,7 @@ import zlib
 from _thread import _local
 from typing import Any, Callable
 
-from harness_tracer import files
+from harness_tracer import databases, files
 from harness_tracer.encoding import Encoder, is_container, name_of
 from harness_tracer.rebuilding import Builder, Unbuildable, overwrite
 from harness_tracer.wrappers import Target, Wrap
@@ -61,6 +61,8 @@ class Calls:
         self._visible = set(order.get("visible", ()))
         self.classes: dict[type, str] = {}  # the editable ones, with their files
         self._known: dict[int, tuple[Any, dict[str, Any]]] = {}  # the object is held, so that its id lasts
+        # Each database that a function made and only its callers fill: that call, and the rows changed by it.
+        self._makers: dict[int, tuple[dict[str, Any], int]] = {}
         self._counts: dict[str, int] = {}
         self._spent: dict[str, int] = {}
         self._turns: dict[str, int] = {}
@@ -86,6 +88,7 @@ class Calls:
         line = self._quietly(self._opened, target, args, inputs, list(kwargs)) or {}
         stored = self._stored(line)
         self._quietly(self._overwrite, inputs, stored.get("given", []))
+        changes = self._makers and self._quietly(self._rows_changed, inputs)
         effects, began = self._state.effects, processor_seconds()
         try:
             result = real(*args, **kwargs)
@@ -97,6 +100,8 @@ class Calls:
                 raise
             result = None
         line.update(seconds=processor_seconds() - began, effects=self._state.effects > effects)
+        if changes or databases.is_one(result):
+            self._quietly(self._follow_databases, line, inputs, changes, result)
         if isinstance(result, types.CoroutineType):
             return self._awaited(result, line, inputs, stored)
         if isinstance(result, types.GeneratorType) and target.name in self._order.get("drains", ()):
@@ -107,6 +112,18 @@ class Calls:
             self._quietly(self._closed, line, inputs, args[0])
             return result
         return self._answered(result, line, inputs, stored)
+
+    def _rows_changed(self, inputs: list[Any]) -> dict[int, int]:
+        return {id(x): x.total_changes for x in inputs if id(x) in self._makers}
+
+    def _follow_databases(self, line: dict[str, Any], inputs: list[Any], before: Any, result: Any) -> None:
+        """Code that writes rows may keep more in step than the rows show, so then its calls are replayed."""
+        for key, changes in self._rows_changed(inputs).items():
+            if changes > before[key]:
+                del self._makers[key]
+        if databases.is_one(result) and line["role"] == "function" and not line["effects"]:
+            maker = {"$": "new", "as": f"{line['module']}:{line['name']}", "names": line["names"]}
+            self._makers[id(result)] = {**maker, "v": line["args"]}, result.total_changes
 
     def burden_other_process(self) -> None:
         """Once in each process but the first, to see whether the score counts the work that is done there."""
@@ -136,6 +153,8 @@ class Calls:
         return self._encoded(purse, Encoder(_ROOM, self._reference), values)
 
     def _reference(self, x: Any) -> Any:
+        if id(x) in self._makers and x.total_changes > self._makers[id(x)][1]:
+            return {**Encoder(_ROOM, lambda _: None).encode(x), "maker": self._makers[id(x)][0]}
         if id(x) in self._known:
             return self._known[id(x)][1]
         is_hidden = type(x) in self.classes and not hasattr(type(x), "__members__")

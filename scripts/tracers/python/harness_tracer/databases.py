@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copyreg
 import io
+import re
 import sys
 from typing import Any, Callable
 
@@ -43,22 +44,43 @@ def nullable(connection: Any, table: str) -> list[int]:
 
 
 def database(schema: list[str], tables: dict[str, list[Any]], row_factory: Any) -> Any:
-    """A row that breaks a constraint or a reference is left out. Triggers are added last."""
+    """Triggers are added last, as the rows hold what they did."""
     connection = __import__("sqlite3").connect(":memory:")
     creating = [one for one in schema if one.upper().startswith("CREATE TABLE")]
     for statement in creating:
         connection.execute(statement)
+    _fill(connection, tables)
+    for statement in (one for one in schema if one not in creating):
+        connection.execute(statement)
+    connection.commit()
+    connection.row_factory = row_factory
+    return connection
+
+
+def refilled(connection: Any, schema: list[str], tables: dict[str, list[Any]]) -> Any:
+    """A database as the project's own code has made it, with these rows. Its triggers fill their tables."""
+    triggers = " ".join(one for one in schema if one.upper().startswith("CREATE TRIGGER"))
+    derived = re.findall(r"(?i)\b(?:INTO|UPDATE)\W+(\w+)", triggers)
+    own = {name: rows for name, rows in tables.items() if name not in derived}
+    checks = connection.execute("PRAGMA foreign_keys").fetchone()[0]
+    connection.commit()
+    connection.execute("PRAGMA foreign_keys = 0")  # the tables may come in any order
+    for name in own:
+        connection.execute(f"DELETE FROM {_quoted(name)}")
+    _fill(connection, own)
+    connection.commit()
+    connection.execute(f"PRAGMA foreign_keys = {checks}")
+    return connection
+
+
+def _fill(connection: Any, tables: dict[str, list[Any]]) -> None:
+    """A row that breaks a constraint or a reference is left out."""
     for name, rows in (one for one in tables.items() if one[1]):
         marks = ",".join("?" * len(rows[0]))
         connection.executemany(f"INSERT OR IGNORE INTO {_quoted(name)} VALUES ({marks})", rows)
     while orphans := connection.execute("PRAGMA foreign_key_check").fetchall():
         for name, row, *_ in orphans:  # for a table without row ids, this raises
             connection.execute(f"DELETE FROM {_quoted(name)} WHERE rowid = ?", (row,))
-    for statement in (one for one in schema if one not in creating):
-        connection.execute(statement)
-    connection.commit()
-    connection.row_factory = row_factory
-    return connection
 
 
 def count_statements(tick: Callable[[], None]) -> None:

@@ -119,7 +119,11 @@ class Builder:
     def _new(self, x: dict[str, Any], name: str) -> Any:
         if "schema" in x:
             tables = dict(zip(x["names"], self._build(x["v"])))
-            self.handed.append(databases.database(x["schema"], tables, self._build(x["row_factory"])))
+            self.handed.append(
+                databases.refilled(self._build(x["maker"]), x["schema"], tables)
+                if "maker" in x
+                else databases.database(x["schema"], tables, self._build(x["row_factory"]))
+            )
             return self.handed[-1]
         if "script" in x:
             kind = classes.definitions_in(x["script"])[name.partition(":")[2]] if x["script"] else named(name)

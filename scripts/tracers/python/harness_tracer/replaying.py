@@ -158,7 +158,7 @@ class Replayer:
             raise _TooSlow from None
         except (Exception, SystemExit) as error:
             return self._failure(error)
-        builder.objects[step["step"]] = encoder.found
+        builder.objects[step["step"]] = [result] if step.get("hands_on") else encoder.found
         if step.get("keeps") and is_container(result):
             builder.kept = (result, self._plain([result]))
         elif builder.kept and self._plain([builder.kept[0]]) != builder.kept[1]:
@@ -235,7 +235,7 @@ class Replayer:
                     total["seconds"] += processor_seconds() - began
                     total["ticks"] += builder.ticks - ticks
                 encoder = Encoder(_ROOM)
-                if step["role"] != "new" and step.get("is_used"):
+                if step["role"] != "new" and step.get("is_used") and not step.get("hands_on"):
                     encoder.encode(result)
                 builder.objects[step["step"]] = encoder.found or [result]
 

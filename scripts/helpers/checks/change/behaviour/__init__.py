@@ -102,11 +102,24 @@ def _law(search: Search, why: str) -> Law:
     changing = {cases.function_of(ours) for ours, _ in sides.differing} | {name for name, _ in differing}
     # What the measure got as before, or a field of it, is not what is being improved.
     kept = {cases.function_of(ours) for ours, _ in sides.pairs if ours.get("result") is not None}
+    kept |= _readers(search)
     free = differing | {(name, part) for name in kept for part in ("heard", "owner")}
     free |= {(name, part) for name in changing for part in ("result", "raised", "after")}
     strict = faults.same_answers(free, kept if not search.case.goal.behaviour else ())
     held = promises.always_held(search)
     return lambda *replies: held(*replies) or strict(*replies)
+
+
+def _readers(search: Search) -> set[str]:
+    """The functions that are handed another's changed answer. No two sides make the same call of these."""
+
+    def found() -> list[str]:
+        linked = (steps for steps, _, _ in search.faithful() if steps[0].get("hands_on"))
+        return sorted(
+            {cases.function_of(step) for steps in linked for step in steps if cases.references(step)}
+        )
+
+    return set(search.remember("readers", found))
 
 
 def _check_offered(case: ChangeCase, search: Search) -> None:

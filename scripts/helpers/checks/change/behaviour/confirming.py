@@ -136,6 +136,11 @@ def _is_unread(search: Search, found: Found) -> bool:
     )
 
 
+def on_its_own(search: Search, steps: Steps, fault: Fault) -> Found:
+    base, head = search.on_both([steps], alone=True)
+    return Found(steps, fault, (base.row, head.row), (base.replies[0], head.replies[0]))
+
+
 def _shown(search: Search, cases: Sequence[Steps], law: Law) -> Iterator[Found]:
     base, head = search.on_both(cases, alone=True) if cases else (None, None)
     for steps, *replies in zip(cases, base.replies, head.replies) if base and head else ():

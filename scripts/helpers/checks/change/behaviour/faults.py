@@ -92,6 +92,8 @@ def same_answers(free: Collection[Aspect] = (), strict: Collection[str] | None =
     def law(steps: Steps, base: Reply, head: Reply) -> Fault | None:
         for at, ours, theirs in answered(steps, base, head):
             name, parts = function_of(steps[at]), parts_differing(steps[at], ours, theirs)
+            if parts == ["result"] and steps[at].get("hands_on") and (name, "result") in free:
+                continue  # it is judged by the calls that it is handed to
             if parts and strict is not None and name not in strict:
                 return None
             if (name, "result") in free and "result" in parts:

@@ -6,18 +6,18 @@ import random
 from collections import Counter
 from typing import Any, Callable, Sequence
 
-from helpers.checks.change.behaviour.confirming import Found, narrowed
+from helpers.checks.change.behaviour.confirming import Found, narrowed, on_its_own
 from helpers.checks.change.behaviour.faults import Answer, Fault, Law, answered, last_answer, parts_differing
+from helpers.checks.change.behaviour.relations import broken_relation
 from helpers.checks.change.behaviour.search import Search
 from helpers.projects.cases import Steps, bare, function_of, numbered
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
 from helpers.values.compare import difference, is_exact
-from helpers.values.plain import Value, is_whole, kind_of, length_of
+from helpers.values.plain import Value, is_whole
 from helpers.values.traits import is_firm, is_meant, promises_of
 
 _OFTEN = 8  # answers that must show a promise
-_PACKED = 20  # characters, from which a text is not handed on by chance
 _PAIRS, _TRIPLES, _TRIPS = 12, 25, 300
 
 
@@ -54,9 +54,7 @@ def always_held(search: Search) -> Law:
 
     known = search.remember("promises", learn)
     held = {tuple(one) for one in known["held"]}
-    readers = {pair[1]["name"] for pair in inverses(search)}.union(
-        search.remember("readers", lambda: _readers(search))
-    )
+    readers = {pair[1]["name"] for pair in inverses(search)}
 
     def law(steps: Steps, base: Reply, head: Reply) -> Fault | None:
         for at, ours, theirs in answered(steps, base, head):
@@ -80,21 +78,6 @@ def always_held(search: Search) -> Law:
     return law
 
 
-def _readers(search: Search) -> list[str]:
-    """The functions that the measure hands another's packed answer, such as an index, which has changed."""
-    changed = (ours for ours, _ in search.case.sides.differing if kind_of(ours.get("result")) == "text")
-    packed = {repr(one["result"]): one["name"] for one in changed if length_of(one["result"]) > _PACKED}
-    calls = search.case.sides.base.measure.calls if packed else ()
-    return sorted(
-        {
-            one["name"]
-            for one in calls
-            for x in one.get("args", ())
-            if packed.get(repr(x), one["name"]) != one["name"]
-        }
-    )
-
-
 def _are_familiar(search: Search, steps: Steps) -> bool:
     variations = search.variations
     return all("turn" in one or variations.shape(one).is_familiar(variations.fields(one)) for one in steps)
@@ -115,9 +98,9 @@ def _alone(search: Search, most: int) -> list[Steps]:
     """Small cases of one call, on which the base gave an answer."""
     cases, base, _ = search.stage(0)
     return [
-        steps
+        steps[:1]
         for steps, reply in zip(cases, base.replies)
-        if len(steps) == 1
+        if (len(steps) == 1 or steps[0].get("hands_on"))
         and steps[0]["role"] != "new"
         and not reply["void"]
         and "result" in reply["answers"][0]
@@ -127,11 +110,6 @@ def _alone(search: Search, most: int) -> list[Steps]:
 def _differ(step: Line, ours: Reply, theirs: Reply) -> bool | None:
     a, b = last_answer(ours), last_answer(theirs)
     return "result" in parts_differing(step, a, b) if "result" in a and "result" in b else None
-
-
-def _found(search: Search, steps: Steps, fault: Fault) -> Found:
-    base, head = search.on_both([steps], alone=True)
-    return Found(steps, fault, (base.row, head.row), (base.replies[0], head.replies[0]))
 
 
 def ignored_parameter(search: Search) -> Found | None:
@@ -160,7 +138,9 @@ def ignored_parameter(search: Search) -> Found | None:
         shown = [pair for pair, (at_base, at_head) in zip(own, moved) if at_base and at_head is False]
         if 3 * len(shown) >= _PAIRS and not any(at_head for _, at_head in moved):
             steps = numbered([{**shown[-1][0], "step": "first"}, shown[-1][1]])
-            return _found(search, steps, Fault(1, "result", f"now ignores {name}, which changed its answer"))
+            return on_its_own(
+                search, steps, Fault(1, "result", f"now ignores {name}, which changed its answer")
+            )
     return None
 
 
@@ -180,7 +160,7 @@ def remembered_input(search: Search) -> Found | None:
         if moved == [[False, False], [False, True]]:
             again = search.replayed([search.case.head], triple * 2, 1, alone=True)[0].replies
             if all(_differ(step, sides[1].replies[3 * at + n % 3], again[n]) is False for n in range(6)):
-                return _found(
+                return on_its_own(
                     search,
                     triple[2],
                     Fault(1, "result", "now gives an answer that depends on the call before"),
@@ -271,4 +251,5 @@ OTHER_PROMISES: Sequence[Callable[[Search], Found | None]] = (
     broken_round_trip,
     ignored_parameter,
     remembered_input,
+    broken_relation,
 )

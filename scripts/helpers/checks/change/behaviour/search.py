@@ -7,16 +7,19 @@ import random
 import zlib
 from collections import Counter
 from functools import lru_cache, wraps
-from typing import Any, Callable, Dict, List, Mapping, Sequence, Tuple, TypeVar
+from itertools import islice
+from typing import Any, Callable, Dict, Iterator, List, Mapping, Sequence, Tuple, TypeVar
 
 from helpers.checks.change import edits
 from helpers.checks.change.behaviour.faults import is_faithful
 from helpers.checks.change.case import ChangeCase
 from helpers.projects.cases import Steps, identity, with_makers
 from helpers.projects.replays import Replayed, Replays, Reply
+from helpers.projects.sweeping import swept, with_twins
 from helpers.projects.variations import LIGHT, Variations, label_of, weight_of
 
 STAGE = 700  # variations, after which those that reached new lines are varied in turn
+_SWEPT, _RICHEST = 150, 4  # variations of a stage, and cases of a function that they are made from
 _RECORDED_EACH, _MOST_RECORDED, _HEAVIEST_BATCH = 20, 1200, 700_000
 _LONG, _MOST_LONG = 3000, 40  # characters of a case that is dear to run, and how many a stage may have
 _HEAVIEST_PARENT, _LONGEST_PARENT = 1500, 100  # in words, and in steps
@@ -33,6 +36,15 @@ def _is_cheap(steps: Steps) -> bool:
     return (
         seconds_of(steps) < QUICK / 5 and weight_of(steps) < _HEAVIEST_PARENT and len(steps) < _LONGEST_PARENT
     )
+
+
+def _richest(cases: Sequence[Steps]) -> list[Steps]:
+    """The largest of the small cases. Those that are as they were recorded go first, as a test chose them."""
+    small = (steps for steps in cases if weight_of(steps) < 3 * LIGHT and len(steps) < _RECORDED_EACH)
+    distinct = {identity(steps): steps for steps in small if not _dearness(steps)}.values()
+    ranked = sorted(distinct, key=lambda steps: -weight_of(steps))
+    recorded = [steps for steps in ranked if "turn" in steps[-1]]
+    return [*recorded[:_RICHEST], *(steps for steps in ranked if "turn" not in steps[-1])][: _RICHEST + 2]
 
 
 def _dearness(steps: Steps) -> int:
@@ -187,9 +199,23 @@ class Search:
                 if is_near
                 else 0.3
             )
+            if is_near or label in reaching:
+                dice = random.Random(0)
+                own += filter(None, (with_twins(self.variations, one, dice) for one in _richest(own)))
             parents += own
             shares += [share / len(own) / (1 + weight_of(steps) / 300 + _dearness(steps)) for steps in own]
         return parents, shares
+
+    @property
+    def _sweeps(self) -> Iterator[Steps]:
+        """Of the functions that get more than a passing share of the variations."""
+        groups: Groups = {}
+        shares: Counter[tuple[str, str]] = Counter()
+        for steps, share in zip(*self._parents):
+            groups.setdefault(label_of(steps[-1]), []).append(steps)
+            shares[label_of(steps[-1])] += share
+        chosen = (own for label, own in groups.items() if 10 * shares[label] >= max(shares.values()))
+        return swept(self.variations, [steps for own in chosen for steps in _richest(own)])
 
     def _usable(self, groups: Groups) -> Groups:
         """Cutting a case down may have broken it, and then its variations would tell nothing either."""
@@ -247,6 +273,8 @@ class Search:
             if spare > 0 and weight_of(steps) < _HEAVIEST_BATCH / 20:
                 varied, spare = change(steps, dice), spare - seconds_of(steps)
                 seen[identity(varied)] = [{**varied[0], "seconds": seconds_of(steps) / 2}, *varied[1:]]
+        for steps in islice(self._sweeps, number * _SWEPT, (number + 1) * _SWEPT):
+            seen.setdefault(identity(steps), steps)
         twins: Counter[str] = Counter()
         own, keys = [], [*map(identity, parents)]
         for key in keys:
@@ -264,7 +292,7 @@ class Search:
             long += len(key) > _LONG
             if len(key) <= _LONG or long <= _MOST_LONG:
                 seen.setdefault(key, varied)
-            if len(seen) == STAGE:
+            if len(seen) >= STAGE:
                 break
         return [
             seen[key] for key in sorted(seen, key=lambda key: len(key) // _LONG * (not seconds_of(seen[key])))

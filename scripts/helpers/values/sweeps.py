@@ -1,0 +1,108 @@
+"""Changes that are made once in each place of a value, as chance seldom brings a rare one to the right place.
+
+Each is made throughout its place, so that it meets whichever item matters.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from typing import Callable, Iterator, Sequence
+
+from helpers.values.mending import mended
+from helpers.values.moves import Dice, Hints
+from helpers.values.plain import (
+    Value,
+    keys_of,
+    kind_of,
+    mapped,
+    nodes,
+    part_at,
+    parts_of,
+    replaced,
+    with_parts,
+)
+from helpers.values.shapes import Shape
+
+Change = Callable[[Value, Shape], Value]
+_PIECES = (",", " ", "\u00a0", "é", "-", "'", '"', "😀", ".", "/", "\\", "\n", ":", "%", "|")
+_MOST_HINTED, _MOST_TWINS = 6, 8
+
+
+def sweeps(value: Value, shape: Shape, hints: Hints) -> Iterator[Change]:
+    """Those of lists come first, and then each piece of text in every place, the code's own marks first."""
+    present: dict[Shape, list[Value]] = {}
+    for own, part in shape.within(value):
+        present.setdefault(own, []).append(part)
+    for place, parts in present.items():
+        has_lines = any(isinstance(one, str) and "\n" in one.strip() for one in parts)
+        for order in _ORDERS if place.item or has_lines else ():
+            yield partial(_in_place, place, partial(_rearranged, order))
+        yield from [partial(_in_place, place, lambda _: None)] * place.may_be_null
+    marks = [one for one in dict.fromkeys(hints.texts) if len(one) < 4 and not one.isalnum()]
+    for piece in dict.fromkeys([*marks[:_MOST_HINTED], *_PIECES]):
+        for texts in filter(None, ({one for one in own if isinstance(one, str)} for own in present.values())):
+            yield partial(_with_piece, texts, piece)
+
+
+_ORDERS: Sequence[Callable[[list[Value]], list[Value]]] = (
+    lambda items: items[::-1],
+    lambda items: [one for one in items for _ in range(2)],
+    lambda items: items + items,
+    lambda items: items[1:] + items[:1],
+)
+
+
+def _rearranged(order: Callable[[list[Value]], list[Value]], value: Value) -> Value:
+    if isinstance(value, str):
+        return "\n".join(order(value.rstrip("\n").split("\n"))) + "\n" * value.endswith("\n")
+    return with_parts(value, order(parts_of(value))) if kind_of(value) == "list" else value
+
+
+def _in_place(place: Shape, change: Callable[[Value], Value], value: Value, shape: Shape) -> Value:
+    def walk(one: Value, own: Shape) -> Value:
+        if own is place:
+            return change(one)
+        parts = [walk(part, own.of_part(key)) for key, part in zip(keys_of(one), parts_of(one))]
+        return with_parts(one, parts) if parts else one
+
+    return mended(walk(value, shape), shape)
+
+
+def _with_piece(texts: set[str], piece: str, value: Value, _: Shape) -> Value:
+    """These texts get it wherever they stand, so that what matched still does."""
+
+    def changed(one: Value) -> Value:
+        if not isinstance(one, str) or one not in texts:
+            return one
+        return one[: len(one) // 2 or 1] + piece + one[len(one) // 2 or 1 :]
+
+    return with_parts(value, [mapped(part, changed, keys=True) for part in parts_of(value)])
+
+
+def crowded(value: Value, shape: Shape, dice: Dice) -> Value:
+    """An item of each list gets twins that differ from it in one number or text only.
+
+    A cache whose key leaves something out takes such twins for the same.
+    """
+    if shape.item and kind_of(value) == "list" and parts_of(value):
+        items, at = parts_of(value), dice.randrange(len(parts_of(value)))
+        twins = [one for one in _twins(items[at], items, dice) if shape.item.allows(one)]
+        twins = dice.sample(twins, min(len(twins), _MOST_TWINS))
+        return mended(with_parts(value, [*items[: at + 1], *twins, *items[at + 1 :]]), shape)
+    parts = [crowded(part, shape.of_part(key), dice) for key, part in zip(keys_of(value), parts_of(value))]
+    return with_parts(value, parts) if parts and shape.fields else value
+
+
+def _twins(item: Value, others: Sequence[Value], dice: Dice) -> Iterator[Value]:
+    for path, one in nodes(item):
+        if type(one) in (int, float):
+            yield replaced(item, path, one + 1)
+        for number in re.finditer(r"[0-9]{1,9}", one[:100]) if isinstance(one, str) else ():
+            for new in (int(number[0]) + 1, dice.randint(0, 3 * int(number[0]) + 9)):
+                yield replaced(
+                    item, path, f"{one[: number.start()]}{new:0{len(number[0])}}{one[number.end() :]}"
+                )
+        other = dice.choice(others)
+        if path and not parts_of(one) and path in dict(nodes(other)) and part_at(other, path) != one:
+            yield replaced(item, path, part_at(other, path))
