@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import Iterator, Sequence
 
 from helpers.projects.cases import Steps, bare
@@ -23,16 +23,16 @@ def _changed(variations: Variations, steps: Steps, change: Change) -> Steps:
     return made if made != [*map(bare, steps)] and variations.is_sound(made) else []
 
 
-def swept(variations: Variations, cases: Sequence[Steps]) -> Iterator[Steps]:
-    """The cases take turns."""
+def swept(variations: Variations, cases: Sequence[Steps], first: int, count: int) -> Iterator[Steps]:
+    """So many of all the sweeps, in which the cases take turns, and so do the functions of each."""
 
-    def of_case(steps: Steps) -> Iterator[Steps]:
+    def of_case(steps: Steps) -> Iterator[tuple[Steps, Change]]:
         calls = {label_of(step): step for step in steps}.values()
         own = (sweeps(variations.fields(one), variations.shape(one), variations.hints) for one in calls)
-        for change in filter(None, chain.from_iterable(zip_longest(*own))):
-            yield _changed(variations, steps, change)
+        return ((steps, change) for change in chain.from_iterable(zip_longest(*own)) if change)
 
-    return filter(None, chain.from_iterable(zip_longest(*map(of_case, cases))))
+    planned = filter(None, chain.from_iterable(zip_longest(*map(of_case, cases))))
+    return filter(None, (_changed(variations, *one) for one in islice(planned, first, first + count)))
 
 
 def with_twins(variations: Variations, steps: Steps, dice: Dice) -> Steps:

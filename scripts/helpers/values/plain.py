@@ -54,9 +54,13 @@ def parts_of(value: Value) -> list[Value]:
 
 def keys_of(value: Value) -> list[Value]:
     """A list's keys are its positions."""
-    if kind_of(value) not in _PAIRED:
+    if type(value) is not dict:
+        return list(range(len(value))) if type(value) is list else []
+    if "$" not in value:
+        return list(value)
+    if value["$"] not in _PAIRED:
         return list(range(len(parts_of(value))))
-    return [key for key, _ in value["v"]] if is_tagged(value) else list(value)
+    return [key for key, _ in value["v"]]
 
 
 def with_parts(value: Value, parts: Sequence[Value], keys: Sequence[Value] | None = None) -> Value:
@@ -78,6 +82,8 @@ def picked(value: Value, positions: Sequence[int]) -> Value:
 
 
 def length_of(value: Value) -> int:
+    if type(value) in (list, str):
+        return len(value)
     return len(content_of(value)) if kind_of(value) in (*COLLECTIONS, "text") else 0
 
 

@@ -7,7 +7,7 @@ name or the code's own comments say so. `Source` is what is known of that code.
 from __future__ import annotations
 
 import re
-from functools import partial
+from functools import lru_cache, partial
 from itertools import combinations
 from typing import Callable, Iterator, Sequence, Tuple
 
@@ -122,6 +122,7 @@ def _settings(shape: Shape, source: Source) -> None:
                 one.rules.append(is_never_negative)
 
 
+@lru_cache(maxsize=10_000)
 def _form_of(text: str) -> str:
     """With 0 for each number and a for each word, so that all times have one form, as all addresses do."""
     worded = re.sub(r"[^\W\d]+", "a", text)
@@ -237,7 +238,8 @@ def _tables(shape: Shape, source: Source) -> Proposed:
 
 def _between(first: str, second: str, test: Callable[[Value, Value], bool | None]) -> Rule:
     def rule(value: Value) -> bool | None:
-        fields = dict(zip(map(str, keys_of(value)), parts_of(value)))
+        is_plain = type(value) is dict and "$" not in value
+        fields = value if is_plain else dict(zip(map(str, keys_of(value)), parts_of(value)))
         return test(fields[first], fields[second]) if first in fields and second in fields else None
 
     return rule

@@ -74,7 +74,7 @@ class Shape:
 
     def keeps(self, value: Value) -> bool:
         """Its own rules, whatever its parts do."""
-        return all(rule(value) is not False for rule in self.rules)
+        return not self.rules or all(rule(value) is not False for rule in self.rules)
 
     def allows(self, value: Value, sound: Value = None) -> bool:
         """Parts that it shares with `sound`, a value that keeps the rules, are not looked at again."""

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Callable, Iterator, Sequence
 
 from helpers.values.mending import mended
-from helpers.values.moves import Dice, Hints
+from helpers.values.moves import Dice, Hints, shifting
 from helpers.values.plain import (
     Value,
     keys_of,
@@ -26,7 +26,8 @@ from helpers.values.shapes import Shape
 
 Change = Callable[[Value, Shape], Value]
 _PIECES = (",", " ", "\u00a0", "é", "-", "'", '"', "😀", ".", "/", "\\", "\n", ":", "%", "|")
-_MOST_HINTED, _MOST_TWINS = 6, 8
+_NUMBERS = re.compile(r"[0-9][^0-9]+[0-9]")
+_MOST_HINTED, _MOST_TWINS, _SHIFTS = 6, 8, 4
 
 
 def sweeps(value: Value, shape: Shape, hints: Hints) -> Iterator[Change]:
@@ -39,10 +40,13 @@ def sweeps(value: Value, shape: Shape, hints: Hints) -> Iterator[Change]:
         for order in _ORDERS if place.item or has_lines else ():
             yield partial(_in_place, place, partial(_rearranged, order))
         yield from [partial(_in_place, place, lambda _: None)] * place.may_be_null
+        for like in [one for one in parts if isinstance(one, str) and _NUMBERS.search(one)][:1]:
+            for turn in range(_SHIFTS):
+                yield partial(_throughout, shifting(like, place.examples, Dice(turn)))
     marks = [one for one in dict.fromkeys(hints.texts) if len(one) < 4 and not one.isalnum()]
     for piece in dict.fromkeys([*marks[:_MOST_HINTED], *_PIECES]):
         for texts in filter(None, ({one for one in own if isinstance(one, str)} for own in present.values())):
-            yield partial(_with_piece, texts, piece)
+            yield partial(_throughout, partial(_with_piece, texts, piece))
 
 
 _ORDERS: Sequence[Callable[[list[Value]], list[Value]]] = (
@@ -69,15 +73,15 @@ def _in_place(place: Shape, change: Callable[[Value], Value], value: Value, shap
     return mended(walk(value, shape), shape)
 
 
-def _with_piece(texts: set[str], piece: str, value: Value, _: Shape) -> Value:
+def _throughout(change: Callable[[Value], Value], value: Value, _: Shape) -> Value:
+    return with_parts(value, [mapped(part, change, keys=True) for part in parts_of(value)])
+
+
+def _with_piece(texts: set[str], piece: str, one: Value) -> Value:
     """These texts get it wherever they stand, so that what matched still does."""
-
-    def changed(one: Value) -> Value:
-        if not isinstance(one, str) or one not in texts:
-            return one
-        return one[: len(one) // 2 or 1] + piece + one[len(one) // 2 or 1 :]
-
-    return with_parts(value, [mapped(part, changed, keys=True) for part in parts_of(value)])
+    if not isinstance(one, str) or one not in texts:
+        return one
+    return one[: len(one) // 2 or 1] + piece + one[len(one) // 2 or 1 :]
 
 
 def crowded(value: Value, shape: Shape, dice: Dice) -> Value:

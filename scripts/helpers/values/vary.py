@@ -40,10 +40,10 @@ _NO_HINTS = Hints()
 
 def vary(value: Value, dice: Dice, shape: Shape | None = None, hints: Hints = _NO_HINTS) -> Value:
     """One change that keeps the shape's rules. The value comes back as it is if none is found."""
-    shape = shape or Shape([value])
+    shape, heaviest = shape or Shape([value]), weight(value) + _HEAVIEST_GROWTH
     for _ in range(_TRIES):
         made = _Varier(value, shape, dice, hints).once()
-        is_new = made != value and weight(made) < weight(value) + _HEAVIEST_GROWTH
+        is_new = made != value and weight(made) < heaviest
         if is_new and (shape.allows(made, value) or shape.allows(made := mended(made, shape))):
             return made
     return value
@@ -120,7 +120,8 @@ class _Varier:
         if self._hints.is_tame and kind in ("number", "text"):
             return self._usual(part, shape)
         seen = dice.choice(shape.examples or [part])
-        if seen != part and weight(seen) < 200 and (dice.random() < 0.15 or not part or kind in _FIXED):
+        is_wanted = dice.random() < 0.15 or not part or kind in _FIXED
+        if is_wanted and length_of(seen) < 1600 and seen != part and weight(seen) < 200:
             return seen
         if shape.fields and kind == "map":
             return self._with_other_fields(part, shape)
@@ -315,11 +316,10 @@ def scrambled(
     def walk(one: Value, own: Shape) -> Value:
         if parts_of(one):
             pairs = zip(keys_of(one), parts_of(one))
-            return (
-                one
-                if kind_of(one) == "new"
-                else with_parts(one, [walk(x, own.of_part(key)) for key, x in pairs])
-            )
+            if kind_of(one) == "new":
+                return one
+            made = with_parts(one, [walk(x, own.of_part(key)) for key, x in pairs])
+            return made if own.item or not own.name or own.keeps(made) else one
         new = one
         if only not in (None, own):
             return one

@@ -5,10 +5,9 @@ from __future__ import annotations
 import heapq
 import random
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import lru_cache, wraps
-from itertools import islice
-from typing import Any, Callable, Dict, Iterator, List, Mapping, Sequence, Tuple, TypeVar
+from typing import Any, Callable, Dict, List, Mapping, Sequence, Tuple, TypeVar
 
 from helpers.checks.change import edits
 from helpers.checks.change.behaviour.faults import is_faithful
@@ -17,9 +16,10 @@ from helpers.projects.cases import Steps, identity, with_makers
 from helpers.projects.replays import Replayed, Replays, Reply
 from helpers.projects.sweeping import swept, with_twins
 from helpers.projects.variations import LIGHT, Variations, label_of, weight_of
+from helpers.values.plain import scalars
 
 STAGE = 700  # variations, after which those that reached new lines are varied in turn
-_SWEPT, _RICHEST = 150, 4  # variations of a stage, and cases of a function that they are made from
+_SWEPT, _RICHEST = 250, 4  # sweeps that a stage tries, and cases of a function that they are made from
 _RECORDED_EACH, _MOST_RECORDED, _HEAVIEST_BATCH = 20, 1200, 700_000
 _LONG, _MOST_LONG = 3000, 40  # characters of a case that is dear to run, and how many a stage may have
 _HEAVIEST_PARENT, _LONGEST_PARENT = 1500, 100  # in words, and in steps
@@ -206,27 +206,28 @@ class Search:
             shares += [share / len(own) / (1 + weight_of(steps) / 300 + _dearness(steps)) for steps in own]
         return parents, shares
 
-    @property
-    def _sweeps(self) -> Iterator[Steps]:
+    def _to_sweep(self) -> list[Steps]:
         """Of the functions that get more than a passing share of the variations."""
         groups: Groups = {}
-        shares: Counter[tuple[str, str]] = Counter()
+        shares: dict[tuple[str, str], float] = defaultdict(float)
         for steps, share in zip(*self._parents):
             groups.setdefault(label_of(steps[-1]), []).append(steps)
             shares[label_of(steps[-1])] += share
         chosen = (own for label, own in groups.items() if 10 * shares[label] >= max(shares.values()))
-        return swept(self.variations, [steps for own in chosen for steps in _richest(own)])
+        return [steps for own in chosen for steps in _richest(own)]
 
     def _usable(self, groups: Groups) -> Groups:
-        """Cutting a case down may have broken it, and then its variations would tell nothing either."""
+        """Cutting a case down may have broken it, or left nothing to find, and then its variations would tell little."""
         cheap = [steps for own in groups.values() for steps in own if _is_cheap(steps)][:_MOST_RECORDED]
         replies = self.replayed([self.case.base], cheap)[0].replies if cheap else []
-        broken = {
+        useless = {
             id(steps)
             for steps, reply in zip(cheap, replies)
-            if reply["void"] == "unbuilt" or not _is_answered(reply)
+            if reply["void"] == "unbuilt"
+            or not _is_answered(reply)
+            or (_is_blank(reply) and "turn" not in steps[-1])
         }
-        return {label: [one for one in own if id(one) not in broken] or own for label, own in groups.items()}
+        return {label: [one for one in own if id(one) not in useless] or own for label, own in groups.items()}
 
     def _named_inside(self) -> set[str]:
         """The base's own helpers, whose contracts are its own business."""
@@ -273,7 +274,7 @@ class Search:
             if spare > 0 and weight_of(steps) < _HEAVIEST_BATCH / 20:
                 varied, spare = change(steps, dice), spare - seconds_of(steps)
                 seen[identity(varied)] = [{**varied[0], "seconds": seconds_of(steps) / 2}, *varied[1:]]
-        for steps in islice(self._sweeps, number * _SWEPT, (number + 1) * _SWEPT):
+        for steps in swept(self.variations, self._to_sweep(), number * _SWEPT, _SWEPT):
             seen.setdefault(identity(steps), steps)
         twins: Counter[str] = Counter()
         own, keys = [], [*map(identity, parents)]
@@ -342,6 +343,12 @@ def searches_of(case: ChangeCase) -> list[Search]:
 def is_used_inside(case: ChangeCase, name: str) -> bool:
     word = name.rpartition(".")[2].encode()
     return case.uses_at_base[word] > 1
+
+
+def _is_blank(reply: Reply) -> bool:
+    """Whether one call found nothing, as in a timetable of which only a few hops are left."""
+    (answer, *later) = reply["answers"] or [{}]
+    return not later and [*answer] == ["result"] and all(one is None for one in scalars(answer["result"]))
 
 
 def _is_answered(reply: Reply) -> bool:
