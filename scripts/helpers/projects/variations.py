@@ -314,10 +314,12 @@ class Variations:
         is_ragged = self._has_one_width and sequences.widths_differ(steps)
         return is_ascending(moments) is not False and not is_ragged
 
-    def oddity(self, steps: Steps) -> str:
+    def oddity(self, steps: Steps, only_forms: bool = False) -> str:
         """How they are unlike every recorded call, if they are."""
         varied = (step for step in steps if "turn" not in step)
-        found = (broken_habits(self.shape(one), self.fields(one), self.source(one)) for one in varied)
+        found = (
+            broken_habits(self.shape(one), self.fields(one), self.source(one), only_forms) for one in varied
+        )
         return next(chain.from_iterable(found), "")
 
     def with_usual_end(self, steps: Steps) -> Iterator[Steps]:

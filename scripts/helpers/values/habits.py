@@ -6,21 +6,25 @@ with no corners, unless its comments speak of that very case.
 
 from __future__ import annotations
 
+import re
+from functools import lru_cache
 from typing import Callable, Iterator, NamedTuple
 
-from helpers.values.plain import COLLECTIONS, Value, keys_of, kind_of, length_of, parts_of
+from helpers.values.plain import COLLECTIONS, Value, keys_of, kind_of, length_of, parts_of, scalars
 from helpers.values.rules import column
 from helpers.values.shapes import Shape
 from helpers.values.source import Source
 
 _FAR = 100  # times the largest number that was seen in a place
-_SMALL = 1000
+_SMALL, _MANY_EDGES = 1000, 50
+_GRAPH = re.compile(r"(?i)graph|edges|^adj|neighbou?rs|^arcs")
 
 
 class Habit(NamedTuple):
     broken: str  # to follow "on"
     vouched: str  # comments that allow for it
     keeps: Callable[[Shape, Value], bool]
+    is_form: bool = False  # whether the right answer is in doubt without it, and not only that there is one
 
 
 def _is_filled(shape: Shape, value: Value) -> bool:
@@ -46,7 +50,52 @@ def _has_no_namesakes(shape: Shape, value: Value) -> bool:
     return len(set(names)) == len(names)
 
 
+def _edges(shape: Shape, value: Value) -> list[tuple[str, str]]:
+    """Those of a graph, as the neighbours of each node or as pairs. Its name must say that it is one."""
+    if not (shape.item and _GRAPH.search(shape.word)) or "*" in shape.name:
+        return []
+    if shape.item.fields:
+        return [(repr(a), repr(b)) for a, b, *_ in (parts_of(row) + [0, 0] for row in parts_of(value))]
+    rows = zip(keys_of(value), parts_of(value))
+    ends = ((key, keys_of(row) if kind_of(row) == "map" else parts_of(row)) for key, row in rows)
+    return [(repr(key), repr(next(scalars(end), None))) for key, own in ends for end in own]
+
+
+def _of_graph(keeps: Callable[[list[tuple[str, str]]], bool]) -> Callable[[Shape, Value], bool]:
+    """A few edges may be so by chance."""
+    return lambda shape, value: keeps(_edges(shape, value)) or not _has_many_edges(shape)
+
+
+@lru_cache(maxsize=1000)
+def _has_many_edges(shape: Shape) -> bool:
+    return any(len(_edges(shape, one)) >= _MANY_EDGES for one in shape.examples)
+
+
 _HABITS = (
+    Habit(
+        "an edge from a node to itself",
+        r"\bloop|itself",
+        _of_graph(lambda own: all(a != b for a, b in own)),
+        True,
+    ),
+    Habit(
+        "an edge that comes twice",
+        r"parallel|duplicate|multi-?graph|\btwice|repeat|more than on|several",
+        _of_graph(lambda own: len({*own}) == len(own)),
+        True,
+    ),
+    Habit(
+        "an edge that comes both ways",
+        r"\bdirected|one-way|parallel|duplicate|cycle",
+        _of_graph(lambda own: not any(a != b and (b, a) in known for known in [{*own}] for a, b in own)),
+        True,
+    ),
+    Habit(
+        "an edge that has no way back",
+        r"\bdirected|one-way",
+        _of_graph(lambda own: {*own} == {(b, a) for a, b in own}),
+        True,
+    ),
     Habit("an empty part", r"\bempty|\bblank|\bno \w+s\b|\bwithout any", _is_filled),
     Habit("a number that is not positive", r"\bzero|\b0\b|negative|\bsigned", _is_positive),
     Habit("a far larger number", r"\blarge|\bhuge|\bany size|unbounded|overflow", _is_near),
@@ -54,8 +103,13 @@ _HABITS = (
 )
 
 
-def broken_habits(shape: Shape, value: Value, source: Source) -> Iterator[str]:
+@lru_cache(maxsize=10_000)
+def _has(shape: Shape, habit: Habit) -> bool:
+    return bool(shape.examples) and all(habit.keeps(shape, one) for one in shape.examples)
+
+
+def broken_habits(shape: Shape, value: Value, source: Source, only_forms: bool = False) -> Iterator[str]:
     for own, part in shape.within(value):
-        for habit in _HABITS if own.examples else ():
-            is_broken = not habit.keeps(own, part) and all(habit.keeps(own, one) for one in own.examples)
+        for habit in (one for one in _HABITS if one.is_form or not only_forms):
+            is_broken = not habit.keeps(own, part) and _has(own, habit)
             yield from [habit.broken] * (is_broken and not source.says(habit.vouched))

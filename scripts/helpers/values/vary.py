@@ -32,7 +32,7 @@ from helpers.values.plain import (
 from helpers.values.shapes import Shape
 
 _TRIES = 6
-_HEAVIEST_GROWTH = 8000
+_HEAVIEST_GROWTH, _LONGEST_SIDE = 8000, 17
 _LARGEST = 10**11  # beyond the examples' own numbers, a larger one is absurd
 _TOO_LARGE = re.compile(r"(?<![0-9.])[1-9][0-9]{12}")  # the same, within a text
 _NO_HINTS = Hints()
@@ -71,7 +71,9 @@ class _Varier:
             and length_of(new) != length_of(part)
             and not shape.allows(replaced(whole, path, new := mended(new, inner)), whole)
         ):
-            return resized(whole, shape, dice, {length_of(part): length_of(new)})
+            is_table = any(one.item and one.item.item for one in shape.below())  # it grows both ways
+            longest = max(length_of(part) + 1, _LONGEST_SIDE) if is_table else length_of(new)
+            return resized(whole, shape, dice, {length_of(part): min(length_of(new), longest)})
         if type(part) in (int, float, str) and luck < 0.2:  # wherever it stands, so that matches still match
             return mapped(
                 whole,

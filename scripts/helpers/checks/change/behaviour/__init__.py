@@ -59,7 +59,7 @@ def _examine(case: ChangeCase, search: Search, why: str, stages: int) -> str:
     for number in range(-1, stages):
         if case.planner.memory.get(f"sound {case.label} {search.language} {number} {why}"):
             continue
-        law = faults.doubting(_law(search, why), lambda steps: search.variations.oddity(steps))
+        law = faults.doubting(_law(search, why), lambda *given: search.variations.oddity(*given))
         law = faults.failures_of(law) if has_warned else law
         may_count = number >= 0 and case.runs.steady and not case.no_loss
         found = first_fault(search, number, faults.with_one_source(law) if may_count else law)

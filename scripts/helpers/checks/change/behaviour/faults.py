@@ -109,16 +109,20 @@ def same_answers(free: Collection[Aspect] = (), strict: Collection[str] | None =
     return law
 
 
-def doubting(law: Law, oddity: Callable[[Steps], str]) -> Law:
-    """A head that crashes or hangs on an odd input may only have been handed nonsense."""
+def doubting(law: Law, oddity: Callable[[Steps, bool], str]) -> Law:
+    """A head that crashes or hangs on an odd input may only have been handed nonsense. On a few odd inputs,
+    such as a graph with a loop, so may one that answers otherwise.
+    """
 
     def doubtful(steps: Steps, base: Reply, head: Reply) -> Fault | None:
         fault = law(steps, base, head)
-        if not fault or fault.severity != "FAIL" or fault.part not in ("raised", "slow"):
+        if not fault or fault.severity != "FAIL":
             return fault
-        is_crash = fault.part == "slow" or "result" in base["answers"][fault.step]
-        odd = oddity(steps[: fault.step + 1]) if is_crash else ""
-        words = f"now fails on {odd}, which no recorded call has"
+        is_crash = fault.part == "slow" or (
+            fault.part == "raised" and "result" in base["answers"][fault.step]
+        )
+        odd = oddity(steps[: fault.step + 1], not is_crash)
+        words = f"now {'fails' if is_crash else 'answers otherwise'} on {odd}, which no recorded call has"
         return fault._replace(words=words, severity="WARN") if odd else fault
 
     return doubtful
