@@ -74,7 +74,8 @@ class _Varier:
             is_table = any(one.item and one.item.item for one in shape.below())  # it grows both ways
             longest = max(length_of(part) + 1, _LONGEST_SIDE) if is_table else length_of(new)
             return resized(whole, shape, dice, {length_of(part): min(length_of(new), longest)})
-        if type(part) in (int, float, str) and luck < 0.2:  # wherever it stands, so that matches still match
+        if type(part) in (int, float, str) and new is not None and luck < 0.2:
+            # Wherever it stands, so that matches still match.
             return mapped(
                 whole,
                 lambda one: new if type(one) is type(part) and one == part else one,

@@ -68,6 +68,15 @@ class Collaborators(Shortened):
         self.start(work % ("A row may be empty.", ", default=0"), use)
         self.differs(work % ("A row may be empty.", ""), r"tops\(\[\[\]\]\)")
 
+    def test_a_database_that_the_work_makes_and_its_caller_fills(self):
+        work = "import sqlite3\ndef create():\n    db = sqlite3.connect(':memory:')\n"
+        work += "    db.executescript('CREATE TABLE t (n); %s')\n    return db\n"
+        work += "def total(db):\n    return db.execute('SELECT %s').fetchall()\n"
+        use = "import work\ndb = work.create()\ndb.execute('INSERT INTO t VALUES (3), (9)')\nwork.total(db)\n"
+        self.start(work % ("", "sum(n) FROM t"), use)
+        self.differs(work % ("", "sum(DISTINCT n) FROM t"), r"total\(Connection_with\(t=")
+        self.agrees(work % ("CREATE VIEW sums AS SELECT sum(n) FROM t", "* FROM sums"))
+
     def test_a_database_that_changes_between_two_calls(self):
         work = "import functools\n%sdef names(db):\n    return db.execute('SELECT * FROM t').fetchall()\n"
         use = "import sqlite3, work\ndb = sqlite3.connect(':memory:')\n"

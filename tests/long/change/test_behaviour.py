@@ -320,13 +320,11 @@ class Promises(Shortened):
         self.agrees(work % "'<' + text", "what always held at the base holds")
         self.differs(work % "'>' + text.strip()", r"no longer undone by unpack\(\)")
 
-    def test_a_reader_of_a_new_format_is_not_handed_the_old_one(self):
-        work = "def index(text):\n    return %r + text\ndef has(packed, word):\n    return word in %s\n"
-        use = "import work\nwork.has(work.index('some words that are worth an index'), 'some')\n"
-        self.start(work % ("", "packed"), use, self.MAY)
-        self.agrees(
-            work % (">", "(packed.split('>')[1] if packed[:1] != 's' else packed)"), "what always held"
-        )
+    def test_another_right_answer_is_kept_though_the_measure_checks_its_own_copy_of_the_problem(self):
+        work = "def least(xs):\n    return [%s] if xs else []\n"
+        use = "import work\nxs = [5, 2, 7]\n(at,) = work.least(list(xs))\nassert xs[at] == min(xs)\n"
+        self.start(work % "xs.index(min(xs))", use)
+        self.agrees(work % "len(xs) - 1 - xs[::-1].index(min(xs))", "as the measure checks each of them")
 
     def test_it_must_do_so_to_the_last_digit(self):
         work = "import struct\ndef pack(x):\n    return struct.pack(F, x)\n"

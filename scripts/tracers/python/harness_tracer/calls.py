@@ -268,7 +268,8 @@ class Calls:
 
     def _hand_in(self, inputs: list[Any], values: list[Any]) -> None:
         """The measure may keep a copy of each argument, by which it checks the answer."""
-        frame, held = sys._getframe().f_back, []
+        frame = sys._getframe().f_back
+        held: list[Any] = []
         while frame:
             held += frame.f_locals.values()
             frame = frame.f_back

@@ -217,7 +217,7 @@ class Search:
         return [steps for own in chosen for steps in _richest(own)]
 
     def _usable(self, groups: Groups) -> Groups:
-        """Cutting a case down may have broken it, or left nothing to find, and then its variations would tell little."""
+        """Cutting a case down may break it, or leave nothing to find. Its variations would tell little."""
         cheap = [steps for own in groups.values() for steps in own if _is_cheap(steps)][:_MOST_RECORDED]
         replies = self.replayed([self.case.base], cheap)[0].replies if cheap else []
         useless = {

@@ -1,0 +1,91 @@
+"""Sweeps and twins, the habits of graphs, and the promises of one answer."""
+
+import copy
+import random
+import unittest
+
+import support  # noqa: F401
+from helpers.values import plain, rules, vary
+from helpers.values.habits import broken_habits
+from helpers.values.moves import Hints
+from helpers.values.shapes import Shape
+from helpers.values.source import Source
+from helpers.values.sweeps import crowded, sweeps
+from helpers.values.traits import promises_of
+from test_values import samples
+
+SHOP = {
+    "tags": [{"post": 1, "tag": "news"}, {"post": 2, "tag": "help"}],
+    "asked": "news",
+    "rules": "*.log\n!keep.log\n",
+}
+
+
+def swept(value, comments="", hints=Hints()):  # noqa: B008
+    shape = rules.learn(Shape([value], is_record=True), Source(comments))
+    return [change(value, shape) for change in sweeps(value, shape, hints)]
+
+
+class Sweeping(unittest.TestCase):
+    def test_no_value_breaks_one_or_is_changed_by_it(self):
+        for value in ({"x": one, "y": [one, one]} for one in samples(150)):
+            before = copy.deepcopy(value)
+            made = [*swept(value), crowded(value, Shape([value], is_record=True), random.Random(0))]
+            self.assertEqual((value, {tuple(one) for one in made}), (before, {("x", "y")}))
+
+    def test_each_text_gets_each_mark_wherever_it_stands(self):
+        made = swept(SHOP, hints=Hints(texts=["~"]))
+        for mark in ",~\u00a0":
+            tags = [{"post": 1, "tag": f"ne{mark}ws"}, {"post": 2, "tag": f"he{mark}lp"}]
+            self.assertIn({**SHOP, "tags": tags, "asked": f"ne{mark}ws"}, made)
+
+    def test_lists_and_lines_are_reversed_and_doubled(self):
+        for changed in ({"rules": "!keep.log\n*.log\n"}, {"tags": SHOP["tags"] * 2}):
+            self.assertIn({**SHOP, **changed}, swept(SHOP))
+
+    def test_a_field_is_none_only_where_a_comment_says_that_of_it(self):
+        for comment, count in (("The tag of a draft is None.", 1), ("Given a tag, return it or None.", 0)):
+            self.assertEqual(sum(None in plain.scalars(one) for one in swept(SHOP, comment)), count)
+
+    def test_twins_differ_from_one_item_in_one_thing(self):
+        flows = {"flows": [{"from": "10.1.2.3", "port": 80}, {"from": "10.9.9.9", "port": 22}]}
+        for seed in range(20):
+            made = crowded(flows, Shape([flows], is_record=True), random.Random(seed))["flows"]
+            self.assertGreater(len(made), 6)
+            for one in made:
+                distances = [sum(one[key] != old[key] for key in old) for old in flows["flows"]]
+                self.assertLessEqual(min(distances), 1)
+
+    def test_a_square_does_not_grow_to_a_million_cells(self):
+        value, dice = {"rows": [[1.5 * a + b for a in range(6)] for b in range(6)]}, random.Random(0)
+        shape = rules.learn(Shape([value], is_record=True), Source())
+        sides = {len(vary.vary(value, dice, shape)["rows"]) for _ in range(300)}
+        self.assertEqual(max(sides), 17)
+
+
+class Graphs(unittest.TestCase):
+    def test_a_graph_is_odd_only_beside_many_edges_and_if_no_comment_allows_for_it(self):
+        def odd(size, first, comment=""):
+            ring = [[(at - 1) % size, (at + 1) % size] for at in range(size)]
+            ring[1] = [0, 2, 3]
+            ring[3] = [1, 2, 4]
+            ring += [[] for _ in range(2)]
+            shape, changed = Shape([{"graph": ring}], is_record=True), [ring[0] + first, *ring[1:]]
+            return [*broken_habits(shape, {"graph": changed}, Source(comment), only_forms=True)]
+
+        self.assertEqual(odd(40, [0]), ["an edge from a node to itself"])
+        self.assertEqual(odd(40, [1]), ["an edge that comes twice"])
+        self.assertEqual(odd(40, [9]), ["an edge that has no way back"])
+        self.assertEqual(odd(40, []) + odd(8, [0]) + odd(40, [0], "It may have loops."), [])
+
+
+class OneAnswer(unittest.TestCase):
+    def test_each_promise_is_shown_by_one_answer_and_broken_by_another(self):
+        for words, given, right, wrong in (
+            ("changes items of xs that were given", {"xs": [1, None, 4]}, [1, 2, 4], [1, 2, 3]),
+            ("gives a number that is larger than most allows", {"most": 5}, [5, 2, -5], [5, 2, -6]),
+            ("changes the words of text", {"text": "a b\u00a0c d"}, ["a b\u00a0c", "d"], ["a b", "c d"]),
+            ("gives two spaces in a row", {}, ["a b"], ["a  b"]),
+        ):
+            kept = [dict(promises_of(given, {"result": one}))[words] for one in (right, wrong)]
+            self.assertEqual(kept, [True, False], words)
