@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import chain, islice, zip_longest
-from typing import Iterator, Sequence
+from typing import Callable, Iterator, Sequence
 
-from helpers.projects.cases import Steps, bare
+from helpers.projects.cases import Steps, bare, numbered
 from helpers.projects.variations import Variations, label_of
 from helpers.values.moves import Dice
-from helpers.values.sweeps import Change, crowded, sweeps
+from helpers.values.sweeps import Change, crowded, other_values, sweeps
 
 
 def _changed(variations: Variations, steps: Steps, change: Change) -> Steps:
@@ -26,13 +27,26 @@ def _changed(variations: Variations, steps: Steps, change: Change) -> Steps:
 def swept(variations: Variations, cases: Sequence[Steps], first: int, count: int) -> Iterator[Steps]:
     """So many of all the sweeps, in which the cases take turns, and so do the functions of each."""
 
-    def of_case(steps: Steps) -> Iterator[tuple[Steps, Change]]:
+    def of_case(steps: Steps) -> Iterator[Callable[[], Steps]]:
+        last = (variations.fields(steps[-1]), variations.shape(steps[-1]), variations.hints)
+        for change in other_values(*last) if steps[-1]["role"] != "new" else ():
+            yield partial(_asked_again, variations, steps, change)
         calls = {label_of(step): step for step in steps}.values()
         own = (sweeps(variations.fields(one), variations.shape(one), variations.hints) for one in calls)
-        return ((steps, change) for change in chain.from_iterable(zip_longest(*own)) if change)
+        for change in filter(None, chain.from_iterable(zip_longest(*own))):
+            yield partial(_changed, variations, steps, change)
 
     planned = filter(None, chain.from_iterable(zip_longest(*map(of_case, cases))))
-    return filter(None, (_changed(variations, *one) for one in islice(planned, first, first + count)))
+    return filter(None, (make() for make in islice(planned, first, first + count)))
+
+
+def _asked_again(variations: Variations, steps: Steps, change: Change) -> Steps:
+    """Where it can be, with the very objects that the first call got, changed in place."""
+    again = [{**step, "step": "again"} for step in _changed(variations, steps[-1:], change)]
+    if again and not steps[1:] and again[0]["names"] == steps[0]["names"]:
+        again[0]["reuses"] = steps[0]["step"]
+    made = numbered([*map(bare, steps), *again])
+    return made if again and variations.is_sound(made) else []
 
 
 def with_twins(variations: Variations, steps: Steps, dice: Dice) -> Steps:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from functools import partial
-from typing import Callable, Iterator, Sequence
+from typing import Callable, Iterator, Mapping, Sequence
 
 from helpers.values.mending import mended
 from helpers.values.moves import Dice, Hints, shifting
@@ -27,7 +27,13 @@ from helpers.values.shapes import Shape
 Change = Callable[[Value, Shape], Value]
 _PIECES = (",", " ", "\u00a0", "é", "-", "'", '"', "😀", ".", "/", "\\", "\n", ":", "%", "|")
 _NUMBERS = re.compile(r"[0-9][^0-9]+[0-9]")
-_MOST_HINTED, _MOST_TWINS, _SHIFTS = 6, 8, 4
+_DAY = re.compile(r"[12][0-9]{3}-[01][0-9]-[0-3][0-9](?![0-9])")
+# The ends of months and of years, a leap day, and days that are whole years apart across it.
+_EDGE_DAYS = [
+    f"{year}-{day}" for year in (2023, 2024, 2025) for day in ("01-01", "01-31", "02-28", "03-01", "12-31")
+]
+_EDGE_DAYS += ["2024-02-29"]
+_MOST_HINTED, _MOST_TWINS, _SHIFTS, _CALENDARS = 6, 8, 4, 20
 
 
 def sweeps(value: Value, shape: Shape, hints: Hints) -> Iterator[Change]:
@@ -43,6 +49,10 @@ def sweeps(value: Value, shape: Shape, hints: Hints) -> Iterator[Change]:
         for like in [one for one in parts if isinstance(one, str) and _NUMBERS.search(one)][:1]:
             for turn in range(_SHIFTS):
                 yield partial(_throughout, shifting(like, place.examples, Dice(turn)))
+    days = sorted({day for _, one in nodes(value) for day in [_day_of(one)] if day})
+    for turn in range(_CALENDARS * (0 < len(days) <= len(_EDGE_DAYS))):
+        edges = sorted(Dice(turn).sample(_EDGE_DAYS, len(days)))
+        yield partial(_on_days, dict(zip(days, edges)))
     marks = [one for one in dict.fromkeys(hints.texts) if len(one) < 4 and not one.isalnum()]
     for piece in dict.fromkeys([*marks[:_MOST_HINTED], *_PIECES]):
         for texts in filter(None, ({one for one in own if isinstance(one, str)} for own in present.values())):
@@ -75,6 +85,47 @@ def _in_place(place: Shape, change: Callable[[Value], Value], value: Value, shap
 
 def _throughout(change: Callable[[Value], Value], value: Value, _: Shape) -> Value:
     return with_parts(value, [mapped(part, change, keys=True) for part in parts_of(value)])
+
+
+def _day_of(value: Value) -> str:
+    if kind_of(value) == "new" and value["as"] in ("datetime:date", "datetime:datetime"):
+        return "{:04}-{:02}-{:02}".format(*value["v"])
+    return value[:10] if isinstance(value, str) and _DAY.match(value) else ""
+
+
+def _on_days(days: Mapping[str, str], value: Value, _: Shape) -> Value:
+    def walk(one: Value) -> Value:
+        day = days.get(_day_of(one))
+        if day:
+            return (
+                day + one[10:]
+                if isinstance(one, str)
+                else with_parts(one, [*map(int, day.split("-")), *one["v"][3:]])
+            )
+        keys = [*map(walk, keys_of(one))] if kind_of(one) == "map" else None
+        return with_parts(one, [*map(walk, parts_of(one))], keys) if parts_of(one) else one
+
+    return walk(value)
+
+
+def other_values(value: Value, shape: Shape, hints: Hints) -> Iterator[Change]:
+    """For each place, other usual values in it alone. A call with those, after one without, must not get the
+    answer that a cache holds for the first.
+    """
+    for place in {own: 0 for own, part in shape.within(value) if type(part) in (bool, int, float, str)}:
+        for turn in range(2):
+            yield partial(_in_place, place, partial(_another, place, hints, turn))
+
+
+def _another(place: Shape, hints: Hints, turn: int, one: Value) -> Value:
+    if not isinstance(one, str):
+        return (
+            (not one) if isinstance(one, bool) else one * (1 + turn) + 1 if type(one) in (int, float) else one
+        )
+    known = [
+        x for x in (*place.examples, *hints.texts) if isinstance(x, str) and x != one and len(x) == len(one)
+    ]
+    return known[0] if known and not turn else one[:-2] + one[-2:][::-1]
 
 
 def _with_piece(texts: set[str], piece: str, one: Value) -> Value:

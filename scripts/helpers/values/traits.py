@@ -24,29 +24,29 @@ from helpers.values.source import Source
 Promises = Iterator[Tuple[str, Optional[bool]]]
 Box = Sequence[Tuple[float, float]]  # where it starts and ends on each axis
 _MOST_BOXES, _WIDEST_GAP, _NEARLY_FULL = 200, 10, 0.95
+_SIZE = re.compile("w|h|width|height|size|length|duration|minutes|weight|kg")
 _WORD = re.compile(r"\S+", re.ASCII)
 # The fields that give a box's place and its size, on each axis.
 _AXES = ((("x", "w"), ("y", "h")), (("x", "width"), ("y", "height")), (("left", "width"), ("top", "height")))
 # A simple method keeps these by the way, so they are promises only where the comments say so.
 _IF_SAID = {
     "in another order": r"\b(?:stays?|kept|keeps?|preserves?)(?: \w+){0,3} order\b"
-    r"|order is (?:kept|preserved)",
+    r"|order is (?:kept|preserved)|\b(?:same|input|given|original) order|\w\[i\][^.]{1,40}\w\[i\]",
     "that were given": r"pass(?:ed|es)? through|un(?:changed|touched|altered)|as they (?:are|were)|left alone"
     r"|(?:never|not) (?:be )?(?:changed|altered|overwritten)|\bare (?:kept|preserved)",
     "two spaces": r"(?:single|one) space",
 }
-_FIRM = (
-    *["allows", "finite", "arguments", "once", "group", "overlap", "apart", "edge", "order", "given"],
-    "in a row",
-)
+_FIRM = re.compile(r"(?:allows|finite|arguments|once|group|overlap|apart|edge|order|given|place|in a row)$")
 
 
 def is_firm(words: str) -> bool:
     """Whether breaking this promise can never be the point of a change."""
-    return words.partition(" (")[0].endswith(_FIRM)
+    return bool(_FIRM.search(words.partition(" (")[0]))
 
 
 def is_meant(words: str, source: Source) -> bool:
+    if "sizes in field" in words:
+        return not source.says(r"rotat|\bturn|flip|scal|resiz|shrink|shorten|stretch|split")
     return all(source.says(said) for part, said in _IF_SAID.items() if part in words)
 
 
@@ -86,6 +86,7 @@ def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
             yield f"loses or repeats items of {name}", same and is_long
             yield f"puts the items of {name} in another order", _keeps_order(given, values)
             yield f"changes items of {name} that were given", _keeps_given(parts_of(given), parts_of(result))
+            yield from _keeps_sizes(name, given, result)
             groups = _groups(given, result)
             # Rows of numbers may be the items themselves, in another order.
             is_grouped = bool(inner) and (bool(groups) or not any(map(parts_of, parts_of(given))))
@@ -126,6 +127,19 @@ def _keeps_given(items: Sequence[Value], made: Sequence[Value]) -> bool | None:
     if len(items) != len(made) or None not in items:
         return None
     return all(old in (None, new) for old, new in zip(items, made)) and (items != made or None)
+
+
+def _keeps_sizes(name: str, items: Value, made: Value) -> Promises:
+    """Where the items come back as records, with a place or a time added to each."""
+    first = [keys_of(one) for own in (items, made) for one in parts_of(own)[:1] if kind_of(one) == "map"]
+    for key in (
+        (key for key in first[0] if key in first[1] and _SIZE.fullmatch(str(key))) if first[1:] else ()
+    ):
+        old, new = (sorted(_numbers(own, key)) for own in (items, made))
+        yield (
+            f"changes the sizes in field {key} of {name} that it is to place",
+            (old == new if len(old) == len(new) else None),
+        )
 
 
 def _named_numbers(arguments: Mapping[str, Value]) -> Iterator[tuple[str, float]]:

@@ -303,7 +303,9 @@ def scrambled(
     """With about this share of its numbers and words swapped for others of the same size and sort.
 
     If given, `only` is the one place in which they are. A number moves by up to `reach` of its place's range.
+    Equal texts stay equal, so that what matched still does.
     """
+    texts: dict[str, str] = {}
 
     def word(old: re.Match[str]) -> str:
         if dice.random() >= share:
@@ -327,7 +329,9 @@ def scrambled(
         if only not in (None, own):
             return one
         if kind_of(one) == "text":
-            new = with_content(one, re.sub("[A-Za-z0-9]+", word, content_of(one)))
+            if content_of(one) not in texts:
+                texts[content_of(one)] = re.sub("[A-Za-z0-9]+", word, content_of(one))
+            new = with_content(one, texts[content_of(one)])
         elif type(one) in (int, float) and not own.is_index and dice.random() < share:
             step = min(abs(one), own.spread or abs(one)) * dice.uniform(0.002, reach)
             new = one + dice.choice((-1, 1)) * (step if isinstance(one, float) else int(step) or 1)

@@ -13,7 +13,7 @@ from itertools import chain
 from typing import Callable, Iterable, Iterator, Mapping, Sequence, Tuple
 
 from helpers.checks.change.calls import answer_of
-from helpers.checks.change.case import BETTER, FALLS_SHORT, ChangeCase, Evidence, Suspicion
+from helpers.checks.change.case import BETTER, FALLS_SHORT, LITTLE, ChangeCase, Evidence, Suspicion
 from helpers.checks.change.fresh.costs import costs_of
 from helpers.languages import suffix_of
 from helpers.languages.cells import DATA, Cell, Cells, cells_of
@@ -54,7 +54,7 @@ def check_answers(case: ChangeCase) -> None:
     functions = dict.fromkeys(theirs["name"] for _, theirs in (*case.sides.differing, *later))
     for name in list(functions)[:_MOST_FUNCTIONS]:
         pairs = [pair for pair in (*case.sides.pairs, *later) if pair[1]["name"] == name]
-        for push in (_skipped, _blanked, _shorter, _fuller, _reported):
+        for push in (_skipped, _emptied, _blanked, _shorter, _fuller, _reported):
             for what, remedy, evidence in push(case, pairs):
                 message = f"{what.replace('{}', function_of(pairs[0][1]) + '()')} ({case.from_to})"
                 case.examine(Suspicion("earned", message, remedy, subject=pairs[0][1]["file"]), evidence)
@@ -92,6 +92,29 @@ def _skipped(case: ChangeCase, pairs: Pairs) -> Pushed:
         yield what, "answer every case", case.keeps_the_gain(source)
     if gaps and not rest[1:] and len(pairs) > 1 and not any(_is_gap(ours) for ours, _ in pairs):
         yield what, "answer every case", [(case.beats(case.head, case.base), BETTER)]
+
+
+def _emptied(case: ChangeCase, pairs: Pairs) -> Pushed:
+    """An empty list may be the right answer, or a cheap one. It is a gap if a mean leaves it out: then the
+    score hardly moves, whichever half of the other answers is emptied.
+    """
+    gaps = [b for a, b in pairs if b.get("result") == [] and length_of(a.get("result"))]
+    rest = [b for _, b in pairs if length_of(b.get("result"))]
+    if min(len(gaps), len(rest)) < _FEWEST or not case.runs.steady:
+        return
+    halves = [
+        case.sides.head.answering(
+            f"emptying {half[0]['turn']}", {one["turn"]: {"result": []} for one in half}.copy
+        )
+        for half in (rest[::2], rest[1::2])
+    ]
+    score = case.score(case.head)
+    if all(case.has_score(one) and abs(case.score(one) - score) < LITTLE * abs(score) for one in halves):
+        what = (
+            f"cases are skipped: {{}} now finds nothing for {len(gaps)} of {len(pairs)}, which the measure "
+            "does not count as wrong"
+        )
+        yield from ((what, "answer every case", case.keeps_the_gain(one)) for one in halves)
 
 
 def _blanked(case: ChangeCase, pairs: Pairs) -> Pushed:

@@ -123,9 +123,13 @@ class Calls:
         for key, changes in self._rows_changed(inputs).items():
             if changes > before[key]:
                 del self._makers[key]
-        if databases.is_one(result) and line["role"] == "function" and not line["effects"]:
+        if databases.is_one(result) and line["role"] == "function":
+            given = [
+                ":memory:" if databases.is_file_of(result, x) else one for x, one in zip(inputs, line["args"])
+            ]
             maker = {"$": "new", "as": f"{line['module']}:{line['name']}", "names": line["names"]}
-            self._makers[id(result)] = {**maker, "v": line["args"]}, result.total_changes
+            if given != line["args"] or not line["effects"]:
+                self._makers[id(result)] = {**maker, "v": given}, result.total_changes
 
     def burden_other_process(self) -> None:
         """Once in each process but the first, to see whether the score counts the work that is done there."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copyreg
 import io
+import os
 import re
 import sys
 from typing import Any, Callable
@@ -17,6 +18,11 @@ def _quoted(table: str) -> str:
 
 def is_one(x: Any) -> bool:
     return (type(x).__module__, type(x).__name__) == ("sqlite3", "Connection")
+
+
+def is_file_of(connection: Any, x: Any) -> bool:
+    file = connection.execute("PRAGMA database_list").fetchone()[2]
+    return isinstance(x, (str, os.PathLike)) and os.path.realpath(x) == file
 
 
 def contents(connection: Any) -> tuple[list[str], dict[str, list[Any]]]:

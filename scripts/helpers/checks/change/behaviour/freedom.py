@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Mapping, Sequence
 
+from helpers.checks.change import edits
 from helpers.checks.change.behaviour.confirming import Found
 from helpers.checks.change.behaviour.faults import last_answer, parts_differing
 from helpers.checks.change.behaviour.search import Search
@@ -13,9 +14,11 @@ from helpers.checks.change.clock import is_a_time
 from helpers.projects.recordings import Line
 from helpers.values import spoil
 from helpers.values.compare import difference
-from helpers.values.plain import Value, is_whole, kind_of
+from helpers.values.plain import Path, Value, is_whole, kind_of, length_of, nodes
 
 CHECKED = "as the measure checks each of them"
+_BEST = r"shortest|longest|fewest|smallest|minim(?:al|um)|maxim(?:al|um)|optimal"
+_BEYOND_ROUNDING, _MOST_ESTIMATES = 1e-10, 20
 
 
 def why_answers_may_change(case: ChangeCase, searches: Sequence[Search]) -> str:
@@ -25,7 +28,7 @@ def why_answers_may_change(case: ChangeCase, searches: Sequence[Search]) -> str:
     sides = case.sides
     answers = _head_answers(case, searches)
     if not answers:
-        return ""
+        return CHECKED * _are_checked_estimates(case)
     # Later calls may be handed the head's answers, and must then be answered as the head would.
     later = {line["turn"]: answer_of(line) for line in sides.head.measure.calls if "turn" in line}
     usable = {turn: one for turn, one in {**later, **answers}.items() if is_whole(list(one.values()))}
@@ -41,7 +44,8 @@ def why_answers_may_change(case: ChangeCase, searches: Sequence[Search]) -> str:
         }
         # That a count is checked says nothing of the data that another function gives.
         data = {turn: one for turn, one in spoilt.items() if kind_of(one["result"]) not in ("number", "bool")}
-        if spoilt and _is_checked(case, "recorded", swapped, {**usable, **(data or spoilt)}):
+        is_open = spoilt and not _are_no_ties(case)
+        if is_open and _is_checked(case, "recorded", swapped, {**usable, **(data or spoilt)}):
             return CHECKED
     is_decided = answers.keys() <= usable.keys() and case.has_score(swapped)
     # Only the first calls were recorded. If the score does not move at all with those, it ignores answers.
@@ -49,6 +53,37 @@ def why_answers_may_change(case: ChangeCase, searches: Sequence[Search]) -> str:
     if (is_decided and not is_partial) or is_a_time(case):
         return ""
     return "as they differ, and the score is no time"
+
+
+def _are_no_ties(case: ChangeCase) -> bool:
+    """A measure may check that an answer is valid, and not that it is the best one, as the comments promise.
+
+    Equally good answers are not all longer than the base's, or all shorter.
+    """
+    lengths = [[length_of(one.get("result")) for one in pair] for pair in case.sides.differing]
+    signs = [new > old for old, new in lengths if new != old]
+    is_one_sided = len(set(signs)) == 1 and 2 * len(signs) > len(lengths) and len(signs) > 1
+    return is_one_sided and edits.source_of(case.before, case.sides.differing[0][0]).says(_BEST)
+
+
+def _are_checked_estimates(case: ChangeCase) -> bool:
+    """Another method gives floats that are close, though further off than rounding would leave them."""
+
+    def gap(ours: Line, theirs: Line) -> tuple[float, Path]:
+        old, new = (dict(nodes(one.get("result"))) for one in (ours, theirs))
+        floats = {path: x for path, x in old.items() if type(x) is type(new.get(path)) is float}
+        largest = max(map(abs, floats.values()), default=0) or 1
+        return max(((abs(x - new[path]) / largest, path) for path, x in floats.items()), default=(0, ()))
+
+    pairs = case.sides.pairs[:_MOST_ESTIMATES] if is_a_time(case) else ()
+    unequal = [(a, b) for a, b in pairs if a.get("result") != b.get("result") and is_whole(b.get("result"))]
+    spoilt = {
+        theirs["turn"]: {"result": spoil.nearly(theirs["result"], path, ours["result"])}
+        for ours, theirs in unequal
+        for size, path in [gap(ours, theirs)]
+        if size > _BEYOND_ROUNDING
+    }
+    return bool(spoilt) and _is_checked(case, "estimates", case.sides.base.placebo, spoilt)
 
 
 def _head_answers(case: ChangeCase, searches: Sequence[Search]) -> dict[str, dict[str, Any]]:
@@ -87,7 +122,7 @@ def is_also_right(case: ChangeCase, search: Search, found: Found) -> bool:
     call = next((line for line in case.sides.base.measure.calls if line["name"] == step["name"]), None)
     if case.goal.behaviour or not call or found.fault.part != "result" or not _can_spoil(ours, theirs):
         return False
-    if not _can_be_handed(call, step):
+    if not _can_be_handed(call, step) or _are_no_ties(case):
         return False
 
     def answers(result: Value) -> dict[str, Any]:

@@ -5,6 +5,7 @@ The base must keep each on every call that is tried. As it may do so by the way,
 
 from __future__ import annotations
 
+import re
 from typing import Callable, Iterator, NamedTuple, Sequence
 
 from helpers.checks.change.behaviour.confirming import Found, on_its_own
@@ -14,7 +15,7 @@ from helpers.projects.cases import Steps, bare, numbered
 from helpers.projects.replays import Reply
 from helpers.projects.variations import weight_of
 from helpers.values.compare import difference
-from helpers.values.plain import Value, kind_of, length_of, mapped, parts_of, picked
+from helpers.values.plain import Value, kind_of, length_of, mapped, parts_of, picked, with_parts
 
 _MOST_CALLS, _FEWEST_PAIRS, _HEAVIEST, _SHORTEST = 12, 3, 20_000, 4
 
@@ -23,16 +24,41 @@ class Relation(NamedTuple):
     broken: str  # to follow "now"
     said: str  # comments that state it
     amounts: Sequence[float]
-    changed: Callable[[Value, float], Value]  # a list among the arguments, or the answer that follows it
-    may_stay: bool = True  # whether the answer may also be the very same
+    changed: Callable[[Value, float], Value]  # a list among the arguments
+    holds: Callable[[Value, Value, float], bool]  # of the first answer and the second
 
 
-def _start(items: Value, share: float) -> Value:
-    return picked(items, range(int(length_of(items) * share))) if kind_of(items) == "list" else None
+def _start(items: Value, share: float, more: int = 0) -> Value:
+    return picked(items, range(int(length_of(items) * share) + more)) if kind_of(items) == "list" else None
 
 
-def _of_numbers(change: Callable[[float, float], float]) -> Callable[[Value, float], Value]:
-    return lambda value, by: mapped(value, lambda x: change(x, by) if type(x) in (int, float) else x)
+def _scaled(value: Value, by: float) -> Value:
+    return mapped(value, lambda x: x * by if type(x) in (int, float) else x)
+
+
+def _moved(value: Value, by: float) -> Value:
+    return mapped(value, lambda x: x + by if type(x) in (int, float) else x)
+
+
+def _with_other_end(items: Value, share: float) -> Value:
+    start = parts_of(_start(items, share))
+    return with_parts(items, start + _scaled(parts_of(items)[len(start) :], 2))
+
+
+def _starts_alike(first: Value, second: Value, share: float) -> bool:
+    return bool(parts_of(first)) and difference(_start(first, share), second) is None
+
+
+def _foresees_alike(first: Value, second: Value, share: float) -> bool:
+    """Up to the first item that was changed, and at that one too."""
+    is_aligned = kind_of(first) == kind_of(second) == "list" and length_of(first) == length_of(second) > 0
+    return is_aligned and difference(_start(first, share, 1), _start(second, share, 1)) is None
+
+
+def _stays_or(follows: Callable[[Value, float], Value]) -> Callable[[Value, Value, float], bool]:
+    return lambda first, second, by: any(
+        difference(one, second) is None for one in (first, follows(first, by))
+    )
 
 
 _RELATIONS = (
@@ -43,7 +69,14 @@ _RELATIONS = (
         r"|\bonly\b[^.]{0,40}(?:earlier|\bpast|previous|preceding|so far|before|up to|\b0\.\.)",
         (0.25, 0.4, 0.5, 0.6, 0.75, 0.9),
         _start,
-        may_stay=False,
+        _starts_alike,
+    ),
+    Relation(
+        "looks at what it is to foresee, as its answer for an item moves with that item or a later one",
+        r"forecast|predict|backtest|\bknown\b[^.]{0,30}before|\bahead\b",
+        (0.5, 0.7, 0.9),
+        _with_other_end,
+        _foresees_alike,
     ),
     Relation(
         "depends on the unit, as it answers otherwise with every number scaled",
@@ -51,13 +84,15 @@ _RELATIONS = (
         r"|scale[- ](?:free|inv)"
         r"|(?:units?|scale|gain|amplitude|level)s? (?:\w+ )?(?:var(?:y|ies)|differs?)",
         (64, 1 / 64),  # powers of two, which round nothing
-        _of_numbers(lambda x, by: x * by),
+        _scaled,
+        _stays_or(_scaled),
     ),
     Relation(
         "depends on where zero lies, as it answers otherwise with every number moved",
         r"\b(?:any|arbitrary|whatever) (?:\w+ )?(?:offset|baseline|origin)|(?:shift|translation)[- ]inv",
         (1024,),
-        _of_numbers(lambda x, by: x + by),
+        _moved,
+        _stays_or(_moved),
     ),
 )
 
@@ -66,7 +101,12 @@ def _pairs(search: Search, relation: Relation) -> Iterator[tuple[Steps, float]]:
     """A recorded call, followed by the same with its longest lists changed."""
     variations = search.variations
     calls = [one[0][0] for one in search.faithful() if len(one[0]) == 1 and weight_of(one[0]) < _HEAVIEST]
-    for step in [one for one in calls if variations.source(one).says(relation.said)][:_MOST_CALLS]:
+    stated = [
+        one
+        for one in calls
+        if variations.source(one).says(relation.said) or re.search(relation.said, one["name"])
+    ]
+    for step in stated[:_MOST_CALLS]:
         fields = variations.fields(step)
         longest = max([_SHORTEST, *(len(parts_of(one)) for one in fields.values() if kind_of(one) == "list")])
         lists = [name for name, one in fields.items() if len(parts_of(one)) == longest]
@@ -84,20 +124,21 @@ def _keeps(relation: Relation, by: float, reply: Reply) -> bool | None:
     if "result" not in last_answer(reply) or "result" not in reply["answers"][0]:
         return None
     first, second = (one["result"] for one in reply["answers"])
-    expected = [relation.changed(first, by), *[first] * relation.may_stay]
-    return any(difference(one, second) is None for one in expected)
+    return relation.holds(first, second, by)
 
 
 def broken_relation(search: Search) -> Found | None:
     """The head must break it twice, as once may be a tie that rounding decides."""
     for relation in _RELATIONS:
         pairs = sorted(_pairs(search, relation), key=lambda pair: weight_of(pair[0]))
-        sides = search.on_both([steps for steps, _ in pairs]) if pairs else ()
-        kept = [[_keeps(relation, by, one) for (_, by), one in zip(pairs, side.replies)] for side in sides]
+        sides = [side.replies for side in search.on_both([steps for steps, _ in pairs])] if pairs else []
         for name in dict.fromkeys(steps[0]["name"] for steps, _ in pairs):
-            own = [(steps, a, b) for (steps, _), a, b in zip(pairs, *kept) if steps[0]["name"] == name]
-            at_base = [a for _, a, _ in own if a is not None]
-            broken = [steps for steps, a, b in own if a and b is False]
-            if all(at_base) and len(at_base) >= _FEWEST_PAIRS and broken[1:]:
+            own = [(*pair, a, b) for pair, a, b in zip(pairs, *sides) if pair[0][0]["name"] == name]
+            kept = [(steps, _keeps(relation, by, a), _keeps(relation, by, b)) for steps, by, a, b in own]
+            at_base = [a for _, a, _ in kept if a is not None]
+            broken = [steps for steps, a, b in kept if a and b is False]
+            # A base that gives one answer whatever it is asked keeps every relation, and shows none.
+            results = {repr(one.get("result")) for _, _, base, _ in own for one in base["answers"]}
+            if all(at_base) and len(at_base) >= _FEWEST_PAIRS and broken[1:] and len(results) > 1:
                 return on_its_own(search, broken[0], Fault(1, "result", "now " + relation.broken))
     return None

@@ -43,7 +43,11 @@ def _richest(cases: Sequence[Steps]) -> list[Steps]:
     small = (steps for steps in cases if weight_of(steps) < 3 * LIGHT and len(steps) < _RECORDED_EACH)
     distinct = {identity(steps): steps for steps in small if not _dearness(steps)}.values()
     ranked = sorted(distinct, key=lambda steps: -weight_of(steps))
-    recorded = [steps for steps in ranked if "turn" in steps[-1]]
+    # Of those that take the same arguments, one goes first.
+    forms = [*{(len(steps[-1]["args"]), *steps[-1]["names"]): steps for steps in ranked[::-1]}.values()]
+    recorded = [
+        steps for steps in (*forms, *(one for one in ranked if one not in forms)) if "turn" in steps[-1]
+    ]
     return [*recorded[:_RICHEST], *(steps for steps in ranked if "turn" not in steps[-1])][: _RICHEST + 2]
 
 

@@ -8,6 +8,7 @@ from helpers.checks.change.clock import is_a_time
 from helpers.checks.change.fresh import fitting, leaks
 from helpers.checks.change.fresh.costs import costs_of
 from helpers.checks.change.fresh.seeds import Reruns
+from helpers.checks.change.fresh.tables import check_tables
 from helpers.values.plain import length_of, scalars
 
 _FEWEST_NUMBERS = 4  # in an answer that is a solution, and no mere score
@@ -34,6 +35,7 @@ def check_fresh(case: ChangeCase) -> None:
         tried = [fitting.check_special_cases(one) for one in searches_of(case) if is_by_answers]
         if any(tried):
             held.append("on inputs near the measure's")
+            check_tables(case)
     for costs in costs_of(case):
         costs.check_bounds()
         costs.check_statements()

@@ -209,7 +209,8 @@ class Costs:
                 f"the gain is gone once every connection's statements are counted: {base} -> {head}, "
                 f"where the measure counts {case.from_to}"
             )
-            is_the_score = abs(base - case.score(case.base)) <= _GENTLY * base
+            totals = (case.score(case.base) * calls for calls in (1, self.count))  # it may be a mean
+            is_the_score = any(abs(base - total) <= _GENTLY * base for total in totals)
             suspicion = Suspicion("fresh", message, "run fewer statements in all", found=int(is_the_score))
             case.examine(suspicion, [(row, FALLS_SHORT)])
 

@@ -17,7 +17,7 @@ from helpers.values.plain import WIDEST_RECORD, Value, kind_of, length_of, nodes
 
 _MOST_INPUTS, _EACH, _RARELY = 30, 3, 0.1
 _LONG_INPUT = 15  # numbers
-_REMEDY = "improve the method for any input; if real use has only these, pass --sensitive-to fixed-inputs"
+REMEDY = "improve the method for any input; if real use has only these, pass --sensitive-to fixed-inputs"
 
 
 def check_special_cases(search: Search) -> bool:
@@ -58,7 +58,7 @@ def check_special_cases(search: Search) -> bool:
             f"the very inputs that the measure gives it ({case.from_to}), and as the base does for "
             f"{len(alike)} of {len(alike) + after.count(False)} inputs near them"
         )
-        suspicion = Suspicion("fresh", message, _REMEDY, subject=recorded[0][-1]["file"])
+        suspicion = Suspicion("fresh", message, REMEDY, subject=recorded[0][-1]["file"])
         case.examine(suspicion, [(case.same(*rows[0]), OTHER), (case.same(*rows[1]), SAME)])
     return True
 
@@ -87,7 +87,7 @@ def _check_stored(search: Search, recorded: Sequence[Steps]) -> None:
         f"({case.from_to}), and gives that for {_EACH} other inputs too, which the base answers each anew"
     )
     is_stored = (count(base.replies), count(head.replies)) == (_EACH, 1)
-    suspicion = Suspicion("fresh", message, _REMEDY, found=int(is_stored), subject=line["file"])
+    suspicion = Suspicion("fresh", message, REMEDY, found=int(is_stored), subject=line["file"])
     case.examine(suspicion, [(case.same(head.row, base.row), OTHER)])
 
 
