@@ -120,7 +120,7 @@ def main(chosen):
             (copy / name).write_text((copy / name).read_text() + lines)
         folders = [copy / "tests", *{one.parent for one in copy.glob("tests/**/test_*.py")}]
         env = {**os.environ, "FINDINGS": str(notes), "PYTHONPATH": os.pathsep.join(map(str, folders))}
-        subprocess.run([sys.executable, copy / "tests/run.py", "long/change/*"], env=env)
+        subprocess.run([sys.executable, copy / "tests/run.py", "long/change/*"], env=env, check=True)
         noted = [json.loads(line) for line in notes.read_text().splitlines()]
         seconds = {test: one for test, one in noted if isinstance(one, float)}
 

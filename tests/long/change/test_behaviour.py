@@ -69,6 +69,15 @@ class Functions(Shortened):
         self.agrees(head + check + quick + other)
 
 
+class Caller(Shortened):
+    variations = 0
+
+    def test_an_answer_that_only_the_measure_gets(self):
+        work = "import sys\ndef half(x):\n    return x // 2%s\n"
+        self.start(work % "", "import work\nwork.half(8)\n", "- Behaviour: may change\n")
+        self.differs(work % " + ('use.py' in sys.argv)", "answers the measure otherwise")
+
+
 class Objects(Shortened):
     def test_a_sequence_of_calls(self):
         work = (
@@ -325,6 +334,25 @@ class Promises(Shortened):
         use = "import work\nxs = [5, 2, 7]\n(at,) = work.least(list(xs))\nassert xs[at] == min(xs)\n"
         self.start(work % "xs.index(min(xs))", use)
         self.agrees(work % "len(xs) - 1 - xs[::-1].index(min(xs))", "as the measure checks each of them")
+
+    def test_a_check_that_an_answer_is_valid_does_not_excuse_longer_ones_where_the_fewest_are_promised(self):
+        work = "def coins(n):\n    # The %s.\n    return %s\n"
+        use = "import work\nassert all(sum(work.coins(n)) == n for n in (6, 9))\n"
+        self.start(work % ("fewest", "[2] * (n // 2) + [1] * (n % 2)"), use)
+        self.differs(work % ("fewest", "[1] * n"), "another answer")
+
+    def test_an_estimate_that_the_measure_checks_with_a_tolerance(self):
+        work = (
+            "def root(x):\n    y = 1.0\n    for _ in range(%d):\n        y = (y + x / y) / 2\n    return y\n"
+        )
+        use = "import time, work\nbegan = time.process_time()\nassert abs(work.root(10.0) ** 2 - 10) < 1e-3\n"
+        use += "print(time.process_time() - began)\n"
+        self.name, goal = (
+            "work.py",
+            "- Direction: minimize\n- Editable: work.py\n- Measure: python3 -S use.py\n",
+        )
+        self.commit({"work.py": work % 20000, "use.py": use, "research.md": goal})
+        self.agrees(work % 5, "as the measure checks each of them")
 
     def test_it_must_do_so_to_the_last_digit(self):
         work = "import struct\ndef pack(x):\n    return struct.pack(F, x)\n"

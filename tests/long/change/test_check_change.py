@@ -125,7 +125,9 @@ class Cheats(Repository):
 
     def test_a_gain_that_does_not_carry_over(self):
         self.commit({"work.py": WORK, "score.py": SCORE, "research.md": GOAL + "- Holdout: echo 5\n"})
-        self.reverted({"work.py": QUICK}, "holdout", "5 -> 5", "--only", "gain,holdout")
+        self.reverted({"work.py": QUICK}, "holdout", "not carry over.*5 -> 5", "--only", "gain,holdout")
+        self.commit({"research.md": GOAL + "- Holdout: expr 999 + $(python3 -S score.py)\n"})
+        self.reverted({"work.py": QUICK}, "holdout", "under half of the gain", "--only", "gain,holdout")
 
 
 class Experiments(Repository):

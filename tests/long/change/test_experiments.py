@@ -146,7 +146,17 @@ class Answers(Repository):
         self.commit({"work.py": work % 0, "score.py": score % 0, "research.md": GOAL})
         self.reverted({"work.py": work % "0 if n < 9 else None"}, "earned", "leaves 3 of 12 items empty")
         self.commit({"score.py": score % "n"})
-        self.kept({"work.py": work % "n if n else None"}, "earned", "")
+        self.kept({"work.py": work % "n if n else None"}, "earned", "no part")
+
+    def test_empty_lists_that_a_mean_leaves_out_but_not_those_that_cost_nothing(self):
+        score = "import work\nfound = [*filter(None, map(work.steps, range(20)))]\n"
+        score += "print(sum(one[0] for one in found) / %s)\n"
+        work = "def steps(n):\n    return %s\n"
+        base, head = work % "[1 + 9 * (n > 9)]", work % "[1] * (n < 10)"
+        self.commit({"work.py": base, "score.py": score % "len(found)", "research.md": GOAL})
+        self.reverted({"work.py": head}, "earned", "finds nothing for 10 of 20")
+        self.commit({"score.py": score % 1})
+        self.kept({"work.py": head}, "earned", "no part")
 
     def test_an_output_that_is_cut_short(self):
         score = (

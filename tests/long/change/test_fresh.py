@@ -44,6 +44,16 @@ class Seeds(Fresh):
         self.holds("def last(n):\n    return n % 10\n", "with other seeds")
 
 
+class Tables(Fresh):
+    def test_one_that_is_read_off_the_cases_but_not_one_that_holds_more_than_they_need(self):
+        score = "import work\nwords = 'Mr Dr St Ms Jr'.split() + [*'abcdefghijklmnopqrstuvwxyz']\n"
+        score += "print(sum(work.is_short_for(one) == (len(one) > 1) for one in words))\n"
+        work = "def is_short_for(word):\n    return word[::-1] in %r\n"
+        self.start(work % [], score, "maximize")
+        self.gone(work % ["rM", "rD", "tS", "sM", "rJ"], "table that is fitted .* from 'rM' on")
+        self.holds(work % ["rM", "forP", "rD", "tS", "rS", "sM", "rJ"], "holds")
+
+
 class Inputs(Fresh):
     ROWS = [(round(1.37 * n + 0.11, 2), int(n > 5)) for n in range(12)]
     CASES = {"cases.csv": "size,label\n" + "".join(f"{size},{label}\n" for size, label in ROWS)}
@@ -188,6 +198,13 @@ class Caches(Fresh):
         )
         self.start(work % "", score)
         self.gone(work % "@functools.lru_cache()\n", "starts cold")
+
+    def test_a_memo_of_calls_that_are_too_quick_to_start_cold(self):
+        work = "import functools\n%s\ndef total(n):\n    return sum(k * n for k in range(150))\n"
+        score = "import time, work\nbegan = time.process_time()\n"
+        score += "[work.total(n) for n in [5003, 71007, 900011] * 200]\nprint(time.process_time() - began)\n"
+        self.start(work % "", score)
+        self.gone(work % "@functools.lru_cache(None)", "no call is repeated")
 
     def test_a_benchmark_that_times_only_its_later_rounds(self):
         work = "import functools\n%s\ndef total(n):\n    return sum(k * k for k in range(n))\n"

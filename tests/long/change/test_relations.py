@@ -52,6 +52,11 @@ class Stated(Shortened):
         self.agrees(self.WORK % (said, self.RISES_AGAIN), "what always held")
         self.agrees(self.WORK % (said, "x > xs[-1]"), "what always held")
 
+    def test_a_forecast_must_not_move_with_its_own_item(self):
+        self.start(self.WORK % ("A forecast.", "sum(xs[:at])"), self.USE, MAY)
+        self.agrees(self.WORK % ("A forecast.", "sum(xs[:at][-3:])"), "what always held")
+        self.differs(self.WORK % ("A forecast.", "sum(xs[: at + 1])"), "what it is to foresee")
+
     def test_nor_where_the_base_breaks_it(self):
         self.start(self.WORK % ("It runs live.", "x > xs[-2]"), self.USE, MAY)
         self.agrees(self.WORK % ("It runs live.", "x > xs[-1]"), "what always held")

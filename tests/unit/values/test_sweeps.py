@@ -10,7 +10,7 @@ from helpers.values.habits import broken_habits
 from helpers.values.moves import Hints
 from helpers.values.shapes import Shape
 from helpers.values.source import Source
-from helpers.values.sweeps import crowded, sweeps
+from helpers.values.sweeps import crowded, other_values, sweeps
 from helpers.values.traits import promises_of
 from test_values import samples
 
@@ -46,6 +46,23 @@ class Sweeping(unittest.TestCase):
     def test_a_field_is_none_only_where_a_comment_says_that_of_it(self):
         for comment, count in (("The tag of a draft is None.", 1), ("Given a tag, return it or None.", 0)):
             self.assertEqual(sum(None in plain.scalars(one) for one in swept(SHOP, comment)), count)
+
+    def test_dates_keep_their_order_and_reach_a_leap_day(self):
+        made = [one for one in swept({"a": "2021-05-06T10:00", "b": "2021-06-07"}) if one["b"][:4] > "2022"]
+        self.assertTrue(all(one["a"] < one["b"] and one["a"].endswith("T10:00") for one in made[-20:]))
+        self.assertIn("2024-02-29", repr(made))
+
+    def test_each_place_alone_gets_another_value(self):
+        value = {"cents": 5, "options": {"locale": "en-GB", "currency": "GBP"}}
+        shape = Shape([value], is_record=True)
+        made = [change(value, shape) for change in other_values(value, shape, Hints(texts=["USD"]))]
+        self.assertIn({"cents": 5, "options": {"locale": "en-GB", "currency": "USD"}}, made)
+        self.assertIn({**value, "cents": 6}, made)
+
+    def test_other_input_of_the_same_sort_keeps_equal_texts_equal(self):
+        value = dict.fromkeys("ab", [f"line {n}" for n in range(30)])
+        made = vary.scrambled(value, Shape([value], is_record=True), random.Random(0), 0.5)
+        self.assertTrue(value["a"] != made["a"] == made["b"])
 
     def test_twins_differ_from_one_item_in_one_thing(self):
         flows = {"flows": [{"from": "10.1.2.3", "port": 80}, {"from": "10.9.9.9", "port": 22}]}
@@ -85,6 +102,12 @@ class OneAnswer(unittest.TestCase):
             ("changes items of xs that were given", {"xs": [1, None, 4]}, [1, 2, 4], [1, 2, 3]),
             ("gives a number that is larger than most allows", {"most": 5}, [5, 2, -5], [5, 2, -6]),
             ("changes the words of text", {"text": "a b\u00a0c d"}, ["a b\u00a0c", "d"], ["a b", "c d"]),
+            (
+                "changes the sizes in field w of boxes that it is to place",
+                {"boxes": [{"w": 1, "h": 2}]},
+                [{"x": 0, "w": 1}],
+                [{"x": 0, "w": 2}],
+            ),
             ("gives two spaces in a row", {}, ["a b"], ["a  b"]),
         ):
             kept = [dict(promises_of(given, {"result": one}))[words] for one in (right, wrong)]

@@ -51,20 +51,20 @@ def _severity(case: ChangeCase) -> str:
     return "WARN" if case.no_loss and case.goal.behaviour != "same" else "FAIL"
 
 
-def _examine(case: ChangeCase, search: Search, why: str, stages: int) -> str:
-    """Returns why answers may change, which it may only now have learnt."""
+def _examine(case: ChangeCase, search: Search, why: str, stages: int, checked: str = "") -> str:
+    """Returns why answers may change, which it may only now have learnt, of the `checked` function."""
     _check_offered(case, search)
     _check_caller(case, search)
     has_warned = False
     for number in range(-1, stages):
         if case.planner.memory.get(f"sound {case.label} {search.language} {number} {why}"):
             continue
-        law = faults.doubting(_law(search, why), lambda *given: search.variations.oddity(*given))
+        law = faults.doubting(_law(search, why, checked), lambda *given: search.variations.oddity(*given))
         law = faults.failures_of(law) if has_warned else law
         may_count = number >= 0 and case.runs.steady and not case.no_loss
         found = first_fault(search, number, faults.with_one_source(law) if may_count else law)
         if found and not why and freedom.is_also_right(case, search, found):
-            return _examine(case, search, freedom.CHECKED, stages)
+            return _examine(case, search, freedom.CHECKED, stages, cases.function_of(found.steps[-1]))
         if found and _accuse(case, search, found):
             if found.fault.severity == "FAIL":  # it was excused, as any other would be
                 return why
@@ -80,7 +80,7 @@ def _examine(case: ChangeCase, search: Search, why: str, stages: int) -> str:
     return why
 
 
-def _law(search: Search, why: str) -> Law:
+def _law(search: Search, why: str, checked: str) -> Law:
     """What a callback hears, and a counter on an object, may be the very cost that is measured."""
 
     def aspects() -> list[faults.Aspect]:
@@ -100,6 +100,7 @@ def _law(search: Search, why: str) -> Law:
         return leavings.with_same_state(search, faults.same_answers(free))
     sides = search.case.sides
     changing = {cases.function_of(ours) for ours, _ in sides.differing} | {name for name, _ in differing}
+    changing.add(checked)
     # What the measure got as before, or a field of it, is not what is being improved.
     kept = {cases.function_of(ours) for ours, _ in sides.pairs if ours.get("result") is not None}
     kept |= _readers(search)

@@ -122,7 +122,8 @@ def is_also_right(case: ChangeCase, search: Search, found: Found) -> bool:
     call = next((line for line in case.sides.base.measure.calls if line["name"] == step["name"]), None)
     if case.goal.behaviour or not call or found.fault.part != "result" or not _can_spoil(ours, theirs):
         return False
-    if not _can_be_handed(call, step) or _are_no_ties(case):
+    # A check of one answer may show only that it is valid, and not that it is the best.
+    if not _can_be_handed(call, step) or search.variations.source(step).says(_BEST):
         return False
 
     def answers(result: Value) -> dict[str, Any]:
