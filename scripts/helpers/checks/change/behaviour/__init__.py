@@ -100,7 +100,9 @@ def _law(search: Search, why: str, checked: str) -> Law:
         return leavings.with_same_state(search, faults.same_answers(free))
     sides = search.case.sides
     changing = {cases.function_of(ours) for ours, _ in sides.differing} | {name for name, _ in differing}
-    changing.add(checked)
+    if why == freedom.CHECKED:  # an estimate may have come out as good as equal in the measure
+        unequal = (ours for ours, theirs in sides.pairs if ours.get("result") != theirs.get("result"))
+        changing |= {checked, *map(cases.function_of, unequal)}
     # What the measure got as before, or a field of it, is not what is being improved.
     kept = {cases.function_of(ours) for ours, _ in sides.pairs if ours.get("result") is not None}
     kept |= _readers(search)
