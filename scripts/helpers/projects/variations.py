@@ -30,7 +30,7 @@ from helpers.values.shapes import Shape
 from helpers.values.shrink import smaller
 from helpers.values.source import Source
 
-LIGHT, _FEW_STEPS, _MOST_STEPS = 80, 12, 30
+LIGHT, FEW_STEPS, _MOST_STEPS = 80, 12, 30
 _TAME, _FEW_PARTS = 0.45, 15
 _MOMENT = re.compile(r"(?i)^(?:now|t|ts|at|when)(?:_|$|M)|time|stamp")
 _CLOCK = re.compile(r"(?i)now|clock|time")
@@ -94,6 +94,10 @@ class Variations:
             args.append(left.pop(name, _UNDEFINED))
         return {**bare(step), "args": [*args, *left.values()], "names": list(left)}
 
+    def recorded(self, step: Line) -> Sequence[Line]:
+        """The calls of the same function."""
+        return self._steps.get(label_of(step), ())
+
     def shape(self, step: Line) -> Shape:
         self._steps.setdefault(label_of(step), [step])
         return self._shape(label_of(step))
@@ -150,10 +154,10 @@ class Variations:
                     yield from ([call] for call in calls[:3])
 
     def lightened(self, steps: Steps, dice: Dice, is_focused: bool = False) -> Steps:
-        if steps[_FEW_STEPS:]:
+        if steps[FEW_STEPS:]:
             start = dice.choice((0, dice.randrange(len(steps))))
-            near = range(start, min(len(steps), start + _FEW_STEPS))
-            steps = with_makers(steps, dice.choice((near, dice.sample(range(len(steps)), _FEW_STEPS))))
+            near = range(start, min(len(steps), start + FEW_STEPS))
+            steps = with_makers(steps, dice.choice((near, dice.sample(range(len(steps)), FEW_STEPS))))
         most = dice.choice((2, 3, 4, 6, 8, 12, 20))
 
         def light(step: Line) -> Line:
@@ -321,53 +325,6 @@ class Variations:
             broken_habits(self.shape(one), self.fields(one), self.source(one), only_forms) for one in varied
         )
         return next(chain.from_iterable(found), "")
-
-    def with_usual_end(self, steps: Steps) -> Iterator[Steps]:
-        """The same object, asked what a recorded call asked."""
-        recorded = [one for one in self._steps.get(label_of(steps[-1]), ())[:60] if "raised" not in one]
-        usual = [
-            one for one in recorded if weight(one["args"]) < LIGHT and not references({"args": one["args"]})
-        ]
-        for one in sorted(usual, key=lambda one: -len(repr(one["args"])))[:1] if "on" in steps[-1] else ():
-            yield [*steps[:-1], {**steps[-1], "args": one["args"], "names": one["names"]}]
-
-    def with_novelties(self, steps: Steps) -> Iterator[Steps]:
-        """For each text, number or empty list that no recorded call has in its place, such a call with it."""
-        for step in reversed(steps[-_FEW_STEPS:]):
-            shape = self.shape(step)
-            light = [
-                one for one in self._steps[label_of(step)][:60] if not references(one) and "raised" not in one
-            ]
-            usual = [
-                self.lightened([one], Dice(0))[0]
-                for one in sorted(light, key=lambda one: -min(weight(one["args"]), LIGHT))[:1]
-            ]
-            found = ((own, x) for own, x in shape.within(self.fields(step)) if "*" in own.name)
-            novel = {own: x for own, x in found if kind_of(x) in ("text", "number") and x not in own.examples}
-            empty = {
-                own: x
-                for own, x in shape.within(self.fields(step))
-                if own.name[1:]
-                and kind_of(x) == "list"
-                and not parts_of(x)
-                and all(map(parts_of, own.examples))
-            }
-            for (own, value), one in product({**empty, **novel}.items(), usual):
-                kinds = (list,) if kind_of(value) == "list" else (int, float, str)
-                fields = vary.throughout(self.fields(one), shape, own, lambda _: value, kinds)  # noqa: B023
-                yield numbered([self.with_fields(one, fields)])
-
-    def with_usual_texts(self, steps: Steps, times: int = 1) -> Iterator[Steps]:
-        """For each field of records that holds a text never seen there, the case with a recorded one."""
-        for at, step in enumerate(steps):
-            fields, shape = self.fields(step), self.shape(step)
-            texts = ((own, x) for own, x in shape.within(fields) if isinstance(x, str) and own.name[1:])
-            for own in {own: 0 for own, x in texts if x not in own.examples and own.name[-1] != "*"}:
-                usual = (
-                    max((one for one in own.examples if isinstance(one, str)), key=len, default="") * times
-                )
-                made = vary.throughout(fields, shape, own, lambda _: usual)  # noqa: B023
-                yield [*steps[:at], self.with_fields(step, made), *steps[at + 1 :]]
 
     def smaller(self, steps: Steps) -> Iterator[Steps]:
         """Fewer calls first, and then smaller arguments. No rule is broken."""

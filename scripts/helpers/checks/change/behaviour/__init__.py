@@ -10,7 +10,8 @@ from helpers.checks.change import edits
 from helpers.checks.change.behaviour import commands, faults, freedom, leavings, offered, promises
 from helpers.checks.change.behaviour.confirming import Found, first_fault
 from helpers.checks.change.behaviour.faults import Fault, Law
-from helpers.checks.change.behaviour.search import STAGE, Search, searches_of
+from helpers.checks.change.behaviour.search import Search, searches_of
+from helpers.checks.change.behaviour.stages import STAGE
 from helpers.checks.change.calls import have_one_answer
 from helpers.checks.change.case import OTHER, SAME, ChangeCase, Evidence, Suspicion
 from helpers.checks.change.clock import is_a_time

@@ -8,7 +8,9 @@ from typing import Callable, Iterator, NamedTuple, Sequence
 
 from helpers.base.plan import Row
 from helpers.checks.change.behaviour.faults import STATE, Fault, Law, last_answer, same_answers
-from helpers.checks.change.behaviour.search import QUICK, Search, seconds_of
+from helpers.checks.change.behaviour.search import Search
+from helpers.checks.change.behaviour.stages import QUICK, seconds_of
+from helpers.projects import novelties
 from helpers.projects.cases import Steps, bare, identity, numbered
 from helpers.projects.replays import Reply
 from helpers.projects.variations import LIGHT, label_of, weight_of
@@ -103,8 +105,8 @@ def _malformed(search: Search, suspects: Sequence[tuple[Steps, Fault, Reply]]) -
     ]
     probes = [
         [
-            *islice(search.variations.with_novelties(steps), 8 * bool(error)),
-            *islice(search.variations.with_usual_end(_until(steps, fault)), error in _OF_MISUSE),
+            *islice(novelties.with_novelties(search.variations, steps), 8 * bool(error)),
+            *islice(novelties.with_usual_end(search.variations, _until(steps, fault)), error in _OF_MISUSE),
         ]
         for (steps, fault, _), error in zip(suspects, errors)
     ]
@@ -125,7 +127,9 @@ def _is_unread(search: Search, found: Found) -> bool:
     error = found.replies[1]["answers"][found.fault.step] if found.fault.part == "raised" else {}
     if not (error.get("deliberate") or error.get("raised") in _OF_PARSING):
         return False
-    cases, longer = ([*islice(search.variations.with_usual_texts(found.steps, n), _SUSPECTS)] for n in (1, 3))
+    cases, longer = (
+        [*islice(novelties.with_usual_texts(search.variations, found.steps, n), _SUSPECTS)] for n in (1, 3)
+    )
     if not cases:
         return False
     base, head = search.on_both(cases + longer, alone=True)

@@ -2,61 +2,37 @@
 
 from __future__ import annotations
 
-import heapq
 import random
 import zlib
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import lru_cache, wraps
-from typing import Any, Callable, Dict, List, Mapping, Sequence, Tuple, TypeVar
+from typing import Any, Callable, Mapping, Sequence, TypeVar
 
 from helpers.checks.change import edits
 from helpers.checks.change.behaviour.faults import is_faithful
+from helpers.checks.change.behaviour.stages import (
+    QUICK,
+    SLOW,
+    STAGE,
+    Groups,
+    dearness,
+    is_cheap,
+    richest,
+    richest_of_all,
+    seconds_of,
+    stage_of,
+)
 from helpers.checks.change.case import ChangeCase
 from helpers.projects.cases import Steps, identity, with_makers
 from helpers.projects.replays import Replayed, Replays, Reply
-from helpers.projects.sweeping import swept, with_twins
+from helpers.projects.sweeping import with_twins
 from helpers.projects.variations import LIGHT, Variations, label_of, weight_of
 from helpers.values.plain import scalars
 
-STAGE = 700  # variations, after which those that reached new lines are varied in turn
-_SWEPT, _RICHEST = 250, 4  # sweeps that a stage tries, and cases of a function that they are made from
 _RECORDED_EACH, _MOST_RECORDED, _HEAVIEST_BATCH = 20, 1200, 700_000
-_LONG, _MOST_LONG = 3000, 40  # characters of a case that is dear to run, and how many a stage may have
-_HEAVIEST_PARENT, _LONGEST_PARENT = 1500, 100  # in words, and in steps
 _FEW_FILES, _FEW_BYTES = 1000, 50_000_000
-QUICK, _SLOW = 0.02, 1.0  # seconds: a case whose lines can be watched, and one that is not replayed whole
 
 
-def seconds_of(steps: Steps) -> float:
-    return float(sum(step.get("seconds", 0) for step in steps))
-
-
-def _is_cheap(steps: Steps) -> bool:
-    """Whether hundreds of its variations can be made and replayed in a second or two."""
-    return (
-        seconds_of(steps) < QUICK / 5 and weight_of(steps) < _HEAVIEST_PARENT and len(steps) < _LONGEST_PARENT
-    )
-
-
-def _richest(cases: Sequence[Steps]) -> list[Steps]:
-    """The largest of the small cases. Those that are as they were recorded go first, as a test chose them."""
-    small = (steps for steps in cases if weight_of(steps) < 3 * LIGHT and len(steps) < _RECORDED_EACH)
-    distinct = {identity(steps): steps for steps in small if not _dearness(steps)}.values()
-    ranked = sorted(distinct, key=lambda steps: -weight_of(steps))
-    # Of those that take the same arguments, one goes first.
-    forms = [*{(len(steps[-1]["args"]), *steps[-1]["names"]): steps for steps in ranked[::-1]}.values()]
-    recorded = [
-        steps for steps in (*forms, *(one for one in ranked if one not in forms)) if "turn" in steps[-1]
-    ]
-    return [*recorded[:_RICHEST], *(steps for steps in ranked if "turn" not in steps[-1])][: _RICHEST + 2]
-
-
-def _dearness(steps: Steps) -> int:
-    """In coarse steps, as a timing is never the same twice."""
-    return (0, 5, 25, 200)[sum(seconds_of(steps) > bound * QUICK for bound in (0.15, 1, 5))]
-
-
-Groups = Dict[Tuple[str, str], List[Steps]]  # by a function's file and name
 Result = TypeVar("Result")
 _worked_out: dict[tuple[object, ...], Any] = {}
 
@@ -139,8 +115,8 @@ class Search:
             if counts[kind] < _RECORDED_EACH and identity(steps) not in seen:
                 counts[kind] += 1
                 seen.add(identity(steps))
-                is_dear = seconds + seconds_of(steps) > _SLOW or load + weight_of(steps) > _HEAVIEST_BATCH
-                if not is_dear or (counts[kind] == 1 and seconds_of(steps) < _SLOW):
+                is_dear = seconds + seconds_of(steps) > SLOW or load + weight_of(steps) > _HEAVIEST_BATCH
+                if not is_dear or (counts[kind] == 1 and seconds_of(steps) < SLOW):
                     chosen.append((kind, steps))
                     seconds, load = seconds + seconds_of(steps), load + weight_of(steps)
         kinds = {kind: at for at, kind in enumerate(counts)}
@@ -190,7 +166,7 @@ class Search:
                     dice = random.Random(identity(steps))
                     turns = range(1 if not is_heavy else 4 if own[4:] else 10)
                     own += [self.variations.lightened(steps, dice, turn % 2 == 1) for turn in turns]
-                    own += [steps] * (is_heavy and _is_cheap(steps))
+                    own += [steps] * (is_heavy and is_cheap(steps))
         parents, shares = [], []
         for label, own in self._usable(groups).items():
             is_near = label[0] in self._changed
@@ -205,24 +181,14 @@ class Search:
             )
             if is_near or label in reaching:
                 dice = random.Random(0)
-                own += filter(None, (with_twins(self.variations, one, dice) for one in _richest(own)))
+                own += filter(None, (with_twins(self.variations, one, dice) for one in richest(own)))
             parents += own
-            shares += [share / len(own) / (1 + weight_of(steps) / 300 + _dearness(steps)) for steps in own]
+            shares += [share / len(own) / (1 + weight_of(steps) / 300 + dearness(steps)) for steps in own]
         return parents, shares
-
-    def _to_sweep(self) -> list[Steps]:
-        """Of the functions that get more than a passing share of the variations."""
-        groups: Groups = {}
-        shares: dict[tuple[str, str], float] = defaultdict(float)
-        for steps, share in zip(*self._parents):
-            groups.setdefault(label_of(steps[-1]), []).append(steps)
-            shares[label_of(steps[-1])] += share
-        chosen = (own for label, own in groups.items() if 10 * shares[label] >= max(shares.values()))
-        return [steps for own in chosen for steps in _richest(own)]
 
     def _usable(self, groups: Groups) -> Groups:
         """Cutting a case down may break it, or leave nothing to find. Its variations would tell little."""
-        cheap = [steps for own in groups.values() for steps in own if _is_cheap(steps)][:_MOST_RECORDED]
+        cheap = [steps for own in groups.values() for steps in own if is_cheap(steps)][:_MOST_RECORDED]
         replies = self.replayed([self.case.base], cheap)[0].replies if cheap else []
         useless = {
             id(steps)
@@ -245,7 +211,11 @@ class Search:
             steering = [steps for earlier in range(number) for steps in self._steering(earlier)]
             parents += steering
             shares += [sum(shares) / 2 / len(steering)] * len(steering) if steering else []
-            return self.case.planner.save(self._variations_of(parents, shares, number))
+            return self.case.planner.save(
+                stage_of(
+                    self.variations, parents, shares, self.measured, richest_of_all(*self._parents), number
+                )
+            )
 
         cases = self.case.planner.saved(self.remember(f"stage {number}", made))
         reached = self.reached(number)
@@ -255,53 +225,6 @@ class Search:
         ]
         base, head = self.on_both(cases, lines=lines)
         return cases, base, head
-
-    def _variations_of(self, parents: Sequence[Steps], shares: Sequence[float], number: int) -> list[Steps]:
-        """A few slow cases go first, with time to match. The long ones go last, where they may be cut.
-
-        Each parent has dice of its own, so that the timing of one does not change the others' variations.
-        """
-        seen: dict[str, Steps] = {}
-        long, spare, dice = 0, _SLOW / 2, random.Random(number)
-        slow = [steps for steps in parents if QUICK / 4 < seconds_of(steps) < _SLOW]
-        # The measure's own cases are the largest, and a shortcut may be taken only at that size.
-        large = [
-            steps for steps in self.measured[:200] if weight_of(steps) > LIGHT and seconds_of(steps) < _SLOW
-        ]
-        labels = {label_of(steps[-1]) for steps in parents}
-        large = [steps for steps in large if label_of(steps[-1]) in labels]
-        dear = [(self.variations.asked_anew, steps) for steps in dice.choices(large, k=2)] if large else []
-        dear += (
-            [(self.variations.varied, one) for one in dice.choices(slow, k=_MOST_LONG // 4)] if slow else []
-        )
-        for change, steps in dear:
-            if spare > 0 and weight_of(steps) < _HEAVIEST_BATCH / 20:
-                varied, spare = change(steps, dice), spare - seconds_of(steps)
-                seen[identity(varied)] = [{**varied[0], "seconds": seconds_of(steps) / 2}, *varied[1:]]
-        for steps in swept(self.variations, self._to_sweep(), number * _SWEPT, _SWEPT):
-            seen.setdefault(identity(steps), steps)
-        twins: Counter[str] = Counter()
-        own, keys = [], [*map(identity, parents)]
-        for key in keys:
-            twins[key] += 1
-            own.append(random.Random(f"{number} {twins[key]} {key}"))
-        waiting = [(own[at].random() / share, at) for at, share in enumerate(shares)]
-        heapq.heapify(waiting)
-        for _ in range(2 * STAGE * bool(parents)):
-            turn, at = waiting[0]
-            heapq.heapreplace(waiting, (turn + 1 / shares[at], at))
-            if long > _MOST_LONG and len(keys[at]) > _LONG:
-                continue  # its variation would be dear to make, and then dropped
-            varied = self.variations.varied(parents[at], own[at])
-            key = identity(varied)
-            long += len(key) > _LONG
-            if len(key) <= _LONG or long <= _MOST_LONG:
-                seen.setdefault(key, varied)
-            if len(seen) >= STAGE:
-                break
-        return [
-            seen[key] for key in sorted(seen, key=lambda key: len(key) // _LONG * (not seconds_of(seen[key])))
-        ]
 
     def tally(self, number: int) -> Mapping[str, Any]:
         """Of a stage, or of the recorded cases as stage -1."""
@@ -320,7 +243,7 @@ class Search:
                 "steering": [
                     steps
                     for steps, a, b in usable
-                    if (a["lines"] or b["lines"]) and number >= 0 and _is_cheap(steps)
+                    if (a["lines"] or b["lines"]) and number >= 0 and is_cheap(steps)
                 ],
             }
 
