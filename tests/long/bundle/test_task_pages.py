@@ -11,8 +11,10 @@ def page(name):
 
 
 def pattern(line, is_timed):
-    """A line that ends in ... was cut. Commit hashes differ between runs, and so do timings."""
-    varying = r"(?<=KEPT as )\w+" + r"|\d+\.\d+" * is_timed
+    """A line that ends in ... was cut. Commit hashes differ between runs. So do timings, and the numbers
+    in a counterexample that was shrunk from a timed, random input.
+    """
+    varying = r"(?<=KEPT as )\w+" + r"|\d+\.\d+|\d+(?=[,\]])" * is_timed
     parts = re.split(varying, line[:-4] if line.endswith(" ...") else line)
     return "(?m)^" + r"\S+".join(map(re.escape, parts)) + ("" if line.endswith(" ...") else "$")
 
@@ -44,6 +46,11 @@ class SpeedUp(Example):
         old, new = re.search(r"(?m)^-(.*\n)\+(.*\n)", readme).groups()
         self.assertIn(old, page("scripts/examples/tasks/library/lists.py"))
         self.assertIn(new, commands)
+        call, *answers = re.search(r"answer: (.*)  base: (.*)  head: (.*)", shown).groups()
+        for body, answer in zip((old, new), answers):
+            names = {}
+            exec("def common(items, wanted):\n" + body, names)
+            self.assertEqual(repr(eval(call, names)), answer)
 
 
 class TuneAModel(Example):
