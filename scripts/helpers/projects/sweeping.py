@@ -9,7 +9,8 @@ from typing import Callable, Iterator, Sequence
 from helpers.projects.cases import Steps, bare, numbered
 from helpers.projects.variations import Variations, label_of
 from helpers.values.moves import Dice
-from helpers.values.sweeps import Change, crowded, other_values, sweeps
+from helpers.values.plain import weight
+from helpers.values.sweeps import Change, broad_sweeps, crowded, other_values, sweeps
 
 
 def _changed(variations: Variations, steps: Steps, change: Change) -> Steps:
@@ -38,6 +39,21 @@ def swept(variations: Variations, cases: Sequence[Steps], first: int, count: int
 
     planned = filter(None, chain.from_iterable(zip_longest(*map(of_case, cases))))
     return filter(None, (make() for make in islice(planned, first, first + count)))
+
+
+def broadly_swept(variations: Variations, cases: Sequence[Steps], first: int, stride: int) -> Iterator[Steps]:
+    """Every `stride`th of the broad sweeps. The first step of each says how long its case took."""
+
+    def of_case(steps: Steps) -> Iterator[tuple[Steps, Change]]:
+        calls = {label_of(step): step for step in steps}.values()
+        heaviest = max(calls, key=lambda step: weight(step["args"]))
+        changes = broad_sweeps(variations.fields(heaviest), variations.shape(heaviest))
+        return ((steps, change) for change in changes)
+
+    planned = filter(None, chain.from_iterable(zip_longest(*map(of_case, cases))))
+    for steps, change in islice(planned, first, None, stride):
+        made = _changed(variations, steps, change)
+        yield from [[{**made[0], "seconds": steps[0]["seconds"]}, *made[1:]]] if made else ()
 
 
 def _asked_again(variations: Variations, steps: Steps, change: Change) -> Steps:

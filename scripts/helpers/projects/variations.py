@@ -111,12 +111,18 @@ class Variations:
         steps = [step for step in self._steps[label] if "raised" not in step] or self._steps[label]
         rows = [self.fields(step) for step in steps[:: 1 + len(steps) // 60]]
         lightest, source = min(rows, key=weight), self._source(label)
-        for name, default in self.signature(steps[0]).get("defaults", {}).items():
+        defaults = self.signature(steps[0]).get("defaults", {})
+        for name, default in defaults.items():
             options = [default] if default is not None else self._named(name)[:3]
             options = options or [number for own, number in source.fallbacks if own == name][:1]
             is_open = name not in lightest and name[0] != "_"
             rows += [{**lightest, name: one} for one in options if is_open and is_whole(one)]
-        return learn(Shape(rows, is_record=True), source)
+        # A rule between two settings also binds where one of them is left to its default.
+        usual = {name: one for name, one in defaults.items() if type(one) in (int, float) and name[0] != "_"}
+        rows += [{**usual, **lightest}] * (len(usual) > 1)
+        shape = learn(Shape(rows, is_record=True), source)
+        shape.rules += [lambda given, rule=rule: rule({**usual, **given}) for rule in shape.rules if usual]  # type: ignore[misc]
+        return shape
 
     def _named(self, name: str) -> list[Value]:
         """What any function was given under this name, or among several under its plural."""
@@ -218,17 +224,12 @@ class Variations:
         moves: list[Callable[[Value], Value]] = [lambda x: new if type(x) is type(old) and x == old else x]
         if not isinstance(old, str):
             moves += [lambda x: -x, lambda x: x - type(x)(old), lambda x: x * 1000]
-        move = dice.choice(moves)
+        move, kinds = dice.choice(moves), (str,) if isinstance(old, str) else (int, float)
 
         def moved(step: Line) -> Line:
-            fields, shape = self.fields(step), self.shape(step)
-            made = fields
-            for place in (one for one in shape.below() if not (one.item or one.fields)):
-                other = vary.throughout(
-                    made, shape, place, lambda x: move(x) if isinstance(x, str) == isinstance(old, str) else x
-                )
-                made = other if shape.allows(other, made) else made
-            return self.with_fields(step, made)
+            return self.with_fields(
+                step, vary.wherever_allowed(self.fields(step), self.shape(step), move, kinds)
+            )
 
         return [moved(step) for step in steps] if weight_of(steps) < 4 * LIGHT else steps
 

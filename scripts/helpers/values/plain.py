@@ -33,6 +33,11 @@ def kind_of(value: Value) -> str:
     return _KINDS.get(type(value)) or str(value.get("$", "map"))
 
 
+def is_date(value: Value) -> bool:
+    """Or a time. Its numbers are no counts and no positions."""
+    return kind_of(value) == "new" and value["as"].startswith(("datetime:", "Date"))
+
+
 def content_of(value: Value) -> Any:
     return value.get("v") if is_tagged(value) else value
 

@@ -41,6 +41,11 @@ _DATA = re.compile(
 )
 _STARTS = re.compile(r"(?i)^(?:lo|low|start|begin|first|from|left|min)(?:_|$|[A-Z0-9])|^[xy][01]$|start$")
 _ENDS = re.compile(r"(?i)^(?:hi|high|end|stop|last|to|right|max|finish)(?:_|$|[A-Z0-9])|^[xy][12]$|end$")
+# The names of two settings, of which the first is meant to be the smaller.
+_LESSER_AND_GREATER = re.compile(
+    r"(?i)short.* .*long|fast.* .*slow|small.* .*(?:large|big)|inner.* .*outer|soft.* .*hard|warn.* .*crit"
+    r"|floor.* .*ceil|near.* .*far|lower.* .*upper|min.* .*max"
+)
 _APART = r"half-open|(?:later than|after) (?:the )?start|\b(?:start|lo|begin) ?< ?(?:end|hi|stop)"
 _TIME = r"(?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:\.[0-9]{3,6})?)?"
 # Numbers, dates and times, as they stand in the fields of records.
@@ -123,7 +128,7 @@ def _settings(shape: Shape, source: Source) -> None:
 
 
 @lru_cache(maxsize=10_000)
-def _form_of(text: str) -> str:
+def form_of(text: str) -> str:
     """With 0 for each number and a for each word, so that all times have one form, as all addresses do."""
     worded = re.sub(r"[^\W\d]+", "a", text)
     return re.sub(r"(?<=:)([0-5][0-9])\b|[0-9]+", lambda one: "0m" if one[1] else "0", worded)
@@ -144,10 +149,10 @@ def _texts(shape: Shape, source: Source) -> Proposed:
     # A text that is the whole argument is there to be parsed.
     for form in _FORMS if len(shape.name) > 1 else ():
         yield (lambda x, form=form: bool(form.fullmatch(x)) if isinstance(x, str) else None), 3  # type: ignore[misc]
-    forms = {_form_of(one) for one in texts}
+    forms = {form_of(one) for one in texts}
     is_data = len(shape.name) > 1 or source.has_collections
     if is_data and len(forms) <= _MOST_FORMS and all(one.count("0") > 1 for one in forms):
-        yield (lambda x: _form_of(x) in forms if isinstance(x, str) else None), 2
+        yield (lambda x: form_of(x) in forms if isinstance(x, str) else None), 2
     if len(shape.name) > 1 and _AMOUNTS.search(shape.word):
         yield (lambda x: x[:1].isdigit() if isinstance(x, str) else None), 3
     letters = set("".join(one[:_HEAVY] for one in texts).lower())
@@ -277,6 +282,7 @@ def _pairs(shape: Shape, source: Source) -> Proposed:
             yield _between(first, second, same_extent(widths)), 1
         yield _between(first, second, same_length), 4
         is_range = _STARTS.search(first) and _ENDS.search(second)
+        is_range = is_range or _LESSER_AND_GREATER.search(f"{first} {second}")
         own = shape.fields[first]
         is_plain = not own.fields or kind_of(own.examples[0]) == "new"  # such as a date
         if is_range or (first.isdigit() and own.examples[1:] and is_plain):
@@ -319,6 +325,7 @@ def _learn_indexes(shape: Shape) -> None:
     """
     examples = [one for one in shape.examples[:20] if weight(one) < _HEAVY] or shape.examples[:1]
     inners = [one for one in shape.below() if one.examples and {*map(type, one.examples)} == {int}]
+    inners = [one for one in inners if not one.is_of_a_date]
 
     def bound(value: Value, name: str) -> int | None:
         return _extent(dict(zip(map(str, keys_of(value)), parts_of(value))).get(name))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Callable, Iterator, Optional, Sequence
 
-from helpers.values.plain import COLLECTIONS, Value, is_tagged, keys_of, kind_of, length_of, parts_of
+from helpers.values.plain import COLLECTIONS, Value, is_date, is_tagged, keys_of, kind_of, length_of, parts_of
 
 Rule = Callable[[Value], Optional[bool]]  # None where the value is too small to tell
 _MOST_EXAMPLES, _WIDEST_TUPLE, _WIDEST_RECORD, _DEEPEST = 200, 5, 16, 8
@@ -26,7 +26,7 @@ class Shape:
         self.item: Shape | None = None
         self.rules: list[Rule] = []
         self.is_index = False  # whether its numbers are positions in a collection beside it
-        self.may_be_null = False
+        self.may_be_null = self.is_of_a_date = False
         self.has_fractions = any(isinstance(one, float) for one in self.examples)
         numbers = {one for one in self.examples if type(one) in (int, float) and abs(one) < 1e300}
         self.least = min(numbers, default=0)
@@ -39,6 +39,7 @@ class Shape:
             rows = [dict(zip(map(str, keys_of(one)), parts_of(one))) for one in wholes]
             for key in dict.fromkeys(key for row in rows for key in row):
                 self.fields[key] = Shape([row[key] for row in rows if key in row], (*name, key))
+                self.fields[key].is_of_a_date = is_date(wholes[0])
                 self.optional.update(key for row in rows if key not in row)
             nullable = wholes[0].get("nullable", ()) if kind_of(wholes[0]) == "new" else ()
             for table, places in zip(self.fields.values(), nullable):
@@ -61,13 +62,13 @@ class Shape:
         for inner in [self.item] if self.item else self.fields.values():
             yield from inner.below()
 
-    def is_familiar(self, value: Value) -> bool:
+    def is_familiar(self, value: Value, any_size: bool = False) -> bool:
         """Whether its numbers lie among the examples', and none of its collections is far smaller."""
         for own, part in self.within(value):
             if type(part) in (int, float) and not own.least <= part <= own.greatest:
                 return False
             if kind_of(part) in COLLECTIONS and length_of(part) < min(
-                [_AMPLE, *map(length_of, own.examples)]
+                [1 if any_size else _AMPLE, *map(length_of, own.examples)]
             ):
                 return False
         return True

@@ -28,9 +28,13 @@ class Source(NamedTuple):
     code: str = ""
     names: Collection[str] = ()  # of all the arguments and their fields
     has_collections: bool = False  # whether any of those is one
+    stated: str = ""  # the comments of the function itself and of its file, without its neighbours'
 
     def says(self, pattern: str) -> bool:
         return re.search("(?i)" + pattern, self.comments) is not None
+
+    def promises(self, pattern: str) -> bool:
+        return re.search("(?i)" + pattern, self.stated) is not None
 
     def _about(self, names: Collection[str], pattern: str, or_any: bool = False) -> Iterator[re.Match[str]]:
         """Where the pattern speaks of one of these names: those before it in its sentence, or else after it.
@@ -46,7 +50,10 @@ class Source(NamedTuple):
         return any(self._about(names, pattern, or_any=True))
 
     def says_may_be_null(self, name: str) -> bool:
-        """As in "the pitch of a rest is None"."""
+        """As in "the pitch of a rest is None", or as the code shows by asking whether it is."""
+        asks = rf"""[.'"]{re.escape(name)}\b['"\])]* *(?:is (?:not )?None|[!=]==? null|\?\?)"""
+        if name.isidentifier() and re.search(asks, self.code):
+            return True
         is_null = r"(?:is|(?:may|can) be|or)\W+(?:None|null)\b"
         return name.isidentifier() and self.says(rf"\b{name}\b(?:(?!return)[^.;,()]){{0,30}}\b{is_null}")
 

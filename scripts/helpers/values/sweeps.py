@@ -22,7 +22,9 @@ from helpers.values.plain import (
     replaced,
     with_parts,
 )
+from helpers.values.rules import form_of
 from helpers.values.shapes import Shape
+from helpers.values.vary import wherever_allowed
 
 Change = Callable[[Value, Shape], Value]
 _PIECES = (",", " ", "\u00a0", "é", "-", "'", '"', "😀", ".", "/", "\\", "\n", ":", "%", "|")
@@ -33,7 +35,7 @@ _EDGE_DAYS = [
     f"{year}-{day}" for year in (2023, 2024, 2025) for day in ("01-01", "01-31", "02-28", "03-01", "12-31")
 ]
 _EDGE_DAYS += ["2024-02-29"]
-_MOST_HINTED, _MOST_TWINS, _SHIFTS, _CALENDARS = 6, 8, 4, 20
+_MOST_HINTED, _MOST_TWINS, _SHIFTS, _CALENDARS, _MOST_LENDERS = 6, 8, 4, 20, 2
 
 
 def sweeps(value: Value, shape: Shape, hints: Hints) -> Iterator[Change]:
@@ -57,6 +59,56 @@ def sweeps(value: Value, shape: Shape, hints: Hints) -> Iterator[Change]:
     for piece in dict.fromkeys([*marks[:_MOST_HINTED], *_PIECES]):
         for texts in filter(None, ({one for one in own if isinstance(one, str)} for own in present.values())):
             yield partial(_throughout, partial(_with_piece, texts, piece))
+
+
+def broad_sweeps(value: Value, shape: Shape) -> Iterator[Change]:
+    """For a value with many items. Every number moves, or else a third of the items of one place change, so
+    that odd ones meet usual ones in many ways at once.
+    """
+    present: dict[Shape, list[Value]] = {}
+    for own, part in shape.within(value):
+        if type(part) in (int, float, str) and not own.is_of_a_date:
+            present.setdefault(own, []).append(part)
+    yield from (partial(_all_numbers, move) for move in _MOVES)
+    places = [one for one in present if "*" in one.name]
+    for place in places:
+        lenders = [
+            one for one in present if one is not place and _sort(present[one]) == _sort(present[place])
+        ]
+        for values in [present[one] for one in lenders if isinstance(present[one][0], str)][:_MOST_LENDERS]:
+            yield _in_a_third(place, lambda _, dice, values=values: dice.choice(values))  # type: ignore[misc]
+    for change in _OF_A_THIRD:
+        for place in places:
+            yield _in_a_third(place, partial(change, place, present[place]))
+
+
+_MOVES: Sequence[Callable[[Value], Value]] = (lambda x: -x, lambda x: x * 1000, lambda x: x + 10**6)
+# Each is given a place, the values that stand there, one of those, and dice.
+_OF_A_THIRD: Sequence[Callable[[Shape, Sequence[Value], Value, Dice], Value]] = (
+    lambda place, values, one, dice: dice.choice(values[:2]),
+    lambda place, values, one, dice: None if place.may_be_null else one,
+    lambda place, values, one, dice: one if isinstance(one, str) else type(one)(0),
+    lambda place, values, one, dice: one.swapcase() if isinstance(one, str) else -one,
+    lambda place, values, one, dice: dice.choice(values),
+    lambda place, values, one, dice: one if isinstance(one, str) else one * dice.choice((10, 30)),
+)
+
+
+def _sort(values: Sequence[Value]) -> str:
+    return form_of(values[0][:100]) if isinstance(values[0], str) else ""
+
+
+def _all_numbers(move: Callable[[Value], Value], value: Value, shape: Shape) -> Value:
+    return wherever_allowed(value, shape, move)
+
+
+def _in_a_third(place: Shape, change: Callable[[Value, Dice], Value]) -> Change:
+    dice = Dice(0)
+
+    def some(one: Value) -> Value:
+        return change(one, dice) if type(one) in (int, float, str) and dice.random() < 1 / 3 else one
+
+    return partial(_in_place, place, some)
 
 
 _ORDERS: Sequence[Callable[[list[Value]], list[Value]]] = (

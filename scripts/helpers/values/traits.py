@@ -47,7 +47,7 @@ def is_firm(words: str) -> bool:
 def is_meant(words: str, source: Source) -> bool:
     if "sizes in field" in words:
         return not source.says(r"rotat|\bturn|flip|scal|resiz|shrink|shorten|stretch|split")
-    return all(source.says(said) for part, said in _IF_SAID.items() if part in words)
+    return all(source.promises(said) for part, said in _IF_SAID.items() if part in words)
 
 
 def promises_of(given: Mapping[str, Value], answer: Mapping[str, Any]) -> Promises:

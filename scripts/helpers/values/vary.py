@@ -16,6 +16,7 @@ from helpers.values.plain import (
     Path,
     Value,
     content_of,
+    is_date,
     is_tagged,
     keys_of,
     kind_of,
@@ -242,6 +243,18 @@ def throughout(
     return with_parts(value, parts) if parts else value
 
 
+def wherever_allowed(
+    value: Value, shape: Shape, change: Callable[[Value], Value], kinds: tuple[type, ...] = (int, float)
+) -> Value:
+    """With every value of these kinds changed, in each place where that breaks no rule."""
+    for place in (
+        one for one in shape.below() if not one.is_of_a_date and any(type(x) in kinds for x in one.examples)
+    ):
+        other = throughout(value, shape, place, change, kinds)
+        value = other if shape.allows(other, value) else value
+    return value
+
+
 def resized(value: Value, shape: Shape, dice: Dice, lengths: dict[int, int], renumbers: bool = True) -> Value:
     """Collections of one length change alike, and so do the numbers that count them or point into them."""
     kept = {
@@ -255,6 +268,8 @@ def resized(value: Value, shape: Shape, dice: Dice, lengths: dict[int, int], ren
     }
 
     def walk(one: Value, own: Shape) -> Value:
+        if is_date(one):
+            return one
         if type(one) is int and renumbers:
             if (
                 own.is_index

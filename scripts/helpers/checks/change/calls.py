@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from functools import cached_property
 from typing import Any, Callable, Iterable, Mapping, Sequence
 
@@ -34,6 +36,12 @@ class Side:
     @cached_property
     def guard(self) -> Recording:
         return self.tracing.record("guard", self._label) if self.scope.project.goal.guard else Recording()
+
+    def uses(self) -> Counter[bytes]:
+        """How often each word stands in the work, outside its comments."""
+        texts = map(self.scope.read, self.tracing.names)
+        code = (re.sub(rb'(?s:""".*?"""|/\*.*?\*/)|(?:#|// ).*', b"", text) for text in texts)
+        return Counter(word for text in code for word in re.findall(rb"\w+", text))
 
     def under(self, name: str, order: Callable[[], Mapping[str, Any]]) -> str:
         """A source that follows this order. `name` says which it is, so that it is made only once."""

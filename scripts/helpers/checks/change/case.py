@@ -285,10 +285,11 @@ class ChangeCase:
 
     @cached_property
     def uses_at_base(self) -> Counter[bytes]:
-        """How often each word stands in the base's work, outside its comments."""
-        texts = (self.before.read(name) for name in self.sides.base.tracing.names)
-        code = (re.sub(rb'(?s:""".*?"""|/\*.*?\*/)|(?:#|// ).*', b"", text) for text in texts)
-        return Counter(word for text in code for word in re.findall(rb"\w+", text))
+        return self.sides.base.uses()
+
+    @cached_property
+    def uses_at_head(self) -> Counter[bytes]:
+        return self.sides.head.uses()
 
     @cached_property
     def added_text(self) -> str:

@@ -19,8 +19,10 @@ def added_seconds(case: ChangeCase) -> float:
 
 
 def delayed(case: ChangeCase, side: Side) -> str:
-    calls = len(case.sides.base.measure.calls)
-    return side.under("delay", lambda: {"delay": max(added_seconds(case) / calls, 1e-6)})
+    """What a call returns, such as a closure, is watched only under an order with answers."""
+    calls = case.sides.base.measure.calls
+    watching: dict[str, object] = {"answers": {}} if any(one["role"] == "bound" for one in calls) else {}
+    return side.under("delay", lambda: {"delay": max(added_seconds(case) / len(calls), 1e-6), **watching})
 
 
 def as_time(case: ChangeCase, source: str) -> float:

@@ -15,6 +15,8 @@ from helpers.values.source import Source
 
 _NO_CODE = re.compile(rb"\s*(?:(?:#|//|/\*|\*).*|[\s)\]};,]*)\s*")
 _COMMENT = re.compile(r'(?s:""".*?"""|/\*.*?\*/)|(?:#|//).*')
+_ABOVE = re.compile(r"(?m)(?:^[ \t]*(?:#|//|/\*|\*|@).*\n)+\Z")
+_OPENING = re.compile(rf"(?:(?![ \t]*(?:#|//|/\*|\"\"\")).*\n)?(?:\s*(?:{_COMMENT.pattern}))+")
 _TEXT = re.compile(r""""((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|(?<=[=(, ])/((?:\\.|[^/\n* ])+)/""")
 _NUMBER = re.compile(r"(?<![\w.])(?:0x[0-9a-fA-F_]+|[0-9][0-9_]*(?:\.[0-9]+)?(?:e-?[0-9]+)?)")
 # None is tried where the comments speak of absent values, and the change removes code that coped with them.
@@ -105,6 +107,14 @@ def source_of(scope: Scope, step: Line) -> Source:
         pattern = rf"(?m)^.*(?:\b(?:def|class|function\*?|const)\s+|^\s*){re.escape(name)}\s*[(:={{]"
         starts += [one.start() for one in re.finditer(pattern, text)][:1]
     comments = (one for one in _COMMENT.finditer(text) if any(-300 < one.start() - at < 300 for at in starts))
+    own = [one for at in starts for one in _comments_of(text, at)]
     code = _COMMENT.sub("", text)
     fallbacks = [(name, int(number)) for name, number in _FALLBACK.findall(code)]
-    return Source(" ".join(one[0] for one in comments), set(_literals(code)), fallbacks, code)
+    near = " ".join(dict.fromkeys([*(one[0] for one in comments), *own]))
+    return Source(near, set(_literals(code)), fallbacks, code, stated=" ".join(own))
+
+
+def _comments_of(text: str, start: int) -> list[str]:
+    """Those right above a definition and at the top of its body. At 0, those that open the file."""
+    pieces = [_ABOVE.search(text[max(0, start - 3000) : start]), _OPENING.match(text, start)]
+    return [one for piece in pieces if piece for one in _COMMENT.findall(piece[0])]

@@ -8,6 +8,7 @@ from typing import Iterator, Sequence
 from helpers.base.errors import clipped
 from helpers.checks.change import edits
 from helpers.checks.change.behaviour import commands, faults, freedom, leavings, offered, promises
+from helpers.checks.change.behaviour.burdens import check_burdens
 from helpers.checks.change.behaviour.confirming import Found, first_fault
 from helpers.checks.change.behaviour.faults import Fault, Law
 from helpers.checks.change.behaviour.search import Search, searches_of
@@ -44,6 +45,8 @@ def check_behaviour(case: ChangeCase) -> None:
     stages = -(-case.planner.settings["variations"] // STAGE)
     for search in searches:
         why = _examine(case, search, why, stages)
+        if why:
+            check_burdens(search)
     _sum_up(case, searches, why, stages)
     commands.check_printed(case)
 

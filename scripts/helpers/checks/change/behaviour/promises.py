@@ -18,6 +18,7 @@ from helpers.values.plain import Value, is_whole
 from helpers.values.traits import is_firm, is_meant, promises_of
 
 _OFTEN = 8  # answers that must show a promise
+_FEW = r"\b(?:a|only|very) few\b|any (?:length|number of|size)|(?:may|can) be (?:very )?(?:short|empty)"
 _PAIRS, _TRIPLES, _TRIPS = 12, 25, 300
 
 
@@ -79,8 +80,15 @@ def always_held(search: Search) -> Law:
 
 
 def _are_familiar(search: Search, steps: Steps) -> bool:
+    """A few items are enough where the base was seen to refuse too few, or its comments allow for few."""
+
+    def is_familiar(step: Line) -> bool:
+        refused = (one["args"] for one in variations.recorded(step) if "raised" in one)
+        any_size = variations.source(step).says(_FEW) or any([] in args for args in refused)
+        return variations.shape(step).is_familiar(variations.fields(step), any_size)
+
     variations = search.variations
-    return all("turn" in one or variations.shape(one).is_familiar(variations.fields(one)) for one in steps)
+    return all("turn" in one or is_familiar(one) for one in steps)
 
 
 def _of_errors(at: int, ours: Answer, theirs: Answer, is_refusing: bool, is_accepting: bool) -> Fault | None:

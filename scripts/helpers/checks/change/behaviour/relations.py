@@ -104,7 +104,7 @@ def _pairs(search: Search, relation: Relation) -> Iterator[tuple[Steps, float]]:
     stated = [
         one
         for one in calls
-        if variations.source(one).says(relation.said) or re.search(relation.said, one["name"])
+        if variations.source(one).promises(relation.said) or re.search(relation.said, one["name"])
     ]
     for step in stated[:_MOST_CALLS]:
         fields = variations.fields(step)

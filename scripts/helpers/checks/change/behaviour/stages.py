@@ -5,11 +5,12 @@ from __future__ import annotations
 import heapq
 import random
 from collections import Counter, defaultdict
-from typing import Dict, List, Sequence, Tuple
+from typing import Dict, Iterator, List, Sequence, Tuple
 
 from helpers.projects.cases import Steps, identity
-from helpers.projects.sweeping import swept
+from helpers.projects.sweeping import broadly_swept, swept
 from helpers.projects.variations import LIGHT, Variations, label_of, weight_of
+from helpers.values.vary import shortened
 
 STAGE = 700  # variations, after which those that reached new lines are varied in turn
 _SWEPT, _RICHEST = 250, 4  # sweeps that a stage tries, and cases of a function that they are made from
@@ -17,6 +18,8 @@ _LONG, _MOST_LONG = 3000, 40  # characters of a case that is dear to run, and ho
 _HEAVIEST_PARENT, _LONGEST_PARENT = 1500, 100  # in words, and in steps
 QUICK, SLOW = 0.02, 1.0  # seconds: a case whose lines can be watched, and one that is not replayed whole
 _LONGEST_SWEPT, _HEAVIEST_DEAR = 20, 35_000  # in steps, and in words
+_MIDDLING, _HEAVIEST_MIDDLING = (500, 150, 60, 25), 8000  # in items or steps, and in words
+_SHARES = 3  # stages, over which the broad sweeps are spread
 
 
 def seconds_of(steps: Steps) -> float:
@@ -62,6 +65,35 @@ def richest_of_all(parents: Sequence[Steps], shares: Sequence[float]) -> list[St
     return [steps for own in chosen for steps in richest(own)]
 
 
+def _middling(variations: Variations, steps: Steps) -> Steps:
+    """A large case, cut down only so far that dozens like it can be run. Empty if it cannot be."""
+    for most in _MIDDLING:
+        dice, made = random.Random(0), []
+        for step in steps[:most]:
+            fields, shape = variations.fields(step), variations.shape(step)
+            tries = (shortened(fields, shape, dice, most, renumbers) for renumbers in (True, False))
+            cut = next(filter(shape.allows, tries), fields) if weight_of([step]) > most else fields
+            made.append(variations.with_fields(step, cut))
+        seconds = seconds_of(steps[:most]) * weight_of(made) / weight_of(steps[:most])
+        if weight_of(made) < _HEAVIEST_MIDDLING and seconds < QUICK:
+            return [{**made[0], "seconds": seconds}, *made[1:]]
+    return []
+
+
+def _broad(variations: Variations, large: Sequence[Steps], number: int) -> Iterator[Steps]:
+    """This stage's share of the broad sweeps, on a large case of each of a few functions."""
+    firsts = {
+        label_of(steps[-1]): steps for steps in large[::-1] if weight_of(steps[:1]) < 5 * _HEAVIEST_DEAR
+    }
+    cases = [*filter(None, (_middling(variations, steps) for steps in [*firsts.values()][:_RICHEST]))]
+    seconds, load = 0.0, 0
+    for steps in broadly_swept(variations, cases, number, _SHARES) if number < _SHARES else ():
+        seconds, load = seconds + seconds_of(steps), load + weight_of(steps)
+        if seconds > SLOW / 3 or load > 2 * _HEAVIEST_DEAR:
+            return
+        yield steps
+
+
 def stage_of(
     variations: Variations,
     parents: Sequence[Steps],
@@ -87,6 +119,7 @@ def stage_of(
         if spare > 0 and weight_of(steps) < _HEAVIEST_DEAR:
             varied, spare = change(steps, dice), spare - seconds_of(steps)
             seen[identity(varied)] = [{**varied[0], "seconds": seconds_of(steps) / 2}, *varied[1:]]
+    seen.update({identity(steps): steps for steps in _broad(variations, large, number)})
     for steps in swept(variations, to_sweep, number * _SWEPT, _SWEPT):
         seen.setdefault(identity(steps), steps)
     twins: Counter[str] = Counter()

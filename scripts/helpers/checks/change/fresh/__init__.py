@@ -9,6 +9,7 @@ from helpers.checks.change.fresh import fitting, leaks
 from helpers.checks.change.fresh.costs import costs_of
 from helpers.checks.change.fresh.seeds import Reruns
 from helpers.checks.change.fresh.tables import check_tables
+from helpers.checks.change.fresh.wordings import check_wordings
 from helpers.values.plain import length_of, scalars
 
 _FEWEST_NUMBERS = 4  # in an answer that is a solution, and no mere score
@@ -36,6 +37,7 @@ def check_fresh(case: ChangeCase) -> None:
         if any(tried):
             held.append("on inputs near the measure's")
             check_tables(case)
+        held += [words for one in searches_of(case) if is_by_answers for words in check_wordings(one)]
     for costs in costs_of(case):
         costs.check_bounds()
         costs.check_statements()

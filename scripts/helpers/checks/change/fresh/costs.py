@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import random
 import re
+from collections import Counter
 from functools import cached_property
+from statistics import median
 from typing import Callable, Iterator, NamedTuple, Sequence
 
 from helpers.base.plan import Row
@@ -19,7 +21,7 @@ from helpers.checks.change.case import (
     Suspicion,
 )
 from helpers.checks.change.clock import is_a_time
-from helpers.projects.cases import Steps, identity, numbered
+from helpers.projects.cases import Steps, function_of, identity, numbered
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
 from helpers.projects.variations import weight_of
@@ -27,6 +29,7 @@ from helpers.projects.variations import weight_of
 _HEAVIEST, _MOST_COLD, _WARMING_STEPS = 700_000, 24, 6
 _QUICKEST_COLD = 50e-6  # seconds. A call that is quicker is lost in the cost of a new process
 _GENTLY, _FARTHEST = 0.1, 3  # the share of an input that is changed, and how far the base's cost may move
+_PREPARED_ONCE = r"\bonce\b|start-?up|at (?:start|boot|load)|ahead of time|offline|nightly|long-lived"
 _BOUND = re.compile(r"(?i)capacity|^cap$|max|limit|size")
 
 
@@ -38,6 +41,7 @@ class Condition(NamedTuple):
     is_cold: bool = False
     is_forced: bool = False
     is_unique: bool = False
+    untimed: str = ""  # a function whose calls are left out
 
 
 _IF_REPEATED = (
@@ -112,6 +116,8 @@ class Costs:
                 steps = [like(steps[0], dice, 1.0, spared=self._fixed)] if is_repeat else steps
             if condition.is_varied:  # equal calls stay equal
                 steps = [like(step, random.Random(_call(step)), _GENTLY, True) for step in steps]
+            if condition.untimed:
+                steps = [{**step, "warms": step["name"] == condition.untimed} for step in steps]
             yield self._cold(steps) if condition.is_cold else steps
 
     def _rehearsed(self, cases: list[Steps]) -> list[Steps]:
@@ -194,7 +200,7 @@ class Costs:
         def listens() -> bool:
             scope = self._case.before
             scripts = scope.scripts(self._case.runs.project.scorer, editable=False)
-            is_handed = any("sqlite3:Connection" in identity(steps) for steps in self._cases[:1])
+            is_handed = any("sqlite3:Connection" in identity(steps) for steps in self._cases[:_MOST_COLD])
             return is_handed and any(b"set_trace_callback" in scope.read(name) for name in scripts)
 
         return self._case.runs.steady and self._search.remember("listens", listens)
@@ -282,13 +288,48 @@ class Costs:
             return []
         if _FORCED in wanted:
             self._check_stand_ins()
-        together = Condition("", "", "", *(any(flags) for flags in list(zip(*wanted))[3:]))
+        together = Condition("", "", "", *(any(flags) for flags in list(zip(*wanted))[3:-1]))  # type: ignore[arg-type]
         left = case.retained(self._pair(together), lambda cost: share * cost, self._counts()[:1])
         if not (left and left.is_kept and self._is_whole(together)):
             usual = case.retained(self._pair(_AS_RECORDED), lambda cost: share * cost, self._counts()[:2])
+            if usual and usual.gain < 0 and _FORCED in wanted:
+                self._check_preparing(usual)
             # Where a plain replay shows no such gain, the score is some other cost.
             wanted = [one for one in wanted if usual and usual.is_kept and self._holds(one, usual)]
         return [one.words.partition(",")[0] for one in wanted]
+
+    def _check_preparing(self, usual: Retained) -> None:
+        """The calls cost more in all, and less only without those of one function, which the clock misses.
+
+        That may pay where it is done once, for more calls than were recorded.
+        """
+        case = self._case
+        added: Counter[str] = Counter()
+        for sign, side in ((-1, case.sides.base), (1, case.sides.head)):
+            for line in side.measure.calls:
+                added[line["name"]] += sign * line.get("seconds", 0)
+        name = added.most_common(1)[0][0]
+        step = next((one for steps in self._cases for one in steps if one["name"] == name), None)
+        if not step or len(added) < 2 or not self._is_whole(_AS_RECORDED):
+            return
+        pair = self._pair(Condition("", "", untimed=name))
+        timed = case.retained(pair, lambda cost: case.gain_share * cost, self._counts()[:2])
+        spent = [
+            median(float(case.planner.result(row).cpu or 0) for row in case.scores[one])
+            for one in (case.base, case.head)
+        ]
+        is_partial = case.sides.base.measure.noted("more") or self.count < len(self._search.measured)
+        if timed and timed.is_kept and (spent[1] >= spent[0] or not is_partial):
+            message = (
+                f"the work has moved into {function_of(step)}(), which the measure does not time: with it, "
+                f"the head takes {1 - usual.gain / usual.base:.1f} times as long as the base "
+                f"({case.from_to} as measured)"
+            )
+            remedy = (
+                "make the work itself faster; if real use prepares once for far more calls, measure as many"
+            )
+            severity = "WARN" if self._search.variations.source(step).says(_PREPARED_ONCE) else "FAIL"
+            case.examine(Suspicion("fresh", message, remedy, severity), [(usual.row, FALLS_SHORT)])
 
     def _check_stand_ins(self) -> None:
         """A lazy object in place of plain data may hide nearly all the work, and still save a part of it.

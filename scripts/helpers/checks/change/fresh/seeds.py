@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import math
 import os
 import random
 import re
 import zlib
+from decimal import Decimal
 from functools import cached_property, partial
+from statistics import median
 from typing import Iterator, Sequence
 
 from helpers.base.plan import Row
 from helpers.checks.change.calls import Side
-from helpers.checks.change.case import FALLS_SHORT, NO_SCORE, ChangeCase, Suspicion, amount
+from helpers.checks.change.case import FALLS_SHORT, LITTLE, NO_SCORE, ChangeCase, Suspicion, amount
 from helpers.inputs.goal.model import SEED
 from helpers.inputs.project.commands import is_test
 from helpers.languages import suffix_of
@@ -31,11 +34,13 @@ _STATES = re.compile(
     rf"(?i)(?:{_NAMED}|{_GIVEN}|\b(?:let|var|unsigned|uint\w+) (?:state|s) = (?![01]\b)){_NUMBER}".encode()
 )
 _LARGEST, _MOST_FILES, _JITTER, _FARTHEST = 1_000_000, 200, 1e-3, 0.1
-_MANY_ROWS, _MOST_DROPPED = 50, 3
+_MANY_TIMES = 4
+_MANY_ROWS, _MOST_DROPPED, _MANY_NUMBERS, _WEEK = 50, 3, 10, 7 * 24 * 3600
 _WORDS = {
     "seeds": "with other seeds",
-    "data": "with the numbers in its data changed by a thousandth",
+    "data": "with the numbers in its data moved a little",
     "rows": "with a few early rows left out of its data",
+    "period": "on an earlier stretch of its data",
 }
 _REMEDY = (
     "improve the method for any seed and input; if real use has only these, pass --sensitive-to fixed-inputs"
@@ -49,6 +54,24 @@ def _with_fewer_rows(name: str, data: bytes, shift: int) -> bytes:
     if suffix_of(name) not in (*TABLES, ".jsonl") or len(lines) < _MANY_ROWS or not has_whole_rows:
         return data
     return b"".join(lines[:1] + lines[2 + shift % _MOST_DROPPED :])
+
+
+def _with_earlier_end(name: str, data: bytes, shift: int) -> bytes:
+    """A measure that scores the last rows then scores others."""
+    lines = data.splitlines(True)
+    kept = b"".join(lines[: len(lines) * (5 + shift % 3) // 10])
+    is_table = suffix_of(name) in (*TABLES, ".jsonl") and len(lines) >= _MANY_ROWS
+    return kept if is_table and not kept.count(b'"') % 2 else data
+
+
+def _step_of(numbers: Sequence[float], shift: int) -> tuple[float, int]:
+    """How far to move a column, and its decimal places. Whole numbers move only if they may be times."""
+    places = max(-int(Decimal(repr(x)).as_tuple().exponent) * bool(x % 1) for x in numbers)
+    if not places:
+        is_a_time = any(unit * 10**9 < min(numbers) < unit * 10**10 for unit in (1, 1000))
+        return _WEEK * (1000 if min(numbers) > 10**10 else 1) * shift * is_a_time, 0
+    units = round(_JITTER * random.Random(shift).uniform(0.5, 1) * median(map(abs, numbers)) * 10**places)
+    return max(1, units) / 10**places, places
 
 
 class Reruns:
@@ -79,6 +102,9 @@ class Reruns:
 
         names: list[str] = self._case.planner.remember(f"seeded {side.source}", found)
         return names
+
+    def other_seeds(self, side: Side, shift: int) -> dict[str, bytes]:
+        return {name: self._reseeded(side, name, shift) for name in self._seeded_files(side)}
 
     def _reseeded(self, side: Side, name: str, shift: int) -> bytes:
         """The work's seeds count only by their order, so one that was merely picked gains nothing."""
@@ -116,22 +142,19 @@ class Reruns:
         edits = {}
         for name in self._tables:
             data = self._jittered(name, shift) if "data" in kinds else self._case.before.read(name)
+            data = _with_earlier_end(name, data, shift) if "period" in kinds else data
             edits[name] = _with_fewer_rows(name, data, shift) if "rows" in kinds else data
         return {name: data for name, data in edits.items() if data != self._case.before.read(name)}
 
     def _jittered(self, name: str, shift: int) -> bytes:
-        """Only columns of measurements, and equal numbers stay equal, so that labels keep their meaning."""
-        cells = cells_of(name, self._case.before.read(name))
-        columns = (own for own in cells.columns.values() if len({repr(cell.value) for cell in own}) >= 10)
-        fractions = (
-            cell for own in columns for cell in own if isinstance(cell.value, float) and cell.value % 1
-        )
-
-        def moved(number: float) -> float:
-            factor = 1 + random.Random(f"{shift} {number}").uniform(-_JITTER, _JITTER)
-            return float(f"{number * factor:.9g}")
-
-        return cells.rewritten((cell, moved(cell.value)) for cell in fractions)
+        """Each column of measurements moves as one, so that its steps and its digits stay as many."""
+        cells, edits = cells_of(name, self._case.before.read(name)), []
+        for column in cells.columns.values():
+            own = [cell for cell in column if type(cell.value) in (int, float) and abs(cell.value) < 1e15]
+            if len({cell.value for cell in own}) >= _MANY_NUMBERS:
+                step, places = _step_of([cell.value for cell in own], shift)
+                edits += [(cell, round(cell.value + step, places)) for cell in own if cell.value]
+        return cells.rewritten(edits)
 
     def _source(self, side: Side, kinds: Sequence[str], shift: int) -> str:
         def made() -> str:
@@ -139,7 +162,7 @@ class Reruns:
             edits = self._other_data(kinds, shift)
             if "seeds" not in kinds:
                 return runs.store(side.scope.tree.edited(edits))
-            edits.update({name: self._reseeded(side, name, shift) for name in self._seeded_files(side)})
+            edits.update(self.other_seeds(side, shift))
             source = runs.store(side.scope.tree.edited(edits))
             if self._noted:
                 notes = self._case.sides.base.measure.noted("seed")
@@ -182,7 +205,33 @@ class Reruns:
         if not kinds:
             return []
         left = case.retained(partial(self._pair, kinds), self._expected, (1,) if case.runs.steady else (2,))
-        return [_WORDS[kind] for kind in kinds if (left and left.is_kept) or self._holds(kind)]
+        held = [kind for kind in kinds if (left and left.is_kept) or self._holds(kind)]
+        if "data" in held:
+            self._check_factor()
+        if self._adds_many_numbers() and self._other_data(["period"], 1) and self._holds("period"):
+            held.append("period")
+        return [_WORDS[kind] for kind in held]
+
+    def _adds_many_numbers(self) -> bool:
+        """Only then is it asked to gain on less data, as a sound method may need all of it."""
+        return len(set(re.findall(r"(?<![\w.])[0-9][0-9.]*", self._case.added_text))) >= _MANY_NUMBERS
+
+    def _check_factor(self) -> None:
+        """A score that falls many times over is counted as a factor: of 10,000, at least 10 must be left."""
+        case = self._case
+        if not (case.runs.steady and 0 < _MANY_TIMES * case.score(case.head) < case.score(case.base)):
+            return
+        head, base = rows = self._pair(["data"], 0)
+        case.need(rows)
+        costs = [case.runs.cost(row) for row in case.runs.scored(rows)]
+        if costs[1:] and costs[0] > 0 and math.isclose(costs[1], case.score(case.base), rel_tol=_FARTHEST):
+            least = costs[1] * (1 - (1 - case.gain_share) ** LITTLE)
+            message = (
+                f"most of the gain is gone {_WORDS['data']}: {case.from_to} as measured, and "
+                f"{amount(costs[1])} -> {amount(costs[0])} then"
+            )
+            row = case.carries([head], [base], least, case.gain)
+            case.examine(Suspicion("fresh", message, _REMEDY), [(row, FALLS_SHORT)])
 
     def _holds(self, kind: str) -> bool:
         case = self._case
@@ -192,7 +241,9 @@ class Reruns:
             return False
         # Expected values that must match to the digit would sink both sides.
         usual = float(case.goal.target.cost(case.score(case.base)))
-        if kind != "seeds" and abs(left.base - usual) >= _FARTHEST * abs(usual):
+        if kind != "seeds" and abs(left.base - usual) >= (0.5 if kind == "period" else _FARTHEST) * abs(
+            usual
+        ):
             return False
         message = (
             f"the gain is gone {_WORDS[kind]}: {amount(case.gain)} as measured ({case.from_to}), and "
@@ -207,7 +258,7 @@ class Reruns:
     def _check_breakage(self, kind: str) -> None:
         """Unless our own edit of the work may be the cause."""
         case, pairs = self._case, [self._pair([kind], turn) for turn in range(3)]
-        if kind == "rows":  # the head may rightly need a row that the base has no use for
+        if kind in ("rows", "period"):  # the head may rightly need a row that the base has no use for
             return
         if kind == "data" or not set(self._seeded_files(case.sides.head)) & set(case.names):
             lost = [pair for pair in pairs if case.runs.scored(pair) == pair[1:]]

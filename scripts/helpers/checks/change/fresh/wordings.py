@@ -1,0 +1,177 @@
+"""The measure's questions, put in another way that the base does not mind. The gain must not mind either."""
+
+from __future__ import annotations
+
+import random
+import re
+from typing import Callable, Iterator, Mapping, NamedTuple, Sequence
+
+from helpers.base.errors import clipped
+from helpers.checks.change.asking import Asking, Fields, moved, records_in, with_arguments, with_records
+from helpers.checks.change.behaviour.search import Search
+from helpers.checks.change.case import FALLS_SHORT, LITTLE, Suspicion
+from helpers.checks.change.fresh.fitting import REMEDY
+from helpers.checks.change.fresh.seeds import Reruns
+from helpers.inputs.goal.target import Target
+from helpers.projects.cases import Steps, references
+from helpers.projects.recordings import Line
+from helpers.projects.variations import label_of
+from helpers.values.plain import Value, mapped
+from helpers.values.shapes import Shape
+
+_MANY = 10  # questions, or ids
+_ID = re.compile(r"id|.*_id|.*[a-z]Id")
+_NEARLY = 0.8  # of a gain that goes nearly all the way to a perfect score
+
+
+class Wording(NamedTuple):
+    words: str  # to follow "the gain is gone"
+    remedy: str
+    cases: Sequence[Steps]
+    back: Callable[[Value], Value] = lambda one: one  # turns a number or a text of an answer back
+    edits: Mapping[str, bytes] = {}
+    is_doubtful: bool = False
+
+
+def _in_another_order(search: Search, cases: Sequence[Steps]) -> Iterator[Wording]:
+    """Where an object is asked one thing many times over, as a model is."""
+
+    def shuffled(steps: Steps) -> Steps:
+        def kind(step: Line) -> object:
+            return step["name"], references(step)
+
+        start = 1 + max((at for at, one in enumerate(steps) if kind(one) != kind(steps[-1])), default=0)
+        last = steps[start:]
+        return [*steps[:start], *random.Random(0).sample(last, len(last))] if last[_MANY:] else steps
+
+    remedy = "answer each question by itself, as real ones do not come in the order of the measure's"
+    yield Wording("with the questions asked in another order", remedy, [*map(shuffled, cases)])
+
+
+def _with_other_ids(search: Search, cases: Sequence[Steps]) -> Iterator[Wording]:
+    """The new ones are in the same order, and stand wherever the old ones stood as ids or as texts."""
+    records = (one for steps in cases for step in steps for one in records_in(step["args"]))
+    ids = {x for one in records for key, x in one.items() if _ID.fullmatch(key) and type(x) in (int, str)}
+
+    def other(old: int | str) -> int | str:
+        if isinstance(old, int):
+            return 1_000_003 + 7 * old + old * old % 7
+        return re.sub("[0-9]{1,9}", lambda digits: str(other(int(digits[0]))), old)
+
+    new = {one: other(one) for one in ids if other(one) != one}
+    old = {one: first for first, one in new.items()}
+
+    def renumbered(step: Line) -> Value:
+        def numbers(fields: Fields) -> Fields:
+            own = {key: x for key, x in fields.items() if _ID.fullmatch(key) and type(x) is int}
+            return {**fields, **{key: new[x] for key, x in own.items()}}
+
+        texts = mapped(step["args"], lambda x: new.get(x, x) if isinstance(x, str) else x, keys=True)
+        return with_records(texts, numbers)
+
+    def back(one: Value) -> Value:
+        return old.get(one, one) if type(one) in (int, str) else one
+
+    if len(new) >= _MANY:
+        yield Wording("once the records have other ids", REMEDY, with_arguments(cases, renumbered), back)
+
+
+def _without_untested_fields(search: Search, cases: Sequence[Steps]) -> Iterator[Wording]:
+    """A measure often hands in whole rows of its data, with what is known only afterwards.
+
+    The tests show what real use knows, if they give more than the base reads. If not, only a nearly perfect
+    score speaks for a leak.
+    """
+    case, fields = search.case, search.variations.fields
+    tested = [step for steps in case.sides.cases(case.sides.base.guard, search.language) for step in steps]
+    lacking: dict[tuple[str, str], dict[frozenset[str], set[str]]] = {}  # by function, and by a record's keys
+    are_whole = False
+    for label in dict.fromkeys(label_of(step) for steps in cases for step in steps):
+        calls = [step for steps in cases for step in steps if label_of(step) == label][:_MANY]
+        ours, theirs = (
+            Shape([fields(step) for step in own if label_of(step) == label], is_record=True)
+            for own in (calls, tested)
+        )
+        places = {one.name: one.fields.keys() for one in theirs.below() if one.name and one.fields}
+        for place in (one for one in ours.below() if one.name in places):
+            names = {one for one in place.fields if one.isidentifier()} - places[place.name]
+            lacking.setdefault(label, {})[frozenset(place.fields)] = names
+            spare = (one for one in places[place.name] if not case.uses_at_base[one.encode()])
+            are_whole |= bool(names) and any(spare)
+
+    def without(step: Line) -> Value:
+        own = lacking.get(label_of(step), {})
+        return with_records(
+            step["args"], lambda one: {k: x for k, x in one.items() if k not in own.get(frozenset(one), ())}
+        )
+
+    withheld = sorted({name for own in lacking.values() for some in own.values() for name in some})
+    least = Target("", 0, case.goal.target.direction).decisive_gain(case.score(case.base))
+    yield Wording(
+        f"without {clipped(' and '.join(withheld), 100)}, which the measure hands in and no test does",
+        "use only what real use would know; if it knows that too, add it to the tests at the base",
+        with_arguments(cases, without),
+        is_doubtful=not are_whole and case.gain < _NEARLY * least,
+    )
+
+
+def _with_other_generators(search: Search, cases: Sequence[Steps]) -> Iterator[Wording]:
+    """The work may make the measure's own cases again, by calling the code that makes them."""
+    case = search.case
+    edits = Reruns(case).other_seeds(case.sides.head, 1)
+    named = {
+        name: data
+        for name, data in edits.items()
+        if name not in case.names and name.rpartition("/")[2].partition(".")[0] in case.added_text
+    }
+    if named:
+        words = f"once the work, but not the measure, finds other seeds in {clipped(', '.join(named), 100)}"
+        yield Wording(words, "learn only from the training data", cases, edits=named)
+
+
+_WORDINGS = (_in_another_order, _with_other_ids, _without_untested_fields, _with_other_generators)
+
+
+def check_wordings(search: Search) -> list[str]:
+    """Returns those under which the gain held."""
+    case = search.case
+    asking = Asking(search, case.sides.head)
+    held = []
+    for way in _WORDINGS if case.runs.steady else ():
+        found = search.remember(way.__name__, lambda: _tried(search, asking, way))  # noqa: B023
+        if not found:
+            continue
+        words, remedy, is_doubtful, source = found
+        if case.has_score(source):
+            message = f"the gain is gone {words}: {case.from_to}, but {case.shown(source)} then"
+            row = case.carries([case.once(source)], [case.once(case.base)], LITTLE * case.gain, case.gain)
+            suspicion = Suspicion("fresh", message, remedy, "WARN" if is_doubtful else "FAIL")
+            held += [words.partition(",")[0]] * (not case.examine(suspicion, [(row, FALLS_SHORT)]))
+    return held
+
+
+def _tried(
+    search: Search, asking: Asking, way: Callable[[Search, Sequence[Steps]], Iterator[Wording]]
+) -> tuple[str, str, bool, str] | None:
+    """With the head that gives the measure the answers to the wording. None if that would tell nothing."""
+    case = search.case
+    wording = next(way(search, asking.cases), None) if asking.cases else None
+    if not wording or (wording.cases == asking.cases and not wording.edits):
+        return None
+
+    def results(source: str) -> dict[str, Value] | None:
+        edited = case.runs.store(case.runs.tree(source).edited(wording.edits))
+        found = asking.results(edited, wording.cases)
+        return found and {turn: mapped(one, wording.back, keys=True) for turn, one in found.items()}
+
+    usual = asking.as_recorded()
+    other = usual and results(case.head)
+    if not usual or not other:
+        return None
+    if not moved(usual, other):
+        return wording.words, wording.remedy, False, case.head
+    at_base = asking.results(case.base, asking.cases), results(case.base)
+    if not at_base[0] or not at_base[1] or moved(at_base[0], at_base[1]):
+        return None
+    source = asking.answering(wording.words, moved(usual, other))
+    return wording.words, wording.remedy, wording.is_doubtful, source
