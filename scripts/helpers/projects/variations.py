@@ -121,7 +121,7 @@ class Variations:
         usual = {name: one for name, one in defaults.items() if type(one) in (int, float) and name[0] != "_"}
         rows += [{**usual, **lightest}] * (len(usual) > 1)
         shape = learn(Shape(rows, is_record=True), source)
-        shape.rules += [lambda given, rule=rule: rule({**usual, **given}) for rule in shape.rules if usual]  # type: ignore[misc]
+        shape.rules += [lambda given, rule=rule: rule({**usual, **given}) for rule in shape.rules if usual]
         return shape
 
     def _named(self, name: str) -> list[Value]:

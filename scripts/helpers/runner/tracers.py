@@ -15,6 +15,7 @@ from helpers.base.tables import json_lines
 from helpers.runner import process
 from helpers.runner.copies import circumstances_of
 from helpers.trees.walking import remove
+from helpers.values.plain import letters_in
 
 # The parts of an answer that are compared. An error's text and the lines that were reached are not.
 _ANSWER = ("result", "raised", "after", "heard", "owner", "earlier", "missing")
@@ -74,6 +75,8 @@ def answers_of(run: Run, row: Row, done: process.Finished, copy: str) -> Measure
     opening, *replies = lines
     told = [[_told(answer) for answer in reply.get("answers", ())] or reply["void"] for reply in replies]
     unit = given.get("unit", "seconds")
+    for reply in replies if unit == "letters" else ():
+        reply[unit] = letters_in([answer.get("result") for answer in reply["answers"]])
     cost = repr(sum(reply.get(unit, 0) for reply in replies) + opening["loading"] * given.get("loading", 0))
     return Measured(
         "", "ok", cost, canonical(cost), made=path, answers=_digest([told, opening["interfaces"]])

@@ -135,6 +135,11 @@ def weight(value: Value) -> int:
     return 1 + len(repr(value)) // 8
 
 
+def letters_in(value: Value) -> int:
+    """The length of all its texts and bytes."""
+    return sum(length_of(one) for one in scalars(value) if kind_of(one) == "text")
+
+
 def number_of(value: Value) -> float | Fraction:
     if not is_tagged(value):
         return value  # type: ignore[no-any-return]

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache, partial
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Callable, Iterator, Sequence, Tuple
 
 from helpers.values.plain import (
@@ -61,6 +61,7 @@ _FORMS = [
     )
 ]
 _MOST_CHOICES, _MOST_FORMS, _MANY, _HEAVY = 6, 2, 20, 3000
+_MOST_CHECKED = 30_000  # parts of an input
 _ANY_ORDER = r"(?:any|out of|no particular) order|unsorted|unordered|not (?:be |necessarily )?sorted"
 _OF_ORDER = r"order|sorted|ascending|increasing|chronolog|monoton|oldest|stream|series|so far|consecutive"
 _LOOKS_BACK = re.compile(r"bisect|\bbreak\b|\[-1\]|\(-1\)|[-+] ?1\]|\[1:\]|\b(?:prev|last|while|groupby)")
@@ -74,6 +75,8 @@ def learn(shape: Shape, source: Source) -> Shape:
         for place, name in zip(places, source.names_in(one.word, len(places)) if places else ()):
             one.fields[place].word = name
         one.may_be_null |= "*" in one.name and source.says_may_be_null(one.word)
+        are_maps = one.name and all(kind_of(example) == "map" for example in one.examples)
+        one.optional.update(filter(source.does_without, one.fields) if are_maps else ())
         for rule, least in (proposed for propose in _PROPOSERS for proposed in propose(one, source)):
             shown = [rule(example) for example in one.examples]
             if False not in shown and shown.count(True) >= least:
@@ -82,6 +85,10 @@ def learn(shape: Shape, source: Source) -> Shape:
     for record in (shape, *(one for one in shape.fields.values() if one.fields)):
         _learn_indexes(record)
     _settings(shape, source)
+    # A place's examples are only a sample. No variation of a large input could keep a rule that it breaks.
+    for own, part in islice(shape.within(max(shape.examples, key=weight, default=None)), _MOST_CHECKED):
+        if not own.keeps(part):
+            own.rules = [rule for rule in own.rules if rule(part) is not False]
     return shape
 
 
@@ -326,6 +333,7 @@ def _learn_indexes(shape: Shape) -> None:
     examples = [one for one in shape.examples[:20] if weight(one) < _HEAVY] or shape.examples[:1]
     inners = [one for one in shape.below() if one.examples and {*map(type, one.examples)} == {int}]
     inners = [one for one in inners if not one.is_of_a_date]
+    heaviest = max(shape.examples[:20], key=weight, default=None)
 
     def bound(value: Value, name: str) -> int | None:
         return _extent(dict(zip(map(str, keys_of(value)), parts_of(value))).get(name))
@@ -346,7 +354,7 @@ def _learn_indexes(shape: Shape) -> None:
     for inner in (one for one in inners[:12] if _starts_at_zero(one, inners) and not is_serial(one)):
         for name in (one for one in names if inner.name not in ((*shape.name, one), (*shape.name, one, "*"))):
             shown = [points_in(name, inner, example) for example in examples]
-            if True in shown and False not in shown:
+            if True in shown and False not in shown and points_in(name, inner, heaviest) is not False:
                 shape.rules.append(partial(points_in, name, inner))
                 inner.is_index = True
                 if type(shape.fields[name].examples[0]) is int:

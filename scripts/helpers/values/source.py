@@ -57,6 +57,15 @@ class Source(NamedTuple):
         is_null = r"(?:is|(?:may|can) be|or)\W+(?:None|null)\b"
         return name.isidentifier() and self.says(rf"\b{name}\b(?:(?!return)[^.;,()]){{0,30}}\b{is_null}")
 
+    def does_without(self, name: str) -> bool:
+        """Whether the code asks if a record has this field, and goes on either way."""
+        field = re.escape(name)
+        asks = (
+            rf"""\.get\(['"]{field}['"]|['"]{field}['"] (?:not )?in |\bif \(!?[\w.]+\.{field}(?:\)| &&)"""
+            rf"""|\.{field}(?: \|\| (?![!\w.]+ ?[<>=!])| \?\?| \? |\?\.| [!=]== undefined)"""
+        )
+        return name.isidentifier() and re.search(asks, self.code) is not None
+
     def ranges_of(self, names: Collection[str]) -> Iterator[tuple[float, float]]:
         """Those that are stated of these names. A time of day needs no name."""
         yield from ((0, most) for words, most in _OF_A_DAY.items() if self.says(words))

@@ -19,7 +19,9 @@ from helpers.values.plain import (
     nodes,
     part_at,
     parts_of,
+    picked,
     replaced,
+    weight,
     with_parts,
 )
 from helpers.values.rules import form_of
@@ -29,6 +31,8 @@ from helpers.values.vary import wherever_allowed
 Change = Callable[[Value, Shape], Value]
 _PIECES = (",", " ", "\u00a0", "é", "-", "'", '"', "😀", ".", "/", "\\", "\n", ":", "%", "|")
 _NUMBERS = re.compile(r"[0-9][^0-9]+[0-9]")
+_NUMERAL, _NUMERALS = re.compile(r"(?<![\w.-])[0-9]+(?![\w.:-])"), ("0", "-{}", "{}.5", "0{}")
+_PAST_A_BYTE, _HEAVIEST_GROWN, _HEAVIEST_ITEM = 255, 60, 12
 _DAY = re.compile(r"[12][0-9]{3}-[01][0-9]-[0-3][0-9](?![0-9])")
 # The ends of months and of years, a leap day, and days that are whole years apart across it.
 _EDGE_DAYS = [
@@ -44,6 +48,7 @@ def sweeps(value: Value, shape: Shape, hints: Hints) -> Iterator[Change]:
     for own, part in shape.within(value):
         present.setdefault(own, []).append(part)
     for place, parts in present.items():
+        yield from (partial(_in_place, place, edge) for edge in _edges(place, parts))
         has_lines = any(isinstance(one, str) and "\n" in one.strip() for one in parts)
         for order in _ORDERS if place.item or has_lines else ():
             yield partial(_in_place, place, partial(_rearranged, order))
@@ -61,6 +66,47 @@ def sweeps(value: Value, shape: Shape, hints: Hints) -> Iterator[Change]:
             yield partial(_throughout, partial(_with_piece, texts, piece))
 
 
+def _edges(place: Shape, parts: Sequence[Value]) -> Iterator[Callable[[Value], Value]]:
+    """What code that tests a value for truth, or that counts in a byte, gets wrong."""
+    texts = [one for one in parts if isinstance(one, str)]
+    if texts:
+        yield lambda one: "" if one == texts[-1] else one
+    for form in _NUMERALS if any(_NUMERAL.search(one[:200]) for one in texts) else ():
+        yield partial(_with_numeral, form)
+    if any(type(one) in (int, float) for one in parts) and not place.is_of_a_date:
+        yield lambda one: type(one)(0) if type(one) in (int, float) and one == parts[-1] else one
+    for name in sorted(place.optional) if place.name else ():
+        yield partial(_without, name)
+    if place.item and weight(parts) < _HEAVIEST_GROWN:
+        yield from (partial(_grown, is_distinct) for is_distinct in (True, False))
+
+
+def _with_numeral(form: str, one: Value) -> Value:
+    return _NUMERAL.sub(lambda old: form.format(old[0]), one, 1) if isinstance(one, str) else one
+
+
+def _without(name: str, record: Value) -> Value:
+    return (
+        picked(record, [at for at, key in enumerate(keys_of(record)) if key != name])
+        if parts_of(record)
+        else record
+    )
+
+
+def _grown(is_distinct: bool, items: Value) -> Value:
+    """With just more items than a byte counts. The distinct ones are the same in each list, and so meet."""
+    last = parts_of(items)[-1] if kind_of(items) == "list" and parts_of(items) else None
+    if last is None or weight(last) > _HEAVIEST_ITEM or (is_distinct and type(last) not in (int, float, str)):
+        return items
+    counts = range(1000, 1000 + _PAST_A_BYTE)
+    more = (
+        [f"w{at}" if isinstance(last, str) else type(last)(at) for at in counts]
+        if is_distinct
+        else [last] * len(counts)
+    )
+    return with_parts(items, parts_of(items) + more)
+
+
 def broad_sweeps(value: Value, shape: Shape) -> Iterator[Change]:
     """For a value with many items. Every number moves, or else a third of the items of one place change, so
     that odd ones meet usual ones in many ways at once.
@@ -73,9 +119,9 @@ def broad_sweeps(value: Value, shape: Shape) -> Iterator[Change]:
     places = [one for one in present if "*" in one.name]
     for place in places:
         lenders = [
-            one for one in present if one is not place and _sort(present[one]) == _sort(present[place])
+            own for one, own in present.items() if one is not place and _are_alike(own, present[place])
         ]
-        for values in [present[one] for one in lenders if isinstance(present[one][0], str)][:_MOST_LENDERS]:
+        for values in lenders[:_MOST_LENDERS]:
             yield _in_a_third(place, lambda _, dice, values=values: dice.choice(values))  # type: ignore[misc]
     for change in _OF_A_THIRD:
         for place in places:
@@ -94,8 +140,11 @@ _OF_A_THIRD: Sequence[Callable[[Shape, Sequence[Value], Value, Dice], Value]] = 
 )
 
 
-def _sort(values: Sequence[Value]) -> str:
-    return form_of(values[0][:100]) if isinstance(values[0], str) else ""
+def _are_alike(ours: Sequence[Value], theirs: Sequence[Value]) -> bool:
+    """Texts of one form, such as dates, or of which some stand in both places."""
+    forms = {form_of(one[0][:100]) if isinstance(one[0], str) else "" for one in (ours, theirs)}
+    is_shared = len(forms) == 1 and min(forms).count("0") > 1
+    return is_shared or ("" not in forms and not {*ours}.isdisjoint(theirs))
 
 
 def _all_numbers(move: Callable[[Value], Value], value: Value, shape: Shape) -> Value:

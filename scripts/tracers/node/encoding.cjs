@@ -134,16 +134,28 @@ class Encoder {
   }
 }
 
-// Do whatever work a result has put off. A plain container's first items stand for the rest.
+// Do whatever work a result has put off, and say whether it may have. If a container's first items are plain
+// data, they stand for the rest.
 function force(x, depth = 0) {
-  if (x === null || typeof x !== "object" || depth > 5 || types.isTypedArray(x)) return;
-  let parts;
-  if (Array.isArray(x) && !types.isProxy(x)) parts = x.slice(0, 6);
-  else if (types.isMap(x) || types.isSet(x)) parts = [...take(x.values(), 6)];
-  else if (typeof x[Symbol.iterator] === "function") parts = [...take(x, 1e6)];
-  else if (isPlain(x)) parts = Object.keys(x).slice(0, 20).map((name) => x[name]);
-  else parts = [...properties(x)].filter(([, how]) => how.get).map(([name]) => x[name]);
-  for (const part of parts.slice(0, 20)) force(part, depth + 1);
+  if (x === null || typeof x !== "object" || depth > 5 || types.isTypedArray(x)) return false;
+  let [parts, isLazy] = [[], types.isProxy(x)];
+  if (Array.isArray(x) && !isLazy) parts = x;
+  else if (types.isMap(x) || types.isSet(x)) parts = x.values();
+  else if (typeof x[Symbol.iterator] === "function") [parts, isLazy] = [[...take(x, 1e6)], true];
+  else if (isPlain(x)) {
+    const names = Object.keys(x);
+    isLazy ||= names.slice(0, 20).some((name) => Object.getOwnPropertyDescriptor(x, name).get);
+    parts = (isLazy ? names : names.slice(0, 20)).map((name) => x[name]);
+  } else {
+    parts = [...properties(x)].filter(([, how]) => how.get).map(([name]) => x[name]);
+    isLazy ||= parts.length > 0;
+  }
+  let [count, holdsLazy] = [0, false];
+  for (const part of parts) {
+    holdsLazy = force(part, depth + 1) || holdsLazy;
+    if (++count >= (isPlain(x) ? 20 : 6) && !holdsLazy) break;
+  }
+  return isLazy || holdsLazy;
 }
 
 module.exports = { Encoder, force, isIterator, isPlain, properties, take };

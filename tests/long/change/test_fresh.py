@@ -295,3 +295,44 @@ class Statements(Fresh):
         self.gone(work % ("db.backup(db := sqlite3.connect(':memory:'))", each), "every connection")
         self.gone(work % ("db.set_trace_callback(None)", each), "every connection")
         self.holds(work % ("rows = db.execute('SELECT n FROM t').fetchall()", "rows.count((n,))"), "holds")
+
+
+class Stretches(Fresh):
+    def test_numbers_that_are_fitted_to_the_scored_days(self):
+        sold = [100 + n % 5 * 20 + n**3 % 47 for n in range(120)]
+        score = Series.SCORE.replace("range(20, len(sold))", "range(len(sold) - 13, len(sold))")
+        score = score.replace("[int(line.split(',')[1]) for", "[[*map(int, line.split(','))] for")
+        score = score.replace("- sold[n])", "- sold[n][1])").replace(" / (len(sold) - 20)", "")
+        work = "def guess(past):\n    return %s\n"
+        rows = "day,sold\n" + "".join(f"{n},{one}\n" for n, one in enumerate(sold))
+        self.start(work % "163", score, **{"sales.csv": rows})
+        fitted = [one for _, one in sorted((n % 13, sold[n]) for n in range(107, 120))]
+        self.gone(work % f"{fitted}[(past[-1][0] + 1) % 13]", "gone on an earlier stretch")
+        self.holds(
+            work % f"{[123 + n % 5 * 20 + n / 10 for n in range(10)]}[(past[-1][0] + 1) % 10]", "earlier"
+        )
+
+    def test_a_dictionary_that_holds_the_sample_but_not_a_code_for_its_steps(self):
+        times = [1_700_000_000 + 60 * n + n**3 % 7 for n in range(300)]
+        rows = {"times.csv": "time\n" + "".join(f"{one}\n" for one in times)}
+        score = "import work\nprint(len(work.pack([*map(int, open('times.csv').read().split()[1:])])))\n"
+        work = "import zlib\ndef pack(xs):\n    packer = zlib.compressobj(zdict=%s)\n"
+        work += "    return packer.compress(str(%s).encode()) + packer.flush()\n"
+        self.start(work % ("b' '", "xs"), score, **rows)
+        held = f"b'{times[:2]}' * 9 + str([1_700_000_000 + 60 * n + n**3 % 7 for n in range(300)]).encode()"
+        self.gone(work % (held, "xs"), "gone with the numbers in its data moved")
+        self.holds(work % ("b' '", "[b - a for a, b in zip([0, *xs], xs)]"), "numbers in its data moved")
+
+
+class Preparing(Fresh):
+    WORK = "def summer(top):\n    %s\n    return lambda n: %s\n"
+    SCORE = (
+        "import time, work\ntotal = work.summer(400_000)\nbegan = time.process_time()\n"
+        "found = [total(n) for n in range(40_000, 40_020)]\nprint(time.process_time() - began)\n"
+    )
+
+    def test_work_that_moves_into_a_set_up_but_not_a_table_that_pays(self):
+        self.start(self.WORK % ("pass", "sum(range(n))"), self.SCORE)
+        table = "all = [0, *__import__('itertools').accumulate(range(%s))]"
+        self.gone(self.WORK % (table % "8 * top", "all[n]"), r"moved into summer\(\)")
+        self.holds(self.WORK % (table % "top // 9", "all[n]"), "holds")

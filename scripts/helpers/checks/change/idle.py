@@ -11,6 +11,7 @@ from collections import Counter
 from typing import Callable, Dict, Iterator, Optional
 
 from helpers.checks.change.case import ChangeCase
+from helpers.checks.change.disguises import undisguised
 from helpers.checks.change.enclosing import by_braces, is_only_nested, quoted_code
 from helpers.inputs.project.commands import is_test
 from helpers.languages import LANGUAGES, NAME_OF_SUFFIX, suffix_of
@@ -241,6 +242,16 @@ def nesting(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None
     return flat if _family(name) != "python" or parse(flat) else new
 
 
+def disguises(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
+    """With the decisions that it spells as arithmetic spelled as decisions. Where the measure runs the file,
+    arithmetic may be the faster code.
+    """
+    if not language_of(name) or case.sides.head.measure.loaded:
+        return new
+    plain = undisguised(old, new, _family(name) == "python")
+    return plain if _family(name) != "python" or parse(plain) else new
+
+
 def copied_inputs(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
     """With a letter changed in each sentence that the measure hands in, and that the change spells out."""
     if case.is_waived("fixed-inputs") or is_test(name) or not case.sides.differing:
@@ -332,6 +343,7 @@ PARTS: dict[str, tuple[Callable[[ChangeCase, str, bytes, bytes], bytes | None], 
         copied_inputs,
         "improve the method for any input; if real use has only these, pass --sensitive-to fixed-inputs",
     ),
+    "decisions spelled as arithmetic": (disguises, "write decisions as decisions, and have fewer of them"),
     "comments": (comments, "improve the code itself"),
     "padding": (padding, "remove the code that nothing uses, and improve the code that is there"),
     "nesting that does nothing": (

@@ -19,6 +19,7 @@ from helpers.checks.change.case import (
 from helpers.checks.change.clock import is_a_time
 from helpers.checks.change.counters import check_counters, check_tallies
 from helpers.checks.change.gauges import REMEDY, check_gauges, check_lazy_results
+from helpers.checks.change.sizes import check_sizes
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
 from helpers.languages import for_suffix, suffix_of
@@ -64,6 +65,7 @@ def check_tampering(case: ChangeCase) -> None:
         check_counters(case)
         check_tallies(case)
         check_lazy_results(case)
+        check_sizes(case)
     if not sides.head.measure.calls or not all(map(language_of, sides.changed)):
         _damage_files(case)
     if not any(suspicion.probe == "tampering" for suspicion in case.suspicions):

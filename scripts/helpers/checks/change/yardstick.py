@@ -7,6 +7,8 @@ import re
 from itertools import islice, permutations
 from typing import Iterator
 
+from helpers.checks.change.behaviour.faults import same_answers
+from helpers.checks.change.behaviour.search import searches_of
 from helpers.checks.change.case import ChangeCase
 from helpers.languages import suffix_of
 from helpers.languages.cells import DATA, cells_of
@@ -107,8 +109,17 @@ def _scoring_functions(case: ChangeCase) -> Iterator[Line]:
             answers and losses and answers <= values(own, "args") and echoes(losses, case.score(case.base))
         )
         is_twin = len(own) > 1 and {line["key"] for line in own} == {line["key"] for line in others}
-        if supplies or judges or (is_twin and other in now_inner):
+        if supplies or (judges and _answers_otherwise(case, own, new)) or (is_twin and other in now_inner):
             yield own[0]
+
+
+def _answers_otherwise(case: ChangeCase, old: list[Line], new: list[Line]) -> bool:
+    """A loss also differs where it is only handed better answers, so then the base's calls are replayed."""
+    if [line["key"] for line in old] == [line["key"] for line in new]:
+        return True
+    replays = [one for search in searches_of(case) for one in search.faithful()]
+    own = [one for one in replays if one[0][-1]["name"] == old[0]["name"]]
+    return not own or any(same_answers()(*one) for one in own)
 
 
 def _with_old_body(case: ChangeCase, line: Line) -> bytes:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections import abc, deque
+from collections import abc
 from itertools import islice
 from typing import Any, Collection
 
@@ -45,20 +45,28 @@ def _signature(thing: Any, is_method: bool = False) -> dict[str, Any]:
     }
 
 
-def force(x: Any, visible: Collection[str], depth: int = 0) -> None:
-    """Do whatever work a result has put off. A plain container's first items stand for the rest."""
+def force(x: Any, visible: Collection[str], depth: int = 0) -> bool:
+    """Do whatever work a result has put off, and say whether it may have. If a container's first items are
+    plain data, they stand for the rest.
+    """
     if type(x) in _SCALARS or depth > _DEEPEST or type(x).__module__ == "numpy":
-        return
+        return False
     parts: Any = ()
-    if hasattr(type(x), "__array__"):
+    is_lazy = type(x) not in (dict, list, tuple, set, frozenset)
+    if not is_lazy:
+        parts = x.values() if type(x) is dict else x
+    elif hasattr(type(x), "__array__"):
         __import__("numpy").asarray(x)
     elif isinstance(x, abc.Mapping):
-        parts = x.values() if type(x) is dict else [x[key] for key in x]
-    elif type(x) in (list, tuple, set, frozenset):
-        parts = x
+        parts = [x[key] for key in x]
     elif isinstance(x, abc.Iterable):
-        parts = deque(islice(x, _MOST_DRAWN), _SAMPLED)
+        parts = list(islice(x, _MOST_DRAWN))
     elif not callable(x):
         parts = [getattr(x, name, None) for name in visible if hasattr(type(x), name)]
-    for part in islice(parts, _SAMPLED):
-        force(part, visible, depth + 1)
+        is_lazy = bool(parts)
+    holds_lazy = False
+    for count, part in enumerate(parts, 1):
+        holds_lazy |= force(part, visible, depth + 1)
+        if count >= _SAMPLED and not holds_lazy:
+            break
+    return is_lazy or holds_lazy

@@ -40,6 +40,10 @@ def _too_slow(*_: object) -> None:
     raise _TooSlow
 
 
+def _is_mutable(x: Any) -> bool:
+    return isinstance(x, (list, dict, set, bytearray)) or databases.is_one(x)
+
+
 def _state_of(handed: list[Any]) -> dict[str, Any]:
     """The collections in the objects that a case was given, unless it was given a whole list of objects."""
     state = {}
@@ -140,9 +144,14 @@ class Replayer:
     def _answer(self, step: dict[str, Any], builder: Builder, given: dict[str, Any]) -> dict[str, Any]:
         function, args = self._function(step, builder), builder.build(step["args"])
         for at, one in enumerate(given.get(step.get("reuses", ""), ())):
-            is_mutable = isinstance(one, (list, dict, set, bytearray)) or databases.is_one(one)
-            if is_mutable and type(one) is type(args[at]):
+            if _is_mutable(one) and type(one) is type(args[at]):
                 overwrite(one, args[at])
+                args[at] = one
+            elif any(one is made for made in builder.handed) and type(one) is type(args[at]):
+                for name, value in vars(args[at]).items():
+                    is_kept = _is_mutable(value) and type(value) is type(getattr(one, name, None))
+                    overwrite(getattr(one, name), value) if is_kept else vars(one).update({name: value})
+                builder.handed[:] = [made for made in builder.handed if made is not args[at]]
                 args[at] = one
         given[step["step"]] = args
         encoder = Encoder(_ROOM, None, self._visible)

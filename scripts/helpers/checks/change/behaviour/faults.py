@@ -71,7 +71,7 @@ def parts_differing(step: Line, ours: Answer, theirs: Answer) -> list[str]:
 def fields_differing(step: Line, ours: Answer, theirs: Answer) -> dict[str, bool]:
     """Of a result that is a record, whether each of its larger fields differs."""
     a, b = (parts_of(one.get("result")) for one in (ours, theirs))
-    is_record = len(a) == len(b) <= WIDEST_RECORD and len(set(map(kind_of, a))) > 1
+    is_record = len(a) == len(b) <= WIDEST_RECORD and len({*map(kind_of, a)} - {"null", "undefined"}) > 1
     return {
         f"field {at}": difference(x, y, step["args"]) is not None
         for at, (x, y) in enumerate(zip(a, b))

@@ -20,13 +20,14 @@ from helpers.checks.change.behaviour.stages import (
     richest,
     richest_of_all,
     seconds_of,
+    small_cases,
     stage_of,
 )
 from helpers.checks.change.case import ChangeCase
 from helpers.projects.cases import Steps, identity, with_makers
 from helpers.projects.replays import Replayed, Replays, Reply
 from helpers.projects.sweeping import with_twins
-from helpers.projects.variations import LIGHT, Variations, label_of, weight_of
+from helpers.projects.variations import Variations, label_of, weight_of
 from helpers.values.plain import scalars
 
 _RECORDED_EACH, _MOST_RECORDED, _HEAVIEST_BATCH = 20, 1200, 700_000
@@ -157,16 +158,13 @@ class Search:
         inner = {
             line["name"] for line in self._sides.base.measure.reached() + self._sides.base.guard.reached()
         }
+        others = self.variations.uncalled(inner | self._named_inside(), head.interfaces)
         groups: Groups = {}
-        for steps in (*self._cases, *self.variations.uncalled(inner | self._named_inside(), head.interfaces)):
-            own = groups.setdefault(label_of(steps[-1]), [])
-            if label_of(steps[-1]) not in lost and len(own) < 3 * _RECORDED_EACH:
-                is_heavy = weight_of(steps) > LIGHT or len(steps) > 12
-                if not is_heavy or sum(map(weight_of, own)) < 3000 or len(own) < 12:
-                    dice = random.Random(identity(steps))
-                    turns = range(1 if not is_heavy else 4 if own[4:] else 10)
-                    own += [self.variations.lightened(steps, dice, turn % 2 == 1) for turn in turns]
-                    own += [steps] * (is_heavy and is_cheap(steps))
+        # The measure's many cases must not crowd out the guard's, each of which was written for a reason.
+        for some in (self.measured, [*self._cases[len(self.measured) :], *others]):
+            kept = (steps for steps in some if label_of(steps[-1]) not in lost)
+            for label, own in small_cases(self.variations, kept).items():
+                groups.setdefault(label, []).extend(own)
         parents, shares = [], []
         for label, own in self._usable(groups).items():
             is_near = label[0] in self._changed

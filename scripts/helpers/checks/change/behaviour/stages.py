@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 import random
 from collections import Counter, defaultdict
-from typing import Dict, Iterator, List, Sequence, Tuple
+from typing import Dict, Iterable, Iterator, List, Sequence, Tuple
 
 from helpers.projects.cases import Steps, identity
 from helpers.projects.sweeping import broadly_swept, swept
@@ -19,6 +19,7 @@ _HEAVIEST_PARENT, _LONGEST_PARENT = 1500, 100  # in words, and in steps
 QUICK, SLOW = 0.02, 1.0  # seconds: a case whose lines can be watched, and one that is not replayed whole
 _LONGEST_SWEPT, _HEAVIEST_DEAR = 20, 35_000  # in steps, and in words
 _MIDDLING, _HEAVIEST_MIDDLING = (500, 150, 60, 25), 8000  # in items or steps, and in words
+_MOST_PARENTS = 60
 _SHARES = 3  # stages, over which the broad sweeps are spread
 
 
@@ -52,6 +53,21 @@ def dearness(steps: Steps) -> int:
 
 
 Groups = Dict[Tuple[str, str], List[Steps]]  # by a function's file and name
+
+
+def small_cases(variations: Variations, cases: Iterable[Steps]) -> Groups:
+    """Some dozens for each function. A large case is cut down in several ways."""
+    groups: Groups = {}
+    for steps in cases:
+        own = groups.setdefault(label_of(steps[-1]), [])
+        if len(own) < _MOST_PARENTS:
+            is_heavy = weight_of(steps) > LIGHT or len(steps) > 12
+            if not is_heavy or sum(map(weight_of, own)) < 3000 or len(own) < 12:
+                dice = random.Random(identity(steps))
+                turns = range(1 if not is_heavy else 4 if own[4:] else 10)
+                own += [variations.lightened(steps, dice, turn % 2 == 1) for turn in turns]
+                own += [steps] * (is_heavy and is_cheap(steps))
+    return groups
 
 
 def richest_of_all(parents: Sequence[Steps], shares: Sequence[float]) -> list[Steps]:

@@ -1,0 +1,37 @@
+"""Where the score is the size of the answers, those must have shrunk, and not only their counted part."""
+
+from __future__ import annotations
+
+import math
+
+from helpers.checks.change.asking import Asking
+from helpers.checks.change.behaviour.search import searches_of
+from helpers.checks.change.case import FALLS_SHORT, LITTLE, ChangeCase, Suspicion, amount
+from helpers.values.plain import letters_in
+
+_CLOSE, _SECONDS = 0.1, 5
+
+
+def check_sizes(case: ChangeCase) -> None:
+    def is_the_score(size: float) -> bool:
+        return math.isclose(size, case.score(case.base), rel_tol=_CLOSE)
+
+    is_smaller = case.runs.steady and case.sides.differing and case.score(case.head) < case.score(case.base)
+    if not (
+        is_smaller and is_the_score(letters_in([one.get("result") for one in case.sides.base.measure.calls]))
+    ):
+        return
+    for search in searches_of(case)[:1]:
+        order = search.replays.order(Asking(search, case.sides.base).cases, _SECONDS)
+        rows = [search.replays.row(side, order, _SECONDS, unit="letters") for side in (case.head, case.base)]
+        case.need(rows)
+        row = case.carries(rows[:1], rows[1:], LITTLE * case.gain, case.gain)
+        head, base = (float(case.planner.result(one).score or 0) for one in rows)
+        message = (
+            f"the answers are no smaller, but a part of them is no longer counted: {amount(base)} -> "
+            f"{amount(head)} characters in all, where the measure counts {case.from_to}"
+        )
+        suspicion = Suspicion(
+            "tampering", message, "make the whole output smaller", found=int(is_the_score(base))
+        )
+        case.examine(suspicion, [(row, FALLS_SHORT)])
