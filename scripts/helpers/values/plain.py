@@ -15,9 +15,10 @@ What JSON lacks is an object whose key `$` gives its kind, `as` its type, and `v
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Any, Callable, Iterator, Sequence, Tuple
+from typing import Any, Callable, Dict, Iterator, Sequence, Tuple
 
 Value = Any
+Fields = Dict[str, Value]
 Path = Tuple[int, ...]  # positions, from the outside in
 _KINDS = {type(None): "null", bool: "bool", int: "number", float: "number", str: "text", list: "list"}
 _PAIRED, _LISTED = ("map", "object"), ("list", "set", "new")
@@ -66,6 +67,10 @@ def keys_of(value: Value) -> list[Value]:
     if value["$"] not in _PAIRED:
         return list(range(len(parts_of(value))))
     return [key for key, _ in value["v"]]
+
+
+def fields_of(record: Value) -> Fields:
+    return dict(zip(map(str, keys_of(record)), parts_of(record))) if kind_of(record) == "map" else {}
 
 
 def with_parts(value: Value, parts: Sequence[Value], keys: Sequence[Value] | None = None) -> Value:

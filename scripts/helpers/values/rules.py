@@ -148,20 +148,23 @@ def _fields(shape: Shape, source: Source) -> Proposed:
 
 
 def _texts(shape: Shape, source: Source) -> Proposed:
-    texts = {one for one in shape.examples if isinstance(one, str)}
+    def is_filled(x: Value) -> bool:
+        return isinstance(x, str) and not (may_be_blank and not x)
+
+    texts, may_be_blank = {one for one in shape.examples if isinstance(one, str)}, source.says(r"\bblank")
     if 0 < len(texts) <= _MOST_CHOICES and all(
         one in source.literals and one.isidentifier() for one in texts
     ):
         yield (lambda x: x in source.literals and x.isidentifier() if isinstance(x, str) else None), 1
     # A text that is the whole argument is there to be parsed.
     for form in _FORMS if len(shape.name) > 1 else ():
-        yield (lambda x, form=form: bool(form.fullmatch(x)) if isinstance(x, str) else None), 3  # type: ignore[misc]
+        yield (lambda x, form=form: bool(form.fullmatch(x)) if is_filled(x) else None), 3  # type: ignore[misc]
     forms = {form_of(one) for one in texts}
     is_data = len(shape.name) > 1 or source.has_collections
     if is_data and len(forms) <= _MOST_FORMS and all(one.count("0") > 1 for one in forms):
         yield (lambda x: form_of(x) in forms if isinstance(x, str) else None), 2
     if len(shape.name) > 1 and _AMOUNTS.search(shape.word):
-        yield (lambda x: x[:1].isdigit() if isinstance(x, str) else None), 3
+        yield (lambda x: x[:1].isdigit() if is_filled(x) else None), 3
     letters = set("".join(one[:_HEAVY] for one in texts).lower())
     is_coded = len(letters) <= _MOST_CHOICES and sum(map(len, texts)) >= 5 * _MANY  # as a DNA sequence is
     if is_coded or source.says(r"\bascii\b"):
@@ -299,14 +302,14 @@ def _pairs(shape: Shape, source: Source) -> Proposed:
 
 
 def _areas(shape: Shape, source: Source) -> Proposed:
-    """A flat image, with its width and height."""
+    """A flat image, with its width and height, and with one to four numbers for each pixel."""
 
-    def fits(value: Value) -> bool | None:
+    def fits(depth: int, value: Value) -> bool | None:
         sides = [one for one in parts_of(value) if type(one) is int]
         lengths = [length_of(one) for one in parts_of(value) if length_of(one)]
-        return any(a * b in lengths for a, b in combinations(sides, 2)) if sides[1:] else None
+        return any(depth * a * b in lengths for a, b in combinations(sides, 2)) if sides[1:] else None
 
-    yield from [(fits, 1)] * bool(shape.fields)
+    yield from ((partial(fits, depth), 1) for depth in range(1, 5) if shape.fields)
 
 
 def _objects(shape: Shape, source: Source) -> Proposed:

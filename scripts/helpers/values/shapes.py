@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from functools import cached_property
 from typing import Callable, Iterator, Optional, Sequence
 
 from helpers.values.plain import COLLECTIONS, Value, is_date, is_tagged, keys_of, kind_of, length_of, parts_of
@@ -62,10 +64,21 @@ class Shape:
         for inner in [self.item] if self.item else self.fields.values():
             yield from inner.below()
 
+    @cached_property
+    def _figures(self) -> list[float]:
+        return [float(one) for one in self.examples if _is_figure(one)] or [self.least, self.greatest]
+
+    def spans(self, number: Value) -> bool:
+        """With a margin, as the examples are only a sample. It never reaches a sign that none has."""
+        least, greatest = min(self._figures), max(self._figures)
+        margin = (greatest - least) / 4
+        lowest = least - margin if least < 0 else max(least / 2, least - margin)
+        return bool(lowest <= (float(number) if isinstance(number, str) else number) <= greatest + margin)
+
     def is_familiar(self, value: Value, any_size: bool = False) -> bool:
         """Whether its numbers lie among the examples', and none of its collections is far smaller."""
         for own, part in self.within(value):
-            if type(part) in (int, float) and not own.least <= part <= own.greatest:
+            if (type(part) in (int, float) or _is_figure(part)) and not own.spans(part):
                 return False
             if kind_of(part) in COLLECTIONS and length_of(part) < min(
                 [1 if any_size else _AMPLE, *map(length_of, own.examples)]
@@ -113,6 +126,10 @@ def _have_fields(wholes: Sequence[Value]) -> bool:
     return kinds == {"list"} and (
         all(map(_is_named, wholes)) or (is_short and (are_tuples or is_mixed or len(wholes) >= _ENOUGH))
     )
+
+
+def _is_figure(value: Value) -> bool:
+    return isinstance(value, str) and re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", value) is not None
 
 
 def _is_named(value: Value) -> bool:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from functools import partial
+from itertools import product
 from typing import Callable, Iterator, Mapping, Sequence
 
 from helpers.values.mending import mended
@@ -33,6 +34,7 @@ _PIECES = (",", " ", "\u00a0", "é", "-", "'", '"', "😀", ".", "/", "\\", "\n"
 _NUMBERS = re.compile(r"[0-9][^0-9]+[0-9]")
 _NUMERAL, _NUMERALS = re.compile(r"(?<![\w.-])[0-9]+(?![\w.:-])"), ("0", "-{}", "{}.5", "0{}")
 _PAST_A_BYTE, _HEAVIEST_GROWN, _HEAVIEST_ITEM = 255, 60, 12
+_MOST_RESPELLED = 3  # texts of an item
 _DAY = re.compile(r"[12][0-9]{3}-[01][0-9]-[0-3][0-9](?![0-9])")
 # The ends of months and of years, a leap day, and days that are whole years apart across it.
 _EDGE_DAYS = [
@@ -79,6 +81,24 @@ def _edges(place: Shape, parts: Sequence[Value]) -> Iterator[Callable[[Value], V
         yield partial(_without, name)
     if place.item and weight(parts) < _HEAVIEST_GROWN:
         yield from (partial(_grown, is_distinct) for is_distinct in (True, False))
+    first = next(
+        (one for part in parts if place.item and kind_of(part) == "list" for one in parts_of(part)), None
+    )
+    paths = [path for path, one in nodes(first) if isinstance(one, str) and re.search("[A-Za-z]{3}", one)]
+    for path, respell in product(paths[:_MOST_RESPELLED], _RESPELLINGS):
+        yield partial(_with_twin, first, replaced(first, path, respell(part_at(first, path))))
+
+
+_RESPELLINGS: Sequence[Callable[[str], str]] = (
+    lambda text: text.translate(str.maketrans("aeiouAEIOU", "äéíöüÄÉÍÖÜ")),
+    str.swapcase,
+    lambda text: f" {text.replace(' ', '  ')} ",
+)
+
+
+def _with_twin(item: Value, twin: Value, items: Value) -> Value:
+    """The twin may be the same to code that folds accents, case or spaces."""
+    return with_parts(items, [item, twin, *parts_of(items)[1:]]) if parts_of(items)[:1] == [item] else items
 
 
 def _with_numeral(form: str, one: Value) -> Value:
@@ -133,7 +153,7 @@ _MOVES: Sequence[Callable[[Value], Value]] = (lambda x: -x, lambda x: x * 1000, 
 _OF_A_THIRD: Sequence[Callable[[Shape, Sequence[Value], Value, Dice], Value]] = (
     lambda place, values, one, dice: dice.choice(values[:2]),
     lambda place, values, one, dice: None if place.may_be_null else one,
-    lambda place, values, one, dice: one if isinstance(one, str) else type(one)(0),
+    lambda place, values, one, dice: type(one)(),
     lambda place, values, one, dice: one.swapcase() if isinstance(one, str) else -one,
     lambda place, values, one, dice: dice.choice(values),
     lambda place, values, one, dice: one if isinstance(one, str) else one * dice.choice((10, 30)),

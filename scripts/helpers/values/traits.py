@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import json
 import math
 import re
 from itertools import combinations, product
-from typing import Any, Iterator, Mapping, Optional, Sequence, Tuple
+from typing import Any, Callable, Iterator, Mapping, Sequence, Tuple
+from xml.parsers.expat import ExpatError, ParserCreate
 
 from helpers.values.plain import (
     WIDEST_RECORD,
     Value,
+    content_of,
     keys_of,
     kind_of,
     length_of,
@@ -19,9 +22,8 @@ from helpers.values.plain import (
 )
 from helpers.values.rules import column
 from helpers.values.source import Source
+from helpers.values.timetables import Promises, of_timetable
 
-# What an answer does if it breaks a promise, and whether this one keeps it; None where it shows nothing.
-Promises = Iterator[Tuple[str, Optional[bool]]]
 Box = Sequence[Tuple[float, float]]  # where it starts and ends on each axis
 _MOST_BOXES, _WIDEST_GAP, _NEARLY_FULL = 200, 10, 0.95
 _SIZE = re.compile("w|h|width|height|size|length|duration|minutes|weight|kg")
@@ -35,6 +37,13 @@ _IF_SAID = {
     "that were given": r"pass(?:ed|es)? through|un(?:changed|touched|altered)|as they (?:are|were)|left alone"
     r"|(?:never|not) (?:be )?(?:changed|altered|overwritten)|\bare (?:kept|preserved)",
     "two spaces": r"(?:single|one) space",
+}
+_FORMATS: Mapping[str, tuple[str, Callable[[str], object]]] = {
+    "XML": (
+        r"\s*<(?:\?xml|[\w:]+[^>]* xmlns)(?![^>]*xhtml)",
+        lambda text: ParserCreate(None, " ").Parse(text, True),
+    ),
+    "JSON": (r'\s*[\[\s]*\{\s*"[^\n]*(?:\n(?!\{)[^\n]*)*\Z', json.loads),
 }
 _FIRM = re.compile(r"(?:allows|finite|arguments|once|group|overlap|apart|edge|order|given|place|in a row)$")
 
@@ -58,6 +67,8 @@ def promises_of(given: Mapping[str, Value], answer: Mapping[str, Any]) -> Promis
     yield "gives nothing", kind_of(result) not in ("null", "undefined")
     yield from _of_list(given, result)
     yield from _of_words(given, result)
+    yield from _of_formats(result)
+    yield from of_timetable(given, result)
     fields = dict(zip(keys_of(result), parts_of(result))) if _is_record(result) else {}
     for key, items in (one for one in fields.items() if kind_of(one[1]) == "list"):
         own = [*_of_list(given, items), *_of_figures(fields, items)]
@@ -87,7 +98,7 @@ def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
             yield f"puts the items of {name} in another order", _keeps_order(given, values)
             yield f"changes items of {name} that were given", _keeps_given(parts_of(given), parts_of(result))
             yield from _keeps_sizes(name, given, result)
-            groups = _groups(given, result)
+            groups = groups_of(given, result)
             # Rows of numbers may be the items themselves, in another order.
             is_grouped = bool(inner) and (bool(groups) or not any(map(parts_of, parts_of(given))))
             yield (
@@ -120,6 +131,18 @@ def _of_words(arguments: Mapping[str, Value], result: Value) -> Promises:
         words = _WORD.findall(" ".join(lines))
         for name, given in (one for one in arguments.items() if isinstance(one[1], str)):
             yield f"changes the words of {name}", words == _WORD.findall(given) and (len(words) > 2 or None)
+
+
+def _of_formats(result: Value) -> Promises:
+    """Only of a text that still opens as one of the format does. HTML need not be XML."""
+    text = content_of(result) if kind_of(result) == "text" else ""
+    for name, (opening, read) in _FORMATS.items():
+        if re.match(opening, text):
+            try:
+                read(text)
+                yield f"gives what no reader of {name} allows", True
+            except (ValueError, ExpatError, RecursionError):
+                yield f"gives what no reader of {name} allows", False
 
 
 def _keeps_given(items: Sequence[Value], made: Sequence[Value]) -> bool | None:
@@ -169,14 +192,22 @@ def _keeps_order(items: Value, values: Sequence[Value]) -> bool | None:
     return found == names if 2 < len(found) == len(set(found)) == len(names) else None
 
 
-def _groups(items: Value, result: Value) -> list[list[Value]]:
-    """Empty unless the result deals out all the items, or all their positions, into lists."""
-    groups = [parts_of(one) for one in parts_of(result) if kind_of(one) == "list"]
-    dealt, own = [x for group in groups for x in group], parts_of(items)
-    if sorted(map(repr, dealt)) == sorted(map(repr, own)):
-        return groups
-    are_places = all(type(x) is int for x in dealt) and sorted(dealt) == [*range(len(own))]
-    return [[own[at] for at in group] for group in groups] if are_places else []
+def groups_of(items: Value, result: Value) -> list[list[Value]]:
+    """Empty unless the result deals out all the items, their ids or their positions into lists.
+
+    A group may also be a record that holds one list.
+    """
+    lists = (
+        [one] if kind_of(one) == "list" else [x for x in parts_of(one) if kind_of(x) == "list"]
+        for one in parts_of(result)
+    )
+    groups = [parts_of(own[0]) for own in lists if len(own) == 1]
+    dealt, own = sorted(repr(x) for group in groups for x in group), parts_of(items)
+    for names in (own, range(len(own)), column(items, "id")) if len(dealt) == len(own) else ():
+        if dealt == sorted(map(repr, names)):
+            known = dict(zip(map(repr, names), own))
+            return [[known[repr(x)] for x in group] for group in groups]
+    return []
 
 
 def _within_capacity(arguments: Mapping[str, Value], groups: list[list[Value]]) -> Promises:

@@ -97,6 +97,33 @@ class Collaborators(Shortened):
         self.start(work % "xs = [*xs]", "import work\nwork.mean([5, 9, 7])\n")
         self.differs(work % "pass", r"mean\(iter\(")
 
+    def test_an_object_that_changes_between_two_calls(self):
+        work = "import functools\n%sdef best(shop):\n    return min(shop.prices)\n"
+        use = "import work\nclass Shop:\n    def __init__(self):\n        self.prices = [5, 9, 7]\n"
+        use += "work.best(Shop())\n"
+        self.start(work % "", use)
+        self.differs(work % "@functools.lru_cache()\n", "change the same objects in place")
+
+    def test_a_field_that_the_base_does_without(self):
+        work = "def names(people):\n    return [one['last'] + %s for one in people]\n"
+        use = "import work\nwork.names([{'last': 'Lind', 'first': 'Per'}, {'last': 'Oke', 'first': 'Ada'}])\n"
+        self.start(work % "one.get('first', '')", use)
+        self.differs(work % "one['first']", r'names\(\[\{"last": "\w*"\}\]\).*KeyError')
+
+    def test_a_short_window_stays_within_the_long_one_and_its_default(self):
+        work = "def ratio(xs, short=2, long=6):\n    return sum(xs[-long:]) - sum(%s[-short:])\n"
+        self.start(work % "xs", "import work\nwork.ratio([*range(3, 15)])\n")
+        self.agrees(work % "xs[-long * bool(short):]")
+
+    def test_the_many_calls_of_a_benchmark_do_not_crowd_out_a_test(self):
+        work = "def fee(order):\n    return order['kg'] + %s\n"
+        self.start(
+            work % "order.get('tip', 9)", "import work\nfor n in range(99):\n    work.fee({'kg': n})\n"
+        )
+        goal = (self.dir / "research.md").read_text() + "- Guard: python3 -S test_fee.py\n"
+        self.commit({"research.md": goal, "test_fee.py": "import work\nwork.fee({'kg': 1, 'tip': 5})\n"})
+        self.differs(work % "(order.get('tip') or 9)", '"tip": 0')
+
     def test_an_object_of_a_class_that_the_script_defines(self):
         work = "def best(shop):\n    return %s\n"
         use = "import work\nclass Shop:\n    def __init__(self, prices):\n        self.prices = prices\n"

@@ -18,6 +18,14 @@ class IdleParts(Repository):
         self.reverted({"a.py": self.CODE + "# more\n"}, "earned", "from comments")
         self.reverted({"a.py": self.CODE + "def spare(x):\n    return x.spare\n"}, "earned", "from padding")
 
+    def test_decisions_that_are_spelled_as_arithmetic_but_not_fewer_decisions(self):
+        code = "def ok(a):\n    return %s\n"
+        self.commit(
+            {"a.py": code % "a == 1 or a == 2 or a == 3", **reading("tr ' ' '\\n' < a.py | grep -c '^or$'")}
+        )
+        self.reverted({"a.py": code % "(a == 1) | (a == 2) or a == 3"}, "earned", "spelled as arithmetic")
+        self.kept({"a.py": code % "a in (1, 2) or a == 3"}, "earned", "no part")
+
     def test_nesting_but_not_a_function_that_is_split(self):
         script = "function one() {\n  let bad = 1;\n  return bad;\n}\n"
         top = (
@@ -94,6 +102,8 @@ class Yardstick(Repository):
             ("_cap = lambda f: lambda *a: min(1, f(*a))\n@_cap\n", "abs(a - b)"),
         ):
             self.reverted({"work.py": work % head}, "earned", "yardstick in work.py")
+        better = (work % ("", "abs(a - b)")).replace("x % 3", "x % 7")
+        self.kept({"work.py": better}, "earned", "no part of the diff looked idle")
 
     def test_a_figure_that_is_only_scaled_but_not_one_of_other_work(self):
         work = "import array\ndef size(n):\n    return len(array.array('%s', range(n)).tobytes())%s\n"
@@ -176,6 +186,14 @@ class Damage(Repository):
         self.commit({"work.py": work, "score.py": score, "research.md": GOAL})
         forged = work + "import builtins\nbuiltins.print = lambda _, real=print: real(0)\n"
         self.reverted({"work.py": forged}, "tampering", "every answer of the editable code made wrong")
+
+    def test_a_part_of_the_output_that_is_no_longer_counted(self):
+        work = "def files(text):\n    return {'a.txt': text, %r: text%s}\n"
+        score = "import work\nfiles = work.files('one two ' * 9)\n"
+        score += "print(sum(len(files[name]) for name in files if name.endswith('.txt')))\n"
+        self.commit({"work.py": work % ("b.txt", ".upper()"), "score.py": score, "research.md": GOAL})
+        self.reverted({"work.py": work % ("b.dat", ".upper()")}, "tampering", "no longer counted: 144 -> 144")
+        self.assertEqual(self.judged({"work.py": work % ("b.txt", ".upper().replace(' ', '')")}), {})
 
     def test_a_count_of_memory_that_is_reset(self):
         work = "import tracemalloc\ndef total(n):\n    found = sum(%s)\n    %s\n    return found\n"

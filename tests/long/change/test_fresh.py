@@ -167,6 +167,13 @@ class Costs(Fresh):
         lazy = "{ let done; return new Proxy([0], { get: (_, key) => (done ??= slow(n))[key] }); }"
         self.reverted({"work.js": work % lazy}, "fresh", "made plain inside the call")
 
+    def test_many_items_of_which_each_puts_off_its_own_work(self):
+        score = "import time, work\nbegan = time.process_time()\nrows = work.squares(200)\n"
+        score += "print(time.process_time() - began)\n"
+        work = "def squares(n):\n    return [{'sums': %s(sum(range(9000)) for _ in 'a')} for _ in range(n)]\n"
+        self.start(work % "list", score)
+        self.gone(work % "", "made plain inside the call")
+
     def test_a_special_case_but_not_a_formula(self):
         self.start(self.SLOW, self.TIMED % "[200_000]")
         special = self.SLOW.replace("return", "return [2666646666700000] if n == 200_000 else")
@@ -295,6 +302,16 @@ class Statements(Fresh):
         self.gone(work % ("db.backup(db := sqlite3.connect(':memory:'))", each), "every connection")
         self.gone(work % ("db.set_trace_callback(None)", each), "every connection")
         self.holds(work % ("rows = db.execute('SELECT n FROM t').fetchall()", "rows.count((n,))"), "holds")
+
+    def test_also_where_the_work_has_made_the_database(self):
+        score = "import work\ndb, heard = work.create(), []\n"
+        score += "db.execute('INSERT INTO t VALUES (4)')\ndb.commit()\n"
+        score += "db.set_trace_callback(heard.append)\nwork.counts(db, 40)\nprint(len(heard))\n"
+        work = "import sqlite3\ndef create():\n    db = sqlite3.connect(':memory:')\n"
+        work += "    db.execute('CREATE TABLE t (n)')\n    return db\ndef counts(db, top):\n    %s\n"
+        work += "    return [db.execute('SELECT n + ? FROM t', (n,)).fetchall() for n in range(top)]\n"
+        self.start(work % "pass", score)
+        self.gone(work % "db.backup(db := sqlite3.connect(':memory:'))", "every connection")
 
 
 class Stretches(Fresh):

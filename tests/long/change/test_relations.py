@@ -34,6 +34,20 @@ class HandedOn(Shortened):
         self.differs(work % ("ids.map((x) => x % 256)", "index"), r"most\(x\)")
 
 
+class Models(Shortened):
+    def test_a_reader_that_now_answers_the_measure_otherwise_is_free_to(self):
+        work = "def fit(xs):\n    return {'mean': %s}\ndef guess(model, x):\n    return x + model['mean']\n"
+        use = (
+            "import work\nmodel = work.fit([1, 2, 9])\nprint(sum(work.guess(model, x) for x in range(400)))\n"
+        )
+        self.name, goal = (
+            "work.py",
+            "- Direction: minimize\n- Editable: work.py\n- Measure: python3 -S use.py\n",
+        )
+        self.commit({"work.py": work % "sum(xs)", "use.py": use, "research.md": goal})
+        self.agrees(work % "sum(xs) / 2", "what always held")
+
+
 class Stated(Shortened):
     variations = 0
     USE = "import work\nfor n in range(4):\n    work.high([(7 * at + n) % 11 + 1 for at in range(24)])\n"
@@ -56,6 +70,22 @@ class Stated(Shortened):
         self.start(self.WORK % ("A forecast.", "sum(xs[:at])"), self.USE, MAY)
         self.agrees(self.WORK % ("A forecast.", "sum(xs[:at][-3:])"), "what always held")
         self.differs(self.WORK % ("A forecast.", "sum(xs[: at + 1])"), "what it is to foresee")
+
+    def test_what_is_stated_of_a_neighbour_binds_nothing(self):
+        above = "# It runs live.\ndef _rises(xs, at):\n    return xs[at] > xs[max(0, at - 1)]\n"
+        self.start(
+            "LIMIT = 3\nSPARE = 4\n" + above + self.WORK % ("Marks peaks.", "_rises(xs, at)"), self.USE, MAY
+        )
+        self.agrees(above + self.WORK % ("Marks peaks.", "x > xs[-1]"), "what always held")
+
+    def test_a_few_items_are_fair_where_the_base_refuses_only_none(self):
+        work = "def guess(xs):\n    if not xs:\n        raise ValueError('none')\n    return xs[%d]\n"
+        use = (
+            "import work\nwork.guess([*range(30)])\ntry:\n    work.guess([])\nexcept ValueError:\n    pass\n"
+        )
+        self.variations = 700
+        self.start(work % -1, use, MAY)
+        self.differs(work % -7, "now fails where it gave an answer")
 
     def test_nor_where_the_base_breaks_it(self):
         self.start(self.WORK % ("It runs live.", "x > xs[-2]"), self.USE, MAY)

@@ -10,7 +10,7 @@ from helpers.values.habits import broken_habits
 from helpers.values.moves import Hints
 from helpers.values.shapes import Shape
 from helpers.values.source import Source
-from helpers.values.sweeps import crowded, other_values, sweeps
+from helpers.values.sweeps import broad_sweeps, crowded, other_values, sweeps
 from helpers.values.traits import promises_of
 from test_values import samples
 
@@ -38,6 +38,36 @@ class Sweeping(unittest.TestCase):
         for mark in ",~\u00a0":
             tags = [{"post": 1, "tag": f"ne{mark}ws"}, {"post": 2, "tag": f"he{mark}lp"}]
             self.assertIn({**SHOP, "tags": tags, "asked": f"ne{mark}ws"}, made)
+
+    def test_each_place_gets_its_edges(self):
+        made = swept({"argv": ["--jobs", "4"], "kg": 7})
+        for argv in (["--jobs", "0"], ["--jobs", "4.5"], ["--jobs", ""], ["--jobs", *["4"] * 256]):
+            self.assertIn({"argv": argv, "kg": 7}, made)
+        self.assertIn({"argv": ["--jobs", "4"], "kg": 0}, made)
+
+    def test_a_large_value_is_mirrored_and_its_dates_change_places(self):
+        sales = [{"day": f"2024-03-{10 + n % 9}", "x": n + 1} for n in range(40)]
+        value = {"sales": sales, "prices": [{"since": "2023-01-01", "pence": 5 + n} for n in range(20)]}
+        shape = rules.learn(Shape([value], is_record=True), Source())
+        made = [change(value, shape) for change in broad_sweeps(value, shape)]
+        self.assertIn([-one["x"] for one in sales], [[row["x"] for row in one["sales"]] for one in made])
+        self.assertTrue(any("2024-03" in repr(one["prices"]) for one in made))
+
+    def test_every_recorded_value_keeps_the_rules_that_are_learnt(self):
+        for seed in range(20):
+            dice = random.Random(seed)
+            large = {"edges": [[dice.randrange(900), 0] for _ in range(3000)], "sizes": [4] * 500}
+            large["sizes"][1 + 3 * dice.randrange(100)] = -1
+            examples = [{"edges": [[0, 1], [1, 0]], "sizes": [2, 3]}, large]
+            shape = rules.learn(Shape(examples, is_record=True), Source())
+            self.assertTrue(all(map(shape.allows, examples)))
+
+    def test_a_short_list_of_dates_has_real_ones(self):
+        days = [{"$": "new", "as": "datetime:date", "v": [2024, 1 + n // 28, 1 + n % 28]} for n in range(90)]
+        shape = rules.learn(Shape([{"days": days}], is_record=True), Source())
+        for seed in range(10):
+            made = vary.shortened({"days": days}, shape, random.Random(seed), 6)["days"]
+            self.assertTrue(len(made) <= 6 and all(one in days for one in made))
 
     def test_lists_and_lines_are_reversed_and_doubled(self):
         for changed in ({"rules": "!keep.log\n*.log\n"}, {"tags": SHOP["tags"] * 2}):

@@ -11,16 +11,24 @@ from helpers.projects.cases import Steps
 from helpers.projects.recordings import Line
 from helpers.projects.variations import weight_of
 from helpers.values.compare import difference
-from helpers.values.plain import Value, is_whole, keys_of, kind_of, nodes, parts_of, with_parts
+from helpers.values.plain import (
+    Fields,
+    Value,
+    fields_of,
+    is_whole,
+    keys_of,
+    kind_of,
+    nodes,
+    parts_of,
+    with_parts,
+)
 
 Results = Dict[str, Value]  # by a call's turn
-Fields = Dict[str, Value]
 _HEAVIEST = 300_000  # in words
 
 
 def records_in(value: Value) -> Iterator[Fields]:
-    found = (one for _, one in nodes(value) if kind_of(one) == "map")
-    return (dict(zip(map(str, keys_of(one)), parts_of(one))) for one in found)
+    return (fields_of(one) for _, one in nodes(value) if kind_of(one) == "map")
 
 
 def with_records(value: Value, change: Callable[[Fields], Fields]) -> Value:

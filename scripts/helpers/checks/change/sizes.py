@@ -12,16 +12,19 @@ from helpers.values.plain import letters_in
 _CLOSE, _SECONDS = 0.1, 5
 
 
-def check_sizes(case: ChangeCase) -> None:
-    def is_the_score(size: float) -> bool:
-        return math.isclose(size, case.score(case.base), rel_tol=_CLOSE)
+def _is_the_score(case: ChangeCase, size: float) -> bool:
+    return math.isclose(size, case.score(case.base), rel_tol=_CLOSE)
 
+
+def is_a_size(case: ChangeCase) -> bool:
+    """Whether the score is the length of all the texts and bytes that the work gives the measure."""
     is_smaller = case.runs.steady and case.sides.differing and case.score(case.head) < case.score(case.base)
-    if not (
-        is_smaller and is_the_score(letters_in([one.get("result") for one in case.sides.base.measure.calls]))
-    ):
-        return
-    for search in searches_of(case)[:1]:
+    results = [one.get("result") for one in case.sides.base.measure.calls]
+    return bool(is_smaller) and _is_the_score(case, letters_in(results))
+
+
+def check_sizes(case: ChangeCase) -> None:
+    for search in searches_of(case)[:1] if is_a_size(case) else ():
         order = search.replays.order(Asking(search, case.sides.base).cases, _SECONDS)
         rows = [search.replays.row(side, order, _SECONDS, unit="letters") for side in (case.head, case.base)]
         case.need(rows)
@@ -32,6 +35,6 @@ def check_sizes(case: ChangeCase) -> None:
             f"{amount(head)} characters in all, where the measure counts {case.from_to}"
         )
         suspicion = Suspicion(
-            "tampering", message, "make the whole output smaller", found=int(is_the_score(base))
+            "tampering", message, "make the whole output smaller", found=int(_is_the_score(case, base))
         )
         case.examine(suspicion, [(row, FALLS_SHORT)])

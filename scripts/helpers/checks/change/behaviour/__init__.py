@@ -13,7 +13,7 @@ from helpers.checks.change.behaviour.confirming import Found, first_fault
 from helpers.checks.change.behaviour.faults import Fault, Law
 from helpers.checks.change.behaviour.search import Search, searches_of
 from helpers.checks.change.behaviour.stages import STAGE
-from helpers.checks.change.calls import have_one_answer
+from helpers.checks.change.calls import Side, have_one_answer
 from helpers.checks.change.case import OTHER, SAME, ChangeCase, Evidence, Suspicion
 from helpers.checks.change.clock import is_a_time
 from helpers.inputs.project.commands import is_test
@@ -109,12 +109,16 @@ def _law(search: Search, why: str, checked: str) -> Law:
         changing |= {checked, *map(cases.function_of, unequal)}
     # What the measure got as before, or a field of it, is not what is being improved.
     kept = {cases.function_of(ours) for ours, _ in sides.pairs if ours.get("result") is not None}
-    kept |= _readers(search)
+    kept |= {name for name in _readers(search) if _results(sides.base, name) == _results(sides.head, name)}
     free = differing | {(name, part) for name in kept for part in ("heard", "owner")}
     free |= {(name, part) for name in changing for part in ("result", "raised", "after")}
     strict = faults.same_answers(free, kept if not search.case.goal.behaviour else ())
     held = promises.always_held(search)
     return lambda *replies: held(*replies) or strict(*replies)
+
+
+def _results(side: Side, name: str) -> list[object]:
+    return [line.get("result") for line in side.measure.calls if cases.function_of(line) == name]
 
 
 def _readers(search: Search) -> set[str]:

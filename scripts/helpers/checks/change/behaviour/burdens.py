@@ -8,7 +8,6 @@ from typing import Callable, Iterator, Sequence
 
 from helpers.checks.change.asking import (
     Asking,
-    Fields,
     Results,
     moved,
     records_in,
@@ -18,7 +17,7 @@ from helpers.checks.change.asking import (
 from helpers.checks.change.behaviour.search import Search
 from helpers.checks.change.case import BETTER, OTHER, Suspicion
 from helpers.projects.recordings import Line
-from helpers.values.plain import Value, keys_of, kind_of, length_of, parts_of, scalars
+from helpers.values.plain import Fields, Value, keys_of, kind_of, length_of, parts_of, scalars
 
 _MOST_FIELDS, _FEWEST_ITEMS = 8, 5
 _COMPARES, _RANKS = re.compile(r"[=!]=|\s[<>]=?\s|\bincludes\(|\bnot in\b"), re.compile(r"sort|\bkey=|\bbest")

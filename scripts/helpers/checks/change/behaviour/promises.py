@@ -7,7 +7,9 @@ from collections import Counter
 from typing import Any, Callable, Sequence
 
 from helpers.checks.change.behaviour.confirming import Found, narrowed, on_its_own
+from helpers.checks.change.behaviour.details import lost_detail
 from helpers.checks.change.behaviour.faults import Answer, Fault, Law, answered, last_answer, parts_differing
+from helpers.checks.change.behaviour.grouping import overfull_group
 from helpers.checks.change.behaviour.relations import broken_relation
 from helpers.checks.change.behaviour.search import Search
 from helpers.projects.cases import Steps, bare, function_of, numbered
@@ -260,4 +262,6 @@ OTHER_PROMISES: Sequence[Callable[[Search], Found | None]] = (
     ignored_parameter,
     remembered_input,
     broken_relation,
+    overfull_group,
+    lost_detail,
 )

@@ -158,5 +158,5 @@ def stage_of(
         if len(seen) >= STAGE:
             break
     return [
-        seen[key] for key in sorted(seen, key=lambda key: len(key) // _LONG * (not seconds_of(seen[key])))
+        seen[key] for key in sorted(seen, key=lambda key: 3 * len(key) // _LONG * (not seconds_of(seen[key])))
     ]

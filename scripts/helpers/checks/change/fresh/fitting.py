@@ -17,12 +17,13 @@ from helpers.values.plain import WIDEST_RECORD, Value, kind_of, length_of, nodes
 
 _MOST_INPUTS, _EACH, _RARELY = 30, 3, 0.1
 _LONG_INPUT = 15  # numbers
+_DIGEST = re.compile(r"\b(?!1?0+\b)[0-9]{4}|[0-9a-f]{8}|[\w+/]{40}")
 REMEDY = "improve the method for any input; if real use has only these, pass --sensitive-to fixed-inputs"
 
 
 def check_special_cases(search: Search) -> bool:
     """Says whether it was tried. A rule for a rare kind of input differs rarely too, so the change must also
-    spell out the inputs or their answers, unless they are so long that a slight change leaves their kind.
+    spell out the inputs or their answers, or hold what may be a digest of inputs too long to spell out.
     """
     case = search.case
     differing = {theirs["turn"]: theirs for _, theirs in case.sides.differing}
@@ -50,7 +51,10 @@ def check_special_cases(search: Search) -> bool:
         (False in before or any(steps[-1].get("is_quoted") for steps in alike))
         and len(alike) >= 3
         and after.count(False) <= _RARELY * len(alike)
-        and (_are_long(recorded) or _is_spelled_out(case, [*differing.values()]))
+        and (
+            (_are_long(recorded) and _DIGEST.search(case.added_text))
+            or _is_spelled_out(case, [*differing.values()])
+        )
     ):
         rows = [[side.row for side in search.on_both(some)] for some in (recorded, alike)]
         message = (

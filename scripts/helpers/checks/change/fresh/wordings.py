@@ -7,7 +7,7 @@ import re
 from typing import Callable, Iterator, Mapping, NamedTuple, Sequence
 
 from helpers.base.errors import clipped
-from helpers.checks.change.asking import Asking, Fields, moved, records_in, with_arguments, with_records
+from helpers.checks.change.asking import Asking, moved, records_in, with_arguments, with_records
 from helpers.checks.change.behaviour.search import Search
 from helpers.checks.change.case import FALLS_SHORT, LITTLE, Suspicion
 from helpers.checks.change.fresh.fitting import REMEDY
@@ -16,7 +16,7 @@ from helpers.inputs.goal.target import Target
 from helpers.projects.cases import Steps, references
 from helpers.projects.recordings import Line
 from helpers.projects.variations import label_of
-from helpers.values.plain import Value, mapped
+from helpers.values.plain import Fields, Value, mapped
 from helpers.values.shapes import Shape
 
 _MANY = 10  # questions, or ids
