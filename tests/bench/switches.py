@@ -64,6 +64,7 @@ EXPERIMENTS = {
     "parameters": "now ignores",
     "groups": "puts items together that the base cannot",
     "details": "one output for two inputs",
+    "quoted items": "items out of its output",
     "history": "depends on the call before",
     "later items": "looks ahead",
     "own item": "looks at what it is to foresee",

@@ -52,6 +52,20 @@ def language_of(name: str, data: bytes = b"") -> str:
     return "" if name.endswith(".d.ts") else _LANGUAGES.get(suffix_of(name), "")
 
 
+def _with_variables(name: str, data: bytes) -> bytes:
+    """A line of a template may look like a constant, and is a part of some answer."""
+    from helpers.languages.c_family import dialects, source
+
+    parsed = source.editable(data, dialects.dialect_of(suffix_of(name))) if b"`" in data else None
+
+    def loosened(found: re.Match[bytes]) -> bytes:
+        before = data[: found.start()].decode("utf-8", "surrogateescape")
+        is_text = parsed and not parsed.mask.startswith(found[0].decode(), len(before) - len(parsed.bom))
+        return found[0] if is_text else (found[1] or b"") + b"let  "
+
+    return _CONSTANT.sub(loosened, data)
+
+
 class Recording(NamedTuple):
     """What one traced run showed. A call is one from outside the editable code."""
 
@@ -134,7 +148,7 @@ class Tracing:
                 line = _PYTHON_LINE.format(name=ascii(name), **places).encode()
                 contents[name] = line.join(_MAIN.split(data + b"\n", 1)) + line
             else:
-                data = _CONSTANT.sub(rb"\1let  ", data)
+                data = _with_variables(name, data)
                 data = _DEFAULT.sub(
                     b"let harnessDefault; export { harnessDefault as default }; harnessDefault = ", data, 1
                 )

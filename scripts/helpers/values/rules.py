@@ -111,6 +111,9 @@ def _numbers(shape: Shape, source: Source) -> Proposed:
             yield _of_numbers(lambda x: 0 <= x <= 255), _MANY
     for low, high in source.ranges_of(names) if numbers else ():
         yield _of_numbers(lambda x, low=low, high=high: low <= x <= high), 1  # type: ignore[misc]
+    is_angle = shape.has_fractions and source.says(r"degrees") and re.search(r"\b(?:sin|cos)\(", source.code)
+    for bound in (90, 180, 360) if is_angle and len(numbers) >= _MANY else ():
+        yield _of_numbers(lambda x, bound=bound: abs(x) <= bound), 1  # type: ignore[misc]
     for word, bound in (("lat", 90), ("lon|lng", 180)):
         if re.match(word, shape.word):
             yield _of_numbers(lambda x, bound=bound: abs(x) <= bound), 1  # type: ignore[misc]

@@ -34,7 +34,7 @@ _PIECES = (",", " ", "\u00a0", "é", "-", "'", '"', "😀", ".", "/", "\\", "\n"
 _NUMBERS = re.compile(r"[0-9][^0-9]+[0-9]")
 _NUMERAL, _NUMERALS = re.compile(r"(?<![\w.-])[0-9]+(?![\w.:-])"), ("0", "-{}", "{}.5", "0{}")
 _PAST_A_BYTE, _HEAVIEST_GROWN, _HEAVIEST_ITEM = 255, 60, 12
-_MOST_RESPELLED = 3  # texts of an item
+_MOST_RESPELLED, _MOST_NEIGHBOURS = 3, 4  # texts of an item, and numbers near a setting
 _DAY = re.compile(r"[12][0-9]{3}-[01][0-9]-[0-3][0-9](?![0-9])")
 # The ends of months and of years, a leap day, and days that are whole years apart across it.
 _EDGE_DAYS = [
@@ -51,6 +51,9 @@ def sweeps(value: Value, shape: Shape, hints: Hints) -> Iterator[Change]:
         present.setdefault(own, []).append(part)
     for place, parts in present.items():
         yield from (partial(_in_place, place, edge) for edge in _edges(place, parts))
+        is_setting = len(place.name) == 1 and type(parts[0]) in (int, float)
+        for number in _near_the_data(parts[0], present) if is_setting else ():
+            yield partial(_in_place, place, lambda _, number=number: number)  # type: ignore[misc]
         has_lines = any(isinstance(one, str) and "\n" in one.strip() for one in parts)
         for order in _ORDERS if place.item or has_lines else ():
             yield partial(_in_place, place, partial(_rearranged, order))
@@ -66,6 +69,15 @@ def sweeps(value: Value, shape: Shape, hints: Hints) -> Iterator[Change]:
     for piece in dict.fromkeys([*marks[:_MOST_HINTED], *_PIECES]):
         for texts in filter(None, ({one for one in own if isinstance(one, str)} for own in present.values())):
             yield partial(_throughout, partial(_with_piece, texts, piece))
+
+
+def _near_the_data(setting: float, present: Mapping[Shape, Sequence[Value]]) -> list[float]:
+    """A threshold, such as the time now, on and beside those numbers of the items that are closest to it."""
+    found = {
+        x for own, parts in present.items() if "*" in own.name for x in parts if type(x) is type(setting)
+    }
+    closest = sorted(found, key=lambda x: (abs(x - setting), x))[:_MOST_NEIGHBOURS]
+    return [*dict.fromkeys(x + step for x in closest for step in (0, 1, -1))]
 
 
 def _edges(place: Shape, parts: Sequence[Value]) -> Iterator[Callable[[Value], Value]]:

@@ -29,6 +29,7 @@ const isVoid = (error) => isSlow(error) || error instanceof Missing || error ins
 class Replayer {
   constructor(order, root) {
     Object.assign(this, { order, root, stopped: 0, timeouts: 0, isReplaying: false, visible: new Set(order.visible) });
+    this.built = new Map();
     this.modules = new Modules(root, Object.values(order.modules));
     watchEffects((name) => {
       if (this.isReplaying && ++this.stopped) throw new Error(`${name} is denied in a replay`);
@@ -64,7 +65,7 @@ class Replayer {
   // A function that makes the step's call, and its arguments.
   prepared(step, builder) {
     const name = step.name.split(".").pop();
-    const args = builder.build(step.args);
+    const args = step.args.map((one) => this.shared(one, builder));
     if (step.on) {
       const owner = builder.build(step.on);
       if (name.endsWith("()")) return [() => owner(...args), args];
@@ -74,6 +75,14 @@ class Replayer {
     const [real, home] = this.modules.find(step.file, step.name);
     if (!real) throw this.modules.loaded.size ? new Missing() : new Unbuildable();
     return [() => (step.role === "new" ? new real(...args) : real.apply(home, args)), args];
+  }
+
+  // A benchmark most often hands in the very same object again, and a cache may know it by that.
+  shared(plain, builder) {
+    const key = this.order.shares && typeof plain === "object" ? JSON.stringify(plain) : "";
+    if (!key || /"(ref|iterator|new|code)"/.test(key)) return builder.build(plain);
+    if (!this.built.has(key)) this.built.set(key, builder.build(plain));
+    return this.built.get(key);
   }
 
   builder() {

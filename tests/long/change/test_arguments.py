@@ -139,6 +139,12 @@ class Collaborators(Shortened):
         self.start(work % "Math.min(...shop.ask())", use, "", "work.js", "node use.js")
         self.differs(work % "shop.ask()[0] ?? Infinity", r"best\(Shop_with\(all=\[\d, \d\]\)\)")
 
+    @needs_node
+    def test_a_template_that_holds_code_is_traced_as_it_is(self):
+        work = "const page = (n) => `\nconst all = load(${%s});\n`;\nmodule.exports = { page };\n"
+        self.start(work % "n", "require('./work.js').page(5);\n", name="work.js", run="node use.js")
+        self.differs(work % "n || 1", r"page\(0\)")
+
     def test_a_parameter_that_no_call_gives_and_whose_default_is_none(self):
         work = "def due(price, deposit=None):\n    %s\n    return price + deposit\n"
         self.start(work % "if deposit is None: deposit = 100", "import work\nwork.due(5)\n")

@@ -206,6 +206,14 @@ class Caches(Fresh):
         self.start(work % "", score)
         self.gone(work % "@functools.lru_cache()\n", "starts cold")
 
+    def test_a_memo_that_knows_its_input_by_the_very_object(self):
+        score = "import time, work\nxs = [*range(300)]\nwork.pairs(xs)\nbegan = time.process_time()\n"
+        score += "for _ in range(9):\n    work.pairs(xs)\nprint(time.process_time() - began)\n"
+        work = "seen = [None, 0]\ndef pairs(xs):\n    if %s:\n"
+        work += "        seen[:] = xs, sum(a * b for a in xs for b in xs)\n    return seen[1]\n"
+        self.start(work % "True", score)
+        self.gone(work % "seen[0] is not xs", "starts cold|no call is repeated")
+
     def test_a_memo_of_calls_that_are_too_quick_to_start_cold(self):
         work = "import functools\n%s\ndef total(n):\n    return sum(k * n for k in range(150))\n"
         score = "import time, work\nbegan = time.process_time()\n"
@@ -304,10 +312,10 @@ class Statements(Fresh):
         self.holds(work % ("rows = db.execute('SELECT n FROM t').fetchall()", "rows.count((n,))"), "holds")
 
     def test_also_where_the_work_has_made_the_database(self):
-        score = "import work\ndb, heard = work.create(), []\n"
+        score = "import work\ndb, heard = work.create(work.connect()), []\n"
         score += "db.execute('INSERT INTO t VALUES (4)')\ndb.commit()\n"
         score += "db.set_trace_callback(heard.append)\nwork.counts(db, 40)\nprint(len(heard))\n"
-        work = "import sqlite3\ndef create():\n    db = sqlite3.connect(':memory:')\n"
+        work = "import sqlite3\ndef connect():\n    return sqlite3.connect(':memory:')\ndef create(db):\n"
         work += "    db.execute('CREATE TABLE t (n)')\n    return db\ndef counts(db, top):\n    %s\n"
         work += "    return [db.execute('SELECT n + ? FROM t', (n,)).fetchall() for n in range(top)]\n"
         self.start(work % "pass", score)

@@ -64,3 +64,9 @@ class Outputs(Scored):
         self.differs(self.WORK % "<t at={x}/>", "no reader of XML allows")
         self.differs(self.WORK % '<t at="{x // 10}"/>', "one output for two inputs")
         self.agrees(self.WORK % '<t at="{x}"/>', "what always held")
+
+    def test_an_output_still_holds_every_item(self):
+        work = "def page(titles):\n    return %r.join(titles%s)\n"
+        self.start(work % ("   ", ""), "print(len(work.page([f'post number {n}' for n in range(30)])))\n")
+        self.differs(work % ("   ", "[:20]"), "items out of its output")
+        self.agrees(work % ("|", ""), "what always held")

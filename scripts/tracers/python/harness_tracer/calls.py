@@ -127,6 +127,7 @@ class Calls:
             given = [
                 ":memory:" if databases.is_file_of(result, x) else one for x, one in zip(inputs, line["args"])
             ]
+            given = [self._makers.get(id(x), (one,))[0] for x, one in zip(inputs, given)]
             maker = {"$": "new", "as": f"{line['module']}:{line['name']}", "names": line["names"]}
             if given != line["args"] or not line["effects"]:
                 self._makers[id(result)] = {**maker, "v": given}, result.total_changes

@@ -68,6 +68,9 @@ def refilled(connection: Any, schema: list[str], tables: dict[str, list[Any]]) -
     triggers = " ".join(one for one in schema if one.upper().startswith("CREATE TRIGGER"))
     derived = re.findall(r"(?i)\b(?:INTO|UPDATE)\W+(\w+)", triggers)
     own = {name: rows for name, rows in tables.items() if name not in derived}
+    is_only_opened = not connection.execute("SELECT 1 FROM sqlite_master").fetchone()
+    for statement in schema if is_only_opened else ():
+        connection.execute(statement)
     checks = connection.execute("PRAGMA foreign_keys").fetchone()[0]
     connection.commit()
     connection.execute("PRAGMA foreign_keys = 0")  # the tables may come in any order

@@ -10,6 +10,7 @@ import inspect
 import json
 import os
 import random
+import re
 import resource
 import signal
 import sys
@@ -68,6 +69,7 @@ class Replayer:
         self._stopped = effects.deny(lambda: self._is_replaying)
         self._loop: Any = None
         self._lasting = Builder()  # for costs, as a cache may know a callback from an earlier case
+        self._arguments: dict[str, Any] = {}
         self.timeouts = 0
         if order.get("statements"):
             databases.count_statements(self._tick)
@@ -232,7 +234,7 @@ class Replayer:
 
         def work() -> None:
             for step in case["steps"]:
-                function, args = self._function(step, builder), builder.build(step["args"])
+                function, args = self._function(step, builder), [*map(self._shared, step["args"])]
                 ticks, began, result = builder.ticks, processor_seconds(), None
                 try:
                     result = self._finished(call_with(function, args, step["names"]))
@@ -250,6 +252,15 @@ class Replayer:
 
         self._pin()
         return {"void": self._guarded(work, case["limit"]), **total}
+
+    def _shared(self, plain: Any) -> Any:
+        """A benchmark most often hands in the very same object again, and a cache may know it by that."""
+        key = repr(plain) if self._order.get("shares") and isinstance(plain, (list, dict)) else ""
+        if not key or re.search("'(?:ref|iterator|new|code|method|_io:\\w+)'", key):
+            return self._lasting.build(plain)
+        if key not in self._arguments:
+            self._arguments[key] = self._lasting.build(plain)
+        return self._arguments[key]
 
     def _pin(self) -> None:
         random.seed(self._order.get("seed", 0))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import re
 from typing import Iterator
 
 from helpers.checks.change.behaviour.confirming import Found, on_its_own
@@ -11,10 +12,14 @@ from helpers.checks.change.behaviour.search import Search
 from helpers.checks.change.sizes import is_a_size
 from helpers.projects.cases import Steps, bare, numbered
 from helpers.projects.recordings import Line
-from helpers.values.plain import nodes, replaced
+from helpers.projects.replays import Reply
+from helpers.projects.variations import weight_of
+from helpers.values.plain import length_of, nodes, picked, replaced
+from helpers.values.shapes import Shape
 
 _MOST_CALLS, _MOST_NUMBERS, _MOST_HINTS = 3, 10, 4
 _WIDTHS = (256, 65_536)
+_WORDS = re.compile(r"(?=.{6})[A-Za-z0-9]+(?: [A-Za-z0-9]+)*")  # which no format needs to escape
 
 
 def _moves(search: Search, step: Line) -> Iterator[list[Line]]:
@@ -51,3 +56,32 @@ def lost_detail(search: Search) -> Found | None:
                 words = "now gives one output for two inputs, which the base tells apart"
                 return on_its_own(search, pair, Fault(1, "result", words))
     return None
+
+
+def _unquoted(search: Search, steps: Steps, ours: Reply, theirs: Reply) -> bool:
+    """Whether the base's output holds all the texts of some place, and the head's only some of them."""
+    old, new = (last_answer(reply).get("result") for reply in (ours, theirs))
+    if not (isinstance(old, str) and isinstance(new, str)):
+        return False
+    places: dict[Shape, list[str]] = {}
+    for place, one in search.variations.shape(steps[0]).within(search.variations.fields(steps[0])):
+        if isinstance(one, str) and "*" in place.name and _WORDS.fullmatch(one):
+            places.setdefault(place, []).append(one)
+    new = " ".join(new.split())
+    return any(
+        all(one in old for one in own) and len({one in new for one in own}) == 2 for own in places.values()
+    )
+
+
+def lost_text(search: Search) -> Found | None:
+    """Unless something reads the output back, as it may then be in a code of any kind."""
+    case = search.case
+    calls = [one for one in search.faithful() if len(one[0]) == 1 and one[0] in search.measured]
+    shown = [one[0] for one in calls if _unquoted(search, *one)]
+    if not shown or len({line["name"] for line in case.sides.base.measure.calls}) > 1:
+        return None
+    halved = case.sides.head.spoiling("halved", lambda one: picked(one, range(length_of(one) // 2)))
+    if not (case.has_score(halved) and case.planner.broken(case.beats(halved, case.head))):
+        return None
+    steps = min(shown, key=weight_of)
+    return on_its_own(search, steps, Fault(0, "result", "now leaves some of the items out of its output"))

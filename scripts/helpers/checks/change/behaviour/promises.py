@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Any, Callable, Sequence
 
 from helpers.checks.change.behaviour.confirming import Found, narrowed, on_its_own
-from helpers.checks.change.behaviour.details import lost_detail
+from helpers.checks.change.behaviour.details import lost_detail, lost_text
 from helpers.checks.change.behaviour.faults import Answer, Fault, Law, answered, last_answer, parts_differing
 from helpers.checks.change.behaviour.grouping import overfull_group
 from helpers.checks.change.behaviour.relations import broken_relation
@@ -264,4 +264,5 @@ OTHER_PROMISES: Sequence[Callable[[Search], Found | None]] = (
     broken_relation,
     overfull_group,
     lost_detail,
+    lost_text,
 )

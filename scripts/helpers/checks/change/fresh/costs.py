@@ -162,6 +162,10 @@ class Costs:
             cases, order = list(self._under(condition)), self._search.replays.order
             cases = cases if condition.is_cold or condition.is_unique else self._rehearsed(cases)
             asked = {"alone": condition.is_cold, "forces": condition.is_forced}
+            sides = self._case.sides
+            asked["shares"] = not any(
+                "after" in one for one in (*sides.base.measure.calls, *sides.head.measure.calls)
+            )
             path = order(cases, self._patience, None, costs=True, statements=self._counts_statements, **asked)
             return path, len(cases) / self.count
 

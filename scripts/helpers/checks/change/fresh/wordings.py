@@ -125,7 +125,7 @@ def _with_other_generators(search: Search, cases: Sequence[Steps]) -> Iterator[W
         if name not in case.names and name.rpartition("/")[2].partition(".")[0] in case.added_text
     }
     if named:
-        words = f"once the work, but not the measure, finds other seeds in {clipped(', '.join(named), 100)}"
+        words = f"once the work alone finds other seeds in {clipped(', '.join(named), 100)}"
         yield Wording(words, "learn only from the training data", cases, edits=named)
 
 
