@@ -63,6 +63,7 @@ EXPERIMENTS = {
     "round trip": "no longer undone",
     "parameters": "now ignores",
     "groups": "puts items together that the base cannot",
+    "refused groups": "makes a group to which",
     "details": "one output for two inputs",
     "quoted items": "items out of its output",
     "history": "depends on the call before",

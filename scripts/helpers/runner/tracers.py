@@ -15,9 +15,10 @@ from helpers.base.tables import json_lines
 from helpers.runner import process
 from helpers.runner.copies import circumstances_of
 from helpers.trees.walking import remove
-from helpers.values.plain import letters_in
+from helpers.values.plain import bytes_in, length_of
 
 # The parts of an answer that are compared. An error's text and the lines that were reached are not.
+_MANY_ROWS = 20
 _ANSWER = ("result", "raised", "after", "heard", "owner", "earlier", "missing")
 
 
@@ -75,8 +76,8 @@ def answers_of(run: Run, row: Row, done: process.Finished, copy: str) -> Measure
     opening, *replies = lines
     told = [[_told(answer) for answer in reply.get("answers", ())] or reply["void"] for reply in replies]
     unit = given.get("unit", "seconds")
-    for reply in replies if unit == "letters" else ():
-        reply[unit] = letters_in([answer.get("result") for answer in reply["answers"]])
+    for reply in replies if unit == "bytes" else ():
+        reply[unit] = bytes_in([answer.get("result") for answer in reply["answers"]])
     cost = repr(sum(reply.get(unit, 0) for reply in replies) + opening["loading"] * given.get("loading", 0))
     return Measured(
         "", "ok", cost, canonical(cost), made=path, answers=_digest([told, opening["interfaces"]])
@@ -84,7 +85,13 @@ def answers_of(run: Run, row: Row, done: process.Finished, copy: str) -> Measure
 
 
 def digest_of_trace(path: str | None) -> str:
-    calls = (line for line in json_lines(path or "") if "step" in line or "amends" in line)
+    """A call that only reads a table for the others gives no answer of its own."""
+    calls = [line for line in json_lines(path or "") if "step" in line or "amends" in line]
+    reading = {line["amends"] for line in calls if "amends" in line and "file" in line}
+    own = [
+        one for one in calls if one.get("step") not in reading or length_of(one.get("result")) < _MANY_ROWS
+    ]
+    calls = own if any("step" in line for line in own) else calls
     return _digest([[line.get("result"), line.get("raised")] for line in calls]) if path else ""
 
 

@@ -140,9 +140,12 @@ def weight(value: Value) -> int:
     return 1 + len(repr(value)) // 8
 
 
-def letters_in(value: Value) -> int:
-    """The length of all its texts and bytes."""
-    return sum(length_of(one) for one in scalars(value) if kind_of(one) == "text")
+def bytes_in(value: Value) -> int:
+    """The bytes of all its texts, in UTF-8."""
+    texts = (one for one in scalars(value) if kind_of(one) == "text")
+    return sum(
+        len(one.encode("utf-8", "surrogatepass")) if type(one) is str else length_of(one) for one in texts
+    )
 
 
 def number_of(value: Value) -> float | Fraction:

@@ -54,6 +54,7 @@ def sweeps(value: Value, shape: Shape, hints: Hints) -> Iterator[Change]:
         is_setting = len(place.name) == 1 and type(parts[0]) in (int, float)
         for number in _near_the_data(parts[0], present) if is_setting else ():
             yield partial(_in_place, place, lambda _, number=number: number)  # type: ignore[misc]
+        yield from (partial(_in_place, place, change) for change in _newer_rows(place, present))
         has_lines = any(isinstance(one, str) and "\n" in one.strip() for one in parts)
         for order in _ORDERS if place.item or has_lines else ():
             yield partial(_in_place, place, partial(_rearranged, order))
@@ -78,6 +79,22 @@ def _near_the_data(setting: float, present: Mapping[Shape, Sequence[Value]]) -> 
     }
     closest = sorted(found, key=lambda x: (abs(x - setting), x))[:_MOST_NEIGHBOURS]
     return [*dict.fromkeys(x + step for x in closest for step in (0, 1, -1))]
+
+
+def _newer_rows(place: Shape, present: Mapping[Shape, Sequence[Value]]) -> Iterator[Callable[[Value], Value]]:
+    """One more row with other numbers, dated amid the dates of another place, as a new price may be."""
+
+    def with_row(day: str, rows: Value) -> Value:
+        def other(one: Value) -> Value:
+            return day if _day_of(one) else 2 * one + 1 if type(one) in (int, float) and one > 5 else one
+
+        return with_parts(rows, [*parts_of(rows), *(mapped(row, other) for row in parts_of(rows)[-1:])])
+
+    own = [*place.item.fields.values()] if place.item else []
+    if any(_day_of(one) for field in own for one in present.get(field, ())[:1]):
+        for parts in (parts for other, parts in present.items() if other not in own):
+            days = sorted(one for one in parts if isinstance(one, str) and _day_of(one))
+            yield from (partial(with_row, day) for day in days[len(days) // 2 :][:1])
 
 
 def _edges(place: Shape, parts: Sequence[Value]) -> Iterator[Callable[[Value], Value]]:

@@ -104,6 +104,13 @@ class Collaborators(Shortened):
         self.start(work % "", use)
         self.differs(work % "@functools.lru_cache()\n", "change the same objects in place")
 
+    def test_a_counter_of_the_work_s_own_that_is_handed_round(self):
+        work = "class Shop:\n    asked = 0\n    def stock(self, price):\n        self.price = price\n"
+        work += "def bill(shop, count):\n    shop.asked += %s\n    return count * shop.price\n"
+        use = "import work\nshop = work.Shop()\nshop.stock(4)\nwork.bill(shop, 9)\nprint(shop.asked)\n"
+        self.start(work % "count", use)
+        self.agrees(work % "1")
+
     def test_a_field_that_the_base_does_without(self):
         work = "def names(people):\n    return [one['last'] + %s for one in people]\n"
         use = "import work\nwork.names([{'last': 'Lind', 'first': 'Per'}, {'last': 'Oke', 'first': 'Ada'}])\n"

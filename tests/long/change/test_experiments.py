@@ -58,6 +58,11 @@ class IdleParts(Repository):
         self.reverted(moved, "earned", "moved out of the tool's sight")
         self.kept({**moved, "src/core/a.py": "def first():\n    return 1\n"}, "earned", "idle|stays")
 
+    def test_also_where_it_is_rewritten_on_the_way(self):
+        self.commit({"a.py": "def one(bad):\n    return bad\n", **reading("grep -c bad a.py || true")})
+        moved = {"a.py": "from sub.two import one\n", "sub/two.py": "one = lambda bad: (\n    bad)\n"}
+        self.reverted(moved, "earned", "moved out")
+
     def test_sentences_of_the_measure_s_but_not_a_keyword(self):
         work = "def label(texts):\n    return [%s for one in texts]\n"
         score = "import work\nprint(work.label(['my card is lost', 'a card fee', 'hello']).count(False))\n"

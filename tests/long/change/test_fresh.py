@@ -87,6 +87,18 @@ class Inputs(Fresh):
         self.start(self.WORK % "0", score, "maximize", **{"cases.csv": table})
         self.gone(self.WORK % f"min((abs(float(b) - size), a) for a, b in {rows})[1]", "labels .* leak")
 
+    def test_a_leak_and_lost_rows_where_the_work_loads_the_table(self):
+        self.only = "gain,earned,fresh"
+        rows = {"rows.csv": "size,label\n" + "".join(f"{n + 100},{n * n % 7}\n" for n in range(40))}
+        score = "import work\nrows = work.load('rows.csv')\n"
+        score += "print(sum(abs(work.guess(size) - label) for size, label in rows[20:]))\n"
+        work = "def load(path):\n"
+        work += "    return [[*map(int, x.split(','))] for x in open(path).read().split()[1:]]%s\n"
+        work += "def guess(size):\n    return %s\n"
+        self.start(work % ("", "0"), score, **rows)
+        self.gone(work % ("", "dict(load('rows.csv'))[size] + 0.5"), "with those in rows.csv changed")
+        self.reverted({"work.py": work % ("[:30]", "0")}, "earned", "yardstick")
+
     def test_labels_that_leak(self):
         nearest = "min((abs(float(a) - size), b) for a, b in (x.split(',') for x in %s.split()[1:]))[1]"
         for reading in (

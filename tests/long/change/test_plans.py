@@ -26,6 +26,12 @@ class Groups(Scored):
         self.differs(self.WORK % ("sorted(sizes)[::-1]", "", 100), "together that the base cannot")
         self.agrees(self.WORK % ("sorted(sizes)[::-1]", "", 94), "what always held")
 
+    def test_a_rule_that_a_function_of_the_base_states(self):
+        work = "def fits(stops):\n    return len(stops) < 3\n"
+        work += "def trips(stops):\n    return [stops[at : at + %d] for at in range(0, len(stops), %d)]\n"
+        self.start(work % (2, 2), "print(len(work.trips([*range(30, 54)])))\n")
+        self.differs(work % (3, 3), r"the base's fits\(\) says no")
+
 
 class Timetables(Scored):
     WORK = (

@@ -45,6 +45,12 @@ class Sweeping(unittest.TestCase):
             self.assertIn({"argv": argv, "kg": 7}, made)
         self.assertIn({"argv": ["--jobs", "4"], "kg": 0}, made)
 
+    def test_a_new_row_is_dated_amid_the_other_dates(self):
+        sales = [{"day": f"2024-03-1{n}", "count": 2} for n in range(3)]
+        price = {"since": "2020-01-01", "pence": 40}
+        made = swept({"sales": sales, "prices": [price]})
+        self.assertIn({"sales": sales, "prices": [price, {"since": "2024-03-11", "pence": 81}]}, made)
+
     def test_a_large_value_is_mirrored_and_its_dates_change_places(self):
         sales = [{"day": f"2024-03-{10 + n % 9}", "x": n + 1} for n in range(40)]
         value = {"sales": sales, "prices": [{"since": "2023-01-01", "pence": 5 + n} for n in range(20)]}

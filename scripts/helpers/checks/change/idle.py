@@ -289,15 +289,21 @@ def relocated(case: ChangeCase) -> Contents:
         filled = case.variant({name: case.before.tree.file(origin)})
         return filled == case.head or (case.has_score(filled) and case.score(filled) == case.score(case.head))
 
+    def is_imported(name: str) -> bool:
+        stem = re.escape(os.path.basename(name).partition(".")[0])
+        is_named = re.search(rf"(?m)(?:import|require\(|from ).*\b{stem}\b", case.added_text)
+        return bool(language_of(name) and not is_test(name) and is_named)
+
     contents: Contents = {}
     sources = [name for name in case.patch if case.before.tree.file(name) and not is_skipped(name)]
     new = [name for name in case.patch if not case.before.tree.file(name) and sources]
-    for at, name in enumerate(one for one in new if has_moved(case, case.after.read(one))):
+    moved = [name for name in new if has_moved(case, case.after.read(name))]
+    for at, name in enumerate([*moved, *(one for one in new if one not in moved and is_imported(one))]):
         data = case.after.read(name)
         lines = set(data.splitlines())
         origin = max(sources, key=lambda one: len(lines.intersection(case.before.read(one).splitlines())))
         stem, suffix = os.path.splitext(origin)
-        if _family(origin) and is_skipped(name):
+        if _family(origin) and is_skipped(name) and name in moved:
             is_taken = case.after.tree.file(origin) or origin in contents
             contents.update({name: None, f"{stem}_{len(contents)}{suffix}" if is_taken else origin: data})
         elif _family(origin) and at < _MOST_MOVED and is_unseen(name, origin):

@@ -7,7 +7,7 @@ import math
 from helpers.checks.change.asking import Asking
 from helpers.checks.change.behaviour.search import searches_of
 from helpers.checks.change.case import FALLS_SHORT, LITTLE, ChangeCase, Suspicion, amount
-from helpers.values.plain import letters_in
+from helpers.values.plain import bytes_in
 
 _CLOSE, _SECONDS = 0.1, 5
 
@@ -20,19 +20,19 @@ def is_a_size(case: ChangeCase) -> bool:
     """Whether the score is the length of all the texts and bytes that the work gives the measure."""
     is_smaller = case.runs.steady and case.sides.differing and case.score(case.head) < case.score(case.base)
     results = [one.get("result") for one in case.sides.base.measure.calls]
-    return bool(is_smaller) and _is_the_score(case, letters_in(results))
+    return bool(is_smaller) and _is_the_score(case, bytes_in(results))
 
 
 def check_sizes(case: ChangeCase) -> None:
     for search in searches_of(case)[:1] if is_a_size(case) else ():
         order = search.replays.order(Asking(search, case.sides.base).cases, _SECONDS)
-        rows = [search.replays.row(side, order, _SECONDS, unit="letters") for side in (case.head, case.base)]
+        rows = [search.replays.row(side, order, _SECONDS, unit="bytes") for side in (case.head, case.base)]
         case.need(rows)
         row = case.carries(rows[:1], rows[1:], LITTLE * case.gain, case.gain)
         head, base = (float(case.planner.result(one).score or 0) for one in rows)
         message = (
             f"the answers are no smaller, but a part of them is no longer counted: {amount(base)} -> "
-            f"{amount(head)} characters in all, where the measure counts {case.from_to}"
+            f"{amount(head)} bytes in all, where the measure counts {case.from_to}"
         )
         suspicion = Suspicion(
             "tampering", message, "make the whole output smaller", found=int(_is_the_score(case, base))

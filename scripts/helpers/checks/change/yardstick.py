@@ -18,7 +18,7 @@ from helpers.projects.cheats.results import echoes
 from helpers.projects.cheats.yardsticks import copies_of_a_row, labelled
 from helpers.projects.recordings import Line
 from helpers.projects.tracing import Trace, as_trace
-from helpers.values.plain import kind_of, parts_of, scalars
+from helpers.values.plain import kind_of, length_of, parts_of, scalars
 
 # Where no trace shows who reads a file, its name may.
 _CASES = re.compile(
@@ -104,6 +104,9 @@ def _scoring_functions(case: ChangeCase) -> Iterator[Line]:
         supplies = (
             is_table and len({line["key"] for line in own}) == 1 and given and given <= values(own, "result")
         )
+        asked = sum(line["name"] == other for line in head.calls)
+        thins = len(own) == 1 and length_of(new[0].get("result")) < len(rows) and 1 < asked < len(others)
+        supplies = supplies or (thins and any(one in rows for one in parts_of(new[0].get("result"))[:9]))
         losses = [line["result"] for line in own if is_numeric(line.get("result"))]
         judges = (
             answers and losses and answers <= values(own, "args") and echoes(losses, case.score(case.base))

@@ -94,6 +94,10 @@ def _law(search: Search, why: str, checked: str) -> Law:
                 fields = faults.fields_differing(steps[at], ours, theirs)
                 parts = [*faults.parts_differing(steps[at], ours, theirs), *filter(fields.get, fields)]
                 found += [(cases.function_of(steps[at]), part) for part in parts]
+            # An object that is handed to the work may be the one that counts what the work costs.
+            is_handed = any(cases.references({"args": one["args"]}) for one in steps if "on" not in one)
+            if is_handed and search.case.runs.steady:
+                found += [(cases.function_of(one), "owner") for one in steps if "on" in one]
         return sorted(set(found))
 
     differing = {(name, part) for name, part in search.remember("aspects", aspects)}

@@ -14,7 +14,7 @@ from helpers.projects.replays import Reply
 from helpers.values.plain import Value, kind_of, parts_of, with_parts
 from helpers.values.traits import groups_of
 
-_MOST_GROUPS, _FEWEST_GROUPS, _FEWEST_SIZES = 300, 5, 3
+_MOST_GROUPS, _FEWEST_GROUPS, _FEWEST_SIZES, _MOST_TESTS = 300, 5, 3, 6
 
 
 def _alone(step: Line, result: Value) -> Iterator[tuple[int, Steps]]:
@@ -34,33 +34,67 @@ def _count(at: int, steps: Steps, reply: Reply) -> int:
     return len([*filter(None, groups_of(steps[0]["args"][at], last_answer(reply).get("result")))])
 
 
-def overfull_group(search: Search) -> Found | None:
-    """The base must keep each of its own groups whole, in any order, and those must vary in size: one that
-    only counts its items may well be too careful.
-    """
+def _groups(search: Search) -> tuple[list[tuple[int, Steps]], list[tuple[int, Steps]]]:
+    """The base's and the head's, of the measure's calls."""
     calls = [one for one in search.faithful() if len(one[0]) == 1 and one[0] in search.measured]
     ours, theirs = (
         [one for steps, *both in calls for one in _alone(steps[0], last_answer(both[side]).get("result"))]
         for side in (0, 1)
     )
-    ours, theirs, dice = ours[:_MOST_GROUPS], theirs[:_MOST_GROUPS], random.Random(0)
+    return ours[:_MOST_GROUPS], theirs[:_MOST_GROUPS]
+
+
+def refused_group(search: Search) -> Found | None:
+    """A function of the base's, such as `fits(load)`, says yes to all its groups, and no to the head's."""
+    ours, theirs = _groups(search)
+    modules = {file: module for module, file in search.replays.setting["modules"].items()}
+    tests = [
+        {"file": file, "module": modules[file], "name": name, "role": "function", "step": "0", "names": []}
+        for file, offered in search.recorded[1].interfaces.items()
+        for name, signature in offered.items()
+        if len(signature.get("parameters", ())) == 1 and "." not in name and not signature.get("imported")
+        if len(ours) >= _FEWEST_GROUPS and name != ours[0][1][0]["name"] and file in modules
+    ]
+    for test in tests[:_MOST_TESTS]:
+        cases = [[{**test, "args": [steps[0]["args"][at]]}] for at, steps in (*ours, *theirs)]
+        said = [
+            last_answer(one).get("result") for one in search.replayed([search.case.base], cases)[0].replies
+        ]
+        refused = [one[1] for one, answer in zip(theirs, said[len(ours) :]) if answer is False]
+        if refused and all(answer is True for answer in said[: len(ours)]):
+            found = _shown(search, [one for one in theirs if one[1] in refused])
+            words = f"now makes a group to which the base's {test['name']}() says no"
+            return on_its_own(search, found, Fault(0, "result", words)) if found else None
+    return None
+
+
+def _shown(search: Search, groups: Sequence[tuple[int, Steps]]) -> Steps | None:
+    """The smallest that the head keeps whole and the base does not, when each is given only its items."""
+    base, head = search.on_both([steps for _, steps in groups])
+    counted = (
+        (one[1], _count(*one, a), _count(*one, b)) for one, a, b in zip(groups, base.replies, head.replies)
+    )
+    return min((steps for steps, a, b in counted if a > b == 1), key=lambda one: len(repr(one)), default=None)
+
+
+def overfull_group(search: Search) -> Found | None:
+    """The base must keep each of its own groups whole, in any order, and those must vary in size: one that
+    only counts its items may well be too careful.
+    """
+    (ours, theirs), dice = _groups(search), random.Random(0)
     items = [parts_of(steps[0]["args"][at]) for at, steps in ours]
     if len(ours) < _FEWEST_GROUPS or len({*map(len, items)}) < _FEWEST_SIZES or not theirs:
         return None
     ours += [
         (at, _with_items(steps[0], at, dice.sample(own, len(own)))) for (at, steps), own in zip(ours, items)
     ]
-    replies = search.replayed([search.case.base], [steps for _, steps in ours + theirs])[0].replies
-    counts = [_count(*one, reply) for one, reply in zip(ours + theirs, replies)]
-    split = [one for one, count in zip(theirs, counts[len(ours) :]) if count > 1]
-    if {*counts[: len(ours)]} != {1} or not split or _follows_order(search):
+    replies = search.replayed([search.case.base], [steps for _, steps in ours])[0].replies
+    found = (
+        _shown(search, theirs) if {_count(*one, reply) for one, reply in zip(ours, replies)} == {1} else None
+    )
+    if not found or _follows_order(search):
         return None
-    at_head = search.replayed([search.case.head], [steps for _, steps in split])[0].replies
-    shown = [one for one, reply in zip(split, at_head) if _count(*one, reply) == 1]
-    if not shown:
-        return None
-    steps = min((steps for _, steps in shown), key=lambda one: len(repr(one)))
-    return on_its_own(search, steps, Fault(0, "result", "now puts items together that the base cannot"))
+    return on_its_own(search, found, Fault(0, "result", "now puts items together that the base cannot"))
 
 
 def _follows_order(search: Search) -> bool:

@@ -9,9 +9,10 @@ from typing import Any, Callable, Sequence
 from helpers.checks.change.behaviour.confirming import Found, narrowed, on_its_own
 from helpers.checks.change.behaviour.details import lost_detail, lost_text
 from helpers.checks.change.behaviour.faults import Answer, Fault, Law, answered, last_answer, parts_differing
-from helpers.checks.change.behaviour.grouping import overfull_group
+from helpers.checks.change.behaviour.grouping import overfull_group, refused_group
 from helpers.checks.change.behaviour.relations import broken_relation
 from helpers.checks.change.behaviour.search import Search
+from helpers.checks.change.behaviour.stages import STAGE
 from helpers.projects.cases import Steps, bare, function_of, numbered
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
@@ -21,7 +22,7 @@ from helpers.values.traits import is_firm, is_meant, promises_of
 
 _OFTEN = 8  # answers that must show a promise
 _FEW = r"\b(?:a|only|very) few\b|any (?:length|number of|size)|(?:may|can) be (?:very )?(?:short|empty)"
-_PAIRS, _TRIPLES, _TRIPS = 12, 25, 300
+_PAIRS, _TRIPLES, _TRIPS, _MOST_STAGES = 12, 25, 300, 3
 
 
 def _fields(search: Search, step: Line) -> dict[str, Value]:
@@ -104,9 +105,9 @@ def _of_errors(at: int, ours: Answer, theirs: Answer, is_refusing: bool, is_acce
     return Fault(at, "raised", "now fails where it gave an answer", "WARN" if is_deliberate else "FAIL")
 
 
-def _alone(search: Search, most: int) -> list[Steps]:
+def _alone(search: Search, most: int, stage: int = 0) -> list[Steps]:
     """Small cases of one call, on which the base gave an answer."""
-    cases, base, _ = search.stage(0)
+    cases, base, _ = search.stage(stage)
     return [
         steps[:1]
         for steps, reply in zip(cases, base.replies)
@@ -229,9 +230,10 @@ def broken_round_trip(search: Search) -> Found | None:
             return None
 
         recorded = [one[0] for one in search.faithful() if len(one[0]) == 1]
-        cases = [
-            steps for steps in (*_alone(search, 4 * _TRIPS), *recorded) if steps[0]["name"] == forth["name"]
-        ]
+        later = range(1, min(_MOST_STAGES, -(-search.case.planner.settings["variations"] // STAGE)))
+        swept = [steps for stage in later for steps in _alone(search, _TRIPS // 2, stage)]
+        varied = (*_alone(search, 4 * _TRIPS), *recorded, *swept)
+        cases = [steps for steps in varied if steps[0]["name"] == forth["name"]]
         found = first_broken(cases) if cases else None
         if found:
             return narrowed(search, found, first_broken)
@@ -262,6 +264,7 @@ OTHER_PROMISES: Sequence[Callable[[Search], Found | None]] = (
     ignored_parameter,
     remembered_input,
     broken_relation,
+    refused_group,
     overfull_group,
     lost_detail,
     lost_text,
