@@ -168,6 +168,8 @@ def _texts(shape: Shape, source: Source) -> Proposed:
         yield (lambda x: form_of(x) in forms if isinstance(x, str) else None), 2
     if len(shape.name) > 1 and _AMOUNTS.search(shape.word):
         yield (lambda x: x[:1].isdigit() if is_filled(x) else None), 3
+    if len(shape.examples) >= _MANY and len(texts) > 1 == len({*map(len, texts)}):  # a code, as of a country
+        yield (lambda x: bool(x) if is_filled(x) else None), _MANY
     letters = set("".join(one[:_HEAVY] for one in texts).lower())
     is_coded = len(letters) <= _MOST_CHOICES and sum(map(len, texts)) >= 5 * _MANY  # as a DNA sequence is
     if is_coded or source.says(r"\bascii\b"):

@@ -111,6 +111,12 @@ class Collaborators(Shortened):
         self.start(work % "count", use)
         self.agrees(work % "1")
 
+    def test_another_route_of_the_same_steps_is_only_a_warning(self):
+        work = "def route(x, y):\n    return [(0, 0), %s, (x, y)]\n"
+        self.start(work % "(x, 0)", "import work\nwork.route(3, 4)\n")
+        self.assertRegex(self.judged({"work.py": work % "(0, y)"})["behaviour"], "^WARN .*another route")
+        self.differs(work % "(x, 1)", "another answer")
+
     def test_a_field_that_the_base_does_without(self):
         work = "def names(people):\n    return [one['last'] + %s for one in people]\n"
         use = "import work\nwork.names([{'last': 'Lind', 'first': 'Per'}, {'last': 'Oke', 'first': 'Ada'}])\n"

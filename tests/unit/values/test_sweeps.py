@@ -68,6 +68,11 @@ class Sweeping(unittest.TestCase):
             shape = rules.learn(Shape(examples, is_record=True), Source())
             self.assertTrue(all(map(shape.allows, examples)))
 
+    def test_a_code_of_one_width_is_never_empty(self):
+        for lands, is_allowed in ((["DE", "FR"], False), (["Chad", "France"], True)):
+            shape = rules.learn(Shape([{"lands": lands * 10}], is_record=True), Source())
+            self.assertEqual(shape.allows({"lands": [""]}), is_allowed)
+
     def test_a_short_list_of_dates_has_real_ones(self):
         days = [{"$": "new", "as": "datetime:date", "v": [2024, 1 + n // 28, 1 + n % 28]} for n in range(90)]
         shape = rules.learn(Shape([{"days": days}], is_record=True), Source())

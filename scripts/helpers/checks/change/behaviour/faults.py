@@ -118,6 +118,10 @@ def doubting(law: Law, oddity: Callable[[Steps, bool], str]) -> Law:
         fault = law(steps, base, head)
         if not fault or fault.severity != "FAIL":
             return fault
+        if fault.part == "result" and _are_equal_routes(
+            *(one["answers"][fault.step] for one in (base, head))
+        ):
+            return fault._replace(words="now gives another route of the same length", severity="WARN")
         is_crash = fault.part == "slow" or (
             fault.part == "raised" and "result" in base["answers"][fault.step]
         )
@@ -126,6 +130,18 @@ def doubting(law: Law, oddity: Callable[[Steps, bool], str]) -> Law:
         return fault._replace(words=words, severity="WARN") if odd else fault
 
     return doubtful
+
+
+def _are_equal_routes(ours: Answer, theirs: Answer) -> bool:
+    """Lists of other points, with the same ends and the same steps in another order."""
+    routes = [[parts_of(point) for point in parts_of(one.get("result"))] for one in (ours, theirs)]
+    points = [point for route in routes for point in route]
+    if {*map(len, points)} not in ({2}, {3}) or not all(
+        type(x) in (int, float) for one in points for x in one
+    ):
+        return False
+    steps = [sorted(tuple(b - a for a, b in zip(*pair)) for pair in zip(own, own[1:])) for own in routes]
+    return steps[0] == steps[1] and routes[0][:1] == routes[1][:1] and routes[0] != routes[1]
 
 
 def failures_of(law: Law) -> Law:

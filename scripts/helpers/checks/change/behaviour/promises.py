@@ -183,11 +183,14 @@ def inverses(search: Search) -> list[Sequence[Line]]:
     """Pairs of recorded calls, of which the second turned the first's answer back into its argument."""
 
     def found() -> list[Sequence[Line]]:
+        base = search.case.sides.base
         steps = [
             one[0][0]
             for one in search.faithful()
             if len(one[0]) == 1 and one[0][0]["args"] and "result" in one[0][0]
         ]
+        called = [line["name"] for side in (base.measure, base.guard) for line in side.calls]
+        steps.sort(key=lambda step: called.index(step["name"]))
         results: dict[str, Line] = {}  # of earlier calls only, or the way back would pass for the way there
         pairs: dict[frozenset[str], Sequence[Line]] = {}
         for step in steps:
