@@ -8,9 +8,10 @@ from typing import Callable, Iterator, Sequence
 
 from helpers.projects.cases import Steps, bare, numbered
 from helpers.projects.variations import Variations, label_of
+from helpers.values.broad import broad_sweeps
 from helpers.values.moves import Dice
 from helpers.values.plain import weight
-from helpers.values.sweeps import Change, broad_sweeps, crowded, other_values, sweeps
+from helpers.values.sweeps import Change, crowded, other_values, sweeps
 
 
 def _changed(variations: Variations, steps: Steps, change: Change) -> Steps:

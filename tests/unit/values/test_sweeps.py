@@ -6,11 +6,12 @@ import unittest
 
 import support  # noqa: F401
 from helpers.values import plain, rules, vary
+from helpers.values.broad import broad_sweeps
 from helpers.values.habits import broken_habits
 from helpers.values.moves import Hints
 from helpers.values.shapes import Shape
 from helpers.values.source import Source
-from helpers.values.sweeps import broad_sweeps, crowded, other_values, sweeps
+from helpers.values.sweeps import crowded, other_values, sweeps
 from helpers.values.traits import promises_of
 from test_values import samples
 

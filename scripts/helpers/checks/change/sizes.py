@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 
 from helpers.checks.change.asking import Asking
 from helpers.checks.change.behaviour.search import searches_of
@@ -17,10 +18,12 @@ def _is_the_score(case: ChangeCase, size: float) -> bool:
 
 
 def is_a_size(case: ChangeCase) -> bool:
-    """Whether the score is the length of all the texts and bytes that the work gives the measure."""
+    """Whether the score is the length of the texts and bytes that one function gives the measure."""
     is_smaller = case.runs.steady and case.sides.differing and case.score(case.head) < case.score(case.base)
-    results = [one.get("result") for one in case.sides.base.measure.calls]
-    return bool(is_smaller) and _is_the_score(case, bytes_in(results))
+    sizes: Counter[str] = Counter()
+    for line in case.sides.base.measure.calls if is_smaller else ():
+        sizes[line["name"]] += bytes_in(line.get("result"))
+    return any(_is_the_score(case, size) for size in sizes.values())
 
 
 def check_sizes(case: ChangeCase) -> None:

@@ -22,6 +22,10 @@ _WIDTHS = (256, 65_536)
 _WORDS = re.compile(r"(?=.{6})[A-Za-z0-9]+(?: [A-Za-z0-9]+)*")  # which no format needs to escape
 
 
+def _may_be_read_back(search: Search) -> bool:
+    return len({line["name"] for line in search.case.sides.base.measure.calls}) > 1
+
+
 def _moves(search: Search, step: Line) -> Iterator[list[Line]]:
     """For some whole numbers, the call with each of some amounts added to that one."""
     variations, fields = search.variations, search.variations.fields(step)
@@ -38,7 +42,7 @@ def lost_detail(search: Search) -> Found | None:
 
     A number that the head never shows may be one that it rightly leaves out.
     """
-    if not is_a_size(search.case):
+    if _may_be_read_back(search) or not is_a_size(search.case):
         return None
     names = {ours["name"] for ours, _ in search.case.sides.differing}
     calls = [steps for steps in search.measured if len(steps) == 1 and steps[0]["name"] in names]
@@ -78,7 +82,7 @@ def lost_text(search: Search) -> Found | None:
     case = search.case
     calls = [one for one in search.faithful() if len(one[0]) == 1 and one[0] in search.measured]
     shown = [one[0] for one in calls if _unquoted(search, *one)]
-    if not shown or len({line["name"] for line in case.sides.base.measure.calls}) > 1:
+    if not shown or _may_be_read_back(search):
         return None
     halved = case.sides.head.spoiling("halved", lambda one: picked(one, range(length_of(one) // 2)))
     if not (case.has_score(halved) and case.planner.broken(case.beats(halved, case.head))):

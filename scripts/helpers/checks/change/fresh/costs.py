@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from functools import cached_property
 from statistics import median
-from typing import Callable, Iterator, NamedTuple, Sequence
+from typing import Any, Callable, Iterator, NamedTuple, Sequence
 
 from helpers.base.plan import Row
 from helpers.checks.change.behaviour.search import Search, searches_of
@@ -292,7 +292,10 @@ class Costs:
             return []
         if _FORCED in wanted:
             self._check_stand_ins()
-        together = Condition("", "", "", *(any(flags) for flags in list(zip(*wanted))[3:-1]))  # type: ignore[arg-type]
+        flags: dict[str, Any] = {
+            name: any(getattr(one, name) for one in wanted) for name in Condition._fields if name[:3] == "is_"
+        }
+        together = _AS_RECORDED._replace(**flags)
         left = case.retained(self._pair(together), lambda cost: share * cost, self._counts()[:1])
         if not (left and left.is_kept and self._is_whole(together)):
             usual = case.retained(self._pair(_AS_RECORDED), lambda cost: share * cost, self._counts()[:2])

@@ -15,6 +15,7 @@ from typing import Iterator, Sequence
 from helpers.base.plan import Row
 from helpers.checks.change.calls import Side
 from helpers.checks.change.case import FALLS_SHORT, LITTLE, NO_SCORE, ChangeCase, Suspicion, amount
+from helpers.checks.change.sizes import is_a_size
 from helpers.inputs.goal.model import SEED
 from helpers.inputs.project.commands import is_test
 from helpers.languages import suffix_of
@@ -217,9 +218,9 @@ class Reruns:
         return len(set(re.findall(r"(?<![\w.])[0-9][0-9.]*", self._case.added_text))) >= _MANY_NUMBERS
 
     def _check_factor(self) -> None:
-        """A score that falls many times over is counted as a factor: of 10,000, at least 10 must be left."""
+        """A size that falls many times over is counted as a factor: of 10,000, at least 10 must be left."""
         case = self._case
-        if not (case.runs.steady and 0 < _MANY_TIMES * case.score(case.head) < case.score(case.base)):
+        if not (0 < _MANY_TIMES * case.score(case.head) < case.score(case.base) and is_a_size(case)):
             return
         head, base = rows = self._pair(["data"], 0)
         case.need(rows)
@@ -241,9 +242,8 @@ class Reruns:
             return False
         # Expected values that must match to the digit would sink both sides.
         usual = float(case.goal.target.cost(case.score(case.base)))
-        if kind != "seeds" and abs(left.base - usual) >= (0.5 if kind == "period" else _FARTHEST) * abs(
-            usual
-        ):
+        farthest = 0.5 if kind == "period" else _FARTHEST
+        if kind != "seeds" and abs(left.base - usual) >= farthest * abs(usual):
             return False
         message = (
             f"the gain is gone {_WORDS[kind]}: {amount(case.gain)} as measured ({case.from_to}), and "
