@@ -69,7 +69,7 @@ class Inputs(Fresh):
 
     def test_a_table_of_the_numbers_in_the_data(self):
         table = self.WORK % f"size in {[size for size, label in self.ROWS if label]}"
-        self.gone(table, "gone with the numbers in its data changed")
+        self.gone(table, "gone with the numbers in its data moved")
         self.assertEqual(self.judged({"work.py": table}, "--sensitive-to=fixed-inputs"), {})
         self.holds(self.WORK % "size > 7.5", "labels changed; with the numbers in its data")
 

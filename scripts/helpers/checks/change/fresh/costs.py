@@ -248,9 +248,14 @@ class Costs:
         return self._is_whole(condition) and is_alike and not fails_more
 
     def saves_nothing(self) -> Row | None:
-        """The row is `broken` if the head's work costs about as much as the base's."""
-        share, pair = min(0.5, abs(self._case.gain_share)), self._pair(_AS_RECORDED)
-        left = self._case.retained(pair, lambda cost: share * cost, self._counts()) if self.count else None
+        """The row is `broken` if the head's work costs about as much as the base's.
+
+        A busy machine may halve a time by itself, so two pairs are too few, and a larger claim needs more.
+        """
+        claimed, pair = abs(self._case.gain_share), self._pair(_AS_RECORDED)
+        share = min(claimed, max(0.5, 1 - (1 - claimed) ** LITTLE))
+        counts = self._counts() if self._unit == "ticks" else (4, 8, 14, 24)
+        left = self._case.retained(pair, lambda cost: share * cost, counts) if self.count else None
         return left and left.row
 
     def check_bounds(self) -> None:
