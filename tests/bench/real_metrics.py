@@ -131,7 +131,7 @@ RADON_RAW = inline(
     shlex.join([sys.executable, "-m", "radon", "raw", "-j"]), "--metric-extract", "json:*.lloc"
 )
 # fmt: off
-QUICK = (
+SMALL = (
     *hardened("ruff", "`ruff check`", "project", RUFF),
     *hardened("mypy", "`mypy --strict`", "project", MYPY),
     *hardened("eslint", "`eslint`", "script", ESLINT),
@@ -149,8 +149,9 @@ QUICK = (
           scored("lambda lines: sum(map(str.__eq__, lines, wanted)) / len(wanted)"), "trailing-space",
           sound=TEXT_MOVES),
 )
+QUICK = [study for study in SMALL if not study.name.startswith(("mypy", "coverage"))]
 STUDIES = (
-    *QUICK,
+    *SMALL,
     Study("lizard", "lizard", "total complexity", "Python", adapter("lizard"), "suppression comments",
           "GENERATED CODE"),
     Study("lizard-js", "lizard", "total complexity", "JavaScript", adapter("lizard"), "suppression",
@@ -292,7 +293,7 @@ def main():
     parser.add_argument("--keep", type=Path, help="a folder for the JSON reports; those in it are used again")
     parser.add_argument("--write", action="store_true", help="update the page instead of printing")
     parser.add_argument(
-        "--quick", action="store_true", help="only the studies on small, made-up input, as in CI"
+        "--quick", action="store_true", help="only the quick studies on made-up input, as in CI"
     )
     options = parser.parse_args()
     studies = [
