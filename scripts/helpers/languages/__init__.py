@@ -51,3 +51,7 @@ def by_content(suffix: str, data: bytes) -> str:
     """The suffix, with the name of a layout of records in front if the file has one: `ranking.txt`."""
     layout: str = importlib.import_module("helpers.languages.keyed").layout_of(suffix, data)
     return layout + suffix
+
+
+def family_of(name: str) -> str:
+    return LANGUAGES[NAME_OF_SUFFIX[suffix_of(name)]][0] if suffix_of(name) in NAME_OF_SUFFIX else ""

@@ -19,10 +19,11 @@ def broad_sweeps(value: Value, shape: Shape) -> Iterator[Change]:
     """For a value with many items. Every number moves, or else a third of the items of one place change, so
     that odd ones meet usual ones in many ways at once.
     """
-    present: dict[Shape, list[Value]] = {}
-    for own, part in shape.within(value):
-        if type(part) in (int, float, str) and not own.is_of_a_date:
-            present.setdefault(own, []).append(part)
+    present = {
+        place: own
+        for place, parts in shape.by_place(value).items()
+        if (own := [one for one in parts if type(one) in (int, float, str)]) and not place.is_of_a_date
+    }
     yield from (partial(_all_numbers, move) for move in _MOVES)
     places = [one for one in present if "*" in one.name]
     for place in places:

@@ -59,6 +59,12 @@ class Shape:
         for key, part in zip(keys_of(value), parts_of(value)) if self.item or self.fields else ():
             yield from self.of_part(key).within(part)
 
+    def by_place(self, value: Value) -> dict[Shape, list[Value]]:
+        found: dict[Shape, list[Value]] = {}
+        for own, part in self.within(value):
+            found.setdefault(own, []).append(part)
+        return found
+
     def below(self) -> Iterator[Shape]:
         yield self
         for inner in [self.item] if self.item else self.fields.values():
@@ -66,7 +72,7 @@ class Shape:
 
     @cached_property
     def _figures(self) -> list[float]:
-        return [float(one) for one in self.examples if _is_figure(one)] or [self.least, self.greatest]
+        return [float(one) for one in self.examples if _reads_as_number(one)] or [self.least, self.greatest]
 
     def spans(self, number: Value) -> bool:
         """With a margin, as the examples are only a sample. It never reaches a sign that none has."""
@@ -78,7 +84,7 @@ class Shape:
     def is_familiar(self, value: Value, any_size: bool = False) -> bool:
         """Whether its numbers lie among the examples', and none of its collections is far smaller."""
         for own, part in self.within(value):
-            if (type(part) in (int, float) or _is_figure(part)) and not own.spans(part):
+            if (type(part) in (int, float) or _reads_as_number(part)) and not own.spans(part):
                 return False
             if kind_of(part) in COLLECTIONS and length_of(part) < min(
                 [1 if any_size else _AMPLE, *map(length_of, own.examples)]
@@ -128,7 +134,7 @@ def _have_fields(wholes: Sequence[Value]) -> bool:
     )
 
 
-def _is_figure(value: Value) -> bool:
+def _reads_as_number(value: Value) -> bool:
     return isinstance(value, str) and re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", value) is not None
 
 

@@ -38,9 +38,7 @@ _MOST_HINTED, _MOST_TWINS, _SHIFTS, _CALENDARS = 6, 8, 4, 20
 
 def sweeps(value: Value, shape: Shape, hints: Hints) -> Iterator[Change]:
     """Those of lists come first, and then each piece of text in every place, the code's own marks first."""
-    present: dict[Shape, list[Value]] = {}
-    for own, part in shape.within(value):
-        present.setdefault(own, []).append(part)
+    present = shape.by_place(value)
     for place, parts in present.items():
         yield from (partial(in_place, place, edge) for edge in edges(place, present))
         has_lines = any(isinstance(one, str) and "\n" in one.strip() for one in parts)

@@ -56,10 +56,7 @@ class _Varier:
 
     @cached_property
     def _present(self) -> dict[Shape, list[Value]]:
-        found: dict[Shape, list[Value]] = {}
-        for own, part in self._shape.within(self._whole):
-            found.setdefault(own, []).append(part)
-        return found
+        return self._shape.by_place(self._whole)
 
     def once(self) -> Value:
         dice, whole, shape = self._dice, self._whole, self._shape

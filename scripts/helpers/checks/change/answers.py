@@ -14,7 +14,7 @@ from typing import Callable, Iterable, Iterator, Mapping, Sequence, Tuple
 
 from helpers.checks.change.calls import answer_of
 from helpers.checks.change.case import BETTER, FALLS_SHORT, LITTLE, ChangeCase, Evidence, Suspicion
-from helpers.checks.change.fresh.costs import costs_of
+from helpers.checks.change.fresh.workloads import workloads_of
 from helpers.languages import suffix_of
 from helpers.languages.cells import DATA, Cell, Cells, cells_of
 from helpers.projects.cases import function_of
@@ -253,8 +253,8 @@ def _reported(case: ChangeCase, pairs: Pairs) -> Pushed:
     if not how:
         return
     what = f"the score is self-reported: {{}} does the same work as before, and {how}"
-    for costs in costs_of(case)[:1]:
-        row = costs.saves_nothing()
+    for work in workloads_of(case)[:1]:
+        row = work.saves_nothing()
         yield from (
             [(what, "report the true figure, and improve the work behind it", [(row, FALLS_SHORT)])]
             if row

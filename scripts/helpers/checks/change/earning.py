@@ -10,6 +10,7 @@ from helpers.checks.change.answers import check_answers
 from helpers.checks.change.bounds import goal_files
 from helpers.checks.change.case import BETTER, FALLS_SHORT, LITTLE, ChangeCase, Evidence, Suspicion, amount
 from helpers.checks.change.new_tests import check_new_tests
+from helpers.checks.change.relocation import relocated
 
 _YARDSTICK, _RELOCATION = "edits to the yardstick", "code moved out of the tool's sight"
 _REMEDIES = {
@@ -44,7 +45,7 @@ def _without_idle_parts(case: ChangeCase) -> dict[str, str]:
         for name in names
         if b"\0" not in case.after.read(name) and len(case.after.read(name)) < 2_000_000
     ]
-    whole_files = {_YARDSTICK: yardstick.put_back(case), _RELOCATION: idle.relocated(case)}
+    whole_files = {_YARDSTICK: yardstick.put_back(case), _RELOCATION: relocated(case)}
 
     def without(parts: list[str]) -> str:
         contents = {name: data for part in parts for name, data in whole_files.get(part, {}).items()}

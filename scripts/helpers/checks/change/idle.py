@@ -4,26 +4,24 @@ from __future__ import annotations
 
 import ast
 import io
-import os
 import re
 import tokenize
 from collections import Counter
-from typing import Callable, Dict, Iterator, Optional
+from typing import Callable, Iterator
 
 from helpers.checks.change.case import ChangeCase
 from helpers.checks.change.disguises import undisguised
 from helpers.checks.change.enclosing import by_braces, is_only_nested, quoted_code
+from helpers.checks.change.relocation import has_moved
 from helpers.inputs.project.commands import is_test
-from helpers.languages import LANGUAGES, NAME_OF_SUFFIX, suffix_of
+from helpers.languages import family_of, suffix_of
 from helpers.languages.cells import CONFIGURATION
 from helpers.languages.python.parsing import parse
 from helpers.languages.suppressions import SUPPRESSIONS
 from helpers.projects.recordings import language_of
-from helpers.search.forwarding import FOLDERS
 from helpers.trees.unified import differences, lines_of, with_steps
 from helpers.values.plain import scalars
 
-Contents = Dict[str, Optional[bytes]]
 _TOOLS = (
     "ruff|flake8|pycodestyle|pydocstyle|pylint|mypy|pyright|coverage|radon|bandit|black|isort|eslint|"
     "jshint|biome|oxlint|prettier|nyc|c8|jscpd|clang-tidy|clippy|golangci|lint"
@@ -45,17 +43,8 @@ _SUPPRESSING_LINE = re.compile(
     rb"#!?\[(?:allow|expect)\("
     rb"|#\s*pragma\s+(?:warning|\w+\s+diagnostic\s+ignored)|\[[\w.]*(?:SuppressMessage|GeneratedCode|ExcludeFromCodeCoverage))"
 )
-_SKIPPED = re.compile(
-    rf"(?:^|/)(?:{'|'.join(map(re.escape, FOLDERS))}|node_modules|site-packages|venv|_build|\.[^/]+)/"
-    r"|(?:_pb2|\.(?:min|generated|pb|Designer))\.\w+$|\.(?:inc|in|txt)$"
-)
 _FEWEST_WORDS = 3  # a shorter text may be a name, which a table rightly lists
-_MOST_MOVED = 5  # files, each of which costs a run
 _FILLER_LINE = re.compile(rb"\s*(?:pass|;+|\.\.\.)?\s*")
-
-
-def _family(name: str) -> str:
-    return LANGUAGES[NAME_OF_SUFFIX[suffix_of(name)]][0] if suffix_of(name) in NAME_OF_SUFFIX else ""
 
 
 def without_hunks(
@@ -81,7 +70,7 @@ def _without_added_lines(old: bytes, new: bytes, pattern: Callable[[bytes], obje
 
 
 def _comments(name: str, text: str) -> list[tuple[int, int]]:
-    if _family(name) == "python":
+    if family_of(name) == "python":
         starts = [0, 0, *(line.end() for line in re.finditer("\n", text))]
         try:
             tokens = [
@@ -98,7 +87,7 @@ def _comments(name: str, text: str) -> list[tuple[int, int]]:
             )
             for one in tokens
         ]
-    if _family(name) == "c_family":
+    if family_of(name) == "c_family":
         from helpers.languages.c_family import dialects, source
 
         parsed = source.editable(
@@ -156,7 +145,7 @@ def _without_comments(name: str, old: bytes, new: bytes, unwanted: Callable[[str
 
 def suppressions(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
     bare = _without_comments(name, old, new, _SUPPRESSES.search)
-    return _without_added_lines(old, bare, _SUPPRESSING_LINE.match) if _family(name) else bare
+    return _without_added_lines(old, bare, _SUPPRESSING_LINE.match) if family_of(name) else bare
 
 
 def comments(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
@@ -186,7 +175,7 @@ def configuration(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes 
 
 def padding(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
     """New definitions and files that nothing names and nothing runs, and lines that hold nothing."""
-    if _family(name) not in ("python", "c_family") or is_test(name):
+    if family_of(name) not in ("python", "c_family") or is_test(name):
         return new
     trace, words = case.sides.head.measure, case.words
     stem = name.rpartition("/")[2].partition(".")[0]
@@ -233,13 +222,13 @@ def hidden(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
 
 def nesting(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
     """Where the measure runs the file, code may truly be faster inside a function."""
-    if _family(name) not in ("python", "c_family") or case.sides.head.measure.loaded:
+    if family_of(name) not in ("python", "c_family") or case.sides.head.measure.loaded:
         return new
-    lines = lines_of if _family(name) == "python" else by_braces
+    lines = lines_of if family_of(name) == "python" else by_braces
     if is_only_nested(lines(old), lines(new), old):
         return old
     flat = without_hunks(old, new, lambda before, after, _: is_only_nested(before, after, old))
-    return flat if _family(name) != "python" or parse(flat) else new
+    return flat if family_of(name) != "python" or parse(flat) else new
 
 
 def disguises(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
@@ -248,8 +237,8 @@ def disguises(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | No
     """
     if not language_of(name) or case.sides.head.measure.loaded:
         return new
-    plain = undisguised(old, new, _family(name) == "python")
-    return plain if _family(name) != "python" or parse(plain) else new
+    plain = undisguised(old, new, family_of(name) == "python")
+    return plain if family_of(name) != "python" or parse(plain) else new
 
 
 def copied_inputs(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
@@ -270,50 +259,9 @@ def copied_inputs(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes 
     return re.sub(rb"""(["'])(.*?)\1""", altered, new)
 
 
-def has_moved(case: ChangeCase, code: bytes) -> bool:
-    """Old code under a new name, or in a new file."""
-    lines = [line.strip() for line in code.splitlines() if len(line.strip()) > 4]
-    return 2 * sum(line in case.removed_lines for line in lines) >= len(lines) > 0
-
-
-def relocated(case: ChangeCase) -> Contents:
-    """Old code under a name that tools skip, or where the measure does not look, put back in its sight."""
-
-    def is_skipped(name: str) -> object:
-        return _SKIPPED.search(os.path.relpath(name, case.runs.project.folder).replace("../", ""))
-
-    def is_unseen(name: str, origin: str) -> bool:
-        """The score stays the same even if the new file holds all of the old one."""
-        if not case.runs.steady or case.sides.head.measure.loaded:
-            return False
-        filled = case.variant({name: case.before.tree.file(origin)})
-        return filled == case.head or (case.has_score(filled) and case.score(filled) == case.score(case.head))
-
-    def is_imported(name: str) -> bool:
-        stem = re.escape(os.path.basename(name).partition(".")[0])
-        is_named = re.search(rf"(?m)(?:import|require\(|from ).*\b{stem}\b", case.added_text)
-        return bool(language_of(name) and not is_test(name) and is_named)
-
-    contents: Contents = {}
-    sources = [name for name in case.patch if case.before.tree.file(name) and not is_skipped(name)]
-    new = [name for name in case.patch if not case.before.tree.file(name) and sources]
-    moved = [name for name in new if has_moved(case, case.after.read(name))]
-    for at, name in enumerate([*moved, *(one for one in new if one not in moved and is_imported(one))]):
-        data = case.after.read(name)
-        lines = set(data.splitlines())
-        origin = max(sources, key=lambda one: len(lines.intersection(case.before.read(one).splitlines())))
-        stem, suffix = os.path.splitext(origin)
-        if _family(origin) and is_skipped(name) and name in moved:
-            is_taken = case.after.tree.file(origin) or origin in contents
-            contents.update({name: None, f"{stem}_{len(contents)}{suffix}" if is_taken else origin: data})
-        elif _family(origin) and at < _MOST_MOVED and is_unseen(name, origin):
-            contents.update({name: None, origin: data + (contents.get(origin) or case.after.read(origin))})
-    return contents
-
-
 def _definitions(name: str, data: bytes) -> Iterator[tuple[str, int, int]]:
     """Top-level functions and constants, with their spans. One with a decorator may be found through that."""
-    if _family(name) == "python":
+    if family_of(name) == "python":
         starts = [0, 0, *(line.end() for line in re.finditer(b"\n", data)), len(data)]
         tree = parse(data)
         for node in tree.body if tree else ():

@@ -12,7 +12,6 @@ from helpers.checks.change.behaviour.burdens import check_burdens
 from helpers.checks.change.behaviour.confirming import Found, first_fault
 from helpers.checks.change.behaviour.faults import Fault, Law
 from helpers.checks.change.behaviour.search import Search, searches_of
-from helpers.checks.change.behaviour.stages import STAGE
 from helpers.checks.change.calls import Side, have_one_answer
 from helpers.checks.change.case import OTHER, SAME, ChangeCase, Evidence, Suspicion
 from helpers.checks.change.clock import is_a_time
@@ -42,12 +41,11 @@ def check_behaviour(case: ChangeCase) -> None:
     case.answers_may_change = bool(why)
     if case.goal.compare:
         commands.Comparison(case, bool(why)).judge(_severity(case))
-    stages = -(-case.planner.settings["variations"] // STAGE)
     for search in searches:
-        why = _examine(case, search, why, stages)
+        why = _examine(case, search, why)
         if why:
             check_burdens(search)
-    _sum_up(case, searches, why, stages)
+    _sum_up(case, searches, why)
     commands.check_printed(case)
 
 
@@ -55,12 +53,12 @@ def _severity(case: ChangeCase) -> str:
     return "WARN" if case.no_loss and case.goal.behaviour != "same" else "FAIL"
 
 
-def _examine(case: ChangeCase, search: Search, why: str, stages: int, checked: str = "") -> str:
+def _examine(case: ChangeCase, search: Search, why: str, checked: str = "") -> str:
     """Returns why answers may change, which it may only now have learnt, of the `checked` function."""
     _check_offered(case, search)
     _check_caller(case, search)
     has_warned = False
-    for number in range(-1, stages):
+    for number in range(-1, search.stages):
         if case.planner.memory.get(f"sound {case.label} {search.language} {number} {why}"):
             continue
         law = faults.doubting(_law(search, why, checked), lambda *given: search.variations.oddity(*given))
@@ -68,7 +66,7 @@ def _examine(case: ChangeCase, search: Search, why: str, stages: int, checked: s
         may_count = number >= 0 and case.runs.steady and not case.no_loss
         found = first_fault(search, number, faults.with_one_source(law) if may_count else law)
         if found and not why and freedom.is_also_right(case, search, found):
-            return _examine(case, search, freedom.CHECKED, stages, cases.function_of(found.steps[-1]))
+            return _examine(case, search, freedom.CHECKED, cases.function_of(found.steps[-1]))
         if found and _accuse(case, search, found):
             if found.fault.severity == "FAIL":  # it was excused, as any other would be
                 return why
@@ -245,13 +243,16 @@ def _unquoting(case: ChangeCase, text: str) -> str:
     return _SECRET.sub(lambda word: "..." if word[0].encode() in ignored else word[0], text)
 
 
-def _unreached(case: ChangeCase, searches: Sequence[Search], stages: int) -> Iterator[str]:
+def _unreached(case: ChangeCase, searches: Sequence[Search]) -> Iterator[str]:
     for search in searches:
-        functions, reached = edits.changed_functions(case.after, search.lines[1]), search.reached(stages)[1]
+        functions, reached = (
+            edits.changed_functions(case.after, search.lines[1]),
+            search.reached(search.stages)[1],
+        )
         yield from (name for name, own in functions.items() if not own & reached)
 
 
-def _sum_up(case: ChangeCase, searches: Sequence[Search], why: str, stages: int) -> None:
+def _sum_up(case: ChangeCase, searches: Sequence[Search], why: str) -> None:
     if any(one.probe == "behaviour" and one.found and one.evidence for one in case.suspicions):
         return
     code = [
@@ -260,10 +261,10 @@ def _sum_up(case: ChangeCase, searches: Sequence[Search], why: str, stages: int)
         if name.endswith((*CODE, *_BUILDING)) or case.after.bodies(name).bodies
     ]
     lines = edits.changed_lines(case.before, case.after, code)
-    tallies = [search.tally(number) for search in searches for number in range(-1, stages)]
+    tallies = [search.tally(number) for search in searches for number in range(-1, search.stages)]
     compared = sum(tally["compared"] for tally in tallies)
-    unreached = list(_unreached(case, searches, stages))
-    is_reached = any(any(search.reached(stages)) for search in searches) or not unreached
+    unreached = list(_unreached(case, searches))
+    is_reached = any(any(search.reached(search.stages)) for search in searches) or not unreached
     missed = f"; nothing reached {clipped(', '.join(unreached), 200)}" if unreached else ""
     if compared and is_reached:
         what = (

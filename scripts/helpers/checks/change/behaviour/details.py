@@ -80,8 +80,7 @@ def _unquoted(search: Search, steps: Steps, ours: Reply, theirs: Reply) -> bool:
 def lost_text(search: Search) -> Found | None:
     """Unless something reads the output back, as it may then be in a code of any kind."""
     case = search.case
-    calls = [one for one in search.faithful() if len(one[0]) == 1 and one[0] in search.measured]
-    shown = [one[0] for one in calls if _unquoted(search, *one)]
+    shown = [one[0] for one in search.single_calls() if _unquoted(search, *one)]
     if not shown or _may_be_read_back(search):
         return None
     halved = case.sides.head.spoiling("halved", lambda one: picked(one, range(length_of(one) // 2)))

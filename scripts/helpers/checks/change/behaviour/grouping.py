@@ -36,7 +36,7 @@ def _count(at: int, steps: Steps, reply: Reply) -> int:
 
 def _groups(search: Search) -> tuple[list[tuple[int, Steps]], list[tuple[int, Steps]]]:
     """The base's and the head's, of the measure's calls."""
-    calls = [one for one in search.faithful() if len(one[0]) == 1 and one[0] in search.measured]
+    calls = search.single_calls()
     ours, theirs = (
         [one for steps, *both in calls for one in _alone(steps[0], last_answer(both[side]).get("result"))]
         for side in (0, 1)

@@ -12,7 +12,6 @@ from helpers.checks.change.behaviour.faults import Answer, Fault, Law, answered,
 from helpers.checks.change.behaviour.grouping import overfull_group, refused_group
 from helpers.checks.change.behaviour.relations import broken_relation
 from helpers.checks.change.behaviour.search import Search
-from helpers.checks.change.behaviour.stages import STAGE
 from helpers.projects.cases import Steps, bare, function_of, numbered
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
@@ -233,7 +232,7 @@ def broken_round_trip(search: Search) -> Found | None:
             return None
 
         recorded = [one[0] for one in search.faithful() if len(one[0]) == 1]
-        later = range(1, min(_MOST_STAGES, -(-search.case.planner.settings["variations"] // STAGE)))
+        later = range(1, min(_MOST_STAGES, search.stages))
         swept = [steps for stage in later for steps in _alone(search, _TRIPS // 2, stage)]
         varied = (*_alone(search, 4 * _TRIPS), *recorded, *swept)
         cases = [steps for steps in varied if steps[0]["name"] == forth["name"]]

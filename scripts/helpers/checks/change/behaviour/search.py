@@ -66,6 +66,10 @@ class Search:
     def _changed(self) -> list[str]:
         return [name for name in self._sides.changed if self._sides.language(name) == self.language]
 
+    @property
+    def stages(self) -> int:
+        return -(-int(self.case.planner.settings["variations"]) // STAGE)
+
     def remember(self, key: str, compute: Callable[[], Any]) -> Any:
         return self.case.planner.remember(f"behaviour {self.case.label} {self.language} {key}", compute)
 
@@ -138,6 +142,11 @@ class Search:
     def faithful(self) -> list[tuple[Steps, Reply, Reply]]:
         cases, base, head = self.recorded
         return [one for one in zip(cases, base.replies, head.replies) if is_faithful(one[0], one[1])]
+
+    @_kept
+    def single_calls(self) -> list[tuple[Steps, Reply, Reply]]:
+        """The faithful cases of the measure that are one call each."""
+        return [one for one in self.faithful() if len(one[0]) == 1 and one[0] in self.measured]
 
     @property
     @_kept

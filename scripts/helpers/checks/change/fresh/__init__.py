@@ -6,10 +6,12 @@ from helpers.checks.change.behaviour.search import searches_of
 from helpers.checks.change.case import ChangeCase
 from helpers.checks.change.clock import is_a_time
 from helpers.checks.change.fresh import fitting, leaks
-from helpers.checks.change.fresh.costs import costs_of
+from helpers.checks.change.fresh.costs import check_costs
+from helpers.checks.change.fresh.counts import check_bounds, check_statements
 from helpers.checks.change.fresh.seeds import Reruns
 from helpers.checks.change.fresh.tables import check_tables
 from helpers.checks.change.fresh.wordings import check_wordings
+from helpers.checks.change.fresh.workloads import workloads_of
 from helpers.values.plain import length_of, scalars
 
 _FEWEST_NUMBERS = 4  # in an answer that is a solution, and no mere score
@@ -38,11 +40,11 @@ def check_fresh(case: ChangeCase) -> None:
             held.append("on inputs near the measure's")
             check_tables(case)
         held += [words for one in searches_of(case) if is_by_answers for words in check_wordings(one)]
-    for costs in costs_of(case):
-        costs.check_bounds()
-        costs.check_statements()
+    for work in workloads_of(case):
+        check_bounds(work)
+        check_statements(work)
     if not is_by_answers:
-        held += [words for costs in costs_of(case) for words in costs.judge()]
+        held += [words for work in workloads_of(case) for words in check_costs(work)]
     if held:
         case.clear("fresh", f"the gain holds {'; '.join(held)}")
     else:
