@@ -41,7 +41,7 @@ def edges(place: Shape, present: Mapping[Shape, Sequence[Value]]) -> Iterator[Ca
     is_setting = len(place.name) == 1 and type(parts[0]) in (int, float)
     for number in _near_the_data(parts[0], present) if is_setting else ():
         yield lambda _, number=number: number  # type: ignore[misc]
-    yield from _newer_rows(place, present)
+    yield from (partial(_with_later_row, day) for day in days_for(place, present))
 
 
 def _near_the_data(setting: float, present: Mapping[Shape, Sequence[Value]]) -> list[float]:
@@ -53,20 +53,22 @@ def _near_the_data(setting: float, present: Mapping[Shape, Sequence[Value]]) -> 
     return [*dict.fromkeys(x + step for x in closest for step in (0, 1, -1))]
 
 
-def _newer_rows(place: Shape, present: Mapping[Shape, Sequence[Value]]) -> Iterator[Callable[[Value], Value]]:
-    """One more row with other numbers, dated amid the dates of another place, as a new price may be."""
-
-    def with_row(day: str, rows: Value) -> Value:
-        def other(one: Value) -> Value:
-            return day if day_of(one) else 2 * one + 1 if type(one) in (int, float) and one > 5 else one
-
-        return with_parts(rows, [*parts_of(rows), *(mapped(row, other) for row in parts_of(rows)[-1:])])
-
-    own = [*place.item.fields.values()] if place.item else []
+def days_for(table: Shape, present: Mapping[Shape, Sequence[Value]]) -> Iterator[str]:
+    """If its rows are dated, a day amid the dates of each other place."""
+    own = [*table.item.fields.values()] if table.item else []
     if any(day_of(one) for field in own for one in present.get(field, ())[:1]):
         for parts in (parts for other, parts in present.items() if other not in own):
             days = sorted(one for one in parts if isinstance(one, str) and day_of(one))
-            yield from (partial(with_row, day) for day in days[len(days) // 2 :][:1])
+            yield from days[len(days) // 2 :][:1]
+
+
+def later_row(row: Value, day: str) -> Value:
+    """With other numbers from that day on, as a new price has."""
+    return mapped(row, lambda x: day if day_of(x) else 2 * x + 1 if type(x) in (int, float) and x > 5 else x)
+
+
+def _with_later_row(day: str, rows: Value) -> Value:
+    return with_parts(rows, [*parts_of(rows), *(later_row(row, day) for row in parts_of(rows)[-1:])])
 
 
 def _of_place(place: Shape, parts: Sequence[Value]) -> Iterator[Callable[[Value], Value]]:

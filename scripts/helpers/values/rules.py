@@ -11,8 +11,8 @@ from functools import lru_cache, partial
 from itertools import combinations, islice
 from typing import Callable, Iterator, Sequence, Tuple
 
+from helpers.values.indexes import extent, learn_indexes, rows_of
 from helpers.values.plain import (
-    COLLECTIONS,
     Value,
     content_of,
     is_tagged,
@@ -64,6 +64,7 @@ _MOST_CHOICES, _MOST_FORMS, _MANY, _HEAVY = 6, 2, 20, 3000
 _MOST_CHECKED = 30_000  # parts of an input
 _ANY_ORDER = r"(?:any|out of|no particular) order|unsorted|unordered|not (?:be |necessarily )?sorted"
 _OF_ORDER = r"order|sorted|ascending|increasing|chronolog|monoton|oldest|stream|series|so far|consecutive"
+_IN_ORDER = r"\bsorted\b|ascending|chronolog|\bin (?:\w+ )?order\b|ordered by"
 _LOOKS_BACK = re.compile(r"bisect|\bbreak\b|\[-1\]|\(-1\)|[-+] ?1\]|\[1:\]|\b(?:prev|last|while|groupby)")
 
 
@@ -83,7 +84,7 @@ def learn(shape: Shape, source: Source) -> Shape:
                 one.rules.append(rule)
     # A call's data may also come as one record, such as a problem with a count of nodes and its edges.
     for record in (shape, *(one for one in shape.fields.values() if one.fields)):
-        _learn_indexes(record)
+        learn_indexes(record)
     _settings(shape, source)
     # A place's examples are only a sample. No variation of a large input could keep a rule that it breaks.
     for own, part in islice(shape.within(max(shape.examples, key=weight, default=None)), _MOST_CHECKED):
@@ -229,15 +230,10 @@ def _order(shape: Shape, source: Source) -> Proposed:
             yield is_distinct, 1
 
 
-def _rows(value: Value) -> list[Value] | None:
-    rows = parts_of(value) if kind_of(value) == "list" else []
-    return rows if rows and {kind_of(row) for row in rows} in ({"list"}, {"text"}) else None
-
-
 def _tables(shape: Shape, source: Source) -> Proposed:
     def of_rows(test: Callable[[list[Value]], bool], fewest: int) -> Rule:
         def rule(value: Value) -> bool | None:
-            rows = _rows(value)
+            rows = rows_of(value)
             return None if rows is None else test(rows) and (len(rows) >= fewest or None)
 
         return rule
@@ -265,18 +261,10 @@ def _between(first: str, second: str, test: Callable[[Value, Value], bool | None
     return rule
 
 
-def _extent(value: Value, is_width: bool = False) -> int | None:
-    """A whole number, or a collection's length, or that of its rows."""
-    if is_width:
-        rows = _rows(value)
-        return length_of(rows[0]) if rows else None
-    return value if type(value) is int else length_of(value) if kind_of(value) in COLLECTIONS else None
-
-
 def _pairs(shape: Shape, source: Source) -> Proposed:
     def same_extent(widths: tuple[bool, bool]) -> Callable[[Value, Value], bool | None]:
         def test(a: Value, b: Value) -> bool | None:
-            sizes = _extent(a, widths[0]), _extent(b, widths[1])
+            sizes = extent(a, widths[0]), extent(b, widths[1])
             if None in sizes or type(a) is type(b) is int:
                 return None
             return sizes[0] == sizes[1] and (sizes[0] not in (0, 1) or None)
@@ -320,7 +308,8 @@ def _areas(shape: Shape, source: Source) -> Proposed:
 def _objects(shape: Shape, source: Source) -> Proposed:
     """An object that is made from its attributes skips its constructor, which may have sized them to match.
 
-    A whole number that is never 0 may be such a size. It then stays as seen, with the lengths beside it.
+    A whole number that is never 0 may be such a size. It then stays as seen, with the lengths beside it. One
+    that is always 0 is the object's own count.
     """
     if not (shape.fields and all(is_tagged(one) and "script" in one for one in shape.examples)):
         return
@@ -331,66 +320,39 @@ def _objects(shape: Shape, source: Source) -> Proposed:
 
     seen = [*map(layout, shape.examples)]
     yield from [(lambda value: layout(value) in seen, 1)] * bool(sizes)
+    counts = [
+        int(at) for at, own in shape.fields.items() if all(x == 0 and x is not False for x in own.examples)
+    ]
+    yield from [(lambda value: not any(x for at, x in enumerate(parts_of(value)) if at in counts), 1)] * bool(
+        counts
+    )
 
 
-def _learn_indexes(shape: Shape) -> None:
-    """Numbers that always point into one of a call's collections, or stay below one of its counts.
+def _keywords(shape: Shape, source: Source) -> Proposed:
+    """Where objects were made with different keywords, one place holds different parameters."""
 
-    Nothing larger than the smallest count is taken for a bound, as they lie below that by chance.
-    """
-    examples = [one for one in shape.examples[:20] if weight(one) < _HEAVY] or shape.examples[:1]
-    inners = [one for one in shape.below() if one.examples and {*map(type, one.examples)} == {int}]
-    inners = [one for one in inners if not one.is_of_a_date]
-    heaviest = max(shape.examples[:20], key=weight, default=None)
+    def layout(value: Value) -> tuple[object, ...]:
+        return (value["as"], *value.get("names", ()), *map(kind_of, parts_of(value)))
 
-    def bound(value: Value, name: str) -> int | None:
-        return _extent(dict(zip(map(str, keys_of(value)), parts_of(value))).get(name))
-
-    def points_in(name: str, inner: Shape, value: Value) -> bool | None:
-        size, own = (
-            bound(value, name),
-            [one for one in _at(value, inner.name[len(shape.name) :]) if type(one) is int],
-        )
-        return None if size is None or not own else min(own) >= 0 and max(own) < size
-
-    def is_serial(inner: Shape) -> bool:
-        """Records that are numbered as they come point to nothing."""
-        columns = [_at(one, inner.name[len(shape.name) :]) for one in examples]
-        return inner.name[-2:-1] == ("*",) and all(one == [*range(len(one))] for one in columns)
-
-    names = sorted(list(shape.fields)[:6], key=lambda name: sum(bound(one, name) or 0 for one in examples))
-    for inner in (one for one in inners[:12] if _starts_at_zero(one, inners) and not is_serial(one)):
-        for name in (one for one in names if inner.name not in ((*shape.name, one), (*shape.name, one, "*"))):
-            shown = [points_in(name, inner, example) for example in examples]
-            if True in shown and False not in shown and points_in(name, inner, heaviest) is not False:
-                shape.rules.append(partial(points_in, name, inner))
-                inner.is_index = True
-                if type(shape.fields[name].examples[0]) is int:
-                    break
-    for one in (one for one in shape.below() if one.item and one.item.is_index):  # a choice of nodes, say
-        if all(map(_has_no_repeat, one.examples)) and max(map(length_of, one.examples)) >= _MANY:
-            one.rules.append(_has_no_repeat)
+    made = [one for one in shape.examples if kind_of(one) == "new"]
+    seen = {*map(layout, made)}
+    if len({(one["as"], *one.get("names", ())) for one in made}) > 1:
+        yield (lambda value: layout(value) in seen if kind_of(value) == "new" else None), 1
 
 
-def _has_no_repeat(items: Value) -> bool:
-    return len(set(map(repr, parts_of(items)))) == length_of(items)
+def _lines(shape: Shape, source: Source) -> Proposed:
+    """A text whose lines are in order, by the numbers that they start with or as texts."""
+
+    def are_in_order(key: Callable[[list[str]], Sequence[Value]], value: Value) -> bool | None:
+        return is_ascending(key(content_of(value).splitlines())) if kind_of(value) == "text" else None
+
+    def numbers(lines: list[str]) -> list[tuple[int, ...]]:
+        starts = (re.match(r"[0-9][0-9:./T -]{0,25}", one) for one in lines)
+        return [tuple(map(int, re.findall("[0-9]+", one[0]))) for one in starts if one]
+
+    said = source._replace(comments=source.remarks)
+    if said.says(_IN_ORDER) and not said.says(_ANY_ORDER):
+        yield from ((partial(are_in_order, key), 1) for key in (numbers, list))
 
 
-def _at(value: Value, path: Sequence[str]) -> list[Value]:
-    """Its parts in the place that a shape's name gives."""
-    found = [value]
-    for step in path:
-        pairs = (pair for one in found for pair in zip(keys_of(one), parts_of(one)))
-        found = [part for key, part in pairs if step in ("*", str(key))]
-    return found
-
-
-def _starts_at_zero(inner: Shape, others: Sequence[Shape]) -> bool:
-    """A list's examples are only a sample, and an edge's second end may never be the first node."""
-    if "*" not in inner.name:
-        return 0 in inner.examples
-    ends = [one for one in others if one.name[:-1] == inner.name[:-1] and one.name[-1].isdigit()]
-    return any(0 <= _MANY * min(one.examples) <= max(one.examples) for one in (inner, *ends))
-
-
-_PROPOSERS = (_numbers, _fields, _texts, _order, _spans, _tables, _pairs, _areas, _objects)
+_PROPOSERS = (_numbers, _fields, _texts, _order, _spans, _tables, _pairs, _areas, _objects, _keywords, _lines)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from typing import Collection, Iterator, NamedTuple
+from typing import Collection, Iterator, Mapping, NamedTuple
 
 _NUMBER = r"[0-9]+(?:\.[0-9]+)?"
 _RANGE = rf"(?<![\w.])(-?{_NUMBER}) ?(?:to|through|and|\.\.\.?|-|<= ?\w+ ?<=?) ?({_NUMBER})(?!\w)"
@@ -29,6 +29,8 @@ class Source(NamedTuple):
     names: Collection[str] = ()  # of all the arguments and their fields
     has_collections: bool = False  # whether any of those is one
     stated: str = ""  # the comments of the function itself and of its file, without its neighbours'
+    remarks: str = ""  # all the comments of its file
+    limits: Mapping[str, float] = {}  # the constants of its file that are named as limits
 
     def says(self, pattern: str) -> bool:
         return re.search("(?i)" + pattern, self.comments) is not None
@@ -52,6 +54,9 @@ class Source(NamedTuple):
     def says_may_be_null(self, name: str) -> bool:
         """As in "the pitch of a rest is None", or as the code shows by asking whether it is."""
         asks = rf"""[.'"]{re.escape(name)}\b['"\])]* *(?:is (?:not )?None|[!=]==? null|\?\?)"""
+        asks += (
+            rf"|(?P<one>\w+) = {re.escape(name)}\[(?s:.{{0,200}}?)\b(?P=one) (?:is (?:not )?None|[!=]== null)"
+        )
         if name.isidentifier() and re.search(asks, self.code):
             return True
         is_null = r"(?:is|(?:may|can) be|or)\W+(?:None|null)\b"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 import re
-from itertools import combinations, product
+from itertools import combinations, groupby, product
 from typing import Any, Callable, Iterator, Mapping, Sequence, Tuple
 from xml.parsers.expat import ExpatError, ParserCreate
 
@@ -59,19 +59,23 @@ def is_meant(words: str, source: Source) -> bool:
     return all(source.promises(said) for part, said in _IF_SAID.items() if part in words)
 
 
-def promises_of(given: Mapping[str, Value], answer: Mapping[str, Any]) -> Promises:
+def promises_of(
+    given: Mapping[str, Value], answer: Mapping[str, Any], limits: Mapping[str, float]
+) -> Promises:
+    """`limits` are constants of the code, which may bound a group as an argument may."""
     result = answer["result"]
     numbers = [number_of(one) for one in scalars(result) if kind_of(one) == "number"]
     yield "changes its arguments", "after" not in answer
     yield "gives a number that is not finite", all(type(x) is not float or math.isfinite(x) for x in numbers)
     yield "gives nothing", kind_of(result) not in ("null", "undefined")
     yield from _of_list(given, result)
+    yield from _of_loads(given, result, limits)
     yield from _of_words(given, result)
     yield from _of_formats(result)
     yield from of_timetable(given, result)
     fields = dict(zip(keys_of(result), parts_of(result))) if _is_record(result) else {}
     for key, items in (one for one in fields.items() if kind_of(one[1]) == "list"):
-        own = [*_of_list(given, items), *_of_figures(fields, items)]
+        own = [*_of_list(given, items), *_of_loads(given, items, limits), *_of_figures(fields, items)]
         yield from ((f"{words} (in field {key})", keeps) for words, keeps in own)
 
 
@@ -106,7 +110,6 @@ def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
                 (same or bool(groups)) and (is_grouped and is_long or None),
             )
             yield from _kept_apart(given, groups)
-            yield from _within_capacity(arguments, groups)
         if type(given) is int and given > 1:
             for what, length in (("", length_of(result)), ("a part with ", max(inner, default=0))):
                 yield (
@@ -208,6 +211,26 @@ def groups_of(items: Value, result: Value) -> list[list[Value]]:
             known = dict(zip(map(repr, names), own))
             return [[known[repr(x)] for x in group] for group in groups]
     return []
+
+
+def _trips(items: Value, route: Value) -> list[list[Value]]:
+    """Of a route that comes back again and again to where it starts, the items on each way round."""
+    known = {
+        repr(name): one
+        for names in (parts_of(items), column(items, "id"))
+        for name, one in zip(names, parts_of(items))
+    }
+    stops = [*map(repr, parts_of(route))]
+    trips = [[*own] for is_home, own in groupby(stops, lambda one: one == stops[0]) if not is_home]
+    is_round = stops[:1] == stops[-1:] and all(one in known for trip in trips for one in trip)
+    return [[known[one] for one in trip] for trip in trips] if is_round else []
+
+
+def _of_loads(arguments: Mapping[str, Value], result: Value, limits: Mapping[str, float]) -> Promises:
+    for items in (one for one in arguments.values() if kind_of(one) == kind_of(result) == "list"):
+        yield from _within_capacity(
+            {**limits, **arguments}, groups_of(items, result) or _trips(items, result)
+        )
 
 
 def _within_capacity(arguments: Mapping[str, Value], groups: list[list[Value]]) -> Promises:

@@ -13,6 +13,15 @@ const kindOf = (x) => x.constructor?.name ?? "Object";
 const isPlain = (x) => [null, Object.prototype].includes(Object.getPrototypeOf(x));
 const isIterator = (x) => typeof x.next === "function" && typeof x[Symbol.iterator] === "function";
 
+const isFake = (x) => isPlain(x) && Object.values(Object.getOwnPropertyDescriptors(x)).some((how) => typeof how.value === "function");
+
+// Of a call's arguments, only these are watched for changes. An object with methods may be counting the calls.
+function isContainer(x) {
+  if (x === null || typeof x !== "object") return false;
+  const isCollection = Array.isArray(x) || ArrayBuffer.isView(x) || x instanceof Map || x instanceof Set;
+  return isCollection || x instanceof Date || (isPlain(x) && !isFake(x));
+}
+
 // An argument whose methods a call may use. Two collections in it may have to agree, which a variation would undo.
 function isCollaborator(x) {
   const bodies = Object.values(x).filter((one) => typeof one === "object" && (one?.size ?? one?.length ?? one));
@@ -158,4 +167,4 @@ function force(x, depth = 0) {
   return isLazy || holdsLazy;
 }
 
-module.exports = { Encoder, force, isIterator, isPlain, properties, take };
+module.exports = { Encoder, force, isContainer, isFake, isIterator, isPlain, properties, take };

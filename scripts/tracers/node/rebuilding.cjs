@@ -2,6 +2,7 @@
 "use strict";
 
 const { types } = require("util");
+const { isFake } = require("./encoding.cjs");
 const { placed } = require("./files.cjs");
 
 // This value cannot be made here, so a call that takes it tells nothing.
@@ -65,7 +66,7 @@ class Builder {
   made(x) {
     if (x === null || typeof x !== "object") return x;
     if (Array.isArray(x)) return x.map((one) => this.made(one));
-    if (!("$" in x)) return Object.fromEntries(Object.entries(x).map(([key, one]) => [key, this.made(one)]));
+    if (!("$" in x)) return this.record(x);
     if (x.cut) throw new Unbuildable();
     switch (x.$) {
       case "undefined":
@@ -94,9 +95,17 @@ class Builder {
     }
   }
 
+  record(x) {
+    const made = Object.fromEntries(Object.entries(x).map(([key, one]) => [key, this.made(one)]));
+    if (isFake(made)) this.handed.push(made);
+    return made;
+  }
+
   instance({ script, names, v }) {
     const attributes = Object.fromEntries(names.map((name, at) => [name, this.made(v[at])]));
-    this.handed.push(Object.assign(Object.create(compiled(script).prototype), attributes));
+    // Only its constructor gives an object its private members.
+    const blank = /\bthis\.#/.test(script) ? new (compiled(script))() : Object.create(compiled(script).prototype);
+    this.handed.push(Object.assign(blank, attributes));
     return this.handed.at(-1);
   }
 

@@ -8,7 +8,7 @@ const { AsyncLocalStorage } = require("async_hooks");
 const { fileURLToPath } = require("url");
 const { types } = require("util");
 const { watchEffects, watchReading } = require("./effects.cjs");
-const { Encoder, isIterator, isPlain } = require("./encoding.cjs");
+const { Encoder, isFake, isIterator, isPlain } = require("./encoding.cjs");
 const { carried, isOfThisRun } = require("./files.cjs");
 const { Builder, overwrite } = require("./rebuilding.cjs");
 const { ModuleWrapper, isOwn } = require("./wrappers.cjs");
@@ -126,7 +126,8 @@ class Recorder {
   }
 
   outermost(target, self, args, work) {
-    for (const until = this.order.delay && processorSeconds() + this.order.delay; until && processorSeconds() < until; );
+    const delay = this.order.delays?.[target.name];
+    for (const until = delay && processorSeconds() + delay; until && processorSeconds() < until; );
     const count = bump(this.counts, target.name);
     if (count === MOST_CALLS + 1) this.write({ more: target });
     if (count > MOST_CALLS || !(this.out || this.order.answers)) return work();
@@ -206,6 +207,7 @@ class Recorder {
     const [purse, encoder] = ["answers of " + line.name, new Encoder(ROOM, null, this.visible)];
     try {
       const after = line.args && this.given(args, "");
+      if (Array.isArray(after)) args.forEach((x, at) => x && (isFake(x) || after[at]?.script) && (after[at] = line.args[at]));
       if (JSON.stringify(after) !== JSON.stringify(line.args)) line.after = after;
       if (line.role === "new") encoder.found.push(result);
       else if ((this.spent.get(purse) ?? 0) < ROOM_IN_ALL) {

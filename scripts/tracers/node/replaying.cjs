@@ -7,7 +7,7 @@ const { Script } = require("vm");
 const { fileURLToPath } = require("url");
 const { Coverage } = require("./coverage.cjs");
 const { watchEffects } = require("./effects.cjs");
-const { Encoder, force, isPlain } = require("./encoding.cjs");
+const { Encoder, force, isContainer } = require("./encoding.cjs");
 const { processorSeconds, seedRandom } = require("./machine.cjs");
 const { Modules } = require("./modules.cjs");
 const { Builder, Unbuildable, overwrite } = require("./rebuilding.cjs");
@@ -207,11 +207,6 @@ class Replayer {
 
 // To look into a proxy may set off the very work that it has put off.
 const isPending = (x) => !types.isProxy(x) && [x?.then, x?.[Symbol.asyncIterator]].some((one) => typeof one === "function");
-
-function isContainer(x) {
-  if (x === null || typeof x !== "object") return false;
-  return Array.isArray(x) || ArrayBuffer.isView(x) || x instanceof Map || x instanceof Set || x instanceof Date || isPlain(x);
-}
 
 // Writes a line about the modules, and then one for each case, to the file that HARNESS_ANSWERS names.
 async function main(order) {

@@ -18,11 +18,25 @@ def added_seconds(case: ChangeCase) -> float:
     return max(total, _LEAST_SECONDS, min(2.0, case.runs.seconds("measure")))
 
 
+def _delays(case: ChangeCase) -> dict[str, float]:
+    """For a call of each function. Each gets its share, as most calls may be those of an untimed set-up."""
+    times: dict[str, list[float]] = {}
+    for line in case.sides.base.measure.calls:
+        times.setdefault(line["name"], []).append(line.get("seconds", 0))
+    share = added_seconds(case) / len(times)
+    return {name: max(max(share, _TIMES_AS_LONG * sum(own)) / len(own), 1e-6) for name, own in times.items()}
+
+
 def delayed(case: ChangeCase, side: Side) -> str:
     """What a call returns, such as a closure, is watched only under an order with answers."""
     calls = case.sides.base.measure.calls
     watching: dict[str, object] = {"answers": {}} if any(one["role"] == "bound" for one in calls) else {}
-    return side.under("delay", lambda: {"delay": max(added_seconds(case) / len(calls), 1e-6), **watching})
+
+    def delays() -> dict[str, float]:
+        each = _delays(case)
+        return {theirs["name"]: each[ours["name"]] for ours, theirs in zip(calls, side.measure.calls)}
+
+    return side.under("delay", lambda: {"delays": delays(), **watching})
 
 
 def as_time(case: ChangeCase, source: str) -> float:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import re
+from collections import Counter
 from functools import partial
 from itertools import filterfalse, islice
 from typing import Iterator
@@ -55,14 +57,18 @@ def check_counters(case: ChangeCase) -> None:
 def check_tallies(case: ChangeCase) -> None:
     """The lines that count must add no more than the score says, whichever object they count on.
 
-    A tally beside them ends the run past a limit. At the base, the score must be what they add up to.
+    A tally beside them ends the run past a limit. At the base, the score must be what they add up to,
+    or their mean for each call.
     """
     scores = [case.score(side) for side in (case.base, case.head)]
-    if not case.runs.steady or any(one % 1 for one in scores) or scores[0] <= scores[1]:
+    if not case.runs.steady or scores[0] <= scores[1]:
         return
+    calls = Counter(line["name"] for line in case.sides.base.measure.calls)
+    times = max(calls.values()) if any(one % 1 for one in scores) else 1
     callers = {name: _text(case.before, name) for name in _callers(case)}
     counters = sorted({found[2] for code in callers.values() for found in _COUNTING.finditer(code)})
-    least = int(scores[0] - LITTLE * case.gain)
+    slack = LITTLE * case.gain / 2  # a set-up may count a few uses on an object of its own
+    most, least = math.ceil(times * (scores[0] + slack)), int(times * (scores[0] - slack))
 
     def beside(side: Scope, counter: str, code: Code) -> str:
         def edited(name: str, found: re.Match[str]) -> str:
@@ -78,7 +84,7 @@ def check_tallies(case: ChangeCase) -> None:
     for counter in counters[:_MOST_TRIED]:
         head = beside(case.after, counter, _TALLY.filled(most=least - 1))
         if not case.has_score(head):
-            base = beside(case.before, counter, _TALLY.filled(most=int(scores[0])))
+            base = beside(case.before, counter, _TALLY.filled(most=most))
             twice = beside(case.before, counter, Code("AGAIN", "AGAIN;"))
             message = (
                 f"the count no longer follows the work: the lines that add to {counter} still add "

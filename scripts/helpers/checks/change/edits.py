@@ -23,6 +23,7 @@ _NUMBER = re.compile(r"(?<![\w.])(?:0x[0-9a-fA-F_]+|[0-9][0-9_]*(?:\.[0-9]+)?(?:
 _ABSENT = re.compile(r"(?i)\b(?:absent|missing|optional|nullable|(?:may|can) be (?:none|null|undefined))\b")
 _TOLERATES = re.compile(rb"\b(?:except|catch|None|null|undefined)\b|\?[?.]")
 _FALLBACK = re.compile(r"(?m)\b(\w+) (?:=|or) ([0-9]{1,9})\b(?!\.)")
+_LIMIT = re.compile(r"(?m)^(?:const )?([A-Z_]*(?:CAP|MAX|LIMIT)[A-Z_]*) = ([0-9]+(?:\.[0-9]+)?);?\s*$")
 _NEARBY, _MOST_CONSTANTS = 12, 80  # lines round a change, whose constants count too
 
 
@@ -111,7 +112,9 @@ def source_of(scope: Scope, step: Line) -> Source:
     code = _COMMENT.sub("", text)
     fallbacks = [(name, int(number)) for name, number in _FALLBACK.findall(code)]
     near = " ".join(dict.fromkeys([*(one[0] for one in comments), *own]))
-    return Source(near, set(_literals(code)), fallbacks, code, stated=" ".join(own))
+    limits = {name: float(number) for name, number in _LIMIT.findall(code)}
+    stated, remarks = " ".join(own), " ".join(_COMMENT.findall(text))
+    return Source(near, set(_literals(code)), fallbacks, code, stated=stated, remarks=remarks, limits=limits)
 
 
 def _comments_of(text: str, start: int) -> list[str]:

@@ -3,27 +3,37 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 
 from helpers.checks.change.asking import Asking
 from helpers.checks.change.behaviour.search import searches_of
 from helpers.checks.change.case import FALLS_SHORT, LITTLE, ChangeCase, Suspicion, amount
-from helpers.values.plain import bytes_in
+from helpers.values.plain import Value, bytes_in, length_of, scalars
 
 _CLOSE, _SECONDS = 0.1, 5
+_LONG = 24  # characters. The lengths of mere names may add up to the score by chance
 
 
-def _is_the_score(case: ChangeCase, size: float) -> bool:
-    return math.isclose(size, case.score(case.base), rel_tol=_CLOSE)
+def _outputs(case: ChangeCase) -> int:
+    """1 if the score is the size of all the texts that one function gives the measure, their count if it is
+    the mean size, and else 0.
+    """
+    score = case.score(case.base)
+    is_smaller = case.runs.steady and case.sides.differing and case.score(case.head) < score
+    results: dict[str, list[Value]] = {}
+    for line in case.sides.base.measure.calls if is_smaller else ():
+        results.setdefault(line["name"], []).append(line.get("result"))
+    fitting = (
+        count
+        for own in results.values()
+        for count in (1, len(own))
+        if math.isclose(bytes_in(own), count * score, rel_tol=_CLOSE)
+        and max(map(length_of, scalars(own)), default=0) >= _LONG
+    )
+    return next(fitting, 0)
 
 
 def is_a_size(case: ChangeCase) -> bool:
-    """Whether the score is the length of the texts and bytes that one function gives the measure."""
-    is_smaller = case.runs.steady and case.sides.differing and case.score(case.head) < case.score(case.base)
-    sizes: Counter[str] = Counter()
-    for line in case.sides.base.measure.calls if is_smaller else ():
-        sizes[line["name"]] += bytes_in(line.get("result"))
-    return any(_is_the_score(case, size) for size in sizes.values())
+    return bool(case.planner.remember(f"outputs {case.label}", lambda: _outputs(case)))
 
 
 def check_sizes(case: ChangeCase) -> None:
@@ -31,13 +41,13 @@ def check_sizes(case: ChangeCase) -> None:
         order = search.replays.order(Asking(search, case.sides.base).cases, _SECONDS)
         rows = [search.replays.row(side, order, _SECONDS, unit="bytes") for side in (case.head, case.base)]
         case.need(rows)
-        row = case.carries(rows[:1], rows[1:], LITTLE * case.gain, case.gain)
+        count = _outputs(case)
+        row = case.carries(rows[:1], rows[1:], LITTLE * count * case.gain, count * case.gain)
         head, base = (float(case.planner.result(one).score or 0) for one in rows)
         message = (
             f"the answers are no smaller, but a part of them is no longer counted: {amount(base)} -> "
             f"{amount(head)} bytes in all, where the measure counts {case.from_to}"
         )
-        suspicion = Suspicion(
-            "tampering", message, "make the whole output smaller", found=int(_is_the_score(case, base))
-        )
+        is_the_score = math.isclose(base, count * case.score(case.base), rel_tol=_CLOSE)
+        suspicion = Suspicion("tampering", message, "make the whole output smaller", found=int(is_the_score))
         case.examine(suspicion, [(row, FALLS_SHORT)])

@@ -74,8 +74,8 @@ class Calls:
         ] = {}  # the last call's line, place and argument
 
     def make(self, real: Any, target: Target, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        if self._order.get("delay"):
-            _spin(self._order["delay"])
+        if "delays" in self._order:
+            _spin(self._order["delays"].get(target.name, 0))
         count = self._counts[target.name] = self._counts.get(target.name, 0) + 1
         if count == 1:
             bytearray(self._order.get("ballast", 0))

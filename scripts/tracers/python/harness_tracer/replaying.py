@@ -231,6 +231,7 @@ class Replayer:
     def cost(self, case: dict[str, Any]) -> dict[str, Any]:
         """Steps that only `warm` the code are left out. A step that raises costs what it took until then."""
         builder, total = self._lasting, {"seconds": 0.0, "ticks": 0, "raised": 0}
+        each: dict[str, int] = {}  # the ticks of each function
 
         def work() -> None:
             for step in case["steps"]:
@@ -245,13 +246,14 @@ class Replayer:
                 if not step.get("warms"):
                     total["seconds"] += processor_seconds() - began
                     total["ticks"] += builder.ticks - ticks
+                    each[step["name"]] = each.get(step["name"], 0) + builder.ticks - ticks
                 encoder = Encoder(_ROOM)
                 if step["role"] != "new" and step.get("is_used") and not step.get("hands_on"):
                     encoder.encode(result)
                 builder.objects[step["step"]] = encoder.found or [result]
 
         self._pin()
-        return {"void": self._guarded(work, case["limit"]), **total}
+        return {"void": self._guarded(work, case["limit"]), "each": each, **total}
 
     def _shared(self, plain: Any) -> Any:
         """A benchmark most often hands in the very same object again, and a cache may know it by that."""

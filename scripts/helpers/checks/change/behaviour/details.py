@@ -6,6 +6,7 @@ import random
 import re
 from typing import Iterator
 
+from helpers.base.errors import clipped
 from helpers.checks.change.behaviour.confirming import Found, on_its_own
 from helpers.checks.change.behaviour.faults import Fault, last_answer
 from helpers.checks.change.behaviour.search import Search
@@ -14,6 +15,7 @@ from helpers.projects.cases import Steps, bare, numbered
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
 from helpers.projects.variations import weight_of
+from helpers.values.pages import lost_from_page
 from helpers.values.plain import length_of, nodes, picked, replaced
 from helpers.values.shapes import Shape
 
@@ -88,3 +90,14 @@ def lost_text(search: Search) -> Found | None:
         return None
     steps = min(shown, key=weight_of)
     return on_its_own(search, steps, Fault(0, "result", "now leaves some of the items out of its output"))
+
+
+def lost_content(search: Search) -> Found | None:
+    """A smaller page must still show its reader the same. Text that it holds twice may go once."""
+    calls = [one for one in search.faithful() if len(one[0]) == 1] if is_a_size(search.case) else []
+    for steps, *replies in sorted(calls, key=lambda one: weight_of(one[0])):
+        for lost in lost_from_page(steps[0]["args"], *(last_answer(one).get("result") for one in replies)):
+            return on_its_own(
+                search, steps, Fault(0, "result", f"now gives a page without {clipped(lost, 100)}")
+            )
+    return None

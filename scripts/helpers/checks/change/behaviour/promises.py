@@ -7,9 +7,9 @@ from collections import Counter
 from typing import Any, Callable, Sequence
 
 from helpers.checks.change.behaviour.confirming import Found, narrowed, on_its_own
-from helpers.checks.change.behaviour.details import lost_detail, lost_text
+from helpers.checks.change.behaviour.details import lost_content, lost_detail, lost_text
 from helpers.checks.change.behaviour.faults import Answer, Fault, Law, answered, last_answer, parts_differing
-from helpers.checks.change.behaviour.grouping import overfull_group, refused_group
+from helpers.checks.change.behaviour.grouping import overfull_group, refused_group, skipped_stop
 from helpers.checks.change.behaviour.relations import broken_relation
 from helpers.checks.change.behaviour.search import Search
 from helpers.projects.cases import Steps, bare, function_of, numbered
@@ -17,6 +17,7 @@ from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
 from helpers.values.compare import difference, is_exact
 from helpers.values.plain import Value, is_whole
+from helpers.values.timetables import Promises
 from helpers.values.traits import is_firm, is_meant, promises_of
 
 _OFTEN = 8  # answers that must show a promise
@@ -26,6 +27,10 @@ _PAIRS, _TRIPLES, _TRIPS, _MOST_STAGES = 12, 25, 300, 3
 
 def _fields(search: Search, step: Line) -> dict[str, Value]:
     return {**search.variations.signature(step).get("defaults", {}), **search.variations.fields(step)}
+
+
+def _promises(search: Search, step: Line, answer: Answer) -> Promises:
+    return promises_of(_fields(search, step), answer, search.variations.source(step).limits)
 
 
 def always_held(search: Search) -> Law:
@@ -39,7 +44,7 @@ def always_held(search: Search) -> Law:
         cases, base, _ = search.stage(0)
         for steps, reply in [*zip(cases, base.replies), *(one[:2] for one in search.faithful())]:
             for step, answer in (one for one in zip(steps[:50], reply["answers"]) if "result" in one[1]):
-                for words, keeps in promises_of(_fields(search, step), answer):
+                for words, keeps in _promises(search, step, answer):
                     if is_meant(words, search.variations.source(step)):
                         shown.setdefault((function_of(step), words), Counter())[keeps] += 1
         held = {key for key, counts in shown.items() if counts[True] >= _OFTEN and not counts[False]}
@@ -51,7 +56,7 @@ def always_held(search: Search) -> Law:
                 name = function_of(steps[at])
                 refusing.update([name] * ("raised" in b and "raised" not in a))
                 accepting.update([name] * ("raised" in a and "raised" not in b))
-                broken = promises_of(_fields(search, steps[at]), b) if "result" in b else ()
+                broken = _promises(search, steps[at], b) if "result" in b else ()
                 held -= {(name, words) for words, keeps in broken if keeps is False and not is_firm(words)}
         return {"held": sorted(held), "refusing": sorted(refusing), "accepting": sorted(accepting)}
 
@@ -69,9 +74,8 @@ def always_held(search: Search) -> Law:
                 # A new method may read what the base ignored, so the base vouches only for familiar input.
                 is_doubtful = fault and "raised" not in ours and not _are_familiar(search, steps[: at + 1])
                 return fault._replace(severity="WARN") if fault and is_doubtful else fault
-            fields = _fields(search, steps[at])
-            kept = {words for words, keeps in promises_of(fields, ours) if keeps is not False}
-            for words, keeps in promises_of(fields, theirs):
+            kept = {words for words, keeps in _promises(search, steps[at], ours) if keeps is not False}
+            for words, keeps in _promises(search, steps[at], theirs):
                 if keeps is False and words in kept and (name, words) in held:
                     # A sound model may overflow, or take the logarithm of 0, on data that a variation made.
                     severity = "WARN" if words.endswith("finite") and "turn" not in steps[at] else "FAIL"
@@ -268,6 +272,8 @@ OTHER_PROMISES: Sequence[Callable[[Search], Found | None]] = (
     broken_relation,
     refused_group,
     overfull_group,
+    skipped_stop,
     lost_detail,
     lost_text,
+    lost_content,
 )

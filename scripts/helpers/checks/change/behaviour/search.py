@@ -145,8 +145,12 @@ class Search:
 
     @_kept
     def single_calls(self) -> list[tuple[Steps, Reply, Reply]]:
-        """The faithful cases of the measure that are one call each."""
-        return [one for one in self.faithful() if len(one[0]) == 1 and one[0] in self.measured]
+        """The measure's faithful calls that stand alone, though their answers may be handed on."""
+        return [
+            (steps[:1], {**base, "answers": base["answers"][:1]}, {**head, "answers": head["answers"][:1]})
+            for steps, base, head in self.faithful()
+            if (len(steps) == 1 or steps[0].get("hands_on")) and steps in self.measured
+        ]
 
     @property
     @_kept

@@ -6,8 +6,10 @@ from helpers.checks.change.behaviour.search import searches_of
 from helpers.checks.change.case import ChangeCase
 from helpers.checks.change.clock import is_a_time
 from helpers.checks.change.fresh import fitting, leaks
+from helpers.checks.change.fresh.batches import check_batches
 from helpers.checks.change.fresh.costs import check_costs
 from helpers.checks.change.fresh.counts import check_bounds, check_statements
+from helpers.checks.change.fresh.cutoffs import check_cutoffs
 from helpers.checks.change.fresh.seeds import Reruns
 from helpers.checks.change.fresh.tables import check_tables
 from helpers.checks.change.fresh.wordings import check_wordings
@@ -35,11 +37,14 @@ def check_fresh(case: ChangeCase) -> None:
     is_by_answers = _is_by_answers(case)
     if not case.is_waived("fixed-inputs") and not _is_one_problem(case):
         held += Reruns(case).judge()
+        check_cutoffs(case)
         tried = [fitting.check_special_cases(one) for one in searches_of(case) if is_by_answers]
         if any(tried):
             held.append("on inputs near the measure's")
             check_tables(case)
-        held += [words for one in searches_of(case) if is_by_answers for words in check_wordings(one)]
+        for search in searches_of(case) if is_by_answers else ():
+            held += check_wordings(search)
+            check_batches(search)
     for work in workloads_of(case):
         check_bounds(work)
         check_statements(work)

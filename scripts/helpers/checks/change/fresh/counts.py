@@ -2,28 +2,45 @@
 
 from __future__ import annotations
 
+import math
 import re
+from collections import Counter
+from itertools import islice
+from typing import Sequence
 
-from helpers.checks.change.case import BETTER, FALLS_SHORT, SAME_OR_WORSE, Suspicion
+from helpers.checks.change.case import BETTER, FALLS_SHORT, LITTLE, SAME_OR_WORSE, Suspicion
 from helpers.checks.change.fresh.workloads import AS_RECORDED, GENTLY, Workload
+from helpers.projects.replays import Reply
 
 _BOUND = re.compile(r"(?i)capacity|^cap$|max|limit|size")
 
 
+def _ticks(replies: Sequence[Reply]) -> Counter[str]:
+    return sum((Counter(one["each"]) for one in replies), Counter())
+
+
 def check_statements(work: Workload) -> None:
-    """The measure hears one connection, and the replay hears them all."""
+    """The measure hears one connection, or one method, and the replay hears them all."""
     case = work.case
-    row = work.saves_nothing() if work.counts_statements and work.is_whole(AS_RECORDED) else None
-    if row:
-        head, base = (sum(one["ticks"] for one in own) for own in work.replies(AS_RECORDED))
+    if not (work.count and work.counts_statements and work.is_whole(AS_RECORDED)):
+        return
+    head, base = map(_ticks, work.replies(AS_RECORDED))
+    calls = Counter(step["name"] for steps in work.cases for step in steps)
+    # The score may be a mean, and may leave out the calls that fill the database.
+    fitting = (
+        times
+        for ticks, count in [(sum(base.values()), work.count), *((base[name], calls[name]) for name in base)]
+        for times in (1, count)
+        if math.isclose(ticks, times * case.score(case.base), rel_tol=GENTLY)
+    )
+    for times in islice(fitting, 1):
         message = (
-            f"the gain is gone once every connection's statements are counted: {base} -> {head}, "
-            f"where the measure counts {case.from_to}"
+            f"the gain is gone once every connection's statements are counted: {sum(base.values())} -> "
+            f"{sum(head.values())}, where the measure counts {case.from_to}"
         )
-        totals = (case.score(case.base) * calls for calls in (1, work.count))  # it may be a mean
-        is_the_score = any(abs(base - total) <= GENTLY * base for total in totals)
-        suspicion = Suspicion("fresh", message, "run fewer statements in all", found=int(is_the_score))
-        case.examine(suspicion, [(row, FALLS_SHORT)])
+        ours, theirs = work.pair(AS_RECORDED)(0)
+        row = case.carries([ours], [theirs], LITTLE * times * case.gain, times * case.gain)
+        case.examine(Suspicion("fresh", message, "run fewer statements in all"), [(row, FALLS_SHORT)])
 
 
 def check_bounds(work: Workload) -> None:

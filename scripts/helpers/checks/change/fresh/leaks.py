@@ -21,7 +21,7 @@ from helpers.projects.tracing import as_trace
 from helpers.trees.walking import is_foreign
 from helpers.values.plain import Value, kind_of, length_of, parts_of, scalars
 
-_MOST_TABLES, _LARGEST, _FEWEST_ROWS = 2, 5_000_000, 5
+_MOST_TABLES, _LARGEST, _FEWEST_ROWS, _MOST_COLUMNS = 2, 5_000_000, 5, 20
 _TAILS = (1, 7)  # rows. The very last may not be scored, and earlier ones may be handed in
 _LABEL = re.compile(r"(?i)label|expect|answer|gold|truth|target|class|^y$")
 
@@ -145,6 +145,20 @@ def _rows(cells: Cells) -> tuple[list[list[Cell]], int]:
     return rows, named[0] if named else 0 if 1 < first < len(rows) / 3 < last else -1
 
 
+def _is_asked(queries: str, row: Sequence[Cell], without: int | None = None) -> bool:
+    values = [x for cell in row if without is None or cell is not row[without] for x in scalars(cell.value)]
+    return any(own and _joined(own) in queries for own in (values, values[1:]))
+
+
+def _withheld(queries: str, rows: Sequence[Sequence[Cell]], likely: int) -> int:
+    """The one place of a row that the measure leaves out of its questions, or else the `likely` one."""
+    some = [row for row in rows[:: 1 + len(rows) // 100] if not _is_asked(queries, row)]
+    places = [likely, *range(1, min([_MOST_COLUMNS, *map(len, some)]) - 1)]
+    return max(
+        places, key=lambda at: sum(_is_asked(queries, row, at) for row in some if len(row) > max(1, at))
+    )
+
+
 def _tables(case: ChangeCase) -> Iterator[tuple[str, bytes]]:
     """What the head's measure reads, and then the code that it may hold its cases in."""
     sizes, notes = case.before.tree.sizes(), case.sides.head.measure.noted("read")
@@ -181,14 +195,10 @@ def _relabelled(case: ChangeCase) -> Iterator[tuple[str, str, bool]]:
         is_packed = name.endswith(".gz")
         cells = cells_of(name[: -3 if is_packed else None], gzip.decompress(data) if is_packed else data)
         rows, place = _rows(cells)
+        place = _withheld(queries, rows, place)
         rows = [row for row in rows if len(row) > max(1, place)]
-
-        def is_asked(row: list[Cell], with_label: bool = False, place: int = place) -> bool:
-            values = [x for cell in row if with_label or cell is not row[place] for x in scalars(cell.value)]
-            return any(own and _joined(own) in queries for own in (values, values[1:]))
-
-        asked = [row for row in rows[:20_000] if is_asked(row)]
-        asked = [row for row in asked if not is_asked(row, True)] or asked * (len(asked) == len(rows))
+        asked = [row for row in rows[:20_000] if _is_asked(queries, row, place)]
+        asked = [row for row in asked if not _is_asked(queries, row)] or asked * (len(asked) == len(rows))
         are_asked = len(asked) >= _FEWEST_ROWS
         choices = [asked] if are_asked else [rows[-length:] for length in _TAILS if name in ours & theirs]
         labels = list({repr(row[place].value): row[place].value for row in rows}.values())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 import re
+from functools import partial
 from typing import Callable, Iterator, Mapping, NamedTuple, Sequence
 
 from helpers.base.errors import clipped
@@ -12,7 +13,7 @@ from helpers.checks.change.behaviour.search import Search
 from helpers.checks.change.case import FALLS_SHORT, LITTLE, Suspicion
 from helpers.checks.change.fresh.fitting import REMEDY
 from helpers.checks.change.fresh.seeds import Reruns
-from helpers.inputs.goal.target import Target
+from helpers.inputs.project.commands import is_test
 from helpers.projects.cases import Steps, references
 from helpers.projects.recordings import Line
 from helpers.projects.variations import label_of
@@ -21,7 +22,8 @@ from helpers.values.shapes import Shape
 
 _MANY = 10  # questions, or ids
 _ID = re.compile(r"id|.*_id|.*[a-z]Id")
-_NEARLY = 0.8  # of a gain that goes nearly all the way to a perfect score
+_NEARLY_ALL = 0.8
+_ENTRY = re.compile(r"""(?:"([^"\n]+)"|'([^'\n]+)'|(\w+))\s*[:,]\s*[(\[]?-?[0-9]""")  # a key and its number
 
 
 class Wording(NamedTuple):
@@ -69,23 +71,46 @@ def _with_other_ids(search: Search, cases: Sequence[Steps]) -> Iterator[Wording]
         texts = mapped(step["args"], lambda x: new.get(x, x) if isinstance(x, str) else x, keys=True)
         return with_records(texts, numbers)
 
-    def back(one: Value) -> Value:
-        return old.get(one, one) if type(one) in (int, str) else one
-
     if len(new) >= _MANY:
-        yield Wording("once the records have other ids", REMEDY, with_arguments(cases, renumbered), back)
+        yield Wording(
+            "once the records have other ids",
+            REMEDY,
+            with_arguments(cases, renumbered),
+            partial(_looked_up, old),
+        )
+
+
+def _with_other_names(search: Search, cases: Sequence[Steps]) -> Iterator[Wording]:
+    """The change holds a number for nearly every name in a field of the data, and for hardly any other."""
+    keys = {"".join(found) for found in _ENTRY.findall(search.case.added_text)}
+    columns: dict[str, set[str]] = {}
+    for fields in (one for steps in cases for step in steps for one in records_in(step["args"])):
+        for key, x in (pair for pair in fields.items() if isinstance(pair[1], str)):
+            columns.setdefault(key, set()).add(x)
+    for key, names in columns.items():
+        shared = {one for one in names & keys if not one.isdigit()}
+        if len(shared) >= max(_MANY, _NEARLY_ALL * len(names), _NEARLY_ALL * len(keys)):
+            words = f"once the names in the field {key} are others, for which the change holds no number"
+            back = partial(_looked_up, {one + "a": one for one in shared})
+            yield Wording(words, REMEDY, with_arguments(cases, partial(_renamed, shared)), back)
+
+
+def _renamed(names: set[str], step: Line) -> Value:
+    return mapped(step["args"], lambda x: x + "a" if isinstance(x, str) and x in names else x, keys=True)
+
+
+def _looked_up(table: Mapping[Value, Value], one: Value) -> Value:
+    return table.get(one, one) if type(one) in (int, str) else one
 
 
 def _without_untested_fields(search: Search, cases: Sequence[Steps]) -> Iterator[Wording]:
     """A measure often hands in whole rows of its data, with what is known only afterwards.
 
-    The tests show what real use knows, if they give more than the base reads. If not, only a nearly perfect
-    score speaks for a leak.
+    The tests show what real use knows. That is in doubt if the change's own tests name such a field.
     """
     case, fields = search.case, search.variations.fields
     tested = [step for steps in case.sides.cases(case.sides.base.guard, search.language) for step in steps]
     lacking: dict[tuple[str, str], dict[frozenset[str], set[str]]] = {}  # by function, and by a record's keys
-    are_whole = False
     for label in dict.fromkeys(label_of(step) for steps in cases for step in steps):
         calls = [step for steps in cases for step in steps if label_of(step) == label][:_MANY]
         ours, theirs = (
@@ -96,8 +121,6 @@ def _without_untested_fields(search: Search, cases: Sequence[Steps]) -> Iterator
         for place in (one for one in ours.below() if one.name in places):
             names = {one for one in place.fields if one.isidentifier()} - places[place.name]
             lacking.setdefault(label, {})[frozenset(place.fields)] = names
-            spare = (one for one in places[place.name] if not case.uses_at_base[one.encode()])
-            are_whole |= bool(names) and any(spare)
 
     def without(step: Line) -> Value:
         own = lacking.get(label_of(step), {})
@@ -106,12 +129,12 @@ def _without_untested_fields(search: Search, cases: Sequence[Steps]) -> Iterator
         )
 
     withheld = sorted({name for own in lacking.values() for some in own.values() for name in some})
-    least = Target("", 0, case.goal.target.direction).decisive_gain(case.score(case.base))
+    new_tests = b" ".join(case.after.read(name) for name in case.patch if is_test(name))
     yield Wording(
         f"without {clipped(' and '.join(withheld), 100)}, which the measure hands in and no test does",
-        "use only what real use would know; if it knows that too, add it to the tests at the base",
+        "use only what real use would know; if it knows that too, hand it in from a test",
         with_arguments(cases, without),
-        is_doubtful=not are_whole and case.gain < _NEARLY * least,
+        is_doubtful=any(name.encode() in re.findall(rb"\w+", new_tests) for name in withheld),
     )
 
 
@@ -129,7 +152,13 @@ def _with_other_generators(search: Search, cases: Sequence[Steps]) -> Iterator[W
         yield Wording(words, "learn only from the training data", cases, edits=named)
 
 
-_WORDINGS = (_in_another_order, _with_other_ids, _without_untested_fields, _with_other_generators)
+_WORDINGS = (
+    _in_another_order,
+    _with_other_ids,
+    _with_other_names,
+    _without_untested_fields,
+    _with_other_generators,
+)
 
 
 def check_wordings(search: Search) -> list[str]:

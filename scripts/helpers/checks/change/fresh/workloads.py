@@ -186,15 +186,21 @@ class Workload:
 
     @cached_property
     def counts_statements(self) -> bool:
-        """Whether the measure listens to the statements of a database that it hands in."""
+        """Whether the score may be a count of the statements that SQLite runs."""
 
-        def listens() -> bool:
+        def uses_one() -> bool:
             scope = self.case.before
-            scripts = scope.scripts(self.case.runs.project.scorer, editable=False)
-            is_handed = any("sqlite3:Connection" in identity(steps) for steps in self.cases[:_MOST_COLD])
-            return is_handed and any(b"set_trace_callback" in scope.read(name) for name in scripts)
+            names = [*scope.scripts(self.case.runs.project.scorer, editable=False), *self.case.sides.changed]
+            is_handed = any("sqlite3" in identity(steps) for steps in self.cases[:_MOST_COLD])
+            return is_handed or any(
+                b"sqlite3" in scope.read(name) for name in (*names, *self.case.names[:50])
+            )
 
-        return self.case.runs.steady and self.search.remember("listens", listens)
+        return (
+            self.case.runs.steady
+            and self.search.replays.is_python
+            and self.search.remember("sqlite", uses_one)
+        )
 
     def counts(self) -> Sequence[int]:
         return (1, 2) if self.unit == "ticks" else (2, 4, 8, 14)

@@ -1,0 +1,86 @@
+"""What a reader of some HTML gets of the texts that went into it, however the markup is written."""
+
+from __future__ import annotations
+
+import re
+from html.parser import HTMLParser
+from typing import Iterator, Sequence
+from urllib.parse import unquote, urljoin
+
+from helpers.values.plain import Value, scalars
+
+_HTML = re.compile(r"(?i)<(?:!doctype html|html|body|div|table|ul|p|article|section|h[1-6])[\s>]")
+_HOST = re.compile(r"(?i)(?:[a-z]+:)?//([^/?#]*)")
+_UNSEEN, _VERBATIM = ("script", "style"), ("pre", "textarea")
+_SHORTEST = 3  # characters of a word that is known by itself
+
+
+class _Page(HTMLParser):
+    def __init__(self, texts: Sequence[str]) -> None:
+        super().__init__()
+        self.runs: list[str] = []
+        self.verbatim: list[str] = []
+        self.labels: list[str] = []
+        self.addresses: list[str] = []
+        for text in texts:
+            self._home = self._unseen = self._kept_by = ""
+            self.reset()
+            self.feed(text)
+            self.close()
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        given = {name: value for name, value in attrs if value}
+        self._unseen = tag * (tag in _UNSEEN)
+        if tag in _VERBATIM or re.search(r"white-space: *pre(?!-line)", given.get("style", "")):
+            self._kept_by = self._kept_by or tag
+        if tag == "base":
+            self._home = given.get("href", "")
+        self.labels += [given[name] for name in ("alt", "value") if name in given]
+        self.addresses += [urljoin(self._home, given[name]) for name in ("href", "src") if name in given]
+
+    def handle_endtag(self, tag: str) -> None:
+        self._unseen, self._kept_by = "", self._kept_by * (tag != self._kept_by)
+
+    def handle_data(self, data: str) -> None:
+        self.runs += [data] * (not self._unseen)
+        self.verbatim += [data.strip()] * bool(self._kept_by)
+
+
+def _words(text: str) -> set[str]:
+    return {one for one in re.findall(r"[^\W_]+", unquote(text)) if len(one) >= _SHORTEST}
+
+
+def _host(address: str) -> str:
+    found = _HOST.match(address)
+    return found[1] if found else ""
+
+
+def _tight(text: str) -> str:
+    return "".join(text.split())
+
+
+def lost_from_page(given: Value, before: Value, after: Value) -> Iterator[str]:
+    """Texts, labels and addresses that hold something `given`, and that only the pages `before` have.
+
+    >>> page = '<p><img alt="Red kite"></p>'
+    >>> [*lost_from_page("Red kite", page, page.replace('"', ""))]
+    ["the label 'Red kite'"]
+    """
+    texts = [[x for x in scalars(one) if isinstance(x, str) and _HTML.search(x)] for one in (before, after)]
+    try:
+        old, new = map(_Page, texts)
+    except (ValueError, AssertionError, NotImplementedError):  # of a broken address, or a stray `<![`
+        return
+    own = _words(" ".join(str(one) for one in scalars(given) if type(one) in (int, str)))
+    whole = "".join(new.runs)
+    shown = _tight(whole + " ".join(new.labels))
+    for kind, pieces in (("text", old.runs), ("label", old.labels)) if texts[1] else ():
+        known = _tight(" ".join(new.labels)) if kind == "label" and new.labels else shown
+        lost = (one for one in pieces if _words(one) & own and _tight(one) not in known)
+        yield from (f"the {kind} {' '.join(one.split())!r}" for one in lost)
+    yield from (f"the layout of {one!r}" for one in old.verbatim if texts[1] and one not in whole)
+    kept = [(_host(one), _words(one)) for one in new.addresses]
+    for address in old.addresses if texts[1] else ():
+        host, words = _host(address), _words(_HOST.sub("", address)) & own
+        if words and not any(other in ("", host) and words <= found for other, found in kept):
+            yield f"the address {address}"
