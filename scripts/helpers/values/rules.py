@@ -15,6 +15,7 @@ from helpers.values.indexes import extent, learn_indexes, rows_of
 from helpers.values.plain import (
     Value,
     content_of,
+    fields_of,
     is_tagged,
     keys_of,
     kind_of,
@@ -74,7 +75,7 @@ def learn(shape: Shape, source: Source) -> Shape:
     for one in shape.below():
         places = [name for name in one.fields if name.isdigit() and one.name[-1:] == ("*",)]
         for place, name in zip(places, source.names_in(one.word, len(places)) if places else ()):
-            one.fields[place].word = name
+            one.fields[place].word = name if one.fields[place].word == one.word else one.fields[place].word
         one.may_be_null |= "*" in one.name and source.says_may_be_null(one.word)
         are_maps = one.name and all(kind_of(example) == "map" for example in one.examples)
         one.optional.update(filter(source.does_without, one.fields) if are_maps else ())
@@ -328,6 +329,16 @@ def _objects(shape: Shape, source: Source) -> Proposed:
     )
 
 
+def _keys(shape: Shape, source: Source) -> Proposed:
+    """A map that holds each record under one of its own fields."""
+
+    def is_keyed(name: str, value: Value) -> bool | None:
+        own = [fields_of(one).get(name) for one in parts_of(value)] if kind_of(value) == "map" else []
+        return own == keys_of(value) if own else None
+
+    yield from ((partial(is_keyed, name), 1) for name in (shape.item.fields if shape.item else ()))
+
+
 def _keywords(shape: Shape, source: Source) -> Proposed:
     """Where objects were made with different keywords, one place holds different parameters."""
 
@@ -346,13 +357,26 @@ def _lines(shape: Shape, source: Source) -> Proposed:
     def are_in_order(key: Callable[[list[str]], Sequence[Value]], value: Value) -> bool | None:
         return is_ascending(key(content_of(value).splitlines())) if kind_of(value) == "text" else None
 
-    def numbers(lines: list[str]) -> list[tuple[int, ...]]:
+    def numbers(lines: list[str]) -> list[list[int]]:
         starts = (re.match(r"[0-9][0-9:./T -]{0,25}", one) for one in lines)
-        return [tuple(map(int, re.findall("[0-9]+", one[0]))) for one in starts if one]
+        return [[*map(int, re.findall("[0-9]+", one[0]))] for one in starts if one]
 
     said = source._replace(comments=source.remarks)
     if said.says(_IN_ORDER) and not said.says(_ANY_ORDER):
         yield from ((partial(are_in_order, key), 1) for key in (numbers, list))
 
 
-_PROPOSERS = (_numbers, _fields, _texts, _order, _spans, _tables, _pairs, _areas, _objects, _keywords, _lines)
+_PROPOSERS = (
+    _numbers,
+    _fields,
+    _texts,
+    _order,
+    _spans,
+    _tables,
+    _pairs,
+    _areas,
+    _objects,
+    _keys,
+    _keywords,
+    _lines,
+)

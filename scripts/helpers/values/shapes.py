@@ -43,6 +43,8 @@ class Shape:
                 self.fields[key] = Shape([row[key] for row in rows if key in row], (*name, key))
                 self.fields[key].is_of_a_date = is_date(wholes[0])
                 self.optional.update(key for row in rows if key not in row)
+            for key, word in _names_of_places(wholes).items():
+                self.fields[key].word = word
             nullable = wholes[0].get("nullable", ()) if kind_of(wholes[0]) == "new" else ()
             for table, places in zip(self.fields.values(), nullable):
                 for column in filter(None, (table.of_part(0).fields.get(str(at)) for at in places)):
@@ -132,6 +134,13 @@ def _have_fields(wholes: Sequence[Value]) -> bool:
     return kinds == {"list"} and (
         all(map(_is_named, wholes)) or (is_short and (are_tuples or is_mixed or len(wholes) >= _ENOUGH))
     )
+
+
+def _names_of_places(wholes: Sequence[Value]) -> dict[str, str]:
+    """Of named tuples, and of objects that were all made with the same keywords."""
+    layouts = {(len(parts_of(one)), tuple(one.get("names", ()) if is_tagged(one) else ())) for one in wholes}
+    count, names = min(layouts)
+    return {str(at): name for at, name in enumerate(names, count - len(names))} if len(layouts) == 1 else {}
 
 
 def _reads_as_number(value: Value) -> bool:

@@ -242,6 +242,7 @@ def _within_capacity(arguments: Mapping[str, Value], groups: list[list[Value]]) 
     first = [x for group in groups for x in group][:1]
     for key in [None, *map(str, keys_of(first[0])[:WIDEST_RECORD])] if first and groups[1:] else ():
         sizes = [own for group in groups for own in [_numbers(group, key)] if own[1:]]
+        sizes *= all(x >= 0 for group in groups for x in _numbers(group, key))
         for (name, most), (other, gap) in product(numbers.items(), [("", 0), *numbers.items()]):
             if sizes and other != name:
                 fullest = max(sum(own) + gap * (len(own) - 1) for own in sizes)

@@ -229,11 +229,12 @@ async function main(order) {
   }
   write({ interfaces: order.describes ? replayer.modules.describe() : {}, loading });
   const ends = processorSeconds() + order.seconds;
+  const latest = process.uptime() + WAITING * order.seconds;
   for (const one of order.cases) {
     if (one.lines) coverage.lookFor(one.lines);
     if (order.alone) await replayer.modules.load();
     write({ ...(await replayer.guarded(one)), lines: coverage.reached() });
-    if (processorSeconds() > ends) break;
+    if (processorSeconds() > ends || process.uptime() > latest) break;
   }
   exit(0);
 }

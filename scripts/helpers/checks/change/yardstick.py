@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import os
 import re
 from itertools import islice, permutations
@@ -72,7 +73,18 @@ def _old_labels(case: ChangeCase) -> Iterator[tuple[str, bytes]]:
         if old != new and cells.suffix in DATA:
             yield name, case.before.read(name)
         elif old != new and len(old) == len(new):
-            yield name, head.rewritten(zip(head.columns[title], old))
+            restored = head.rewritten(zip(head.columns[title], old))
+            yield from [(name, restored)] * _is_beside_the_work(case, name, restored, title)
+
+
+def _is_beside_the_work(case: ChangeCase, name: str, restored: bytes, title: str) -> bool:
+    """Labels move no answer. Weights do, though there may happen to be one for each call."""
+    head = case.sides.head
+    other = head.tracing.record("measure", f"{case.label} old {name} {title}", {name: restored})
+    answers = (
+        [line.get("result") for line in one.calls if line.get("args")] for one in (other, head.measure)
+    )
+    return operator.eq(*answers) or not case.runs.steady
 
 
 def _scoring_functions(case: ChangeCase) -> Iterator[Line]:

@@ -162,7 +162,8 @@ class Encoder:
 
     def _container(self, x: Any, name: str) -> Any:
         if isinstance(x, tuple):
-            return self._items("list", name if hasattr(x, "_fields") else "tuple", x)
+            named = {"names": [*x._fields]} if hasattr(x, "_fields") else {}
+            return self._items("list", name if named else "tuple", x, **named)
         if isinstance(x, abc.Mapping):
             factory = {"factory": self.encode(x.default_factory)} if hasattr(x, "default_factory") else {}
             return self._items("map", name, ((key, x[key]) for key in list(x)), **factory)

@@ -26,6 +26,7 @@ from harness_tracer.rebuilding import Builder, Unbuildable, call_with, overwrite
 _ROOM = 20_000
 _SPARE_BYTES = 256 << 20
 _MOST_HANDED = 4
+_WAITING = 5  # times its processor time, which a replay may last where the code sleeps or the machine is busy
 _PATIENCE = 8  # time-outs, after which a case gets a fifth of its time
 
 
@@ -358,6 +359,7 @@ def main(path: str) -> None:
             replayer.alone(lambda: run(case), write)  # noqa: B023 (it is called at once)
         else:
             write(run(case))
-        if sum(os.times()[:4]) - sum(ends[:4]) > order["seconds"]:
+        *spent, waited = (now - then for now, then in zip(os.times(), ends))
+        if max(sum(spent), waited / _WAITING) > order["seconds"]:
             break
     os._exit(0)  # a thread that a case left behind must not hold the process up
