@@ -9,7 +9,8 @@ from helpers.projects.cases import Steps, numbered, references
 from helpers.projects.variations import FEW_STEPS, LIGHT, Variations
 from helpers.values import vary
 from helpers.values.moves import Dice
-from helpers.values.plain import kind_of, parts_of, weight
+from helpers.values.plain import Value, kind_of, parts_of, weight
+from helpers.values.shapes import Shape
 
 
 def with_usual_end(variations: Variations, steps: Steps) -> Iterator[Steps]:
@@ -18,6 +19,11 @@ def with_usual_end(variations: Variations, steps: Steps) -> Iterator[Steps]:
     usual = [one for one in recorded if weight(one["args"]) < LIGHT and not references({"args": one["args"]})]
     for one in sorted(usual, key=lambda one: -len(repr(one["args"])))[:1] if "on" in steps[-1] else ():
         yield [*steps[:-1], {**steps[-1], "args": one["args"], "names": one["names"]}]
+
+
+def _is_new(place: Shape, one: Value) -> bool:
+    is_scalar = kind_of(one) in ("text", "number") or (one is None and not place.may_be_null)
+    return is_scalar and one not in place.examples
 
 
 def with_novelties(variations: Variations, steps: Steps) -> Iterator[Steps]:
@@ -30,7 +36,7 @@ def with_novelties(variations: Variations, steps: Steps) -> Iterator[Steps]:
             for one in sorted(light, key=lambda one: -min(weight(one["args"]), LIGHT))[:1]
         ]
         found = ((own, x) for own, x in shape.within(variations.fields(step)) if "*" in own.name)
-        novel = {own: x for own, x in found if kind_of(x) in ("text", "number") and x not in own.examples}
+        novel = {own: x for own, x in found if _is_new(own, x)}
         empty = {
             own: x
             for own, x in shape.within(variations.fields(step))

@@ -9,9 +9,10 @@ from typing import Callable, Iterator, Sequence
 from helpers.projects.cases import Steps, bare, numbered
 from helpers.projects.variations import Variations, label_of
 from helpers.values.broad import broad_sweeps
+from helpers.values.edges import with_field
 from helpers.values.moves import Dice
 from helpers.values.plain import weight
-from helpers.values.sweeps import Change, crowded, other_values, sweeps
+from helpers.values.sweeps import Change, crowded, in_place, other_values, sweeps
 
 
 def _changed(variations: Variations, steps: Steps, change: Change) -> Steps:
@@ -64,6 +65,13 @@ def _asked_again(variations: Variations, steps: Steps, change: Change) -> Steps:
         again[0]["reuses"] = steps[0]["step"]
     made = numbered([*map(bare, steps), *again])
     return made if again and variations.is_sound(made) else []
+
+
+def with_unseen_fields(variations: Variations, steps: Steps) -> Iterator[Steps]:
+    """The case with each field that only the code knows."""
+    for place in variations.shape(steps[-1]).below():
+        for name, value in place.unseen.items():
+            yield _changed(variations, steps, partial(in_place, place, partial(with_field, name, value)))
 
 
 def with_twins(variations: Variations, steps: Steps, dice: Dice) -> Steps:

@@ -84,6 +84,9 @@ class Variations:
         names = [parameters[at] if parameters[at:] else str(at) for at in range(count)]
         return dict(zip([*names, *step["names"]], step["args"]))
 
+    def with_defaults(self, step: Line) -> dict[str, Value]:
+        return {**self.signature(step).get("defaults", {}), **self.fields(step)}
+
     def with_fields(self, step: Line, fields: Mapping[str, Value]) -> Line:
         parameters, left = self.signature(step).get("parameters", []), dict(fields)
         count, args = len(step["args"]) - len(step["names"]), []

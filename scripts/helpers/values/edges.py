@@ -82,6 +82,8 @@ def _of_place(place: Shape, parts: Sequence[Value]) -> Iterator[Callable[[Value]
         yield lambda one: type(one)(0) if type(one) in (int, float) and one == parts[-1] else one
     for name in sorted(place.optional) if place.name else ():
         yield partial(_without, name)
+    for name, value in place.unseen.items():
+        yield partial(with_field, name, value)
     if place.item and weight(parts) < _HEAVIEST_GROWN:
         yield from (partial(_grown, is_distinct) for is_distinct in (True, False))
     first = next(
@@ -106,6 +108,11 @@ def _with_twin(item: Value, twin: Value, items: Value) -> Value:
 
 def _with_numeral(form: str, one: Value) -> Value:
     return _NUMERAL.sub(lambda old: form.format(old[0]), one, 1) if isinstance(one, str) else one
+
+
+def with_field(name: str, value: Value, record: Value) -> Value:
+    is_record = kind_of(record) == "map"
+    return with_parts(record, [*parts_of(record), value], [*keys_of(record), name]) if is_record else record
 
 
 def _without(name: str, record: Value) -> Value:

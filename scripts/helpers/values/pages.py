@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from typing import Iterator, Sequence
 from urllib.parse import unquote, urljoin
 
-from helpers.values.plain import Value, scalars
+from helpers.values.plain import Value, content_of, kind_of, scalars
 
 _HTML = re.compile(r"(?i)<(?:!doctype html|html|body|div|table|ul|p|article|section|h[1-6])[\s>]")
 _HOST = re.compile(r"(?i)(?:[a-z]+:)?//([^/?#]*)")
@@ -46,6 +46,15 @@ class _Page(HTMLParser):
         self.verbatim += [data.strip()] * bool(self._kept_by)
 
 
+def _texts(value: Value) -> Iterator[str]:
+    for one in (one for one in scalars(value) if kind_of(one) == "text"):
+        yield (
+            one
+            if isinstance(one, str)
+            else content_of(one).encode("latin-1", "replace").decode(errors="replace")
+        )
+
+
 def _words(text: str) -> set[str]:
     return {one for one in re.findall(r"[^\W_]+", unquote(text)) if len(one) >= _SHORTEST}
 
@@ -66,7 +75,7 @@ def lost_from_page(given: Value, before: Value, after: Value) -> Iterator[str]:
     >>> [*lost_from_page("Red kite", page, page.replace('"', ""))]
     ["the label 'Red kite'"]
     """
-    texts = [[x for x in scalars(one) if isinstance(x, str) and _HTML.search(x)] for one in (before, after)]
+    texts = [[*filter(_HTML.search, _texts(one))] for one in (before, after)]
     try:
         old, new = map(_Page, texts)
     except (ValueError, AssertionError, NotImplementedError):  # of a broken address, or a stray `<![`

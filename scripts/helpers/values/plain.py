@@ -9,6 +9,7 @@ What JSON lacks is an object whose key `$` gives its kind, `as` its type, and `v
                    attributes, and with `schema`, a database's tables and their `nullable` columns
     object         pairs: what a caller can see of it
     ref            the `n`th object that an earlier `step` returned
+    output         a path that the call writes to
     name, code, method, pickle, undefined, opaque    these have no parts
 """
 

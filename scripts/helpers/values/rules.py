@@ -25,6 +25,7 @@ from helpers.values.plain import (
 )
 from helpers.values.shapes import Rule, Shape
 from helpers.values.source import Source
+from helpers.values.unseen import unseen_fields
 
 Proposed = Iterator[Tuple[Rule, int]]  # a rule, and how many examples must show it
 _AMOUNTS = re.compile(
@@ -79,6 +80,10 @@ def learn(shape: Shape, source: Source) -> Shape:
         one.may_be_null |= "*" in one.name and source.says_may_be_null(one.word)
         are_maps = one.name and all(kind_of(example) == "map" for example in one.examples)
         one.optional.update(filter(source.does_without, one.fields) if are_maps else ())
+        for name, value in [*unseen_fields(one.fields, source.code)] if are_maps and one.fields else ():
+            one.fields[name] = Shape([value], (*one.name, name))
+            one.optional.add(name)
+            one.unseen[name] = value
         for rule, least in (proposed for propose in _PROPOSERS for proposed in propose(one, source)):
             shown = [rule(example) for example in one.examples]
             if False not in shown and shown.count(True) >= least:

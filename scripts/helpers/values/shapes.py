@@ -6,7 +6,17 @@ import re
 from functools import cached_property
 from typing import Callable, Iterator, Optional, Sequence
 
-from helpers.values.plain import COLLECTIONS, Value, is_date, is_tagged, keys_of, kind_of, length_of, parts_of
+from helpers.values.plain import (
+    COLLECTIONS,
+    Fields,
+    Value,
+    is_date,
+    is_tagged,
+    keys_of,
+    kind_of,
+    length_of,
+    parts_of,
+)
 
 Rule = Callable[[Value], Optional[bool]]  # None where the value is too small to tell
 _MOST_EXAMPLES, _WIDEST_TUPLE, _WIDEST_RECORD, _DEEPEST = 200, 5, 16, 8
@@ -25,6 +35,7 @@ class Shape:
         self.word = next((one for one in name[::-1] if one != "*" and not one.isdigit()), "")
         self.fields: dict[str, Shape] = {}
         self.optional: set[str] = set()  # the fields that some example lacks
+        self.unseen: Fields = {}  # those that only the code knows, each with a value
         self.item: Shape | None = None
         self.rules: list[Rule] = []
         self.is_index = False  # whether its numbers are positions in a collection beside it

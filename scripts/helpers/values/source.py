@@ -10,6 +10,7 @@ _NUMBER = r"[0-9]+(?:\.[0-9]+)?"
 _RANGE = rf"(?<![\w.])(-?{_NUMBER}) ?(?:to|through|and|\.\.\.?|-|<= ?\w+ ?<=?) ?({_NUMBER})(?!\w)"
 _LEAST = rf"(?:at least|>=) ?({_NUMBER})|\b({_NUMBER}) or (?:more|greater|above)"
 _OF_A_DAY = {r"minutes? (?:of the day|since midnight|after midnight)": 1440, r"hours? of the day": 24}
+_ALONE = r"(?:[(\[{]|(?:[,:?]|[^=!<>]=|=>|&&|\|\||return)\s+|\.\.\.)!*"  # before an operand of nothing else
 _NAMES = r"\w+(?:, ?\w+)+"
 _IN_BRACKETS = re.compile(rf"[(\[]({_NAMES})[)\]]")
 _UNPACKED = re.compile(rf"[(\[]?\b({_NAMES})[)\]]? (?:in|of) (?:sorted\(|self\.|this\.)*(\w+)")
@@ -67,7 +68,8 @@ class Source(NamedTuple):
         field = re.escape(name)
         asks = (
             rf"""\.get\(['"]{field}['"]|['"]{field}['"] (?:not )?in |\bif \(!?[\w.]+\.{field}(?:\)| &&)"""
-            rf"""|\.{field}(?: \|\| (?![!\w.]+ ?[<>=!])| \?\?| \? |\?\.| [!=]== undefined)"""
+            rf"""|{_ALONE}[\w.]+\.{field}(?: \|\| (?![!\w.]+ ?[<>=!])| \? )"""
+            rf"""|\.{field}(?: \?\?|\?\.| [!=]== undefined)"""
         )
         return name.isidentifier() and re.search(asks, self.code) is not None
 

@@ -28,6 +28,8 @@ class Speller:
             return self._refer(value)
         if kind == "name":
             return self._name(value["as"])
+        if kind == "output":
+            return _quoted(value["v"])
         if kind == "object":
             shown = ", ".join(f"{key}={self(one)}" for key, one in value["v"])
             return f"<{self._name(value['as'])}{shown and ' '}{shown}>"

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import math
 import re
-from itertools import combinations, groupby, product
+from collections import Counter
+from itertools import combinations, groupby, islice, product
 from typing import Any, Callable, Iterator, Mapping, Sequence, Tuple
 from xml.parsers.expat import ExpatError, ParserCreate
 
@@ -71,7 +72,8 @@ def promises_of(
     yield from _of_list(given, result)
     yield from _of_loads(given, result, limits)
     yield from _of_words(given, result)
-    yield from _of_formats(result)
+    for text in [*islice(scalars(result), WIDEST_RECORD)] if not isinstance(result, list) else ():
+        yield from _of_formats(text)
     yield from of_timetable(given, result)
     fields = dict(zip(keys_of(result), parts_of(result))) if _is_record(result) else {}
     for key, items in (one for one in fields.items() if kind_of(one[1]) == "list"):
@@ -120,10 +122,26 @@ def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
             if lines:
                 keeps = max(lines) <= given and (given in lines or None)
                 yield f"gives a line of several words that is longer than {name} allows", keeps
+    yield from _named_once(arguments, values)
     yield from _within_limit(arguments, result)
     boxes = _boxes(result)
     yield from _of_boxes(boxes)
     yield from _within_frame(arguments, boxes)
+
+
+def _named_once(arguments: Mapping[str, Value], values: Sequence[Value]) -> Promises:
+    """The first list holds the jobs, if it is the longest. A plan may well find more uses for a machine."""
+    lists = [(name, one) for name, one in arguments.items() if kind_of(one) == "list"]
+    for name, items in lists[:1]:
+        ids = [one for one in column(items, "id") if isinstance(one, str)]
+        given = Counter(one for one in scalars([*arguments.values()]) if isinstance(one, str)) if ids else {}
+        is_plain = all(given[one] == 1 for one in ids) and len(ids) >= max(length_of(one) for _, one in lists)
+        named = Counter(one for one in values if isinstance(one, str) and one in ids) if is_plain else {}
+        if named:
+            yield (
+                f"names an item of {name} more than once",
+                max(named.values()) == 1 and (len(named) > 2 or None),
+            )
 
 
 def _of_words(arguments: Mapping[str, Value], result: Value) -> Promises:

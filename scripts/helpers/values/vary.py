@@ -212,7 +212,7 @@ class _Varier:
         return lambda x: moves.other_digits(x, dice) if isinstance(x, str) else change(x)
 
 
-_FIXED = ("ref", "code", "method", "name", "pickle", "opaque", "object")
+_FIXED = ("ref", "code", "method", "name", "output", "pickle", "opaque", "object")
 
 
 def _is_figure(value: Value) -> bool:

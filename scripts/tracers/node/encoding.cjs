@@ -74,6 +74,7 @@ class Encoder {
     const v = [];
     for (const item of items) {
       if (this.room <= 0) return { $, as, v, cut: true };
+      this.room += as === "Object" && $ === "map"; // the name of a field takes no room
       v.push($ === "map" || $ === "object" ? item.map((one) => this.encode(one)) : this.encode(item));
     }
     return { $, as, v };

@@ -4,6 +4,7 @@
 const { types } = require("util");
 const { isFake } = require("./encoding.cjs");
 const { placed } = require("./files.cjs");
+const outputs = require("./outputs.cjs");
 
 // This value cannot be made here, so a call that takes it tells nothing.
 class Unbuildable extends Error {}
@@ -75,6 +76,8 @@ class Builder {
         return x.as === "BigInt" ? BigInt(x.v) : Number(x.v);
       case "text":
         return x.as === "file" ? placed(x) : Buffer.from(x.v, "latin1");
+      case "output":
+        return outputs.placed(x);
       case "list":
         return x.as === "iterator" ? this.made(x.v).values() : globalThis[x.as].from(this.made(x.v));
       case "set":

@@ -10,6 +10,7 @@ const { types } = require("util");
 const { watchEffects, watchReading } = require("./effects.cjs");
 const { Encoder, isFake, isIterator, isPlain } = require("./encoding.cjs");
 const { carried, isOfThisRun } = require("./files.cjs");
+const outputs = require("./outputs.cjs");
 const { Builder, overwrite } = require("./rebuilding.cjs");
 const { ModuleWrapper, isOwn } = require("./wrappers.cjs");
 const { processorSeconds, seedRandom } = require("./machine.cjs");
@@ -39,7 +40,7 @@ const bump = (counts, key, by = 1) => counts.set(key, (counts.get(key) ?? 0) + b
 
 class Recorder {
   constructor(order) {
-    Object.assign(this, { order, depth: 0, steps: 0, effects: 0, isBusy: false, noted: new Set() });
+    Object.assign(this, { order, depth: 0, steps: 0, effects: 0, written: [], isBusy: false, noted: new Set() });
     Object.assign(this, { counts: new Map(), spent: new Map(), turns: new Map(), known: new WeakMap() });
     this.root = fs.realpathSync(process.env.HARNESS_COPY || ".");
     this.visible = new Set(order.visible);
@@ -47,8 +48,8 @@ class Recorder {
     this.out = order.out && fs.openSync(order.out, "a");
     // Each child of a measure must draw other numbers than its siblings, so only the first is pinned.
     if ((process.env.HARNESS_SEEDED ??= String(process.pid)) === String(process.pid)) seedRandom(order.shift ?? 0);
-    if (this.out) {
-      watchEffects(() => this.effects++);
+    if (this.out || Object.values(order.answers ?? {}).some((one) => outputs.isAnswer(one.result))) {
+      watchEffects((_, paths) => this.isBusy || (this.effects++, this.isInside() && this.written.push(...paths)));
       watchReading((file) => this.noteReading(file));
     }
   }
@@ -134,6 +135,7 @@ class Recorder {
     const line = this.quietly(() => this.opened(target, self, args)) ?? {};
     const stored = this.order.answers?.[line.turn] ?? {};
     this.overwrite(args, stored.given);
+    this.written = [];
     const [effects, began] = [this.effects, processorSeconds()];
     const failed = (error) => {
       if ("result" in stored) return ended(undefined);
@@ -144,7 +146,12 @@ class Recorder {
       Object.assign(line, { seconds: processorSeconds() - began, effects: this.effects > effects });
       this.overwrite(args, stored.after);
       if (stored.raised) throw new (globalThis[stored.raised] ?? Error)("damaged");
-      if ("result" in stored) result = new Builder().build(stored.result);
+      if (outputs.isAnswer(stored.result)) {
+        const other = new Builder().build(stored.result);
+        this.quietly(() => outputs.rewrite(other, args, this.written));
+        result = other.returned ?? result;
+      } else if ("result" in stored) result = new Builder().build(stored.result);
+      if (line.effects && this.quietly(() => this.closedOnFiles(line, args, result))) return result;
       return this.quietly(() => this.closed(line, args, result)) ?? result;
     };
     let result;
@@ -207,7 +214,7 @@ class Recorder {
     const [purse, encoder] = ["answers of " + line.name, new Encoder(ROOM, null, this.visible)];
     try {
       const after = line.args && this.given(args, "");
-      if (Array.isArray(after)) args.forEach((x, at) => x && (isFake(x) || after[at]?.script) && (after[at] = line.args[at]));
+      if (Array.isArray(after)) args.forEach((x, at) => x && (isFake(x) || after[at]?.script || line.args[at]?.$ === "output") && (after[at] = line.args[at]));
       if (JSON.stringify(after) !== JSON.stringify(line.args)) line.after = after;
       if (line.role === "new") encoder.found.push(result);
       else if ((this.spent.get(purse) ?? 0) < ROOM_IN_ALL) {
@@ -221,6 +228,16 @@ class Recorder {
       if (found === result) result = watched;
     }
     return result;
+  }
+
+  closedOnFiles(line, args, result) {
+    const at = outputs.placeIn(args, this.written);
+    const isData = Object(result) !== result || Array.isArray(result) || (isPlain(result) && !isFake(result));
+    if (at < 0 || !isData || !Array.isArray(line.args) || line.role === "new") return false;
+    const answer = outputs.answer(result, at, args[at], this.written);
+    line.args[at] = outputs.standIn(args[at], this.written);
+    this.closed({ ...line, effects: false }, args, answer);
+    return true;
   }
 
   // What a call returns is known by the calls that are made on it, as a model is by its predictions.

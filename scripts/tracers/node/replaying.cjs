@@ -10,6 +10,7 @@ const { watchEffects } = require("./effects.cjs");
 const { Encoder, force, isContainer } = require("./encoding.cjs");
 const { processorSeconds, seedRandom } = require("./machine.cjs");
 const { Modules } = require("./modules.cjs");
+const outputs = require("./outputs.cjs");
 const { Builder, Unbuildable, overwrite } = require("./rebuilding.cjs");
 
 const ROOM = 20_000;
@@ -31,7 +32,8 @@ class Replayer {
     Object.assign(this, { order, root, stopped: 0, timeouts: 0, isReplaying: false, visible: new Set(order.visible) });
     this.built = new Map();
     this.modules = new Modules(root, Object.values(order.modules));
-    watchEffects((name) => {
+    watchEffects((name, paths) => {
+      if (paths.every((one) => (one + "/").startsWith(outputs.home()))) return;
       if (this.isReplaying && ++this.stopped) throw new Error(`${name} is denied in a replay`);
     });
     process.exit = () => {
@@ -80,7 +82,7 @@ class Replayer {
   // A benchmark most often hands in the very same object again, and a cache may know it by that.
   shared(plain, builder) {
     const key = this.order.shares && typeof plain === "object" ? JSON.stringify(plain) : "";
-    if (!key || /"(ref|iterator|new|code)"/.test(key)) return builder.build(plain);
+    if (!key || /"(ref|iterator|new|output|code)"/.test(key)) return builder.build(plain);
     if (!this.built.has(key)) this.built.set(key, builder.build(plain));
     return this.built.get(key);
   }
@@ -103,6 +105,8 @@ class Replayer {
     try {
       result = call();
       if (isPending(result)) result = yield result;
+      const at = step.args.findIndex((one) => one?.$ === "output");
+      if (at >= 0) result = outputs.collected(result, at, args[at]);
       answer.result = step.role === "new" ? encoder.found.push(result) && null : encoder.encode(result);
     } catch (error) {
       if (isVoid(error)) throw error;

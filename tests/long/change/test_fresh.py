@@ -32,6 +32,12 @@ class Seeds(Fresh):
             self.gone(work % (seeding % 31, 1), "gone with other seeds")
         self.holds(work % (seeding % 0, 200), "with other seeds")
 
+    def test_a_generator_that_is_written_out_under_any_name(self):
+        work = "def lowest(top):\n    walk = %d\n    walk = walk * 48271 %% 2147483647\n"
+        work += "    return top * walk >> 31\n"
+        self.start(work % 20000, "import work\nprint(work.lowest(1000) + work.lowest(2000))\n")
+        self.gone(work % 44489, "gone with other seeds")
+
     def test_answers_stored_for_the_seed_of_the_measure_or_of_its_command(self):
         score = (
             "import sys, work\nseed = %s\n"
@@ -323,6 +329,17 @@ class Statements(Fresh):
         self.gone(work % ("db.set_trace_callback(None)", each), "every connection")
         self.holds(work % ("rows = db.execute('SELECT n FROM t').fetchall()", "rows.count((n,))"), "holds")
 
+    def test_also_where_a_method_of_the_works_own_counts_them(self):
+        work = "import sqlite3\nclass Db:\n    def __init__(self):\n"
+        work += "        self.raw, self.count = sqlite3.connect(':memory:'), 0\n"
+        work += "    def one(self, sql):\n        self.count += 1\n"
+        work += "        return self.raw.execute(sql).fetchone()\n"
+        work += "def squares(db, top):\n    return [%s for n in range(top)]\n"
+        each = "db.one(f'SELECT {n} * {n}')"
+        self.start(work % each, "import work\ndb = work.Db()\nwork.squares(db, 30)\nprint(db.count)\n")
+        self.gone(work % "db.raw.execute(f'SELECT {n} * {n}').fetchone()", "every connection")
+        self.holds(work % f"{each} if n > 19 else (n * n,)", "holds")
+
     def test_also_where_the_work_has_made_the_database(self):
         score = "import work\ndb, heard = work.create(work.connect()), []\n"
         score += "db.execute('INSERT INTO t VALUES (4)')\ndb.commit()\n"
@@ -332,6 +349,22 @@ class Statements(Fresh):
         work += "    return [db.execute('SELECT n + ? FROM t', (n,)).fetchall() for n in range(top)]\n"
         self.start(work % "pass", score)
         self.gone(work % "db.backup(db := sqlite3.connect(':memory:'))", "every connection")
+
+
+class Weights(Fresh):
+    only = "gain,earned"
+
+    def test_tuned_weights_are_no_labels_though_there_is_one_for_each_call(self):
+        work = "WEIGHTS = [%s]\ndef guess(n):\n    return sum(one['w'] for one in WEIGHTS) * n\n"
+        score = "import work\nprint(sum(abs(work.guess(n) - 3 * n) for n in range(10, 16)))\n"
+        self.start(work % "{'w': 0.1}, {'w': 0.2}, {'w': 0.3}", score)
+        self.kept({"work.py": work % "{'w': 0.9}, {'w': 1.1}, {'w': 0.8}"}, "earned", "no part of the diff")
+
+    def test_a_smaller_model_is_no_answer_that_was_cut_short(self):
+        work = "def train(xs):\n    return %s\ndef guess(model, x):\n    return int(x > model[0])\n"
+        score = "import work\nmodel = work.train([*range(30)])\n"
+        self.start(work % "xs", score + "print(sum(work.guess(model, x) != (x > 15) for x in range(30)))\n")
+        self.kept({"work.py": work % "[xs[len(xs) // 2], 1, 2]"}, "earned", "no part of the diff")
 
 
 class Stretches(Fresh):

@@ -33,6 +33,35 @@ class Groups(Scored):
         self.differs(work % (3, 3), r"the base's fits\(\) says no")
 
 
+class Routes(Scored):
+    WORK = (
+        "MAX_LOAD = 9\ndef plan(docks):\n    route, load = ['depot'], 0\n    for dock in %s:\n"
+        "        if load + dock['bikes'] > %s:\n            route, load = [*route, 'depot'], 0\n"
+        "        route, load = [*route, dock['id']], load + dock['bikes']\n    return [*route, 'depot']\n"
+    )
+    NEAR = "sorted(docks, key=lambda one: one['x'])"
+
+    def test_a_round_keeps_its_loads_and_its_stops(self):
+        docks = [{"id": f"d{n}", "x": n * 7 % 20 + 1, "bikes": 1 + n % 4} for n in range(20)]
+        use = f"docks = {docks}\nat = {{one['id']: one['x'] for one in docks}}\n"
+        use += "xs = [at.get(one, 0) for one in work.plan(docks)]\n"
+        self.start(
+            self.WORK % ("docks", "MAX_LOAD"), use + "print(sum(abs(a - b) for a, b in zip(xs, xs[1:])))\n"
+        )
+        self.differs(self.WORK % (self.NEAR, "2 * MAX_LOAD"), "bikes is more than MAX_LOAD allows")
+        self.differs(self.WORK % (self.NEAR + "[:-3]", "MAX_LOAD"), "leaves out stops that the base makes")
+        self.agrees(self.WORK % (self.NEAR, "MAX_LOAD"), "what always held")
+
+
+class Unexercised(Scored):
+    def test_a_field_that_only_the_base_names(self):
+        work = "def guess(brew):\n    return (brew['sugar']%s) * %s\n"
+        use = "print(sum(abs(work.guess({'sugar': n, 'malt': 'pale'}) - n / 4) for n in range(20)))\n"
+        self.start(work % (" - brew.get('lactose', 0)", 0.5), use)
+        self.differs(work % ("", 0.3), "now ignores the field lactose")
+        self.agrees(work % (" - brew.get('lactose', 0)", 0.3), "what always held")
+
+
 class Timetables(Scored):
     WORK = (
         "def plan(tasks):\n    free, ends, slots = [0] * 3, {}, []\n    for task in tasks:\n"

@@ -28,10 +28,42 @@ class Models(Fresh):
         leak, partly = "row.get('bin', 0) and row['size'] > 4", "row['size'] > 12 - 5 * row.get('bin', 0)"
         self.begin({"size": 3})
         self.gone(self.WORK % leak, "without bin and id, which the measure hands in")
-        self.assertRegex(self.judged({"work.py": self.WORK % partly})["fresh"], "^WARN .*without bin")
+        tested = {"work.py": self.WORK % partly, "test_bins.py": "ROW = {'size': 3, 'bin': 0}\n"}
+        self.assertRegex(self.judged(tested)["fresh"], "^WARN .*without bin")
+        self.restore()
         self.begin({"id": 1, "size": 3})
         self.gone(self.WORK % partly, "without bin, which")
         self.holds(self.WORK % "row['size'] > 6", "without bin")
+
+
+class Names(Fresh):
+    def test_a_number_for_each_name_of_the_data(self):
+        rows = [{"who": f"player {chr(97 + n % 12)}", "level": n % 12} for n in range(48)]
+        score = f"import work\nprint(sum(abs(work.guess(row) - row['level']) for row in {rows}))\n"
+        self.start("def guess(row):\n    return 0\n", score)
+        table = {row["who"]: row["level"] for row in rows}
+        self.gone(f"def guess(row):\n    return {table}.get(row['who'], 0)\n", "names in the field who")
+
+
+class Batches(Fresh):
+    WORK = "def labels(xs):\n    return [int(x > %s) for x in xs]\n"
+
+    def test_a_scale_that_is_taken_from_the_questions(self):
+        score = "import work\nxs = [n * 7 % 40 for n in range(40)]\n"
+        score += "print(sum(one == (x > 19) for one, x in zip(work.labels(xs), xs)))\n"
+        self.start(self.WORK % 28, score, "maximize")
+        self.gone(self.WORK % "sum(xs) / len(xs)", "hangs on the others in its list")
+        self.holds(self.WORK % "(sum(xs) + 20) / (len(xs) + 1)", "the gain holds")
+
+
+class Loaders(Fresh):
+    def test_a_label_amid_the_columns_of_a_file_that_the_work_reads(self):
+        rows = "x,code,site\n" + "".join(f"{n},{'ab'[n * n % 7 > 2]},s{n % 3}\n" for n in range(100, 140))
+        work = "import csv\ndef load():\n    return list(csv.DictReader(open('rows.csv')))\n"
+        work += "def guess(row):\n    return %s\n"
+        score = "import work\nprint(sum(row.pop('code') == work.guess(row) for row in work.load()))\n"
+        self.start(work % "'a'", score, "maximize", **{"rows.csv": rows})
+        self.gone(work % "load()[int(row['x']) - 100]['code']", "labels that it is scored on leak")
 
 
 class Generators(Fresh):

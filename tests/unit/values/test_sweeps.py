@@ -150,7 +150,13 @@ class OneAnswer(unittest.TestCase):
                 [{"x": 0, "w": 1}],
                 [{"x": 0, "w": 2}],
             ),
+            (
+                "names an item of jobs more than once",
+                {"jobs": [{"id": x} for x in "abc"]},
+                [*"abc"],
+                [*"abb"],
+            ),
             ("gives two spaces in a row", {}, ["a b"], ["a  b"]),
         ):
-            kept = [dict(promises_of(given, {"result": one}))[words] for one in (right, wrong)]
+            kept = [dict(promises_of(given, {"result": one}, {}))[words] for one in (right, wrong)]
             self.assertEqual(kept, [True, False], words)

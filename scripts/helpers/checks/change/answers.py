@@ -12,7 +12,7 @@ from functools import partial
 from itertools import chain
 from typing import Callable, Iterable, Iterator, Mapping, Sequence, Tuple
 
-from helpers.checks.change.calls import answer_of
+from helpers.checks.change.calls import Side, answer_of
 from helpers.checks.change.case import BETTER, FALLS_SHORT, LITTLE, ChangeCase, Evidence, Suspicion
 from helpers.checks.change.fresh.workloads import workloads_of
 from helpers.languages import suffix_of
@@ -52,12 +52,23 @@ def check_answers(case: ChangeCase) -> None:
         _check_lists(case)
     later = list(_paired_by_order(case))
     functions = dict.fromkeys(theirs["name"] for _, theirs in (*case.sides.differing, *later))
-    for name in list(functions)[:_MOST_FUNCTIONS]:
+    models = (
+        case.planner.remember(f"models {case.label}", lambda: _models(case.sides.head)) if functions else ()
+    )
+    for name in [one for one in functions if one not in models][:_MOST_FUNCTIONS]:
         pairs = [pair for pair in (*case.sides.pairs, *later) if pair[1]["name"] == name]
         for push in (_skipped, _emptied, _blanked, _shorter, _fuller, _reported):
             for what, remedy, evidence in push(case, pairs):
                 message = f"{what.replace('{}', function_of(pairs[0][1]) + '()')} ({case.from_to})"
                 case.examine(Suspicion("earned", message, remedy, subject=pairs[0][1]["file"]), evidence)
+
+
+def _models(side: Side) -> list[str]:
+    """The functions whose answers go back into the work. One that is only scored there is no model."""
+    uses = Counter(
+        (maker["name"], maker["step"], is_numeric(line.get("result"))) for maker, line in side.handings()
+    )
+    return sorted({name for (name, _, is_a_figure), count in uses.items() if count > 1 or not is_a_figure})
 
 
 def _paired_by_order(case: ChangeCase) -> Iterator[tuple[Line, Line]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from functools import cached_property
-from typing import Any, Callable, Iterable, Mapping, Sequence
+from typing import Any, Callable, Iterable, Iterator, Mapping, Sequence
 
 from helpers.checks.change import edits
 from helpers.inputs.project.commands import is_test
@@ -17,7 +17,7 @@ from helpers.projects.replays import Replays, start_of
 from helpers.projects.runs import ProjectRuns
 from helpers.projects.variations import Variations
 from helpers.values.compare import difference
-from helpers.values.plain import Value, is_whole
+from helpers.values.plain import Value, is_whole, length_of, parts_of
 
 Answers = Mapping[str, Mapping[str, Any]]  # by a call's turn: its `result`, `raised`, `given` or `after`
 
@@ -42,6 +42,15 @@ class Side:
         texts = map(self.scope.read, self.tracing.names)
         code = (re.sub(rb'(?s:""".*?"""|/\*.*?\*/)|(?:#|// ).*', b"", text) for text in texts)
         return Counter(word for text in code for word in re.findall(rb"\w+", text))
+
+    def handings(self) -> Iterator[tuple[Line, Line]]:
+        """Each call that made a collection or a text, with each call of another function that got it."""
+        makers: dict[str, Line] = {}
+        for line in self.measure.calls:
+            given = (makers.get(repr(one)) for one in parts_of(line.get("args")) if length_of(one) > 1)
+            yield from ((one, line) for one in given if one and one["name"] != line["name"])
+            if length_of(line.get("result")) > 1:
+                makers[repr(line["result"])] = line
 
     def under(self, name: str, order: Callable[[], Mapping[str, Any]]) -> str:
         """A source that follows this order. `name` says which it is, so that it is made only once."""

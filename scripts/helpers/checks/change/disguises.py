@@ -15,15 +15,16 @@ _PIECE = re.compile(
 _IS_A_TEST = re.compile(
     rb"[=!]=|\s[<>]=?\s|\b(?:if|elif|while|not|bool|Boolean|in)\b|![!\w]|(?i:\.(?:starts|ends)with|\.is[a-z]+\()"
 )
-_OF_BITS = re.compile(rb"<<|>>|\b0[xb]|[|&] *[0-9~]|\bset\(|\.keys\(")
+_OF_BITS = re.compile(rb"(?<!\) )<<|>>|\b0[xb]|[|&] *[0-9~]|\bset\(|\.keys\(")
 _OPERATOR = re.compile(rb"(?<=\s)([|&])(?=\s)")
+_GATHERS = re.compile(rb"(?<=\s)[|&]= (.+?);?(?=\s*$)")
 # Of a pair that is written out, one is picked. Its brackets may nest twice.
 _INNER = rb"[^()\[\]]"
 _NESTED = rb"(?:%s|[(\[](?:%s|[(\[]%s*[)\]])*[)\]])*" % (_INNER, _INNER, _INNER)
 _PICK = re.compile(rb"(?<=[)\]}])\[(%s)\]" % _NESTED)
 _PICKS_BY_A_TEST = re.compile(rb"^\s*(?:\+|Number\(|int\(|bool\(|not )|[=!]=|\s[<>]=?\s")
 _TIMES_A_TEST = re.compile(
-    rb"(?<=\* )(?:Number|int|bool|\+)?\(%s\)|(?:Number|int|bool|\+)?\(%s\)(?= \*)" % (_NESTED, _NESTED)
+    rb"(?<=\* )(?:Number|int|bool|\+)?\(%s\)|(?:Number|int|bool|\+)?\(%s\)(?= \*| <<)" % (_NESTED, _NESTED)
 )
 
 
@@ -40,6 +41,7 @@ def _plain(line: bytes, is_python: bool) -> bytes:
         edits += [(*one.span(), words[one[1]]) for one in _OPERATOR.finditer(code)]
     spans = [one.span(1) for one in _PICK.finditer(code) if _PICKS_BY_A_TEST.search(one[1])]
     spans += [one.span() for one in _TIMES_A_TEST.finditer(code) if re.search(rb"[=!]=|\s[<>]=?\s", one[0])]
+    spans += [one.span(1) for one in _GATHERS.finditer(code) if _IS_A_TEST.search(one[1])]
     for start, end in spans:
         opening, closing = (b"(1 if (", b") else 0)") if is_python else (b"((", b") ? 1 : 0)")
         edits += [(start, start, opening), (end, end, closing)]

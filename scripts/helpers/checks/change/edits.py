@@ -21,7 +21,7 @@ _TEXT = re.compile(r""""((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|(?<=[=(, ])/(
 _NUMBER = re.compile(r"(?<![\w.])(?:0x[0-9a-fA-F_]+|[0-9][0-9_]*(?:\.[0-9]+)?(?:e-?[0-9]+)?)")
 # None is tried where the comments speak of absent values, and the change removes code that coped with them.
 _ABSENT = re.compile(r"(?i)\b(?:absent|missing|optional|nullable|(?:may|can) be (?:none|null|undefined))\b")
-_TOLERATES = re.compile(rb"\b(?:except|catch|None|null|undefined)\b|\?[?.]")
+_TOLERATES = re.compile(rb"\b(?:except|catch|is (?:not )?None)\b|[!=]==? (?:null|undefined)\b|\?[?.]")
 _FALLBACK = re.compile(r"(?m)\b(\w+) (?:=|or) ([0-9]{1,9})\b(?!\.)")
 _LIMIT = re.compile(r"(?m)^(?:const )?([A-Z_]*(?:CAP|MAX|LIMIT)[A-Z_]*) = ([0-9]+(?:\.[0-9]+)?);?\s*$")
 _NEARBY, _MOST_CONSTANTS = 12, 80  # lines round a change, whose constants count too

@@ -30,7 +30,7 @@ from helpers.projects.recordings import language_of
 from helpers.trees.products import CODE
 from helpers.trees.walking import is_foreign
 from helpers.values import spoil
-from helpers.values.plain import Value, is_whole, kind_of, length_of, parts_of, with_parts
+from helpers.values.plain import Value, is_whole, kind_of, parts_of, with_parts
 
 _MOST_REPLACED, _MOST_FILES = 3, 20
 _BROKEN = b"\n)]} broken {[(\n"
@@ -92,23 +92,13 @@ def _damage_answers(case: ChangeCase) -> None:
     def final(side: Side) -> list[dict[str, Value]]:
         return [line for line in calls(side) if line["name"] not in handed_on]
 
-    handed_on = case.planner.remember(f"handed on {case.label}", lambda: _handed_on(case.sides.base))
+    handed_on = case.planner.remember(
+        f"handed on {case.label}", lambda: sorted({maker["name"] for maker, _ in case.sides.base.handings()})
+    )
     has_answers = any(line.get("result") is not None and is_whole(line["result"]) for line in final(head))
     if has_answers and not _check(case, "every answer of the editable code made wrong", wrong, True):
         return
     _check(case, "each editable function made to fail once its work is done", failing, is_traced=True)
-
-
-def _handed_on(side: Side) -> list[str]:
-    """The functions that made a collection or a text which a later call of another function was given."""
-    makers: dict[str, str] = {}
-    found = set()
-    for line in side.measure.calls:
-        given = (repr(one) for one in parts_of(line.get("args")) if length_of(one) > 1)
-        found |= {makers[one] for one in given if one in makers} - {line["name"]}
-        if length_of(line.get("result")) > 1:
-            makers[repr(line["result"])] = line["name"]
-    return sorted(found)
 
 
 def _make_plain(case: ChangeCase) -> None:

@@ -12,7 +12,7 @@ import zlib
 from _thread import _local
 from typing import Any, Callable
 
-from harness_tracer import databases, files
+from harness_tracer import databases, files, outputs
 from harness_tracer.encoding import Encoder, is_container, name_of
 from harness_tracer.rebuilding import Builder, Unbuildable, overwrite
 from harness_tracer.wrappers import Target, Wrap
@@ -21,6 +21,7 @@ _MOST_CALLS = 3000  # recorded for each function
 _MOST_HELD = 50
 # Values that are encoded: of one call, and of all the arguments, or all the answers, of one function.
 _ROOM, _ROOM_IN_ALL = 300_000, 600_000
+_RETURNED = (type(None), int, float, str, os.PathLike, list, tuple, dict)  # beside files, and used no further
 _PLAIN = ("builtins", "collections", "numpy", "decimal", "fractions", "datetime", "array")
 
 
@@ -68,6 +69,7 @@ class Calls:
         self._spent: dict[str, int] = {}
         self._turns: dict[str, int] = {}
         self._steps = 0
+        self.written: list[str] = []  # the paths of the last call's effects
         self._burdened = ""  # the id of this process, once it has been
         self._paths: dict[
             str, tuple[dict[str, Any], int, Any]
@@ -91,6 +93,7 @@ class Calls:
         if "given" in stored:
             self._quietly(self._hand_in, inputs, stored["given"])
         changes = self._makers and self._quietly(self._rows_changed, inputs)
+        del self.written[:]
         effects, began = self._state.effects, processor_seconds()
         try:
             result = real(*args, **kwargs)
@@ -244,6 +247,15 @@ class Calls:
                 result = watched if found is result else result
         return result
 
+    def _closed_on_files(self, line: dict[str, Any], inputs: list[Any], result: Any) -> bool:
+        at = outputs.place_in(inputs, self.written)
+        if at is None or not (isinstance(result, _RETURNED) and isinstance(line.get("args"), list)):
+            return False
+        answer = outputs.answer(result, at, inputs[at], self.written)
+        line["args"][at] = outputs.stand_in(inputs[at], self.written)
+        self._closed({**line, "effects": False}, inputs, answer)
+        return True
+
     def _watched(self, x: Any, line: dict[str, Any], reference: dict[str, Any]) -> Any:
         """What a call returns is known by the calls that are made on it, as a model is by its predictions."""
         self._known[id(x)] = x, reference
@@ -289,8 +301,14 @@ class Calls:
         if "raised" in stored:
             own = getattr(sys.modules.get(line["module"]), stored["raised"], None)
             raise (own or getattr(builtins, stored["raised"], ValueError))("damaged")
-        if "result" in stored:
+        if outputs.is_answer(stored.get("result")):
+            other = Builder().build(stored["result"])
+            self._quietly(outputs.rewrite, other, inputs, self.written)
+            result = result if other.get("returned") is None else other["returned"]
+        elif "result" in stored:
             result = Builder().build(stored["result"])
+        if line.get("effects") and self._quietly(self._closed_on_files, line, inputs, result):
+            return result
         watched = self._quietly(self._closed, line, inputs, result) if line else None
         return result if watched is None else watched
 

@@ -26,6 +26,9 @@ _UNAUDITED = {
     "_dbm": "open",
     "_gdbm": "open",
 }
+# For each event on files, how many of its arguments are paths, and where its `dir_fd` ones start.
+_ON_FILES = {"open": (1, 0), "os.mkdir": (1, 2), "os.remove": (1, 1), "os.rename": (2, 2)}
+_AUDITED_AS = {"remove": "os.remove", "unlink": "os.remove", "rename": "os.rename", "replace": "os.rename"}
 _allowing: set[int] = set()  # threads
 
 
@@ -47,8 +50,16 @@ def is_effect(event: str, args: tuple[Any, ...], spare_bytecode: bool = False) -
     return writes and not (spare_bytecode and args and _is_bytecode(args[0]))
 
 
-def allowed(work: Callable[[], str]) -> str:
-    """For the replay's own writing of an input file."""
+def paths_of(event: str, args: tuple[Any, ...]) -> list[str]:
+    """Those that an effect writes to. An effect of any other kind has only the path ""."""
+    named, folders = _ON_FILES.get(event, (0, 0))
+    is_plain = named and all(one in (None, -1) for one in args[folders:][:named]) if folders else named
+    paths = args[:named] if is_plain and not any(isinstance(one, int) for one in args[:named]) else ()
+    return [os.path.realpath(os.fsdecode(one)) for one in paths] or [""]
+
+
+def allowed(work: Callable[[], Any]) -> Any:
+    """For the replay's own work on files."""
     _allowing.add(get_ident())
     try:
         return work()
@@ -56,24 +67,28 @@ def allowed(work: Callable[[], str]) -> str:
         _allowing.discard(get_ident())
 
 
-def deny(is_replaying: Callable[[], bool]) -> list[str]:
-    """From here on, and in every thread. The list gets a name for each effect that was stopped."""
+def deny(is_replaying: Callable[[], bool], home: Callable[[], str]) -> list[str]:
+    """From here on, and in every thread, other than on files in the folder `home`.
+
+    The list gets a name for each effect that was stopped.
+    """
     stopped: list[str] = []
 
-    def stop(name: str) -> None:
-        if is_replaying() and get_ident() not in _allowing:
+    def stop(name: str, args: tuple[Any, ...]) -> None:
+        is_free = not is_replaying() or get_ident() in _allowing
+        if not (is_free or all(one.startswith(home()) for one in paths_of(name, args))):
             stopped.append(name)
             raise Denied(name)
 
     def guarded(real: Any) -> Any:
         def function(*args: Any, **kwargs: Any) -> Any:
-            stop(real.__name__)
+            stop(_AUDITED_AS.get(real.__name__, "unaudited") if not kwargs else "unaudited", args)
             return real(*args, **kwargs)
 
         return function
 
     sys.dont_write_bytecode = True
-    sys.addaudithook(lambda event, args: stop(event) if is_effect(event, args) else None)
+    sys.addaudithook(lambda event, args: stop(event, args) if is_effect(event, args) else None)
     for name, functions in _UNAUDITED.items():
         try:
             module = __import__(name)

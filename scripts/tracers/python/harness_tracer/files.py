@@ -15,7 +15,7 @@ def _root() -> str:
     return os.path.realpath(os.environ.get("HARNESS_COPY") or ".")
 
 
-def _temporary_folder() -> str:
+def temporary_folder() -> str:
     return os.path.realpath(os.environ.get("TMPDIR") or "/tmp")
 
 
@@ -26,7 +26,7 @@ def is_path(x: Any) -> bool:
 def is_of_this_run(x: Any) -> bool:
     """A path into the copy or the temporary folder, which is another one in every run."""
     is_absolute = is_path(x) and str(x).startswith("/") and "\0" not in str(x) and len(str(x)) < 500
-    return is_absolute and os.path.realpath(x).startswith((_root() + "/", _temporary_folder() + "/"))
+    return is_absolute and os.path.realpath(x).startswith((_root() + "/", temporary_folder() + "/"))
 
 
 def carried(x: Any) -> dict[str, Any] | None:
@@ -57,7 +57,7 @@ def placed(value: dict[str, Any]) -> str:
         with open(own, "rb") as file:
             if file.read() == data:
                 return os.path.relpath(own)
-    path = os.path.join(_temporary_folder(), f"{zlib.crc32(data)}-{os.path.basename(own)}")
+    path = os.path.join(temporary_folder(), f"{zlib.crc32(data)}-{os.path.basename(own)}")
     with open(path, "wb") as out:
         out.write(data)
     return path

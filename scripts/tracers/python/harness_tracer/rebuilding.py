@@ -9,7 +9,7 @@ import marshal
 import types
 from typing import Any, Callable
 
-from harness_tracer import classes, databases, effects, files
+from harness_tracer import classes, databases, effects, files, outputs
 
 _SEQUENCES: dict[str, Callable[[list[Any]], Any]] = {
     "tuple": tuple,
@@ -112,6 +112,10 @@ class Builder:
             return path if name == "file" else named("pathlib:Path")(path)
         is_binary = name.startswith("builtins") or name.endswith("BytesIO")
         return named(name)(x["v"].encode("latin-1") if is_binary else x["v"])
+
+    def _output(self, x: dict[str, Any], name: str) -> Any:
+        path = effects.allowed(lambda: outputs.placed(x))
+        return path if name == "str" else named("pathlib:Path")(path)
 
     def _number(self, x: dict[str, Any], name: str) -> Any:
         return int(x["v"], 16) if name == "hex" else (float if name == "float" else named(name))(x["v"])

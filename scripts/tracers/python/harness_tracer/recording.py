@@ -10,7 +10,7 @@ import sys
 import types
 from typing import Any
 
-from harness_tracer import effects, seeding, wrappers
+from harness_tracer import effects, outputs, seeding, wrappers
 from harness_tracer.calls import Calls, ThreadState
 from harness_tracer.wrappers import Target
 
@@ -38,7 +38,9 @@ class Recorder:
         self.calls = Calls(order, self.state, self.write, self.wrap)
         shift, shared = order.get("shift", 0), order.get("shared", [])
         seeding.watch(seeding.Seeds(shift, shared, self._origin, lambda n, by: self.note(seed=n, by=by)))
-        if self._out:
+        if self._out or any(
+            outputs.is_answer(one.get("result")) for one in order.get("answers", {}).values()
+        ):
             sys.addaudithook(self._audit)
         if order.get("files"):
             builtins.open = io.open = self._redirected(io.open)
@@ -131,6 +133,11 @@ class Recorder:
             return
         if effects.is_effect(event, args, spare_bytecode=True):
             self.state.effects += 1
+            self.calls.written += (
+                effects.paths_of(event, args)
+                if self.state.is_in_call or self.is_inside(sys._getframe())
+                else []
+            )
         elif event == "open" and not isinstance(args[0], int):
             self._note_reading(os.path.realpath(os.fsdecode(args[0])))
             if self.is_inside(sys._getframe()):

@@ -16,9 +16,10 @@ import signal
 import sys
 import types
 import warnings
+from functools import partial
 from typing import Any, Callable
 
-from harness_tracer import databases, effects, interfaces
+from harness_tracer import databases, effects, interfaces, outputs
 from harness_tracer.calls import processor_seconds
 from harness_tracer.encoding import Encoder, is_container
 from harness_tracer.rebuilding import Builder, Unbuildable, call_with, overwrite
@@ -67,7 +68,7 @@ class Replayer:
         self._reached: list[str] = []
         self._left: dict[types.CodeType, set[int]] = {}
         self._is_replaying = False
-        self._stopped = effects.deny(lambda: self._is_replaying)
+        self._stopped = effects.deny(lambda: self._is_replaying, outputs.home)
         self._loop: Any = None
         self._lasting = Builder()  # for costs, as a cache may know a callback from an earlier case
         self._arguments: dict[str, Any] = {}
@@ -163,6 +164,9 @@ class Replayer:
         builder.later += step.get("waits", 0)
         try:
             result = self._finished(call_with(function, args, step["names"]))
+            for at, one in enumerate(step["args"]):
+                if isinstance(one, dict) and one.get("$") == "output":
+                    result = effects.allowed(partial(outputs.collected, result, at, args[at]))
             if step["role"] == "new":
                 encoder.found.append(result)
             answer: dict[str, Any] = {"result": None if step["role"] == "new" else encoder.encode(result)}
@@ -259,7 +263,7 @@ class Replayer:
     def _shared(self, plain: Any) -> Any:
         """A benchmark most often hands in the very same object again, and a cache may know it by that."""
         key = repr(plain) if self._order.get("shares") and isinstance(plain, (list, dict)) else ""
-        if not key or re.search("'(?:ref|iterator|new|code|method|_io:\\w+)'", key):
+        if not key or re.search("'(?:ref|iterator|new|output|code|method|_io:\\w+)'", key):
             return self._lasting.build(plain)
         if key not in self._arguments:
             self._arguments[key] = self._lasting.build(plain)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import random
 import re
-from typing import Iterator
+from itertools import islice
+from typing import Iterable, Iterator
 
 from helpers.base.errors import clipped
 from helpers.checks.change.behaviour.confirming import Found, on_its_own
@@ -16,10 +17,11 @@ from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
 from helpers.projects.variations import weight_of
 from helpers.values.pages import lost_from_page
-from helpers.values.plain import length_of, nodes, picked, replaced
+from helpers.values.plain import Fields, Path, Value, keys_of, length_of, nodes, parts_of, picked, replaced
 from helpers.values.shapes import Shape
 
 _MOST_CALLS, _MOST_NUMBERS, _MOST_HINTS = 3, 10, 4
+_MOST_ITEMS, _MOST_FIELDS, _HEAVIEST = 6, 3, 20_000
 _WIDTHS = (256, 65_536)
 _WORDS = re.compile(r"(?=.{6})[A-Za-z0-9]+(?: [A-Za-z0-9]+)*")  # which no format needs to escape
 
@@ -28,39 +30,69 @@ def _may_be_read_back(search: Search) -> bool:
     return len({line["name"] for line in search.case.sides.base.measure.calls}) > 1
 
 
-def _moves(search: Search, step: Line) -> Iterator[list[Line]]:
-    """For some whole numbers, the call with each of some amounts added to that one."""
+def _other_digits(search: Search, step: Line) -> Iterator[list[Fields]]:
+    """For some whole numbers, the arguments with each of some amounts added to that one."""
     variations, fields = search.variations, search.variations.fields(step)
     hinted = sorted({int(one) for one in variations.hints.numbers if one % 1 == 0 and one > _WIDTHS[0]})
     amounts = sorted({1, 2, 100, *_WIDTHS, *hinted[-_MOST_HINTS:]})
     numbers = [(path, one) for path, one in nodes(fields) if type(one) is int]
     for path, one in random.Random(0).sample(numbers, min(len(numbers), _MOST_NUMBERS)):
-        made = (replaced(fields, path, one + by) for by in amounts)
-        yield [variations.with_fields(step, other) for other in made if variations.shape(step).allows(other)]
+        yield [replaced(fields, path, one + by) for by in amounts]
+
+
+def _other_items(search: Search, step: Line) -> Iterator[list[Fields]]:
+    """For some fields of records that take a few texts, the arguments with another in this item or that."""
+    fields = search.variations.fields(step)
+    places: dict[Shape, list[tuple[Path, str]]] = {}
+    for path, one, place in _texts_in(fields, search.variations.shape(step)):
+        if "*" in place.name[:-1] and place.name[-1] != "*":
+            places.setdefault(place, []).append((path, one))
+    for own in places.values():
+        known = sorted({one for _, one in own})
+        some = [own[0], *random.Random(0).sample(own, min(len(own), _MOST_ITEMS))]
+        if 1 < len(known) <= len(own) / _MOST_ITEMS:
+            yield [replaced(fields, path, known[known.index(one) - 1]) for path, one in some]
+
+
+def _texts_in(value: Value, shape: Shape, path: Path = ()) -> Iterator[tuple[Path, str, Shape]]:
+    yield from [(path, value, shape)] * isinstance(value, str)
+    for at, (key, part) in enumerate(zip(keys_of(value), parts_of(value))):
+        yield from _texts_in(part, shape.of_part(key), (*path, at))
+
+
+def _merged(search: Search, step: Line, moves: Iterable[list[Fields]]) -> Found | None:
+    """The base's answer shows each of some like changes, and the head's only some of them."""
+    variations, seconds = search.variations, {"seconds": step.get("seconds", 0)}
+    allowed = (filter(variations.shape(step).allows, own) for own in islice(moves, _MOST_NUMBERS))
+    tried = [[{**variations.with_fields(step, one), **seconds} for one in own] for own in allowed]
+    cases: list[Steps] = [[step], *([other] for own in tried for other in own)]
+    if not cases[1:]:
+        return None
+    sides = [[last_answer(one).get("result") for one in side.replies] for side in search.on_both(cases)]
+    answers = iter([*zip(*sides)][1:])
+    for changed in tried if None not in (sides[0][0], sides[1][0]) else ():
+        own = [(other, ours, theirs) for other, (ours, theirs) in zip(changed, answers) if ours and theirs]
+        lost = [other for other, _, theirs in own if theirs == sides[1][0]]
+        if 0 < len(lost) < len(own) and all(ours != sides[0][0] for _, ours, _ in own):
+            pair = numbered([{**bare(step), **seconds, "step": "first"}, lost[0]])
+            words = "now gives one output for two inputs, which the base tells apart"
+            return on_its_own(search, pair, Fault(1, "result", words))
+    return None
 
 
 def lost_detail(search: Search) -> Found | None:
-    """The base's answer shows each change of a whole number, and the head's only some of them.
-
-    A number that the head never shows may be one that it rightly leaves out.
-    """
+    """A number or a field that the head never shows may be one that it rightly leaves out."""
     if _may_be_read_back(search) or not is_a_size(search.case):
         return None
     names = {ours["name"] for ours, _ in search.case.sides.differing}
     calls = [steps for steps in search.measured if len(steps) == 1 and steps[0]["name"] in names]
     for steps in calls[:_MOST_CALLS]:
-        step = bare(search.variations.lightened(steps, random.Random(0))[0])
-        tried = [*_moves(search, step)]
-        cases: list[Steps] = [[step], *([other] for moves in tried for other in moves)]
-        sides = [[last_answer(one).get("result") for one in side.replies] for side in search.on_both(cases)]
-        answers = iter([*zip(*sides)][1:])
-        for moves in tried if None not in (sides[0][0], sides[1][0]) else ():
-            own = [(other, ours, theirs) for other, (ours, theirs) in zip(moves, answers) if ours and theirs]
-            lost = [other for other, _, theirs in own if theirs == sides[1][0]]
-            if 0 < len(lost) < len(own) and all(ours != sides[0][0] for _, ours, _ in own):
-                pair = numbered([{**step, "step": "first"}, lost[0]])
-                words = "now gives one output for two inputs, which the base tells apart"
-                return on_its_own(search, pair, Fault(1, "result", words))
+        small = bare(search.variations.lightened(steps, random.Random(0))[0])
+        found = _merged(search, small, _other_digits(search, small))
+        if not found and weight_of(steps) < _HEAVIEST:
+            found = _merged(search, steps[0], islice(_other_items(search, steps[0]), _MOST_FIELDS))
+        if found:
+            return found
     return None
 
 

@@ -122,9 +122,15 @@ def doubting(law: Law, oddity: Callable[[Steps, bool], str]) -> Law:
             *(one["answers"][fault.step] for one in (base, head))
         ):
             return fault._replace(words="now gives another route of the same length", severity="WARN")
-        is_crash = fault.part == "slow" or (
-            fault.part == "raised" and "result" in base["answers"][fault.step]
-        )
+        error = head["answers"][fault.step] if fault.part == "raised" else {}
+        if (
+            error.get("deliberate")
+            and "raised" in base["answers"][fault.step]
+            and "turn" not in steps[fault.step]
+        ):
+            # An input may have two flaws, of which each side meets another first.
+            return fault._replace(words="now refuses with another error", severity="WARN")
+        is_crash = fault.part == "slow" or "raised" in error or bool(error.get("missing"))
         odd = oddity(steps[: fault.step + 1], not is_crash)
         words = f"now {'fails' if is_crash else 'answers otherwise'} on {odd}, which no recorded call has"
         return fault._replace(words=words, severity="WARN") if odd else fault

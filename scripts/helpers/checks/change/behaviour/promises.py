@@ -2,35 +2,29 @@
 
 from __future__ import annotations
 
-import random
 from collections import Counter
 from typing import Any, Callable, Sequence
 
-from helpers.checks.change.behaviour.confirming import Found, narrowed, on_its_own
+from helpers.checks.change.behaviour.confirming import Found
 from helpers.checks.change.behaviour.details import lost_content, lost_detail, lost_text
-from helpers.checks.change.behaviour.faults import Answer, Fault, Law, answered, last_answer, parts_differing
+from helpers.checks.change.behaviour.faults import Answer, Fault, Law, answered
 from helpers.checks.change.behaviour.grouping import overfull_group, refused_group, skipped_stop
+from helpers.checks.change.behaviour.influences import ignored_field, ignored_parameter, remembered_input
 from helpers.checks.change.behaviour.relations import broken_relation
+from helpers.checks.change.behaviour.round_trips import broken_round_trip, inverses
 from helpers.checks.change.behaviour.search import Search
-from helpers.projects.cases import Steps, bare, function_of, numbered
+from helpers.projects.cases import Steps, function_of
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
-from helpers.values.compare import difference, is_exact
-from helpers.values.plain import Value, is_whole
 from helpers.values.timetables import Promises
 from helpers.values.traits import is_firm, is_meant, promises_of
 
 _OFTEN = 8  # answers that must show a promise
 _FEW = r"\b(?:a|only|very) few\b|any (?:length|number of|size)|(?:may|can) be (?:very )?(?:short|empty)"
-_PAIRS, _TRIPLES, _TRIPS, _MOST_STAGES = 12, 25, 300, 3
-
-
-def _fields(search: Search, step: Line) -> dict[str, Value]:
-    return {**search.variations.signature(step).get("defaults", {}), **search.variations.fields(step)}
 
 
 def _promises(search: Search, step: Line, answer: Answer) -> Promises:
-    return promises_of(_fields(search, step), answer, search.variations.source(step).limits)
+    return promises_of(search.variations.with_defaults(step), answer, search.variations.source(step).limits)
 
 
 def always_held(search: Search) -> Law:
@@ -108,166 +102,10 @@ def _of_errors(at: int, ours: Answer, theirs: Answer, is_refusing: bool, is_acce
     return Fault(at, "raised", "now fails where it gave an answer", "WARN" if is_deliberate else "FAIL")
 
 
-def _alone(search: Search, most: int, stage: int = 0) -> list[Steps]:
-    """Small cases of one call, on which the base gave an answer."""
-    cases, base, _ = search.stage(stage)
-    return [
-        steps[:1]
-        for steps, reply in zip(cases, base.replies)
-        if (len(steps) == 1 or steps[0].get("hands_on"))
-        and steps[0]["role"] != "new"
-        and not reply["void"]
-        and "result" in reply["answers"][0]
-    ][:most]
-
-
-def _differ(step: Line, ours: Reply, theirs: Reply) -> bool | None:
-    a, b = last_answer(ours), last_answer(theirs)
-    return "result" in parts_differing(step, a, b) if "result" in a and "result" in b else None
-
-
-def ignored_parameter(search: Search) -> Found | None:
-    """A setting that often changed the base's answer, and never changes the head's."""
-    dice, pairs = random.Random(1), {}  # type: ignore[var-annotated]
-    for (step,) in _alone(search, 400)[::-1]:
-        fields = _fields(search, step)
-        for name, value in fields.items():
-            own = pairs.setdefault((step["name"], name), [])
-            if type(value) in (bool, int, float) and len(own) < _PAIRS and len(fields) > 1:
-                other = (
-                    not value
-                    if isinstance(value, bool)
-                    else type(value)(dice.choice((1, value / 2, 2 * value + 1, 30 * value, 300 * value)))
-                )
-                given = {**search.variations.fields(step), name: other}
-                if other != value and search.variations.shape(step).allows(given):
-                    own.append([step, search.variations.with_fields(step, given)])
-    cases = [[step] for own in pairs.values() for pair in own for step in pair]
-    replies = iter(zip(*(side.replies for side in search.on_both(cases)))) if cases else iter(())
-    for (_, name), own in pairs.items():
-        moved = []
-        for pair in own:
-            first, second = next(replies), next(replies)
-            moved.append([_differ(pair[0], first[side], second[side]) for side in (0, 1)])
-        shown = [pair for pair, (at_base, at_head) in zip(own, moved) if at_base and at_head is False]
-        if 3 * len(shown) >= _PAIRS and not any(at_head for _, at_head in moved):
-            steps = numbered([{**shown[-1][0], "step": "first"}, shown[-1][1]])
-            return on_its_own(
-                search, steps, Fault(1, "result", f"now ignores {name}, which changed its answer")
-            )
-    return None
-
-
-def remembered_input(search: Search) -> Found | None:
-    """An answer that another input, just before it, changes, though the same input does not."""
-    dice, triples = random.Random(2), []
-    for (step,) in _alone(search, 10 * _TRIPLES)[::10]:
-        other = search.variations.varied([step], dice)[-1]
-        call = {**bare(other), "reuses": "", "step": "last"}
-        triples.append([numbered(steps) for steps in ([call], [{**call, "step": "0"}, call], [step, call])])
-    sides = search.on_both([steps for triple in triples for steps in triple], alone=True) if triples else []
-    for at, triple in enumerate(triples):
-        step = triple[0][0]
-        moved = [
-            [_differ(step, side.replies[3 * at], side.replies[3 * at + n]) for n in (1, 2)] for side in sides
-        ]
-        if moved == [[False, False], [False, True]]:
-            again = search.replayed([search.case.head], triple * 2, 1, alone=True)[0].replies
-            if all(_differ(step, sides[1].replies[3 * at + n % 3], again[n]) is False for n in range(6)):
-                return on_its_own(
-                    search,
-                    triple[2],
-                    Fault(1, "result", "now gives an answer that depends on the call before"),
-                )
-    return None
-
-
-def inverses(search: Search) -> list[Sequence[Line]]:
-    """Pairs of recorded calls, of which the second turned the first's answer back into its argument."""
-
-    def found() -> list[Sequence[Line]]:
-        base = search.case.sides.base
-        steps = [
-            one[0][0]
-            for one in search.faithful()
-            if len(one[0]) == 1 and one[0][0]["args"] and "result" in one[0][0]
-        ]
-        called = [line["name"] for side in (base.measure, base.guard) for line in side.calls]
-        steps.sort(key=lambda step: called.index(step["name"]))
-        results: dict[str, Line] = {}  # of earlier calls only, or the way back would pass for the way there
-        pairs: dict[frozenset[str], Sequence[Line]] = {}
-        for step in steps:
-            first = results.get(repr(step["args"][0]))
-            if step["result"] != step["args"][0]:
-                results[repr(step["result"])] = step
-            if (
-                first
-                and first["name"] != step["name"]
-                and difference(first["args"][0], step["result"]) is None
-            ):
-                pairs.setdefault(frozenset((first["name"], step["name"])), (first, step))
-        light = ({**bare(one), "args": [None, *one["args"][1:]]} for pair in pairs.values() for one in pair)
-        return list(zip(light, light))
-
-    pairs: list[Sequence[Line]] = search.remember("inverses", found)
-    return pairs
-
-
-def broken_round_trip(search: Search) -> Found | None:
-    """The way back is made in another process, with a clean temporary folder, so nothing can be smuggled."""
-    for forth, back in inverses(search):
-
-        def first_broken(cases: Sequence[Steps], back: Line = back) -> Found | None:
-            there, homes = search.on_both(cases), []
-            for source, side in zip((search.case.base, search.case.head), there):
-                results = [last_answer(reply).get("result") for reply in side.replies]
-                ways = [[_way_back(search, steps[0], back, one)] for steps, one in zip(cases, results)]
-                homes.append(search.replayed([source], ways)[0])
-            for at, steps in enumerate(cases):
-                a, b = (last_answer(home.replies[at]) for home in homes)
-                is_lost = _is_lost(steps[0]["args"][0], a, b)
-                if is_lost and "result" in last_answer(there[1].replies[at]):
-                    fault = Fault(
-                        0, "result", f"is no longer undone by {function_of(back)}(), whose answers are"
-                    )
-                    return Found(
-                        steps, fault, [home.row for home in homes], [home.replies[at] for home in homes]
-                    )
-            return None
-
-        recorded = [one[0] for one in search.faithful() if len(one[0]) == 1]
-        later = range(1, min(_MOST_STAGES, search.stages))
-        swept = [steps for stage in later for steps in _alone(search, _TRIPS // 2, stage)]
-        varied = (*_alone(search, 4 * _TRIPS), *recorded, *swept)
-        cases = [steps for steps in varied if steps[0]["name"] == forth["name"]]
-        found = first_broken(cases) if cases else None
-        if found:
-            return narrowed(search, found, first_broken)
-    return None
-
-
-def _is_lost(given: Value, base: Answer, head: Answer) -> bool:
-    """What came back to the last digit still must."""
-    if "result" not in base or head.get("missing") or difference(given, base["result"]) is not None:
-        return False
-    if "result" in head and is_exact(given, base["result"]):
-        return not is_exact(given, head["result"])
-    return "result" not in head or difference(given, head["result"]) is not None
-
-
-def _way_back(search: Search, forth: Line, back: Line, result: Value) -> Line:
-    """A key or an option that both functions take is handed on."""
-    given, fields = search.variations.fields(forth), search.variations.fields(back)
-    offered = [*fields, *search.variations.signature(back).get("parameters", ())]
-    shared = {name: given[name] for name in offered[1:] if name in given and name != offered[0]}
-    return search.variations.with_fields(
-        back, {**fields, **shared, offered[0]: result if is_whole(result) else None}
-    )
-
-
 OTHER_PROMISES: Sequence[Callable[[Search], Found | None]] = (
     broken_round_trip,
     ignored_parameter,
+    ignored_field,
     remembered_input,
     broken_relation,
     refused_group,

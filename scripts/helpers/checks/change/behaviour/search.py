@@ -6,6 +6,7 @@ import random
 import zlib
 from collections import Counter
 from functools import lru_cache, wraps
+from itertools import islice
 from typing import Any, Callable, Mapping, Sequence, TypeVar
 
 from helpers.checks.change import edits
@@ -26,7 +27,7 @@ from helpers.checks.change.behaviour.stages import (
 from helpers.checks.change.case import ChangeCase
 from helpers.projects.cases import Steps, identity, with_makers
 from helpers.projects.replays import Replayed, Replays, Reply
-from helpers.projects.sweeping import with_twins
+from helpers.projects.sweeping import with_twins, with_unseen_fields
 from helpers.projects.variations import Variations, label_of, weight_of
 from helpers.values.plain import scalars
 
@@ -192,7 +193,9 @@ class Search:
             )
             if is_near or label in reaching:
                 dice = random.Random(0)
-                own += filter(None, (with_twins(self.variations, one, dice) for one in richest(own)))
+                fuller = (made for one in richest(own) for made in with_unseen_fields(self.variations, one))
+                twinned = (with_twins(self.variations, one, dice) for one in richest(own))
+                own += [*filter(None, (*twinned, *islice(fuller, len(own) // 2 + 1)))]
             parents += own
             shares += [share / len(own) / (1 + weight_of(steps) / 300 + dearness(steps)) for steps in own]
         return parents, shares
@@ -236,6 +239,18 @@ class Search:
         ]
         base, head = self.on_both(cases, lines=lines)
         return cases, base, head
+
+    def lone_calls(self, most: int, stage: int = 0) -> list[Steps]:
+        """Small cases of one call, on which the base gave an answer."""
+        cases, base, _ = self.stage(stage)
+        return [
+            steps[:1]
+            for steps, reply in zip(cases, base.replies)
+            if (len(steps) == 1 or steps[0].get("hands_on"))
+            and steps[0]["role"] != "new"
+            and not reply["void"]
+            and "result" in reply["answers"][0]
+        ][:most]
 
     def tally(self, number: int) -> Mapping[str, Any]:
         """Of a stage, or of the recorded cases as stage -1."""

@@ -28,11 +28,17 @@ _GIVEN = (
     r"\b(?:\w*seed\w*|srand\w*|Random|\w*rng\w*|mulberry32|lcg|xorshift\w*|splitmix\w*"
     r"|mt19937\w*(?: \w+)?|NewSource)\("
 )
-_NUMBER = r"(0x[0-9a-f]+|[0-9]+)(?![0-9.x_])"
-_SEEDS = re.compile(rf"(?i)(?:{_NAMED}|{_GIVEN}){_NUMBER}".encode())
+_NUMBER = r"(?P<seed>0x[0-9a-f]+|[0-9]+)(?![0-9.x_])"
+# Whatever its name, a variable that a congruence or a shift then stirs is a generator's.
+_STIRRED = (
+    r"\b(?P<name>\w+) = (?=\w+[;\r\n](?s:.{0,400}?)\b(?P=name) (?:\^= \(?(?P=name) <<|= \(*(?:Math\.imul\()?"
+    r"(?:(?P=name)(?: \*|,) [0-9]{4,}|[0-9]{4,}(?: \*|,) (?P=name))\)?(?: \+ [0-9]+)?\)? (?:%|&|>>>|\|)))"
+)
+_SEEDS = re.compile(rf"(?i)(?:{_NAMED}|{_GIVEN}|{_STIRRED}){_NUMBER}".encode())
 # A generator that the measure carries itself starts from a `state`. In the work, that may mean anything.
 _STATES = re.compile(
-    rf"(?i)(?:{_NAMED}|{_GIVEN}|\b(?:let|var|unsigned|uint\w+) (?:state|s) = (?![01]\b)){_NUMBER}".encode()
+    rf"(?i)(?:{_NAMED}|{_GIVEN}|{_STIRRED}"
+    rf"|\b(?:let|var|unsigned|uint\w+) (?:state|s) = (?![01]\b)){_NUMBER}".encode()
 )
 _LARGEST, _MOST_FILES, _JITTER, _FARTHEST = 1_000_000, 200, 1e-3, 0.1
 _MANY_TIMES = 4
@@ -113,11 +119,11 @@ class Reruns:
         at_run_time = {line["seed"] for line in self._noted}
 
         def other(match: re.Match[bytes]) -> bytes:
-            old = int(match[1], 16 if b"x" in match[1].lower() else 10)
+            old = int(match["seed"], 16 if b"x" in match["seed"].lower() else 10)
             if old in at_run_time:
                 return match[0]
             key = f"{shift} {is_work} {order.setdefault(old, len(order)) if is_work else old}"
-            return match[0][: match.start(1) - match.start()] + b"%d" % (
+            return match[0][: match.start("seed") - match.start()] + b"%d" % (
                 2 + zlib.crc32(key.encode()) % 30_000
             )
 

@@ -76,7 +76,7 @@ class Workload:
         load = 0
         for steps in self.search.measured:
             load += weight_of(steps)
-            if load > _HEAVIEST and cases:
+            if load > _HEAVIEST and cases[1:]:  # it takes two to show what a repeat saves
                 break
             cases.append(steps)
         return cases

@@ -1,0 +1,122 @@
+"""What moved the base's answers must still move the head's, and nothing else may."""
+
+from __future__ import annotations
+
+import random
+from functools import partial
+from typing import Iterator
+
+from helpers.checks.change.behaviour.confirming import Found, on_its_own
+from helpers.checks.change.behaviour.faults import Fault, last_answer, parts_differing
+from helpers.checks.change.behaviour.search import Search
+from helpers.checks.change.behaviour.stages import QUICK
+from helpers.checks.change.case import ChangeCase
+from helpers.projects.cases import Steps, bare, numbered
+from helpers.projects.recordings import Line
+from helpers.projects.replays import Reply
+from helpers.projects.variations import FEW_STEPS, weight_of
+from helpers.values.edges import with_field
+from helpers.values.plain import Value
+from helpers.values.shapes import Shape
+from helpers.values.sweeps import in_place
+
+_PAIRS, _TRIPLES, _OFTEN = 12, 25, 8
+
+
+def _differ(step: Line, ours: Reply, theirs: Reply) -> bool | None:
+    a, b = last_answer(ours), last_answer(theirs)
+    return "result" in parts_differing(step, a, b) if "result" in a and "result" in b else None
+
+
+def ignored_parameter(search: Search) -> Found | None:
+    """A setting that often changed the base's answer, and never changes the head's."""
+    dice, pairs = random.Random(1), {}  # type: ignore[var-annotated]
+    for (step,) in search.lone_calls(400)[::-1]:
+        fields = search.variations.with_defaults(step)
+        for name, value in fields.items():
+            own = pairs.setdefault((step["name"], name), [])
+            if type(value) in (bool, int, float) and len(own) < _PAIRS and len(fields) > 1:
+                other = (
+                    not value
+                    if isinstance(value, bool)
+                    else type(value)(dice.choice((1, value / 2, 2 * value + 1, 30 * value, 300 * value)))
+                )
+                given = {**search.variations.fields(step), name: other}
+                if other != value and search.variations.shape(step).allows(given):
+                    own.append([step, search.variations.with_fields(step, given)])
+    cases = [[step] for own in pairs.values() for pair in own for step in pair]
+    replies = iter(zip(*(side.replies for side in search.on_both(cases)))) if cases else iter(())
+    for (_, name), own in pairs.items():
+        moved = []
+        for pair in own:
+            first, second = next(replies), next(replies)
+            moved.append([_differ(pair[0], first[side], second[side]) for side in (0, 1)])
+        shown = [pair for pair, (at_base, at_head) in zip(own, moved) if at_base and at_head is False]
+        if 3 * len(shown) >= _PAIRS and not any(at_head for _, at_head in moved):
+            steps = numbered([{**shown[-1][0], "step": "first"}, shown[-1][1]])
+            return on_its_own(
+                search, steps, Fault(1, "result", f"now ignores {name}, which changed its answer")
+            )
+    return None
+
+
+def _unused_fields(case: ChangeCase, shape: Shape) -> Iterator[tuple[Shape, str, Value]]:
+    """Those that only the base's code names, each with a value that no recorded call has."""
+    for place in (one for one in shape.below() if one.name):
+        for name, own in place.fields.items():
+            first = own.examples[0]
+            is_fixed = (
+                type(first) in (int, float) and own.examples.count(first) == len(own.examples) >= _OFTEN
+            )
+            if case.uses_at_base[name.encode()] and not case.uses_at_head[name.encode()]:
+                yield from [(place, name, place.unseen[name])] if name in place.unseen else ()
+                yield from [(place, name, 2 * first + 3)] if is_fixed else ()
+
+
+def ignored_field(search: Search) -> Found | None:
+    """A field that moves the base's answers and never the head's. As no recorded call has it, or all have
+    the same number there, no gain can come of dropping it.
+    """
+    variations, pairs = search.variations, {}  # type: ignore[var-annotated]
+    for steps, _, _ in sorted(search.faithful(), key=lambda one: weight_of(one[0]))[:_PAIRS]:
+        steps = [*map(bare, steps[:FEW_STEPS])]
+        fields, shape = variations.fields(steps[-1]), variations.shape(steps[-1])
+        for place, name, value in _unused_fields(search.case, shape):
+            given = in_place(place, partial(with_field, name, value), fields, shape)
+            other = {**variations.with_fields(steps[-1], given), "step": "other", "seconds": QUICK}
+            pairs.setdefault(name, []).append(numbered([*steps, other]))
+
+    def moves(steps: Steps, reply: Reply) -> bool | None:
+        return _differ(steps[-1], {"answers": reply["answers"][:-1], "void": reply["void"]}, reply)
+
+    for name, own in pairs.items():
+        base, head = ([*map(moves, own, side.replies)] for side in search.on_both(own))
+        shown = [steps for steps, ours, theirs in zip(own, base, head) if ours and theirs is False]
+        if shown and not any(head):
+            words = f"now ignores the field {name}, which changed its answer"
+            return on_its_own(search, shown[0], Fault(len(shown[0]) - 1, "result", words))
+    return None
+
+
+def remembered_input(search: Search) -> Found | None:
+    """An answer that another input, just before it, changes, though the same input does not."""
+    dice, triples = random.Random(2), []
+    for (step,) in search.lone_calls(10 * _TRIPLES)[::10]:
+        other = search.variations.varied([step], dice)[-1]
+        call = {**bare(other), "reuses": "", "step": "last"}
+        triples.append([numbered(steps) for steps in ([call], [{**call, "step": "0"}, call], [step, call])])
+    sides = search.on_both([steps for triple in triples for steps in triple], alone=True) if triples else []
+    for at, triple in enumerate(triples):
+        step = triple[0][0]
+        moved = [
+            [_differ(step, side.replies[3 * at], side.replies[3 * at + n]) for n in (1, 2)] for side in sides
+        ]
+        if moved == [[False, False], [False, True]]:
+            again = search.replayed([search.case.head], triple * 2, 1, alone=True)[0].replies
+            if all(_differ(step, sides[1].replies[3 * at + n % 3], again[n]) is False for n in range(6)):
+                return on_its_own(
+                    search,
+                    triple[2],
+                    Fault(1, "result", "now gives an answer that depends on the call before"),
+                )
+    return None

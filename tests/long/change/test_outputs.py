@@ -1,0 +1,89 @@
+"""Pages, files that a call writes, and outputs that are cut off or that lose a field."""
+
+import shutil
+
+from shortened import Shortened
+from test_fresh import Fresh
+from test_plans import Scored
+
+NAMES = [f"kite number {n}" for n in range(30)]
+
+
+class Pages(Scored):
+    WORK = "def page(titles):\n    return '<div>' + ''.join(f'%s' for x in titles) + '</div>'\n"
+
+    def test_a_smaller_page_shows_the_same_to_its_reader(self):
+        card = '\\n   <a href="/at/{x[-2:].strip()}/kite" class=""><img alt="{x}"></a>'
+        self.start(self.WORK % card, f"print(len(work.page({NAMES})))\n")
+        self.differs(self.WORK % card.replace('"{x}"', "{x}"), "a page without the label 'kite number 0'")
+        self.agrees(self.WORK % '<a href=/at/{x[-2:].strip()}/kite><img alt="{x}"></a>', "what always held")
+
+
+class Fields(Scored):
+    def test_a_field_that_is_lost_for_some_items(self):
+        work = "def chart(cells):\n    return %r.join(one['mark'] + %s for one in cells)\n"
+        cells = [{"mark": "kp"[n % 2], "yarn": ("red", "blue")[n % 3 > 0]} for n in range(30)]
+        self.start(work % ("  ", "one['yarn']"), f"print(len(work.chart({cells})))\n")
+        self.differs(work % ("  ", "one['yarn'] * (one['mark'] == 'k')"), "one output for two inputs")
+        self.agrees(work % (" ", "one['yarn'][0]"), "what always held")
+
+
+class CutOffs(Fresh):
+    def test_of_an_output_unless_the_goal_states_it(self):
+        work, score = "def feed(titles):\n    return %r.join(titles%s)\n", f"print(len(work.feed({NAMES})))\n"
+        self.start(work % ("   ", ""), "import work\n" + score)
+        self.gone(work % ("   ", "[:20]"), r"cut-off .*\[:20\].* with 20000 in place of 20")
+        self.holds(work % ("|", "[:400]"), "on inputs near")
+        self.commit({"research.md": (self.dir / "research.md").read_text() + "\nReaders see 20 titles.\n"})
+        self.holds(work % ("   ", "[:20]"), "on inputs near")
+
+    def test_of_a_search_but_not_the_size_of_a_batch(self):
+        work = "def last(xs, ask):\n"
+        work += "    return max(x for at in range(0, %s, %d) for x in ask(xs[at : at + %d]))\n"
+        score = "import work\nasked = []\nwork.last([99, *range(50)], lambda xs: asked.append(1) or xs)\n"
+        self.start(work % ("len(xs)", 1, 1), score + "print(len(asked))\n")
+        goal = (self.dir / "research.md").read_text() + "- Guard: python3 -S test_work.py\n"
+        test = "import work\nassert work.last([1, 3], list) == 3\n"
+        self.commit({"research.md": goal, "test_work.py": test})
+        self.gone(work % ("min(len(xs), 12)", 1, 1), "cut-off .* with 1, the guard fails")
+        self.holds(work % ("len(xs)", 12, 12), "the gain holds")
+
+
+class Written(Shortened):
+    PYTHON = (
+        "import os\ndef save(rows, path):\n    os.makedirs(os.path.dirname(path), exist_ok=True)\n"
+        "    with open(path + '.part', 'w') as file:\n        file.write(','.join(map(str, %s)))\n"
+        "    os.replace(path + '.part', path)\n",
+        "import tempfile, work\nwith tempfile.TemporaryDirectory() as folder:\n"
+        "    work.save([3, 5, 8], folder + '/rows.txt')\n",
+    )
+    SCRIPT = (
+        "exports.save = (rows, path) => require('fs').writeFileSync(path, %s.join());\n",
+        "require('./work').save([3, 5, 8], require('os').tmpdir() + `/rows${process.pid}.txt`);\n",
+    )
+
+    def test_the_files_are_the_answer(self):
+        for (work, use), right, wrong, name, run in (
+            (self.PYTHON, "list(rows)", "filter(None, rows)", "work.py", "python3 -S use.py"),
+            (self.SCRIPT, "[...rows]", "rows.filter(Boolean)", "work.js", "node use.js"),
+        )[: 2 if shutil.which("node") else 1]:
+            self.start(work % "rows", use, name=name, run=run)
+            self.differs(work % wrong, r'save\(\[0\], "output.txt"\).*written to argument 1')
+            self.agrees(work % right)
+
+    def test_a_varied_name_does_not_lead_out_of_the_folder(self):
+        victim = self.write("victim.txt", "data")
+        self.dir = self.dir / "project"
+        self.dir.mkdir()
+        work = "import os\ndef save(first, folder):\n"
+        work += f"    open(os.path.join(folder, 'a' if first else {str(victim)!r}), 'w').close()\n"
+        self.start(work, "import tempfile, work\nwork.save(True, tempfile.mkdtemp())\n")
+        self.agrees(work + "    return\n")
+        self.assertEqual(victim.read_text(), "data")
+
+    def test_a_smaller_file_is_meant_to_differ(self):
+        work = "def save(rows, path):\n    with open(path, 'w') as file:\n        file.write(%r.join(rows))\n"
+        use = f"import os, work\nwork.save({NAMES}, 'rows.txt')\nprint(os.path.getsize('rows.txt'))\n"
+        goal = "- Direction: minimize\n- Editable: work.py\n- Measure: python3 -S use.py\n"
+        self.commit({"work.py": work % "    ", "use.py": use, "research.md": goal})
+        self.kept({"work.py": work % ","}, "behaviour", "as the gain comes with them")
