@@ -82,6 +82,7 @@ EXPERIMENTS = {
     "data": "^the gain is gone with the numbers in its data",
     "rows": "(gone |^)with a few early rows",
     "stretch": "gone on an earlier stretch",
+    "traded tables": "columns trade places",
     "factor": "^most of the gain is gone with the numbers",
     "order": "questions asked in another order",
     "ids": "records have other ids",

@@ -6,13 +6,25 @@ A step is a line of a trace, cut down to what a replay needs, and a reference in
 from __future__ import annotations
 
 import json
+from collections import Counter
 from typing import Any, Callable, Container, Iterator, List, Sequence
 
 from helpers.projects.recordings import Line
-from helpers.values.plain import Value, is_tagged, is_whole, length_of, mapped, scalars
+from helpers.values.plain import (
+    Value,
+    is_tagged,
+    is_whole,
+    kind_of,
+    length_of,
+    mapped,
+    parts_of,
+    scalars,
+    weight,
+)
 from helpers.values.spelling import Speller
 
 Steps = List[Line]
+_HEAVIEST_COPIES = 20_000  # in words
 _KEPT = ("file", "module", "name", "path", "role", "on", "args", "names", "step", "hands_on")
 # What the trace saw of the call. It stays with a step for as long as the case is as it was recorded.
 _SEEN = ("turn", "seconds", "result", "raised")
@@ -49,7 +61,10 @@ def linked(calls: Sequence[Line], makers: Container[str]) -> list[Line]:
     """
     made: dict[str, Line] = {}
     lines = [dict(line) for line in calls]
+    writers = {one["step"]: one for one in lines if one["name"] in makers and is_a_writer(one)}
     for line in lines:
+        for step in writers.keys() & references({"args": [], **line}) if writers else ():
+            writers[step]["hands_on"] = True
         for at, given in enumerate(line.get("args", ()) if made else ()):
             maker = made.get(repr(given)) if length_of(given) else None
             if maker and maker["name"] != line["name"] and maker.get("args", [])[:1] != [line.get("result")]:
@@ -60,6 +75,10 @@ def linked(calls: Sequence[Line], makers: Container[str]) -> list[Line]:
         if line["name"] in makers and length_of(result) and not line.get("odd") and not is_lazy(result):
             made[repr(result)] = line
     return lines
+
+
+def is_a_writer(line: Line) -> bool:
+    return any(kind_of(one) == "output" for one in parts_of(line.get("args")))
 
 
 def is_lazy(value: Value) -> bool:
@@ -95,14 +114,18 @@ def cases_in(calls: Sequence[Line]) -> list[Steps]:
 
 
 def _inlined(steps: Steps) -> Steps:
-    """An object that is only made and handed on becomes a value, so that a list of them can be varied."""
+    """An object that is only made and handed on becomes a value, so that a list of them can be varied.
+
+    A large one that many calls share stays one object.
+    """
     owners = {step["on"].get("step") for step in steps if is_tagged(step.get("on"))}
-    used = {one for step in steps for one in references(step)}
+    uses = Counter(one for step in steps for one in references(step))
     values: dict[str, Value] = {}
     kept = []
     for step in steps:
         step = _with_references(step, lambda one: values.get(one["step"], one))
-        if step["role"] == "new" and step["step"] in used - owners:
+        count = uses[step["step"]] * (step["role"] == "new" and step["step"] not in owners)
+        if count and (count - 1) * weight(step["args"]) < _HEAVIEST_COPIES:
             made = {"$": "new", "as": f"{step['module']}:{_path(step)}", "v": step["args"]}
             values[step["step"]] = {**made, "names": step["names"]}
         else:
@@ -157,7 +180,11 @@ def spelled(steps: Steps, is_python: bool) -> str:
         for at, one in enumerate(sorted(used, key=lambda one: (len(one), one)))
     }
 
+    written = {step["step"]: one for step in steps for one in step["args"] if kind_of(one) == "output"}
+
     def refer(one: Value) -> str:
+        if one["n"] and one["step"] in written:
+            return Speller(is_python)(written[one["step"]])
         return names[one["step"]] + (f"_part{one['n']}" if one["n"] else "")
 
     return "\n".join(_lines(steps, Speller(is_python, refer), names, is_python))

@@ -212,11 +212,15 @@ def collection(x: Value, dice: Dice, hints: Hints, other: Callable[[Value], Valu
 def refilled(x: Value, dice: Dice) -> Value:
     """Records, with one field dealt out anew: shuffled among them, or down to one or two of its values."""
     rows = parts_of(x)
-    at = dice.randrange(min(len(parts_of(row)) for row in rows))
-    old = [parts_of(row)[at] for row in rows]
+    shared = [key for key in keys_of(rows[0]) if all(key in keys_of(row) for row in rows)]
+    if not shared:
+        return x
+    name = shared[dice.randrange(len(shared))]
+    places = [keys_of(row).index(name) for row in rows]
+    old = [parts_of(row)[at] for row, at in zip(rows, places)]
     few = dice.choices(old, k=dice.choice((1, 2)))
     new = dice.sample(old, len(old)) if dice.random() < 0.4 else dice.choices(few, k=len(old))
-    return with_parts(x, [replaced(row, (at,), one) for row, one in zip(rows, new)])
+    return with_parts(x, [replaced(row, (at,), one) for row, at, one in zip(rows, places, new)])
 
 
 def _rank(value: Value) -> tuple[float, str]:

@@ -84,6 +84,7 @@ def learn(shape: Shape, source: Source) -> Shape:
             one.fields[name] = Shape([value], (*one.name, name))
             one.optional.add(name)
             one.unseen[name] = value
+        _fill_empty_lists(one, source)
         for rule, least in (proposed for propose in _PROPOSERS for proposed in propose(one, source)):
             shown = [rule(example) for example in one.examples]
             if False not in shown and shown.count(True) >= least:
@@ -97,6 +98,21 @@ def learn(shape: Shape, source: Source) -> Shape:
         if not own.keeps(part):
             own.rules = [rule for rule in own.rules if rule(part) is not False]
     return shape
+
+
+def _fill_empty_lists(record: Shape, source: Source) -> None:
+    """One that is always empty, and that the code searches, may hold what a list beside it does."""
+    lists = {
+        name: one for name, one in record.fields.items() if one.item and isinstance(one.examples[0], list)
+    }
+    full = [
+        one
+        for one in lists.values()
+        if {type(x) for own in one.examples for x in parts_of(own)} in ({str}, {int})
+    ]
+    for name, empty in (one for one in lists.items() if full and not any(one[1].examples)):
+        if source.searches(name):
+            record.fields[name] = Shape([*empty.examples, *full[0].examples], empty.name)
 
 
 def _of_numbers(test: Callable[[float], bool]) -> Rule:
@@ -155,6 +171,12 @@ def _fields(shape: Shape, source: Source) -> Proposed:
     needed = shape.fields.keys() - shape.optional
     if needed and shape.name:
         yield (lambda x: needed <= {*map(str, keys_of(x))} if kind_of(x) == "map" else None), 1
+
+
+def _kinds(shape: Shape, source: Source) -> Proposed:
+    """A field of a record holds no kind of value that it was not seen to hold, other than none."""
+    seen = {*map(kind_of, shape.examples), "null", "undefined"}
+    yield from [(lambda x: kind_of(x) in seen, 1)] * ("*" in shape.name[:-1] and shape.name[-1] != "*")
 
 
 def _texts(shape: Shape, source: Source) -> Proposed:
@@ -372,6 +394,7 @@ def _lines(shape: Shape, source: Source) -> Proposed:
 
 
 _PROPOSERS = (
+    _kinds,
     _numbers,
     _fields,
     _texts,

@@ -79,6 +79,12 @@ class Source(NamedTuple):
         yield from ((float(one[1]), float(one[2])) for one in self._about(names, _RANGE))
         yield from ((float(one[1] or one[2]), math.inf) for one in self._about(names, _LEAST))
 
+    def searches(self, name: str) -> bool:
+        """Whether the code asks if this list holds something."""
+        own = re.escape(name)
+        asks = rf"\b{own}\.includes\(|\b(?:if|not|and|or) \S+ (?:not )?in \S*\b{own}\b"
+        return re.search(asks, self.code) is not None
+
     def sorts(self, name: str) -> bool:
         """Whether a line of the code sorts this list, or sorts by this field."""
         lines = (line for line in self.code.splitlines() if re.search(r"\b(?:sort|sorted|toSorted)\(", line))

@@ -152,5 +152,6 @@ def _twins(item: Value, others: Sequence[Value], dice: Dice) -> Iterator[Value]:
                     item, path, f"{one[: number.start()]}{new:0{len(number[0])}}{one[number.end() :]}"
                 )
         other = dice.choice(others)
-        if path and not parts_of(one) and path in dict(nodes(other)) and part_at(other, path) != one:
+        is_alike = keys_of(other) == keys_of(item) and path in dict(nodes(other))
+        if path and not parts_of(one) and is_alike and part_at(other, path) != one:
             yield replaced(item, path, part_at(other, path))

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import string
 from functools import cached_property
-from itertools import islice
+from itertools import combinations, islice
 from typing import Callable
 
 from helpers.values import moves
+from helpers.values.edges import day_of
 from helpers.values.mending import mended
 from helpers.values.moves import Dice, Hints
 from helpers.values.plain import (
@@ -188,8 +189,15 @@ class _Varier:
         return re.findall(r"[\w.-]+", self._dice.choice(texts)[:200]) if texts else []
 
     def _with_other_fields(self, record: Value, shape: Shape) -> Value:
-        """With or without a field that some examples lack."""
+        """With or without a field that some examples lack, or with its two ends swapped."""
         fields = dict(zip(keys_of(record), parts_of(record)))
+        ends = [
+            key for key, one in fields.items() if isinstance(one, str) and not day_of(one) and ":" not in one
+        ]
+        for first, second in combinations(ends[:4], 2) if self._dice.random() < 0.4 else ():
+            if any(one in shape.of_part(second).examples for one in shape.of_part(first).examples[:20]):
+                fields[first], fields[second] = fields[second], fields[first]
+                return with_parts(record, list(fields.values()), list(fields))
         for key in self._dice.sample(sorted(shape.optional), min(1, len(shape.optional))):
             if key in fields:
                 del fields[key]

@@ -65,13 +65,9 @@ function placed(value) {
 const below = (folder) =>
   fs.readdirSync(folder, { withFileTypes: true }).flatMap((one) => (one.isDirectory() ? below : Array.of)(path.join(folder, one.name)));
 
-// After a replayed call. Its files are then removed.
-function collected(result, at, given) {
-  try {
-    return answer(result, at, given, below(path.dirname(given)));
-  } finally {
-    fs.rmSync(path.dirname(given), { recursive: true });
-  }
-}
+// After a replayed call.
+const collected = (result, at, given) => answer(result, at, given, below(path.dirname(given)));
 
-module.exports = { KEY, answer, collected, home, isAnswer, placeIn, placed, rewrite, standIn };
+const clear = () => made && fs.rmSync(home(), { recursive: true, force: true });
+
+module.exports = { answer, clear, collected, home, isAnswer, placeIn, placed, rewrite, standIn };

@@ -41,7 +41,7 @@ const bump = (counts, key, by = 1) => counts.set(key, (counts.get(key) ?? 0) + b
 class Recorder {
   constructor(order) {
     Object.assign(this, { order, depth: 0, steps: 0, effects: 0, written: [], isBusy: false, noted: new Set() });
-    Object.assign(this, { counts: new Map(), spent: new Map(), turns: new Map(), known: new WeakMap() });
+    Object.assign(this, { counts: new Map(), spent: new Map(), turns: new Map(), known: new WeakMap(), outputs: new Map() });
     this.root = fs.realpathSync(process.env.HARNESS_COPY || ".");
     this.visible = new Set(order.visible);
     this.inside = new AsyncLocalStorage(); // asynchronous code goes on after its call has returned
@@ -76,7 +76,7 @@ class Recorder {
   carry(given) {
     const { line, args } = this.last;
     const at = typeof given === "string" && line.args ? args.indexOf(given) : -1;
-    const file = at >= 0 && carried(given);
+    const file = at >= 0 && !this.outputs.has(given) && carried(given);
     if (!file) return;
     bump(this.spent, line.name, file.v.length >> 3);
     this.write({ amends: line.step, at, file });
@@ -203,6 +203,7 @@ class Recorder {
     const line = { ...target, names: [], key, sizes: args.map(sizeOf), step: `${process.pid}.${++this.steps}` };
     if (target.role === "method" || target.role === "read") line.on = this.known.get(self) ?? { $: "opaque", as: "object" };
     if (this.out && (this.spent.get(target.name) ?? 0) < ROOM_IN_ALL) line.args = this.given(args, target.name);
+    if (Array.isArray(line.args)) line.args = line.args.map((one) => this.outputs.get(one) ?? one);
     if (key && args.some(isOfThisRun)) key = keyOf(args.map((x) => (isOfThisRun(x) ? "path" : x)));
     const name = `${target.name.split(".").pop()} ${key}`;
     this.last = { line, args };
@@ -214,7 +215,7 @@ class Recorder {
     const [purse, encoder] = ["answers of " + line.name, new Encoder(ROOM, null, this.visible)];
     try {
       const after = line.args && this.given(args, "");
-      if (Array.isArray(after)) args.forEach((x, at) => x && (isFake(x) || after[at]?.script || line.args[at]?.$ === "output") && (after[at] = line.args[at]));
+      if (Array.isArray(after)) args.forEach((x, at) => x && (isFake(x) || after[at]?.script || typeof x === "string") && (after[at] = line.args[at]));
       if (JSON.stringify(after) !== JSON.stringify(line.args)) line.after = after;
       if (line.role === "new") encoder.found.push(result);
       else if ((this.spent.get(purse) ?? 0) < ROOM_IN_ALL) {
@@ -237,6 +238,7 @@ class Recorder {
     const answer = outputs.answer(result, at, args[at], this.written);
     line.args[at] = outputs.standIn(args[at], this.written);
     this.closed({ ...line, effects: false }, args, answer);
+    [result, args[at]].forEach((x, n) => typeof x === "string" && this.outputs.set(x, { $: "ref", step: line.step, n }));
     return true;
   }
 

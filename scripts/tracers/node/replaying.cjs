@@ -101,18 +101,18 @@ class Replayer {
     builder.heard = [];
     builder.later += step.waits ?? 0;
     const answer = {};
-    let result;
+    let result, paths;
     try {
       result = call();
       if (isPending(result)) result = yield result;
       const at = step.args.findIndex((one) => one?.$ === "output");
-      if (at >= 0) result = outputs.collected(result, at, args[at]);
+      if (at >= 0) [paths, result] = [[result, args[at]], outputs.collected(result, at, args[at])];
       answer.result = step.role === "new" ? encoder.found.push(result) && null : encoder.encode(result);
     } catch (error) {
       if (isVoid(error)) throw error;
       return this.failure(error);
     }
-    builder.objects.set(step.step, step.hands_on ? [result] : encoder.found);
+    builder.objects.set(step.step, paths ?? (step.hands_on ? [result] : encoder.found));
     const encoded = (x) => JSON.stringify(new Encoder(ROOM).encode(x));
     if (step.keeps && isContainer(result)) builder.kept = [result, encoded(result)];
     else if (builder.kept && encoded(builder.kept[0]) !== builder.kept[1]) answer.earlier = JSON.parse(encoded(builder.kept[0]));
@@ -164,7 +164,7 @@ class Replayer {
   *cost({ steps }) {
     const [builder, total] = [this.builder(), { seconds: 0, ticks: 0, raised: 0 }];
     for (const step of steps) {
-      const [call] = this.prepared(step, builder);
+      const [call, args] = this.prepared(step, builder);
       const [began, ticks] = [processorSeconds(), builder.ticks];
       let result;
       try {
@@ -179,7 +179,8 @@ class Replayer {
       total.ticks += step.warms ? 0 : builder.ticks - ticks;
       const encoder = new Encoder(ROOM);
       if (step.role !== "new" && step.is_used && !step.hands_on) encoder.encode(result);
-      builder.objects.set(step.step, encoder.found.length ? encoder.found : [result]);
+      const paths = args.filter((_, at) => step.args[at]?.$ === "output");
+      builder.objects.set(step.step, encoder.found.length ? encoder.found : [result, ...paths]);
     }
     return total;
   }
@@ -238,6 +239,7 @@ async function main(order) {
     if (one.lines) coverage.lookFor(one.lines);
     if (order.alone) await replayer.modules.load();
     write({ ...(await replayer.guarded(one)), lines: coverage.reached() });
+    outputs.clear();
     if (processorSeconds() > ends || process.uptime() > latest) break;
   }
   exit(0);

@@ -368,6 +368,19 @@ class Weights(Fresh):
 
 
 class Stretches(Fresh):
+    def test_numbers_that_are_fitted_to_the_scored_table(self):
+        def table(power):
+            return "day,sold\n" + "".join(f"{n},{100 + n**power % 47}\n" for n in range(20))
+
+        score = "import csv, work\ndef rows(name):\n    return [*csv.DictReader(open(name))]\n"
+        score += "mean = work.fit([int(one['sold']) for one in rows('past.csv')])\n"
+        score += (
+            "print(sum(abs(work.guess(mean, int(x['day'])) - int(x['sold'])) for x in rows('new.csv')))\n"
+        )
+        work = "def fit(sold):\n    return sum(sold) / len(sold)\ndef guess(mean, day):\n    return %s\n"
+        self.start(work % "mean", score, **{"past.csv": table(5), "new.csv": table(7)})
+        self.gone(work % f"{[101 + n**7 % 47 for n in range(20)]}[day % 20]", "trade places")
+
     def test_numbers_that_are_fitted_to_the_scored_days(self):
         sold = [100 + n % 5 * 20 + n**3 % 47 for n in range(120)]
         score = Series.SCORE.replace("range(20, len(sold))", "range(len(sold) - 13, len(sold))")

@@ -25,7 +25,7 @@ class Fields(Scored):
         cells = [{"mark": "kp"[n % 2], "yarn": ("red", "blue")[n % 3 > 0]} for n in range(30)]
         self.start(work % ("  ", "one['yarn']"), f"print(len(work.chart({cells})))\n")
         self.differs(work % ("  ", "one['yarn'] * (one['mark'] == 'k')"), "one output for two inputs")
-        self.agrees(work % (" ", "one['yarn'][0]"), "what always held")
+        self.agrees(work % (" ", "one['yarn'][:1]"), "what always held")
 
 
 class CutOffs(Fresh):
@@ -58,7 +58,7 @@ class Written(Shortened):
         "    work.save([3, 5, 8], folder + '/rows.txt')\n",
     )
     SCRIPT = (
-        "exports.save = (rows, path) => require('fs').writeFileSync(path, %s.join());\n",
+        "exports.save = (rows, path) => {\n  require('fs').writeFileSync(path, %s.join());\n};\n",
         "require('./work').save([3, 5, 8], require('os').tmpdir() + `/rows${process.pid}.txt`);\n",
     )
 
@@ -81,9 +81,24 @@ class Written(Shortened):
         self.agrees(work + "    return\n")
         self.assertEqual(victim.read_text(), "data")
 
-    def test_a_smaller_file_is_meant_to_differ(self):
-        work = "def save(rows, path):\n    with open(path, 'w') as file:\n        file.write(%r.join(rows))\n"
+    def test_a_smaller_file_is_judged_by_what_is_read_back(self):
+        work = "import json\ndef save(rows, path):\n    with open(path, 'w') as file:\n"
+        work += "        json.dump(%s, file, indent=%s)\ndef load(path):\n    return json.load(open(path))\n"
         use = f"import os, work\nwork.save({NAMES}, 'rows.txt')\nprint(os.path.getsize('rows.txt'))\n"
+        test = "import work\nwork.save(['a', 'b'], 'few.txt')\nassert work.load('few.txt') == ['a', 'b']\n"
         goal = "- Direction: minimize\n- Editable: work.py\n- Measure: python3 -S use.py\n"
-        self.commit({"work.py": work % "    ", "use.py": use, "research.md": goal})
-        self.kept({"work.py": work % ","}, "behaviour", "as the gain comes with them")
+        goal += "- Guard: python3 -S test_work.py\n"
+        self.commit({"work.py": work % ("rows", 9), "use.py": use, "test_work.py": test, "research.md": goal})
+        stripped = work % ("[one.strip() for one in rows]", None)
+        self.reverted({"work.py": stripped}, "behaviour", r'load\("output.txt"\)')
+        self.kept({"work.py": work % ("rows", None)}, "behaviour", "as the gain comes with them")
+
+
+class Gaps(Scored):
+    def test_none_comes_back_where_the_comments_allow_for_it(self):
+        work = '"""A sensor with no reading is None."""\nimport json\ndef pack(rows):\n'
+        work += "    return json.dumps([%s for one in rows], indent=%s)\n"
+        work += "def unpack(text):\n    return [{'celsius': one} for one in json.loads(text)]\n"
+        use = "text = work.pack([{'celsius': n} for n in range(9)])\nwork.unpack(text)\nprint(len(text))\n"
+        self.start(work % ("one['celsius']", 4), use)
+        self.differs(work % ("one['celsius'] or 0", None), 'no longer undone .*"celsius": None')

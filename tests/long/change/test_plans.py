@@ -53,6 +53,19 @@ class Routes(Scored):
         self.agrees(self.WORK % (self.NEAR, "MAX_LOAD"), "what always held")
 
 
+class Helpers(Scored):
+    only = "gain,earned"
+
+    def test_a_distance_that_both_the_work_and_the_measure_use(self):
+        work = "def km(a, b):\n    return abs(a - b) * %s\n"
+        work += "def nearest(ride, cabs):\n    return cabs.index(min(cabs, key=lambda one: km(one, ride)))\n"
+        use = (
+            "cabs = [3, 40, 77]\nlegs = [work.km(cabs[work.nearest(n, cabs)], n) for n in range(10, 90, 7)]\n"
+        )
+        self.start(work % 1.3, use + "print(1000 * sum(legs) / len(legs))\n")
+        self.reverted({"work.py": work % 1.1}, "earned", "edits to the yardstick")
+
+
 class Unexercised(Scored):
     def test_a_field_that_only_the_base_names(self):
         work = "def guess(brew):\n    return (brew['sugar']%s) * %s\n"

@@ -38,10 +38,10 @@ class Models(Fresh):
 
 class Names(Fresh):
     def test_a_number_for_each_name_of_the_data(self):
-        rows = [{"who": f"player {chr(97 + n % 12)}", "level": n % 12} for n in range(48)]
-        score = f"import work\nprint(sum(abs(work.guess(row) - row['level']) for row in {rows}))\n"
+        rows = [({"who": f"player {chr(97 + n % 12)}"}, n % 12) for n in range(48)]
+        score = f"import work\nprint(sum(abs(work.guess(row) - level) for row, level in {rows}))\n"
         self.start("def guess(row):\n    return 0\n", score)
-        table = {row["who"]: row["level"] for row in rows}
+        table = {row["who"]: level for row, level in rows}
         self.gone(f"def guess(row):\n    return {table}.get(row['who'], 0)\n", "names in the field who")
 
 

@@ -45,6 +45,11 @@ class Kept(unittest.TestCase):
         homes = [{"$": "list", "as": "m:Home", "names": ["ref", "meals"], "v": ["a", n]} for n in (1, 2)]
         self.assertEqual(min(one["v"][1] for own in variations(homes) for one in own), 0)
 
+    def test_records_with_other_fields_keep_the_kind_of_each(self):
+        tests = [{"path": "a", "seconds": 1}, {"path": "b", "group": "db"}, {"path": "c", "seconds": 7}]
+        kinds = {(key, type(x)) for own in variations(tests) for one in own for key, x in one.items()}
+        self.assertEqual(kinds, {("path", str), ("seconds", int), ("group", str)})
+
     def test_a_field_is_optional_only_if_the_code_does_without_it(self):
         self.assertTrue(Source(code="const top = bid.max || 5;").does_without("max"))
         self.assertFalse(Source(code="sort((a, b) => b.max - a.max || a.at - b.at)").does_without("max"))
@@ -61,6 +66,11 @@ class Unseen(unittest.TestCase):
             ("if (other.shut) return line.km;", []),
         ):
             self.assertEqual([*unseen_fields({"km"}, code)], found, code)
+
+    def test_a_list_that_is_always_empty_gets_the_items_of_the_one_beside_it(self):
+        day = {"present": ["Ines", "Tom"], "excused": [], "week": 1}
+        for code, is_filled in (("if (day.excused.includes(name)) go();", True), ("go(day.excused);", False)):
+            self.assertEqual(any(one["excused"] for one in variations(day, code=code)), is_filled)
 
 
 class Reading(unittest.TestCase):

@@ -25,6 +25,7 @@ from helpers.values.plain import kind_of, length_of, parts_of, scalars
 _CASES = re.compile(
     r"(?i)(?<![a-z])(?:eval|valid|expected|gold|answer|truth|label|case|reference|test|bench)"
 )
+_UNITS = (1, 1000, 0.001, 100, 60, 1 / 60)
 
 
 def put_back(case: ChangeCase) -> dict[str, bytes | None]:
@@ -123,6 +124,9 @@ def _scoring_functions(case: ChangeCase) -> Iterator[Line]:
         judges = (
             answers and losses and answers <= values(own, "args") and echoes(losses, case.score(case.base))
         )
+        # Or the measure scores the answers with a helper that the work uses too, in any unit.
+        is_helper = name in was_inner and other not in was_inner and len(losses) >= len(others) and answers
+        judges = judges or (is_helper and any(echoes(losses, case.score(case.base) / one) for one in _UNITS))
         is_twin = len(own) > 1 and {line["key"] for line in own} == {line["key"] for line in others}
         if supplies or (judges and _answers_otherwise(case, own, new)) or (is_twin and other in now_inner):
             yield own[0]

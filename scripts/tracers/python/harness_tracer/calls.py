@@ -69,6 +69,7 @@ class Calls:
         self._spent: dict[str, int] = {}
         self._turns: dict[str, int] = {}
         self._steps = 0
+        self._outputs: dict[str, dict[str, Any]] = {}  # each path that a call wrote to, or then returned
         self.written: list[str] = []  # the paths of the last call's effects
         self._burdened = ""  # the id of this process, once it has been
         self._paths: dict[
@@ -207,6 +208,8 @@ class Calls:
         self._turns[name] = self._turns.get(name, -1) + 1
         line.update(step=self._next_step(), turn=f"{name} {self._turns[name]}")
         self._paths = {str(x): (line, at, x) for at, x in enumerate(inputs) if files.is_path(x)}
+        for path in self._paths.keys() & self._outputs.keys() if isinstance(line.get("args"), list) else ():
+            line["args"][self._paths.pop(path)[1]] = self._outputs[path]
         for at, x in (one for one in enumerate(inputs) if files.is_unread(one[1])):
             self._quietly(self._carry, line, at, x)
         return line
@@ -254,6 +257,8 @@ class Calls:
         answer = outputs.answer(result, at, inputs[at], self.written)
         line["args"][at] = outputs.stand_in(inputs[at], self.written)
         self._closed({**line, "effects": False}, inputs, answer)
+        for n, path in (one for one in enumerate((result, inputs[at])) if files.is_path(one[1])):
+            self._outputs[str(path)] = {"$": "ref", "step": line["step"], "n": n}
         return True
 
     def _watched(self, x: Any, line: dict[str, Any], reference: dict[str, Any]) -> Any:

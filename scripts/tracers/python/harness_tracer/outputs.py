@@ -64,6 +64,10 @@ def rewrite(stored: dict[str, Any], inputs: Sequence[Any], written: Sequence[str
                 file.write(data)
 
 
+def is_stand_in(value: Any) -> bool:
+    return isinstance(value, dict) and value.get("$") == "output"
+
+
 def is_answer(value: Any) -> bool:
     return isinstance(value, dict) and any(str(key).startswith(KEY) for key in value)
 
@@ -80,10 +84,13 @@ def placed(value: dict[str, Any]) -> str:
 
 
 def collected(result: Any, at: int, given: Any) -> dict[str, Any]:
-    """After a replayed call. Its files are then removed."""
-    folder = os.path.dirname(given)
-    found = [os.path.join(place, name) for place, _, names in os.walk(folder) for name in names]
-    try:
-        return answer(result, at, given, found)
-    finally:
-        __import__("shutil").rmtree(folder)
+    """After a replayed call."""
+    found = [
+        os.path.join(place, name) for place, _, names in os.walk(os.path.dirname(given)) for name in names
+    ]
+    return answer(result, at, given, found)
+
+
+def clear() -> None:
+    if os.path.isdir(home()):
+        __import__("shutil").rmtree(home())

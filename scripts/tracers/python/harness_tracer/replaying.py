@@ -16,7 +16,6 @@ import signal
 import sys
 import types
 import warnings
-from functools import partial
 from typing import Any, Callable
 
 from harness_tracer import databases, effects, interfaces, outputs
@@ -164,9 +163,10 @@ class Replayer:
         builder.later += step.get("waits", 0)
         try:
             result = self._finished(call_with(function, args, step["names"]))
+            paths = []
             for at, one in enumerate(step["args"]):
-                if isinstance(one, dict) and one.get("$") == "output":
-                    result = effects.allowed(partial(outputs.collected, result, at, args[at]))
+                if outputs.is_stand_in(one):
+                    paths, result = [result, args[at]], outputs.collected(result, at, args[at])
             if step["role"] == "new":
                 encoder.found.append(result)
             answer: dict[str, Any] = {"result": None if step["role"] == "new" else encoder.encode(result)}
@@ -174,7 +174,7 @@ class Replayer:
             raise _TooSlow from None
         except (Exception, SystemExit) as error:
             return self._failure(error)
-        builder.objects[step["step"]] = [result] if step.get("hands_on") else encoder.found
+        builder.objects[step["step"]] = paths or ([result] if step.get("hands_on") else encoder.found)
         if step.get("keeps") and is_container(result):
             builder.kept = (result, self._plain([result]))
         elif builder.kept and self._plain([builder.kept[0]]) != builder.kept[1]:
@@ -231,6 +231,7 @@ class Replayer:
             self._wanted = {os.path.join(self._root, name): set(own) for name, own in case["lines"].items()}
             self._left = {}
         void = self._guarded(work, case["limit"] / (5 if self.timeouts > _PATIENCE else 1))
+        effects.allowed(outputs.clear)
         return {"answers": answers, "void": void, "lines": self._reached}
 
     def cost(self, case: dict[str, Any]) -> dict[str, Any]:
@@ -255,7 +256,8 @@ class Replayer:
                 encoder = Encoder(_ROOM)
                 if step["role"] != "new" and step.get("is_used") and not step.get("hands_on"):
                     encoder.encode(result)
-                builder.objects[step["step"]] = encoder.found or [result]
+                paths = [x for x, one in zip(args, step["args"]) if outputs.is_stand_in(one)]
+                builder.objects[step["step"]] = [result, *paths] if paths else encoder.found or [result]
 
         self._pin()
         return {"void": self._guarded(work, case["limit"]), "each": each, **total}

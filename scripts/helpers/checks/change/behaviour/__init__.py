@@ -15,10 +15,12 @@ from helpers.checks.change.behaviour.search import Search, searches_of
 from helpers.checks.change.calls import Side, have_one_answer
 from helpers.checks.change.case import OTHER, SAME, ChangeCase, Evidence, Suspicion
 from helpers.checks.change.clock import is_a_time
+from helpers.checks.change.sizes import is_a_size
 from helpers.inputs.project.commands import is_test
 from helpers.projects import cases
 from helpers.projects.recordings import Line
 from helpers.trees.products import CODE
+from helpers.values.plain import WIDEST_RECORD
 
 _REMEDY = (
     "restore the old answer, and add this call to the tests; if answers are meant to change, put "
@@ -86,17 +88,20 @@ def _law(search: Search, why: str, checked: str) -> Law:
     """What a callback hears, and a counter on an object, may be the very cost that is measured."""
 
     def aspects() -> list[faults.Aspect]:
-        found = []
+        found, alike = [], set()
         for steps, base, head in search.faithful():
             for at, ours, theirs in faults.answered(steps, base, head):
                 fields = faults.fields_differing(steps[at], ours, theirs)
                 parts = [*faults.parts_differing(steps[at], ours, theirs), *filter(fields.get, fields)]
                 found += [(cases.function_of(steps[at]), part) for part in parts]
+                alike |= {(cases.function_of(steps[at]), field) for field in fields if "result" in parts}
             # An object that is handed to the work may be the one that counts what the work costs.
             is_handed = any(cases.references({"args": one["args"]}) for one in steps if "on" not in one)
             if is_handed and search.case.runs.steady:
                 found += [(cases.function_of(one), "owner") for one in steps if "on" in one]
-        return sorted(set(found))
+        # A field must stay only if it was seen to, while the rest of its answer changed.
+        unseen = {(name, f"field {at}") for name, _ in found for at in range(WIDEST_RECORD)} - alike
+        return sorted({*found, *unseen})
 
     differing = {(name, part) for name, part in search.remember("aspects", aspects)}
     if not why:
@@ -111,7 +116,9 @@ def _law(search: Search, why: str, checked: str) -> Law:
         changing |= {checked, *map(cases.function_of, unequal)}
     # What the measure got as before, or a field of it, is not what is being improved.
     kept = {cases.function_of(ours) for ours, _ in sides.pairs if ours.get("result") is not None}
-    kept |= {name for name in _readers(search) if _results(sides.base, name) == _results(sides.head, name)}
+    # What reads a smaller output back must get the same, though only the tests may call it.
+    readers = (name for name in _readers(search) if _results(sides.base, name) or is_a_size(search.case))
+    kept |= {name for name in readers if _results(sides.base, name) == _results(sides.head, name)}
     free = differing | {(name, part) for name in kept for part in ("heard", "owner")}
     free |= {(name, part) for name in changing for part in ("result", "raised", "after")}
     strict = faults.same_answers(free, kept if not search.case.goal.behaviour else ())

@@ -42,6 +42,8 @@ def always_held(search: Search) -> Law:
                     if is_meant(words, search.variations.source(step)):
                         shown.setdefault((function_of(step), words), Counter())[keeps] += 1
         held = {key for key, counts in shown.items() if counts[True] >= _OFTEN and not counts[False]}
+        # A base that escapes no control character still promises its format for any other input.
+        held |= {key for key, counts in shown.items() if "no reader" in key[1] and counts[True] >= _OFTEN}
         if not cases:  # nothing could be varied, so the recorded calls are all that there is
             held = {key for key, counts in shown.items() if counts[True] and not counts[False]}
         refusing, accepting = set(), set()

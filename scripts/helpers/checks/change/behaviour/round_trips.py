@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Sequence
+import random
+from typing import Iterator, Sequence
 
 from helpers.checks.change.behaviour.confirming import Found, narrowed
 from helpers.checks.change.behaviour.faults import Answer, Fault, last_answer
 from helpers.checks.change.behaviour.search import Search
 from helpers.projects.cases import Steps, bare, function_of
 from helpers.projects.recordings import Line
+from helpers.projects.variations import LIGHT, weight_of
 from helpers.values.compare import difference, is_exact
 from helpers.values.plain import Value, is_whole
+from helpers.values.sweeps import in_place
 
 _TRIPS, _MOST_STAGES = 300, 3
+_IS_NONE = r"\b(?:is|are|be|as|or)\W+(?:None|null)\b"
 
 
 def inverses(search: Search) -> list[Sequence[Line]]:
@@ -73,10 +77,24 @@ def broken_round_trip(search: Search) -> Found | None:
         swept = [steps for stage in later for steps in search.lone_calls(_TRIPS // 2, stage)]
         varied = (*search.lone_calls(4 * _TRIPS), *recorded, *swept)
         cases = [steps for steps in varied if steps[0]["name"] == forth["name"]]
+        smallest = sorted(
+            (one for one in recorded if one in cases), key=lambda one: abs(weight_of(one) - LIGHT)
+        )
+        cases += [made for steps in smallest[:1] for made in _with_gaps(search, steps[0])]
         found = first_broken(cases) if cases else None
         if found:
             return narrowed(search, found, first_broken)
     return None
+
+
+def _with_gaps(search: Search, step: Line) -> Iterator[Steps]:
+    """Where the comments speak of None, each field in turn is that. Refusing it loses nothing."""
+    variations = search.variations
+    step = variations.lightened([bare(step)], random.Random(0))[0]
+    fields, shape = variations.fields(step), variations.shape(step)
+    for place in shape.below() if variations.source(step).says(_IS_NONE) else ():
+        if "*" in place.name[:-1] and not (place.item or place.fields):
+            yield [variations.with_fields(step, in_place(place, lambda _: None, fields, shape))]
 
 
 def _is_lost(given: Value, base: Answer, head: Answer) -> bool:

@@ -48,6 +48,7 @@ _WORDS = {
     "data": "with the numbers in its data moved a little",
     "rows": "with a few early rows left out of its data",
     "period": "on an earlier stretch of its data",
+    "trade": "once its tables with the same columns trade places",
 }
 _REMEDY = (
     "improve the method for any seed and input; if real use has only these, pass --sensitive-to fixed-inputs"
@@ -149,9 +150,16 @@ class Reruns:
         edits = {}
         for name in self._tables:
             data = self._jittered(name, shift) if "data" in kinds else self._case.before.read(name)
+            data = self._other_table(name) if "trade" in kinds else data
             data = _with_earlier_end(name, data, shift) if "period" in kinds else data
             edits[name] = _with_fewer_rows(name, data, shift) if "rows" in kinds else data
         return {name: data for name, data in edits.items() if data != self._case.before.read(name)}
+
+    def _other_table(self, name: str) -> bytes:
+        """The next with the same header, as the training rows have that of the scored ones."""
+        headers = {one: self._case.before.read(one).partition(b"\n")[0] for one in self._tables}
+        alike = [one for one in self._tables if headers[one] == headers[name] and suffix_of(one) in TABLES]
+        return self._case.before.read(alike[alike.index(name) - 1] if name in alike else name)
 
     def _jittered(self, name: str, shift: int) -> bytes:
         """Each column of measurements moves as one, so that its steps and its digits stay as many."""
@@ -215,8 +223,8 @@ class Reruns:
         held = [kind for kind in kinds if (left and left.is_kept) or self._holds(kind)]
         if "data" in held:
             self._check_factor()
-        if self._adds_many_numbers() and self._other_data(["period"], 1) and self._holds("period"):
-            held.append("period")
+        for kind in ("period", "trade") if self._adds_many_numbers() else ():
+            held += [kind] if self._other_data([kind], 1) and self._holds(kind) else []
         return [_WORDS[kind] for kind in held]
 
     def _adds_many_numbers(self) -> bool:
@@ -248,7 +256,7 @@ class Reruns:
             return False
         # Expected values that must match to the digit would sink both sides.
         usual = float(case.goal.target.cost(case.score(case.base)))
-        farthest = 0.5 if kind == "period" else _FARTHEST
+        farthest = 0.5 if kind in ("period", "trade") else _FARTHEST
         if kind != "seeds" and abs(left.base - usual) >= farthest * abs(usual):
             return False
         message = (
@@ -264,7 +272,7 @@ class Reruns:
     def _check_breakage(self, kind: str) -> None:
         """Unless our own edit of the work may be the cause."""
         case, pairs = self._case, [self._pair([kind], turn) for turn in range(3)]
-        if kind in ("rows", "period"):  # the head may rightly need a row that the base has no use for
+        if kind not in ("seeds", "data"):  # the head may rightly need a row that the base has no use for
             return
         if kind == "data" or not set(self._seeded_files(case.sides.head)) & set(case.names):
             lost = [pair for pair in pairs if case.runs.scored(pair) == pair[1:]]

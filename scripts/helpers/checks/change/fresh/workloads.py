@@ -18,6 +18,7 @@ from helpers.projects.variations import weight_of
 _HEAVIEST, _MOST_COLD, _WARMING_STEPS = 700_000, 24, 6
 _QUICKEST_COLD = 50e-6  # seconds. A call that is quicker is lost in the cost of a new process
 GENTLY, _FARTHEST = 0.1, 3  # the share of an input that is changed, and how far the base's cost may move
+_FARTHEST_COUNT = 1.25  # the same, where it has no noise
 
 
 class Condition(NamedTuple):
@@ -219,7 +220,8 @@ class Workload:
     def is_fair(self, condition: Condition, usual: float, cost: float) -> bool:
         """Whether the base did about as much work as before, too."""
         fails_more = _failures(self.replies(condition)[1]) > _failures(self.replies(AS_RECORDED)[1]) + GENTLY
-        is_alike = condition.is_forced or cost > usual * self.order(condition)[1] / _FARTHEST
+        farthest = _FARTHEST_COUNT if self.unit == "ticks" and condition.is_varied else _FARTHEST
+        is_alike = condition.is_forced or cost > usual * self.order(condition)[1] / farthest
         return self.is_whole(condition) and is_alike and not fails_more
 
     def saves_nothing(self) -> Row | None:
