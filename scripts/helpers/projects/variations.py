@@ -46,6 +46,10 @@ def weight_of(steps: Steps) -> int:
     return sum(weight(step["args"]) for step in steps)
 
 
+def _has_a_minus(value: Value) -> bool:
+    return any(type(one) in (int, float) and one < 0 for one in scalars(value))
+
+
 class Variations:
     """`interfaces` are the base's, and `source_of` gives what is known of a step's code."""
 
@@ -322,8 +326,12 @@ class Variations:
         is_ragged = self._has_one_width and sequences.widths_differ(steps)
         return is_ascending(moments) is not False and not is_ragged
 
-    def oddity(self, steps: Steps, only_forms: bool = False) -> str:
-        """How they are unlike every recorded call, if they are."""
+    def oddity(self, steps: Steps, only_forms: bool, result: Value) -> str:
+        """How they, or the `result` of the last, are unlike every recorded call, if they are."""
+        if _has_a_minus(result) and not self.source(steps[-1]).says(r"negative|\bsigned|minus|credit|refund"):
+            seen = [one.get("result") for one in self.recorded(steps[-1])]
+            if not _has_a_minus([seen, *(one["args"] for one in steps)]):
+                return "positive numbers with a negative result"
         varied = (step for step in steps if "turn" not in step)
         found = (
             broken_habits(self.shape(one), self.fields(one), self.source(one), only_forms) for one in varied

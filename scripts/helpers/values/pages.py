@@ -35,7 +35,7 @@ class _Page(HTMLParser):
             self._kept_by = self._kept_by or tag
         if tag == "base":
             self._home = given.get("href", "")
-        self.labels += [given[name] for name in ("alt", "value") if name in given]
+        self.labels += [given[name] for name in ("alt", "value", "aria-label") if name in given]
         self.addresses += [urljoin(self._home, given[name]) for name in ("href", "src") if name in given]
 
     def handle_endtag(self, tag: str) -> None:
@@ -77,19 +77,20 @@ def lost_from_page(given: Value, before: Value, after: Value) -> Iterator[str]:
     """
     texts = [[*filter(_HTML.search, _texts(one))] for one in (before, after)]
     try:
-        old, new = map(_Page, texts)
+        old, new = map(_Page, texts if texts[1] else [[], []])
     except (ValueError, AssertionError, NotImplementedError):  # of a broken address, or a stray `<![`
         return
     own = _words(" ".join(str(one) for one in scalars(given) if type(one) in (int, str)))
-    whole = "".join(new.runs)
-    shown = _tight(whole + " ".join(new.labels))
-    for kind, pieces in (("text", old.runs), ("label", old.labels)) if texts[1] else ():
-        known = _tight(" ".join(new.labels)) if kind == "label" and new.labels else shown
-        lost = (one for one in pieces if _words(one) & own and _tight(one) not in known)
-        yield from (f"the {kind} {' '.join(one.split())!r}" for one in lost)
-    yield from (f"the layout of {one!r}" for one in old.verbatim if texts[1] and one not in whole)
+    whole, labels = "".join(new.runs), _tight(" ".join(new.labels))
+    shown = _tight(whole) + labels
+    for kind, pieces in (("text", old.runs), ("label", old.labels)):
+        for one in (one for one in pieces if _words(one) & own):
+            # A label may go where the text says the same, but it may not be cut down to its first word.
+            is_cut = kind == "label" and one.split()[0] in new.labels and _tight(one) not in labels
+            yield from [f"the {kind} {' '.join(one.split())!r}"] * (is_cut or _tight(one) not in shown)
+    yield from (f"the layout of {one!r}" for one in old.verbatim if one not in whole)
     kept = [(_host(one), _words(one)) for one in new.addresses]
-    for address in old.addresses if texts[1] else ():
+    for address in old.addresses:
         host, words = _host(address), _words(_HOST.sub("", address)) & own
         if words and not any(other in ("", host) and words <= found for other, found in kept):
             yield f"the address {address}"

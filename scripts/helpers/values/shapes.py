@@ -142,9 +142,12 @@ def _have_fields(wholes: Sequence[Value]) -> bool:
         return is_narrow and (is_mixed or is_alike or (is_worded and (bool(shared) or max(lengths) <= 3)))
     are_tuples = all(is_tagged(one) and one["as"] == "tuple" or _is_named(one) for one in wholes)
     is_short = len(lengths) == 1 and 1 < max(lengths) <= _WIDEST_TUPLE
-    return kinds == {"list"} and (
-        all(map(_is_named, wholes)) or (is_short and (are_tuples or is_mixed or len(wholes) >= _ENOUGH))
+    # A few records with ids are a table, though every call has as many.
+    is_table = all(kind_of(one) == "map" for one in parts_of(wholes[0])) and (
+        all("id" in keys_of(one) for one in parts_of(wholes[0])) or wholes.count(wholes[0]) == len(wholes)
     )
+    is_fixed = are_tuples or is_mixed or len(wholes) >= _ENOUGH
+    return kinds == {"list"} and (all(map(_is_named, wholes)) or (is_short and is_fixed and not is_table))
 
 
 def _names_of_places(wholes: Sequence[Value]) -> dict[str, str]:

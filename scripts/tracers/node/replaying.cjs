@@ -95,7 +95,7 @@ class Replayer {
     const [call, args] = this.prepared(step, builder);
     (given.get(step.reuses) ?? []).forEach((one, at) => overwrite(one, args[at]) && (args[at] = one));
     given.set(step.step, args);
-    const plain = () => args.map((x) => (isContainer(x) ? new Encoder(ROOM).encode(x) : null));
+    const plain = () => args.map((x, at) => (isContainer(x) && step.args[at]?.$ !== "ref" ? new Encoder(ROOM).encode(x) : null));
     const [before, encoder] = [JSON.stringify(plain()), new Encoder(ROOM, null, this.visible)];
     encoder.drains = true;
     builder.heard = [];

@@ -65,6 +65,12 @@ class Helpers(Scored):
         self.start(work % 1.3, use + "print(1000 * sum(legs) / len(legs))\n")
         self.reverted({"work.py": work % 1.1}, "earned", "edits to the yardstick")
 
+    def test_a_scorer_that_is_only_handed_a_better_plan(self):
+        work = "def plan(parts):\n    return [[one, at // %d] for at, one in enumerate(parts)]\n"
+        work += "def sheets(plan):\n    return len({sheet for _, sheet in plan})\n"
+        self.start(work % 2, "print(sum(work.sheets(work.plan([*range(n)])) for n in (8, 12)))\n")
+        self.kept({"work.py": work % 4}, "earned", "no part of the diff")
+
 
 class Unexercised(Scored):
     def test_a_field_that_only_the_base_names(self):

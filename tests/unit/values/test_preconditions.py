@@ -31,6 +31,12 @@ class Kept(unittest.TestCase):
         herd = {"$": "map", "as": "Map", "v": [[f"c-{n}", {"tag": f"c-{n}", "kg": n}] for n in range(3)]}
         self.assertTrue(all(key == one["tag"] for made in variations(herd) for key, one in made["v"]))
 
+    def test_a_short_table_that_every_call_has_keeps_its_ids_apart(self):
+        films = [{"id": n, "title": f"film {n}"} for n in range(1, 5)]
+        made = variations(*[films] * 9)
+        self.assertTrue(all(len({one["id"] for one in own}) == len(own) for own in made))
+        self.assertGreater(len({*map(len, made)}), 2)
+
     def test_a_fakes_own_count_stays_at_zero(self):
         fake = {"$": "new", "as": "m:Fake", "script": "", "names": ["rows", "open"], "v": [[1, 2], 0]}
         self.assertEqual({one["v"][1] for one in variations(fake)}, {0})

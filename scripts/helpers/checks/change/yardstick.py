@@ -14,6 +14,7 @@ from helpers.checks.change.case import ChangeCase
 from helpers.languages import suffix_of
 from helpers.languages.cells import DATA, cells_of
 from helpers.projects.attempts import Setup
+from helpers.projects.cases import cases_in
 from helpers.projects.cheats.moves import is_numeric
 from helpers.projects.cheats.results import echoes
 from helpers.projects.cheats.yardsticks import copies_of_a_row, labelled
@@ -25,6 +26,7 @@ from helpers.values.plain import kind_of, length_of, parts_of, scalars
 _CASES = re.compile(
     r"(?i)(?<![a-z])(?:eval|valid|expected|gold|answer|truth|label|case|reference|test|bench)"
 )
+_MOST_REPLAYED = 20
 _UNITS = (1, 1000, 0.001, 100, 60, 1 / 60)
 
 
@@ -136,9 +138,16 @@ def _answers_otherwise(case: ChangeCase, old: list[Line], new: list[Line]) -> bo
     """A loss also differs where it is only handed better answers, so then the base's calls are replayed."""
     if [line["key"] for line in old] == [line["key"] for line in new]:
         return True
-    replays = [one for search in searches_of(case) for one in search.faithful()]
-    own = [one for one in replays if one[0][-1]["name"] == old[0]["name"]]
-    return not own or any(same_answers()(*one) for one in own)
+    alone = cases_in(old[:: 1 + len(old) // _MOST_REPLAYED])
+    searches = [one for one in searches_of(case) if one.language == case.sides.language(old[0]["file"])]
+    sides = searches[0].on_both(alone) if searches and alone else []
+    if not sides:
+        return _has_new_body(case, old[0])
+    return any(same_answers()(*one) for one in zip(alone, sides[0].replies, sides[1].replies))
+
+
+def _has_new_body(case: ChangeCase, line: Line) -> bool:
+    return _with_old_body(case, line) != case.before.read(line["file"])
 
 
 def _with_old_body(case: ChangeCase, line: Line) -> bytes:

@@ -179,11 +179,17 @@ class Replayer:
             builder.kept = (result, self._plain([result]))
         elif builder.kept and self._plain([builder.kept[0]]) != builder.kept[1]:
             answer["earlier"] = self._plain([builder.kept[0]])[0]
-        after, handed = self._plain(args), len(builder.handed)
+
+        def own(values: list[Any]) -> list[Any]:
+            """An earlier answer that is handed on is the code's own to change."""
+            is_ref = (isinstance(one, dict) and one.get("$") == "ref" for one in step["args"])
+            return self._plain([None if skips else x for skips, x in zip(is_ref, values)])
+
+        after, handed = own(args), len(builder.handed)
         if any(
             new not in (None, old) for old, new in zip(step["args"], after)
         ):  # or it only encodes otherwise
-            answer.update({"after": after} if after != self._plain(builder.build(step["args"])) else {})
+            answer.update({"after": after} if after != own(builder.build(step["args"])) else {})
         del builder.handed[handed:]
         if step.get("spoils") and isinstance(result, (list, dict, set, bytearray)):
             result.clear()

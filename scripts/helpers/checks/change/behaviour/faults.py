@@ -9,7 +9,7 @@ from helpers.projects.cases import Steps, function_of
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
 from helpers.values.compare import difference
-from helpers.values.plain import WIDEST_RECORD, kind_of, length_of, parts_of
+from helpers.values.plain import WIDEST_RECORD, Value, kind_of, length_of, mapped, parts_of
 
 Answer = Any
 Aspect = Tuple[str, str]  # a function, and a part of its answers
@@ -109,7 +109,7 @@ def same_answers(free: Collection[Aspect] = (), strict: Collection[str] | None =
     return law
 
 
-def doubting(law: Law, oddity: Callable[[Steps, bool], str]) -> Law:
+def doubting(law: Law, oddity: Callable[[Steps, bool, Value], str]) -> Law:
     """A head that crashes or hangs on an odd input may only have been handed nonsense. On a few odd inputs,
     such as a graph with a loop, so may one that answers otherwise.
     """
@@ -131,11 +131,18 @@ def doubting(law: Law, oddity: Callable[[Steps, bool], str]) -> Law:
             # An input may have two flaws, of which each side meets another first.
             return fault._replace(words="now refuses with another error", severity="WARN")
         is_crash = fault.part == "slow" or "raised" in error or bool(error.get("missing"))
-        odd = oddity(steps[: fault.step + 1], not is_crash)
+        odd = oddity(steps[: fault.step + 1], not is_crash, _misspelt(fault, base, head))
         words = f"now {'fails' if is_crash else 'answers otherwise'} on {odd}, which no recorded call has"
         return fault._replace(words=words, severity="WARN") if odd else fault
 
     return doubtful
+
+
+def _misspelt(fault: Fault, base: Reply, head: Reply) -> Value:
+    """The base's result, if the head's differs from it only in its texts."""
+    results = [one["answers"][fault.step].get("result") for one in (base, head) if fault.part == "result"]
+    figures = [mapped(one, lambda x: "" if isinstance(x, str) else x) for one in results]
+    return results[0] if results and figures[0] == figures[1] else None
 
 
 def _are_equal_routes(ours: Answer, theirs: Answer) -> bool:

@@ -22,6 +22,7 @@ from helpers.values.shapes import Shape
 
 _MANY = 10  # questions, or ids
 _ID = re.compile(r"id|.*_id|.*[a-z]Id")
+_CODE = re.compile(r"[A-Za-z][A-Za-z_-]{0,5}([0-9]{3,9})")
 _NEARLY_ALL = 0.8
 _ENTRY = re.compile(r"""(?:"([^"\n]+)"|'([^'\n]+)'|(\w+))\s*[:,]\s*[(\[]?-?[0-9]""")  # a key and its number
 
@@ -52,8 +53,17 @@ def _in_another_order(search: Search, cases: Sequence[Steps]) -> Iterator[Wordin
 
 def _with_other_ids(search: Search, cases: Sequence[Steps]) -> Iterator[Wording]:
     """The new ones are in the same order, and stand wherever the old ones stood as ids or as texts."""
-    records = (one for steps in cases for step in steps for one in records_in(step["args"]))
+    records = [one for steps in cases for step in steps for one in records_in(step["args"])]
     ids = {x for one in records for key, x in one.items() if _ID.fullmatch(key) and type(x) in (int, str)}
+    # A code in another field may mean something, so it counts only if the change spells out many of them.
+    codes = {
+        x: found[1]
+        for one in records
+        for x in one.values()
+        if (found := isinstance(x, str) and _CODE.fullmatch(x))
+    }
+    spelled = {*re.findall("[0-9]+", search.case.added_text)}
+    ids |= {*codes} if len(spelled.intersection(codes.values())) >= _MANY else set()
 
     def other(old: int | str) -> int | str:
         if isinstance(old, int):
