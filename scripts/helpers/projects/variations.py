@@ -328,7 +328,7 @@ class Variations:
 
     def oddity(self, steps: Steps, only_forms: bool, result: Value) -> str:
         """How they, or the `result` of the last, are unlike every recorded call, if they are."""
-        if _has_a_minus(result) and not self.source(steps[-1]).says(r"negative|\bsigned|minus|credit|refund"):
+        if _has_a_minus(result) and not self.source(steps[-1]).says(r"negative|\bsigned|credit|refund"):
             seen = [one.get("result") for one in self.recorded(steps[-1])]
             if not _has_a_minus([seen, *(one["args"] for one in steps)]):
                 return "positive numbers with a negative result"
