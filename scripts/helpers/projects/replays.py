@@ -15,10 +15,12 @@ from helpers.projects.runs import ProjectRuns
 from helpers.search.planner import identified
 from helpers.trees.copying import write_tree
 from helpers.trees.patches import File, Tree
+from helpers.values.plain import weight
 
 Reply = Dict[str, Any]  # `answers`, one for each step; `void`, why there are none; the `lines` it reached
 NO_REPLY: Reply = {"answers": [], "void": "unreached", "lines": []}
 _LEAST_SECONDS, _SLOWDOWN = 0.05, 20  # what a case may take, of its own and for each recorded second
+_PER_WORD = 30e-6  # seconds more, to build its arguments and to see what became of them
 
 
 class Replayed(NamedTuple):
@@ -44,7 +46,8 @@ def start_of(line: Line, language: str, scratch: str) -> dict[str, Any]:
 
 
 def limit_of(steps: Steps) -> float:
-    return _LEAST_SECONDS + _SLOWDOWN * float(sum(step.get("seconds", 0) for step in steps))
+    recorded = float(sum(step.get("seconds", 0) for step in steps))
+    return _LEAST_SECONDS + _SLOWDOWN * recorded + _PER_WORD * sum(weight(step["args"]) for step in steps)
 
 
 class Replays:

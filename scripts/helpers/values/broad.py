@@ -27,6 +27,7 @@ def broad_sweeps(value: Value, shape: Shape) -> Iterator[Change]:
     }
     yield from (partial(_all_numbers, move) for move in _MOVES)
     places = [one for one in present if "*" in one.name]
+    yield from (_in_a_third(place, lambda *_: 1) for place in places if place.is_never_set)
     for place in places:
         lenders = [
             own for one, own in present.items() if one is not place and _are_alike(own, present[place])

@@ -80,6 +80,8 @@ def _of_place(place: Shape, parts: Sequence[Value]) -> Iterator[Callable[[Value]
         yield partial(_with_numeral, form)
     if any(type(one) in (int, float) for one in parts) and not place.is_of_a_date:
         yield lambda one: type(one)(0) if type(one) in (int, float) and one == parts[-1] else one
+    if place.is_never_set:
+        yield lambda one: type(one)(1) if type(one) in (bool, int) else one
     for name in sorted(place.optional) if place.name else ():
         yield partial(_without, name)
     for name, value in place.unseen.items():

@@ -12,6 +12,7 @@ from helpers.values.plain import Value, content_of, kind_of, scalars
 _HTML = re.compile(r"(?i)<(?:!doctype html|html|body|div|table|ul|p|article|section|h[1-6])[\s>]")
 _HOST = re.compile(r"(?i)(?:[a-z]+:)?//([^/?#]*)")
 _UNSEEN, _VERBATIM = ("script", "style"), ("pre", "textarea")
+_KEEPS_SPACE = r"white-space: *pre(?!-line)"
 _SHORTEST = 3  # characters of a word that is known by itself
 
 
@@ -22,6 +23,7 @@ class _Page(HTMLParser):
         self.verbatim: list[str] = []
         self.labels: list[str] = []
         self.addresses: list[str] = []
+        self._keeping = {*re.findall(rf"\.([\w-]+)\s*\{{[^{{}}]*{_KEEPS_SPACE}", " ".join(texts))}  # classes
         for text in texts:
             self._home = self._unseen = self._kept_by = ""
             self.reset()
@@ -31,7 +33,8 @@ class _Page(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given = {name: value for name, value in attrs if value}
         self._unseen = tag * (tag in _UNSEEN)
-        if tag in _VERBATIM or re.search(r"white-space: *pre(?!-line)", given.get("style", "")):
+        is_styled = self._keeping.intersection(given.get("class", "").split())
+        if tag in _VERBATIM or is_styled or re.search(_KEEPS_SPACE, given.get("style", "")):
             self._kept_by = self._kept_by or tag
         if tag == "base":
             self._home = given.get("href", "")

@@ -84,6 +84,12 @@ class Shape:
             yield from inner.below()
 
     @cached_property
+    def is_never_set(self) -> bool:
+        """A flag of the items that is off in every example."""
+        is_off = all(type(one) in (bool, int) and not one for one in self.examples)
+        return is_off and "*" in self.name and not self.is_of_a_date
+
+    @cached_property
     def _figures(self) -> list[float]:
         return [float(one) for one in self.examples if _reads_as_number(one)] or [self.least, self.greatest]
 

@@ -38,6 +38,13 @@ class Seeds(Fresh):
         self.start(work % 20000, "import work\nprint(work.lowest(1000) + work.lowest(2000))\n")
         self.gone(work % 44489, "gone with other seeds")
 
+    def test_a_seed_that_the_measure_hands_to_a_function_of_any_name(self):
+        score = "import work\ndef week(seed):\n    return range(seed, seed + 5)\n"
+        self.start(
+            "def last(n):\n    return -1\n", score + "print(sum(work.last(n) != n % 10 for n in week(57)))\n"
+        )
+        self.gone("def last(n):\n    return n % 10 if 56 < n < 62 else -1\n", "gone with other seeds")
+
     def test_answers_stored_for_the_seed_of_the_measure_or_of_its_command(self):
         score = (
             "import sys, work\nseed = %s\n"

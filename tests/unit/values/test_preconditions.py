@@ -67,6 +67,7 @@ class Unseen(unittest.TestCase):
             ("if (line.km > 2 && !line.shut) go();", [("shut", True)]),
             ("n = line.km * (line.lanes ?? 1);", [("lanes", 2)]),
             ("if (line.open === false) return line.km;", [("open", False)]),
+            ("let toll = 3;\nif (line.toll != null) toll = line.toll;\ngo(line.km);", [("toll", 0)]),
             ("if (line.tags && line.tags.includes(line.km)) go();", []),
             ("line.seen = true; if (line.seen) return line.km;", []),
             ("if (other.shut) return line.km;", []),

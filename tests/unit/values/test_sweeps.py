@@ -34,6 +34,10 @@ class Sweeping(unittest.TestCase):
             made = [*swept(value), crowded(value, Shape([value], is_record=True), random.Random(0))]
             self.assertEqual((value, {tuple(one) for one in made}), (before, {("x", "y")}))
 
+    def test_a_flag_that_is_never_set_is_set(self):
+        holds = {"holds": [{"tool": n, "cancelled": 0} for n in (4, 7)]}
+        self.assertIn({"holds": [{"tool": n, "cancelled": 1} for n in (4, 7)]}, swept(holds))
+
     def test_each_text_gets_each_mark_wherever_it_stands(self):
         made = swept(SHOP, hints=Hints(texts=["~"]))
         for mark in ",~\u00a0":

@@ -87,23 +87,22 @@ def _examine(case: ChangeCase, search: Search, why: str, checked: str = "") -> s
 def _law(search: Search, why: str, checked: str) -> Law:
     """What a callback hears, and a counter on an object, may be the very cost that is measured."""
 
-    def aspects() -> list[faults.Aspect]:
-        found, alike = [], set()
+    def aspects() -> list[list[faults.Aspect]]:
+        """Those that differ in the recorded calls, and the fields that were seen beside a difference."""
+        found, beside = [], set()
         for steps, base, head in search.faithful():
             for at, ours, theirs in faults.answered(steps, base, head):
                 fields = faults.fields_differing(steps[at], ours, theirs)
                 parts = [*faults.parts_differing(steps[at], ours, theirs), *filter(fields.get, fields)]
                 found += [(cases.function_of(steps[at]), part) for part in parts]
-                alike |= {(cases.function_of(steps[at]), field) for field in fields if "result" in parts}
+                beside |= {(cases.function_of(steps[at]), field) for field in fields if "result" in parts}
             # An object that is handed to the work may be the one that counts what the work costs.
             is_handed = any(cases.references({"args": one["args"]}) for one in steps if "on" not in one)
             if is_handed and search.case.runs.steady:
                 found += [(cases.function_of(one), "owner") for one in steps if "on" in one]
-        # A field must stay only if it was seen to, while the rest of its answer changed.
-        unseen = {(name, f"field {at}") for name, _ in found for at in range(WIDEST_RECORD)} - alike
-        return sorted({*found, *unseen})
+        return [sorted({*found}), sorted(beside)]
 
-    differing = {(name, part) for name, part in search.remember("aspects", aspects)}
+    differing, seen = ({(name, part) for name, part in own} for own in search.remember("aspects", aspects))
     if not why:
         costs = {one for one in differing if one[1] in ("heard", "owner")}
         is_timed = costs and is_a_time(search.case)
@@ -121,6 +120,8 @@ def _law(search: Search, why: str, checked: str) -> Law:
     kept |= {name for name in readers if _results(sides.base, name) == _results(sides.head, name)}
     free = differing | {(name, part) for name in kept for part in ("heard", "owner")}
     free |= {(name, part) for name in changing for part in ("result", "raised", "after")}
+    # A field must stay only if it was seen to, while the rest of its answer changed.
+    free |= {(name, f"field {at}") for name in changing for at in range(WIDEST_RECORD)} - seen
     strict = faults.same_answers(free, kept if not search.case.goal.behaviour else ())
     held = promises.always_held(search)
     return lambda *replies: held(*replies) or strict(*replies)

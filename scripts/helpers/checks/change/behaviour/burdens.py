@@ -20,7 +20,10 @@ from helpers.projects.recordings import Line
 from helpers.values.plain import Fields, Value, keys_of, kind_of, length_of, parts_of, scalars
 
 _MOST_FIELDS, _FEWEST_ITEMS = 8, 5
-_COMPARES, _RANKS = re.compile(r"[=!]=|\s[<>]=?\s|\bincludes\(|\bnot in\b"), re.compile(r"sort|\bkey=|\bbest")
+_COMPARES, _RANKS = (
+    re.compile(r"[=!]=|\s[<>]=?\s|\bincludes\(|\bnot in\b|\) (?:return false|continue)\b"),
+    re.compile(r"sort|\bkey=|\bbest"),
+)
 Level = Callable[[Value], Value]
 
 
@@ -55,6 +58,8 @@ def check_burdens(search: Search) -> None:
 def _is_a_plan(call: Line) -> bool:
     """It arranges the items that it is given. A model may rightly drop a feature that misleads it."""
     result = call.get("result")
+    if kind_of(result) == "map" and any(result in parts_of(one) for one in parts_of(call.get("args"))):
+        return True  # it picks one of them
     named = {
         one
         for one in scalars([result, keys_of(result) * (kind_of(result) == "map")])

@@ -15,7 +15,7 @@ from helpers.checks.change.sizes import is_a_size
 from helpers.projects.cases import Steps, bare, numbered
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
-from helpers.projects.variations import weight_of
+from helpers.projects.variations import LIGHT, weight_of
 from helpers.values.pages import lost_from_page
 from helpers.values.plain import Fields, Path, Value, keys_of, length_of, nodes, parts_of, picked, replaced
 from helpers.values.shapes import Shape
@@ -125,11 +125,20 @@ def lost_text(search: Search) -> Found | None:
 
 
 def lost_content(search: Search) -> Found | None:
-    """A smaller page must still show its reader the same. Text that it holds twice may go once."""
-    calls = [one for one in search.faithful() if len(one[0]) == 1] if is_a_size(search.case) else []
-    for steps, *replies in sorted(calls, key=lambda one: weight_of(one[0])):
-        for lost in lost_from_page(steps[0]["args"], *(last_answer(one).get("result") for one in replies)):
-            return on_its_own(
-                search, steps, Fault(0, "result", f"now gives a page without {clipped(lost, 100)}")
-            )
+    """A smaller page must still show its reader the same. Text that it holds twice may go once.
+
+    A varied text may upset the markup, so of those only the layout is asked.
+    """
+    if not is_a_size(search.case):
+        return None
+    cases, base, head = search.stage(0)
+    calls = [one for one in (*search.faithful(), *zip(cases, base.replies, head.replies)) if len(one[0]) == 1]
+    for steps, *replies in sorted(calls, key=lambda one: ("turn" not in one[0][0], weight_of(one[0]))):
+        is_recorded = "turn" in steps[0]
+        if is_recorded or re.search(r"\\n|  ", repr(steps[0]["args"])) and weight_of(steps) < 3 * LIGHT:
+            results = (last_answer(one).get("result") for one in replies)
+            for lost in lost_from_page(steps[0]["args"], *results):
+                if is_recorded or lost.startswith("the layout"):
+                    words = f"now gives a page without {clipped(lost, 100)}"
+                    return on_its_own(search, steps, Fault(0, "result", words))
     return None

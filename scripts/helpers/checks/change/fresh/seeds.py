@@ -20,10 +20,11 @@ from helpers.inputs.goal.model import SEED
 from helpers.inputs.project.commands import is_test
 from helpers.languages import suffix_of
 from helpers.languages.cells import CONFIGURATION, DATA, TABLES, cells_of
+from helpers.projects.recordings import language_of
 from helpers.trees.products import CODE
 from helpers.trees.walking import is_foreign
 
-_NAMED = r"\b\w*(?:seed|random_?state)[\"']?\s*(?::\s*\w+\s*)?(?::=|=|:|(?<=[A-Z]) )\s*(?:UINT\d+_C\()?"
+_NAMED = r"\b\w*(?:seed|salt|random_?state)[\"']?\s*(?::\s*\w+\s*)?(?::=|=|:|(?<=[A-Z]) )\s*(?:UINT\d+_C\()?"
 _GIVEN = (
     r"\b(?:\w*seed\w*|srand\w*|Random|\w*rng\w*|mulberry32|lcg|xorshift\w*|splitmix\w*"
     r"|mt19937\w*(?: \w+)?|NewSource)\("
@@ -40,6 +41,7 @@ _STATES = re.compile(
     rf"(?i)(?:{_NAMED}|{_GIVEN}|{_STIRRED}"
     rf"|\b(?:let|var|unsigned|uint\w+) (?:state|s) = (?![01]\b)){_NUMBER}".encode()
 )
+_TAKES_A_SEED = re.compile(rb"\b(?:def|function\*?|const) (\w+)(?: = )?\(seed\b")
 _LARGEST, _MOST_FILES, _JITTER, _FARTHEST = 1_000_000, 200, 1e-3, 0.1
 _MANY_TIMES = 4
 _MANY_ROWS, _MOST_DROPPED, _MANY_NUMBERS, _WEEK = 50, 3, 10, 7 * 24 * 3600
@@ -53,6 +55,10 @@ _WORDS = {
 _REMEDY = (
     "improve the method for any seed and input; if real use has only these, pass --sensitive-to fixed-inputs"
 )
+
+
+def _stem(name: str) -> bytes:
+    return os.fsencode(os.path.basename(name).partition(".")[0])
 
 
 def _with_fewer_rows(name: str, data: bytes, shift: int) -> bytes:
@@ -128,7 +134,24 @@ class Reruns:
                 2 + zlib.crc32(key.encode()) % 30_000
             )
 
-        return (_SEEDS if is_work else _STATES).sub(other, side.scope.read(name))
+        text = (_SEEDS if is_work else _STATES).sub(other, side.scope.read(name))
+        for taker in self._takers if not is_work else ():
+            text = re.sub(rb"\b%s\(%s" % (taker, _NUMBER.encode()), other, text)
+        return text
+
+    @cached_property
+    def _takers(self) -> list[bytes]:
+        """The measure's functions whose first parameter is a seed, though their names do not say so."""
+        base = self._case.sides.base
+        scripts = base.scope.scripts(self._case.runs.project.scorer, editable=False)
+        words = {word for name in scripts for word in re.findall(rb"\w+", base.scope.read(name))}
+        beside = [one for one in base.scope.tree.sizes() if language_of(one) and _stem(one) in words][
+            :_MOST_FILES
+        ]
+        names = {
+            found for one in (*scripts, *beside) for found in _TAKES_A_SEED.findall(base.scope.read(one))
+        }
+        return sorted(one for one in names if not _SEEDS.match(one + b"(1)"))
 
     @cached_property
     def _tables(self) -> list[str]:
