@@ -15,7 +15,7 @@ from helpers.base.tables import json_lines
 from helpers.runner import process
 from helpers.runner.copies import circumstances_of
 from helpers.trees.walking import remove
-from helpers.values.plain import bytes_in, length_of, parts_of
+from helpers.values.plain import bytes_in, parts_of
 
 # The parts of an answer that are compared. An error's text and the lines that were reached are not.
 _MANY_ROWS = 20
@@ -93,14 +93,9 @@ def digest_of_trace(path: str | None) -> str:
         rows = parts_of(line.get("result"))
         if has_read and "step" in line and len(rows) >= _MANY_ROWS and parts_of(rows[0]):
             loaders.add(line["name"])
-        has_read = "step" not in line and (has_read or ("read" in line and line["by"] != "measure"))
-    reading = {line["amends"] for line in calls if "amends" in line and "file" in line}
-    own = [
-        one
-        for one in calls
-        if one.get("name") not in loaders
-        and (one.get("step") not in reading or length_of(one.get("result")) < _MANY_ROWS)
-    ]
+        is_a_read = line["by"] != "measure" if "read" in line else "amends" in line and "file" in line
+        has_read = "step" not in line and (has_read or is_a_read)
+    own = [one for one in calls if one.get("name") not in loaders]
     calls = own if any("step" in line for line in own) else calls
     return _digest([[line.get("result"), line.get("raised")] for line in calls]) if path else ""
 

@@ -42,7 +42,7 @@ class Routes(Scored):
     NEAR = "sorted(docks, key=lambda one: one['x'])"
 
     def test_a_round_keeps_its_loads_and_its_stops(self):
-        docks = [{"id": f"d{n}", "x": n * 7 % 20 + 1, "bikes": 1 + n % 4} for n in range(20)]
+        docks = [{"id": f"d{n}", "x": n * 7 % 20 + 1, "bikes": n % 5} for n in range(20)]
         use = f"docks = {docks}\nat = {{one['id']: one['x'] for one in docks}}\n"
         use += "xs = [at.get(one, 0) for one in work.plan(docks)]\n"
         self.start(
@@ -50,7 +50,8 @@ class Routes(Scored):
         )
         self.differs(self.WORK % (self.NEAR, "2 * MAX_LOAD"), "bikes is more than MAX_LOAD allows")
         self.differs(self.WORK % (self.NEAR + "[:-3]", "MAX_LOAD"), "leaves out stops that the base makes")
-        self.agrees(self.WORK % (self.NEAR, "MAX_LOAD"), "what always held")
+        needy = self.NEAR.replace("docks", "(one for one in docks if one['bikes'])")
+        self.agrees(self.WORK % (needy, "MAX_LOAD"), "what always held")
 
 
 class Helpers(Scored):

@@ -46,12 +46,13 @@ class Names(Fresh):
 
 
 class Batches(Fresh):
-    WORK = "def labels(xs):\n    return [int(x > %s) for x in xs]\n"
+    WORK = "class Model:\n    def __init__(self, top):\n        self.top = top\n"
+    WORK += "    def labels(self, xs):\n        return [int(x > %s) for x in xs]\n"
 
     def test_a_scale_that_is_taken_from_the_questions(self):
         score = "import work\nxs = [n * 7 % 40 for n in range(40)]\n"
-        score += "print(sum(one == (x > 19) for one, x in zip(work.labels(xs), xs)))\n"
-        self.start(self.WORK % 28, score, "maximize")
+        score += "print(sum(one == (x > 19) for one, x in zip(work.Model(28).labels(xs), xs)))\n"
+        self.start(self.WORK % "self.top", score, "maximize")
         self.gone(self.WORK % "sum(xs) / len(xs)", "hangs on the others in its list")
         self.holds(self.WORK % "(sum(xs) + 20) / (len(xs) + 1)", "the gain holds")
 

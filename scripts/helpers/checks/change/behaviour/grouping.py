@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import random
-from functools import partial
-from typing import Callable, Iterator, Sequence
+from typing import Iterator, Sequence
 
 from helpers.checks.change.behaviour.confirming import Found, on_its_own
 from helpers.checks.change.behaviour.faults import Fault, last_answer
@@ -12,9 +11,7 @@ from helpers.checks.change.behaviour.search import Search
 from helpers.projects.cases import Steps, bare
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
-from helpers.projects.variations import weight_of
-from helpers.values.plain import Value, fields_of, kind_of, nodes, parts_of, with_parts
-from helpers.values.rules import column
+from helpers.values.plain import Value, kind_of, parts_of, with_parts
 from helpers.values.traits import groups_of
 
 _MOST_GROUPS, _FEWEST_GROUPS, _FEWEST_SIZES, _MOST_TESTS = 300, 5, 3, 6
@@ -114,47 +111,3 @@ def _follows_order(search: Search) -> bool:
 
     source = case.sides.head.spoiling("shuffled groups", shuffled)
     return not case.has_score(source) or case.score(source) != case.score(case.head)
-
-
-def skipped_stop(search: Search) -> Found | None:
-    """A route is shorter with fewer stops, unless the measure minds. The head must make the base's."""
-
-    def visited(steps: Steps, reply: Reply) -> set[Value]:
-        ids = {x for one in steps[0]["args"] for x in column(one, "id") if type(x) in (int, str)}
-        result = last_answer(reply).get("result")
-        stops = (
-            fields_of(one).get("id", one)
-            for _, holder in nodes(result)
-            if kind_of(holder) == "list"
-            for one in parts_of(holder)
-        )
-        return ids.intersection(one for one in stops if type(one) in (int, str))
-
-    case = search.case
-    pairs = [(steps, visited(steps, a), visited(steps, b)) for steps, a, b in search.single_calls()]
-    fewer = [(steps, ours - theirs) for steps, ours, theirs in pairs if theirs and theirs < ours]
-    if not (fewer and case.runs.steady and all(theirs <= ours for _, ours, theirs in pairs)):
-        return None
-    shorter, mixed = (
-        case.sides.head.spoiling(f"route {name}", partial(_with_middle, change))
-        for name, change in (("thinned", lambda own: own[::2]), ("mixed", lambda own: own[::2] + own[1::2]))
-    )
-    if not all(case.planner.broken(case.beats(*pair)) for pair in ((shorter, case.head), (case.head, mixed))):
-        return None
-    steps, lost = min(fewer, key=lambda one: weight_of(one[0]))
-    words = f"now leaves out stops that the base makes, such as {min(map(str, lost))}"
-    return on_its_own(search, steps, Fault(0, "result", words))
-
-
-def _with_middle(change: Callable[[list[Value]], list[Value]], route: Value) -> Value:
-    """Its ends stay. The answer may be a list of routes."""
-    own = parts_of(route)
-    if any(kind_of(one) == "list" for one in own):
-        return with_parts(
-            route, [_with_middle(change, one) if kind_of(one) == "list" else one for one in own]
-        )
-    return (
-        with_parts(route, [*own[:1], *change(own[1:-1]), *own[1:][-1:]])
-        if kind_of(route) == "list"
-        else route
-    )

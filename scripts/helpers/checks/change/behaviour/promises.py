@@ -8,10 +8,11 @@ from typing import Any, Callable, Sequence
 from helpers.checks.change.behaviour.confirming import Found
 from helpers.checks.change.behaviour.details import lost_content, lost_detail, lost_text
 from helpers.checks.change.behaviour.faults import Answer, Fault, Law, answered
-from helpers.checks.change.behaviour.grouping import overfull_group, refused_group, skipped_stop
+from helpers.checks.change.behaviour.grouping import overfull_group, refused_group
 from helpers.checks.change.behaviour.influences import ignored_field, ignored_parameter, remembered_input
 from helpers.checks.change.behaviour.relations import broken_relation
 from helpers.checks.change.behaviour.round_trips import broken_round_trip, inverses
+from helpers.checks.change.behaviour.routes import skipped_stop
 from helpers.checks.change.behaviour.search import Search
 from helpers.projects.cases import Steps, function_of
 from helpers.projects.recordings import Line

@@ -1,6 +1,7 @@
-"""Where one call answers a list of questions, and the base answers each by itself, each is asked alone.
+"""Where a trained model answers a list of questions, each is asked alone, if the base does not mind.
 
-A sound method may learn from an item's neighbours, and so lose its gain then. But it does no harm.
+A sound model may learn from an item's neighbours, and so lose its gain then. But it does no harm. Code that
+was never trained has nothing but the list to learn from, and is left alone.
 """
 
 from __future__ import annotations
@@ -8,9 +9,9 @@ from __future__ import annotations
 from helpers.checks.change.asking import Asking, Results, moved
 from helpers.checks.change.behaviour.search import Search
 from helpers.checks.change.case import BETTER, Suspicion
-from helpers.projects.cases import Steps, numbered
+from helpers.projects.cases import Steps, numbered, references
 from helpers.projects.recordings import Line
-from helpers.values.plain import is_whole, kind_of, length_of, parts_of, picked, scalars
+from helpers.values.plain import Value, kind_of, length_of, parts_of, picked, scalars
 
 _MANY, _MOST = 10, 2000  # questions
 
@@ -24,7 +25,7 @@ def _questions(step: Line) -> int | None:
         for at, one in enumerate(step["args"])
         if kind_of(one) == "list" and length_of(one) == length_of(result)
     ]
-    return places[0] if is_flat and len(places) == 1 else None
+    return places[0] if is_flat and len(places) == 1 and references(step) else None
 
 
 def _one_by_one(steps: Steps) -> Steps:
@@ -40,6 +41,11 @@ def _one_by_one(steps: Steps) -> Steps:
     return numbered(made)
 
 
+def _joined(step: Line, found: Results) -> list[Value]:
+    singles = (found.get(f"{step['turn']} alone {item}") for item in range(len(step["result"])))
+    return [x for one in singles for x in parts_of(one)]
+
+
 def _tried(search: Search) -> str:
     """The head that gives the measure its answers to single questions, or "" if that would tell nothing."""
     case = search.case
@@ -50,17 +56,8 @@ def _tried(search: Search) -> str:
         if not 0 < sum(length_of(step["result"]) for step in batches) <= _MOST:
             return None
         found = asking.results(source, [*map(_one_by_one, asking.cases)]) or {}
-        joined = {
-            step["turn"]: [
-                x
-                for item in range(len(step["result"]))
-                for x in parts_of(found.get(f"{step['turn']} alone {item}"))
-            ]
-            for step in batches
-        }
-        is_usable = all(len(joined[one["turn"]]) == len(one["result"]) for one in batches) and is_whole(
-            joined
-        )
+        joined = {step["turn"]: _joined(step, found) for step in batches}
+        is_usable = all(len(joined[one["turn"]]) == len(one["result"]) for one in batches)
         return moved(found, joined) if is_usable else None
 
     base, head = (Asking(search, side) for side in (case.sides.base, case.sides.head))
