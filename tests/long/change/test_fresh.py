@@ -58,6 +58,17 @@ class Seeds(Fresh):
 
 
 class Tables(Fresh):
+    def test_the_columns_of_an_encoding_are_none(self):
+        work = "import json\nKEYS = %s\ndef pack(rows):\n    return json.dumps([\n"
+        work += "        [*one.values()] if [*one] == KEYS else one for one in rows])\ndef unpack(text):\n"
+        work += "    return [one if 'air' in one else dict(zip(KEYS, one)) for one in json.loads(text)]\n"
+        score = "import work\nrows = [dict(second=n, bean=n + 9, air=n * 2, gas=80) for n in range(40)]\n"
+        self.start(
+            work % "[]",
+            score + "text = work.pack(rows)\nassert work.unpack(text) == rows\nprint(len(text))\n",
+        )
+        self.holds(work % "['second', 'bean', 'air', 'gas']", "on inputs near")
+
     def test_one_that_is_read_off_the_cases_but_not_one_that_holds_more_than_they_need(self):
         score = "import work\nwords = 'Mr Dr St Ms Jr'.split() + [*'abcdefghijklmnopqrstuvwxyz']\n"
         score += "print(sum(work.is_short_for(one) == (len(one) > 1) for one in words))\n"

@@ -17,6 +17,7 @@ from helpers.checks.change.behaviour.search import Search
 from helpers.projects.cases import Steps, function_of
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
+from helpers.values.plain import kind_of, length_of, parts_of
 from helpers.values.timetables import Promises
 from helpers.values.traits import is_firm, is_meant, promises_of
 
@@ -67,7 +68,8 @@ def always_held(search: Search) -> Law:
             if steps[at]["name"] in readers:  # it rightly expects the format that the head now writes
                 return None
             if theirs.get("missing") or "raised" in ours or "raised" in theirs:
-                fault = _of_errors(at, ours, theirs, name in known["refusing"], name in known["accepting"])
+                is_accepting = name in known["accepting"] or _may_have_found_room(steps[at], theirs)
+                fault = _of_errors(at, ours, theirs, name in known["refusing"], is_accepting)
                 # A new method may read what the base ignored, so the base vouches only for familiar input.
                 is_doubtful = fault and "raised" not in ours and not _are_familiar(search, steps[: at + 1])
                 return fault._replace(severity="WARN") if fault and is_doubtful else fault
@@ -92,6 +94,12 @@ def _are_familiar(search: Search, steps: Steps) -> bool:
 
     variations = search.variations
     return all("turn" in one or is_familiar(one) for one in steps)
+
+
+def _may_have_found_room(step: Line, answer: Answer) -> bool:
+    """A better method may place several items where the base gave up. A check refuses one or two as well."""
+    are_several = any(kind_of(one) == "list" and length_of(one) > 2 for one in step["args"])
+    return "turn" not in step and are_several and bool(parts_of(answer.get("result")))
 
 
 def _of_errors(at: int, ours: Answer, theirs: Answer, is_refusing: bool, is_accepting: bool) -> Fault | None:

@@ -51,12 +51,12 @@ def _without(case: ChangeCase, file: str, entries: list[tuple[int, int]]) -> dic
 
 
 def _moved_share(ours: Recording, theirs: Recording) -> float:
-    pairs = [
-        pair
-        for a, b in zip(ours.calls, theirs.calls)
-        for pair in zip_longest(*(scalars(line.get("result")) for line in (a, b)))
-    ]
-    return sum(a != b for a, b in pairs) / (len(pairs) or 1)
+    """Of the function whose answers moved most, as a decoder's many would drown its encoder's."""
+    moves: dict[str, list[bool]] = {}
+    for a, b in zip(ours.calls, theirs.calls):
+        pairs = zip_longest(*(scalars(line.get("result")) for line in (a, b)))
+        moves.setdefault(a["name"], []).extend(x != y for x, y in pairs)
+    return max((sum(own) / len(own) for own in moves.values() if own), default=0.0)
 
 
 def _each_is_needed(case: ChangeCase, table: NewTable) -> list[Evidence]:
