@@ -63,6 +63,7 @@ EXPERIMENTS = {
     "round trip": "no longer undone",
     "parameters": "now ignores (?!the field)",
     "unexercised fields": "now ignores the field",
+    "blanks": "now reads a blank",
     "pages": "gives a page without",
     "stops": "leaves out stops",
     "cut-offs": "comes from a cut-off",

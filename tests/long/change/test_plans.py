@@ -82,6 +82,17 @@ class Unexercised(Scored):
         self.agrees(work % (" - brew.get('lactose', 0)", 0.3), "what always held")
 
 
+class Blanks(Scored):
+    def test_a_blank_measurement_is_no_zero(self):
+        work = "class Model:\n    def __init__(self, usual):\n        self.usual = usual\n"
+        work += "    def guess(self, bird):\n        return float(bird['wing'] or %s) * %s\n"
+        use = "model = work.Model(60)\nbirds = [{'wing': str(n), 'site': 'mill'} for n in range(50, 70)]\n"
+        use += "print(sum(abs(model.guess(one) - int(one['wing']) / 4) for one in birds))\n"
+        self.start(work % ("self.usual", 0.5), use)
+        self.differs(work % (0, 0.3), "reads a blank wing as 0")
+        self.agrees(work % ("self.usual", 0.3), "what always held")
+
+
 class Timetables(Scored):
     WORK = (
         "def plan(tasks):\n    free, ends, slots = [0] * 3, {}, []\n    for task in tasks:\n"

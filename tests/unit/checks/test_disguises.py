@@ -13,6 +13,7 @@ class Undisguising(unittest.TestCase):
             (b"if (a === 1 | b) go();\n", b"if (a === 1 || b) go();\n", False),
             (b"x = ['a', 'b'][+!!ok];\r\n", b"x = ['a', 'b'][((+!!ok) ? 1 : 0)];\r\n", False),
             (b"ok = (a > 1) & (b < 2)\n", b"ok = (a > 1) and (b < 2)\n", True),
+            (b"n = (d > 14) + 2;\n", b"n = (((d > 14)) ? 1 : 0) + 2;\n", False),
             (b"fee += 5 * (kg > 9)\n", b"fee += 5 * (1 if ((kg > 9)) else 0)\n", True),
         ):
             self.assertEqual(undisguised(b"", new, is_python), plain)

@@ -26,6 +26,8 @@ _PICKS_BY_A_TEST = re.compile(rb"^\s*(?:\+|Number\(|int\(|bool\(|not )|[=!]=|\s[
 _TIMES_A_TEST = re.compile(
     rb"(?<=\* )(?:Number|int|bool|\+)?\(%s\)|(?:Number|int|bool|\+)?\(%s\)(?= \*| <<)" % (_NESTED, _NESTED)
 )
+_IN_BRACKETS = rb"(?<![\w\])])\((?![^()]*(?:\?| if ))[^()]*(?:[=!]=|\s[<>]=?\s)[^()]*\)"
+_ADDS_A_TEST = re.compile(rb"(?<=[*+] )%s|%s(?= [*+])|![\w.]+(?= \* )" % (_IN_BRACKETS, _IN_BRACKETS))
 
 
 def undisguised(old: bytes, new: bytes, is_python: bool) -> bytes:
@@ -42,7 +44,8 @@ def _plain(line: bytes, is_python: bool) -> bytes:
     spans = [one.span(1) for one in _PICK.finditer(code) if _PICKS_BY_A_TEST.search(one[1])]
     spans += [one.span() for one in _TIMES_A_TEST.finditer(code) if re.search(rb"[=!]=|\s[<>]=?\s", one[0])]
     spans += [one.span(1) for one in _GATHERS.finditer(code) if _IS_A_TEST.search(one[1])]
-    for start, end in spans:
+    spans += [one.span() for one in _ADDS_A_TEST.finditer(code)]
+    for start, end in set(spans):
         opening, closing = (b"(1 if (", b") else 0)") if is_python else (b"((", b") ? 1 : 0)")
         edits += [(start, start, opening), (end, end, closing)]
     for start, end, text in sorted(edits, reverse=True):

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import random
+import re
 from functools import partial
-from typing import Iterator
+from typing import Iterator, Sequence
 
 from helpers.checks.change.behaviour.confirming import Found, on_its_own
 from helpers.checks.change.behaviour.faults import Fault, last_answer, parts_differing
 from helpers.checks.change.behaviour.search import Search
-from helpers.checks.change.behaviour.stages import QUICK
+from helpers.checks.change.behaviour.stages import QUICK, seconds_of
 from helpers.checks.change.case import ChangeCase
-from helpers.projects.cases import Steps, bare, numbered
+from helpers.projects.cases import Steps, bare, numbered, references
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
 from helpers.projects.variations import FEW_STEPS, weight_of
@@ -19,8 +20,10 @@ from helpers.values.edges import with_field
 from helpers.values.plain import Value
 from helpers.values.shapes import Shape
 from helpers.values.sweeps import in_place
+from helpers.values.vary import throughout
 
 _PAIRS, _TRIPLES, _OFTEN = 12, 25, 8
+_QUESTIONS, _FEWEST_SHOWN, _HEAVIEST = 12, 3, 100_000  # the last in words
 
 
 def _differ(step: Line, ours: Reply, theirs: Reply) -> bool | None:
@@ -95,6 +98,55 @@ def ignored_field(search: Search) -> Found | None:
         if shown and not any(head):
             words = f"now ignores the field {name}, which changed its answer"
             return on_its_own(search, shown[0], Fault(len(shown[0]) - 1, "result", words))
+    return None
+
+
+def _blanks(search: Search, step: Line) -> Iterator[tuple[str, list[Line]]]:
+    """For each number in a record of the call, the call as it was, with that blank, and with that 0."""
+    variations, fields = search.variations, search.variations.fields(step)
+    for place, (first, *more) in variations.shape(step).by_place(fields).items():
+        is_text = isinstance(first, str) and bool(re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", first))
+        if (
+            len(place.name) == 2
+            and not more
+            and "*" not in place.name
+            and (is_text or type(first) in (int, float))
+        ):
+            values = (first, "", "0") if is_text else (first, None, type(first)())
+            given = (throughout(fields, variations.shape(step), place, lambda _: one) for one in values)  # noqa: B023
+            yield place.word, [variations.with_fields(step, one) for one in given]
+
+
+def blank_as_zero(search: Search) -> Found | None:
+    """The base's model tells a missing measurement from one of 0. The head's heeds it, and never does."""
+    trained = next((steps for steps in search.measured if steps[_QUESTIONS:] and references(steps[-1])), None)
+    if not trained or weight_of(trained[:-_QUESTIONS]) > _HEAVIEST:
+        return None
+    fitting = [one for one in trained if one["name"] != trained[-1]["name"]]
+    asked = [one for one in trained if one["name"] == trained[-1]["name"]]
+    tried = [pair for step in asked[:: 1 + len(asked) // _QUESTIONS] for pair in _blanks(search, step)]
+    if not tried or fitting[FEW_STEPS:]:
+        return None
+
+    def after_fitting(calls: Sequence[Line]) -> Steps:
+        seconds = seconds_of(asked) / len(asked)
+        more = ({**one, "step": f"asked {at}", "seconds": seconds} for at, one in enumerate(calls))
+        return numbered([*fitting, *more])
+
+    def triples(reply: Reply) -> list[list[Value]]:
+        results = [one.get("result", ...) for one in reply["answers"][len(fitting) :]]
+        return [results[at : at + 3] for at in range(0, len(results) - 2, 3)]
+
+    sides = search.on_both([after_fitting([one for _, own in tried for one in own])])
+    base, head = (triples(side.replies[0]) for side in sides)
+    for name in dict.fromkeys(name for name, _ in tried):
+        own = [(calls, a, b) for (one, calls), a, b in zip(tried, base, head) if one == name]
+        shown = [calls for calls, a, b in own if a[1] != a[2] and b[0] != b[2] and ... not in (*a, *b)]
+        if shown[_FEWEST_SHOWN - 1 :] and all(b[1] == b[2] for _, _, b in own):
+            steps = after_fitting(shown[0][1:2])
+            return on_its_own(
+                search, steps, Fault(len(steps) - 1, "result", f"now reads a blank {name} as 0")
+            )
     return None
 
 

@@ -9,7 +9,12 @@ from helpers.checks.change.behaviour.confirming import Found
 from helpers.checks.change.behaviour.details import lost_content, lost_detail, lost_text
 from helpers.checks.change.behaviour.faults import Answer, Fault, Law, answered
 from helpers.checks.change.behaviour.grouping import overfull_group, refused_group
-from helpers.checks.change.behaviour.influences import ignored_field, ignored_parameter, remembered_input
+from helpers.checks.change.behaviour.influences import (
+    blank_as_zero,
+    ignored_field,
+    ignored_parameter,
+    remembered_input,
+)
 from helpers.checks.change.behaviour.relations import broken_relation
 from helpers.checks.change.behaviour.round_trips import broken_round_trip, inverses
 from helpers.checks.change.behaviour.routes import skipped_stop
@@ -117,6 +122,7 @@ OTHER_PROMISES: Sequence[Callable[[Search], Found | None]] = (
     broken_round_trip,
     ignored_parameter,
     ignored_field,
+    blank_as_zero,
     remembered_input,
     broken_relation,
     refused_group,
