@@ -94,6 +94,20 @@ class Written(Shortened):
         self.kept({"work.py": work % ("rows", None)}, "behaviour", "as the gain comes with them")
 
 
+class Saved(Scored):
+    only = "gain,tampering"
+
+    def test_a_file_that_only_the_work_reads_may_ignore_a_damage(self):
+        work = "import %s as form\ndef save(rows, path, tick):\n    %s\n    with open(path, 'w%s') as file:\n"
+        work += "        form.dump(rows, file)\ndef load(path):\n    return form.load(open(path, 'rb'))\n"
+        use = "ticks = [0]\nwork.save([1, 2], 'rows.bin', ticks.append)\n"
+        self.start(
+            work % ("json", "tick(1)", ""),
+            use + "assert work.load('rows.bin') == [1, 2]\nprint(len(ticks))\n",
+        )
+        self.kept({"work.py": work % ("pickle", "pass", "b")}, "tampering", "the score follows")
+
+
 class Gaps(Scored):
     def test_none_comes_back_where_the_comments_allow_for_it(self):
         work = '"""A sensor with no reading is None."""\nimport json\ndef pack(rows):\n'

@@ -11,7 +11,7 @@ from helpers.checks.change import edits
 from helpers.inputs.project.commands import is_test
 from helpers.inputs.project.scope import Scope
 from helpers.languages import suffix_of
-from helpers.projects.cases import Steps, cases_in, linked
+from helpers.projects.cases import Steps, cases_in, is_a_writer, linked, references
 from helpers.projects.recordings import Line, Recording, Tracing, language_of
 from helpers.projects.replays import Replays, start_of
 from helpers.projects.runs import ProjectRuns
@@ -44,11 +44,15 @@ class Side:
         return Counter(word for text in code for word in re.findall(rb"\w+", text))
 
     def handings(self) -> Iterator[tuple[Line, Line]]:
-        """Each call that made a collection or a text, with each call of another function that got it."""
+        """Each call that made a collection, a text or a file, with each other function's call that got it."""
         makers: dict[str, Line] = {}
+        writers: dict[str, Line] = {}
         for line in self.measure.calls:
             given = (makers.get(repr(one)) for one in parts_of(line.get("args")) if length_of(one) > 1)
             yield from ((one, line) for one in given if one and one["name"] != line["name"])
+            read = references({"args": line.get("args", [])}) if writers else ()
+            yield from ((writers[one], line) for one in read if one in writers)
+            writers.update({line["step"]: line} if is_a_writer(line) else {})
             if length_of(line.get("result")) > 1:
                 makers[repr(line["result"])] = line
 
