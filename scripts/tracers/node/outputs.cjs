@@ -22,7 +22,7 @@ function placeIn(args, written) {
     const own = written.filter((one) => !(one && stem.startsWith(one + "/")));
     return own.length && isOfThisRun(stem) && own.every((one) => one.startsWith(stem));
   };
-  return args.findLastIndex((x) => typeof x === "string" && x && x.length < 500 && fits(stemOf(x)));
+  return args.map((x) => Boolean(typeof x === "string" && x && x.length < 500 && fits(stemOf(x)))).lastIndexOf(true);
 }
 
 function standIn(given, written) {

@@ -41,7 +41,8 @@ def put_back(case: ChangeCase) -> dict[str, bytes | None]:
     if case.sides.are_called:
         contents = {**dict(_old_labels(case)), **contents}
         for line in _scoring_functions(case):
-            contents.setdefault(line["file"], _with_old_body(case, line))
+            # A decorator, or a later assignment, may be where the new answers come from.
+            contents.setdefault(line["file"], _with_old_body(case, line) or case.before.read(line["file"]))
     return dict(contents)
 
 
@@ -142,15 +143,12 @@ def _answers_otherwise(case: ChangeCase, old: list[Line], new: list[Line]) -> bo
     searches = [one for one in searches_of(case) if one.language == case.sides.language(old[0]["file"])]
     sides = searches[0].on_both(alone) if searches and alone else []
     if not sides:
-        return _has_new_body(case, old[0])
+        return _with_old_body(case, old[0]) is not None
     return any(same_answers()(*one) for one in zip(alone, sides[0].replies, sides[1].replies))
 
 
-def _has_new_body(case: ChangeCase, line: Line) -> bool:
-    return _with_old_body(case, line) != case.before.read(line["file"])
-
-
-def _with_old_body(case: ChangeCase, line: Line) -> bytes:
+def _with_old_body(case: ChangeCase, line: Line) -> bytes | None:
+    """None if the function's body is as it was."""
     before, after = (scope.bodies(line["file"]) for scope in (case.before, case.after))
     old, new = (
         [body for body in found.bodies if body.name == line["name"].rpartition(".")[2]][:1]
@@ -161,6 +159,5 @@ def _with_old_body(case: ChangeCase, line: Line) -> bytes:
         (body.start, body.end, text if isinstance(text, str) else text.decode())
         for body, text in zip(new, texts)
     ]
-    # A decorator, or a later assignment, may be where the new answers come from.
     is_in_body = edits and after.patched(edits) != case.after.read(line["file"])
-    return after.patched(edits) if is_in_body else case.before.read(line["file"])
+    return after.patched(edits) if is_in_body else None

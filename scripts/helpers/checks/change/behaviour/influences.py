@@ -104,14 +104,10 @@ def ignored_field(search: Search) -> Found | None:
 def _blanks(search: Search, step: Line) -> Iterator[tuple[str, list[Line]]]:
     """For each number in a record of the call, the call as it was, with that blank, and with that 0."""
     variations, fields = search.variations, search.variations.fields(step)
-    for place, (first, *more) in variations.shape(step).by_place(fields).items():
+    for place, (first, *_) in variations.shape(step).by_place(fields).items():
         is_text = isinstance(first, str) and bool(re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", first))
-        if (
-            len(place.name) == 2
-            and not more
-            and "*" not in place.name
-            and (is_text or type(first) in (int, float))
-        ):
+        is_a_field = len(place.name) == 2 and "*" not in place.name
+        if is_a_field and (is_text or type(first) in (int, float)):
             values = (first, "", "0") if is_text else (first, None, type(first)())
             given = (throughout(fields, variations.shape(step), place, lambda _: one) for one in values)  # noqa: B023
             yield place.word, [variations.with_fields(step, one) for one in given]
