@@ -43,7 +43,7 @@ def _with_middle(change: Callable[[list[Value]], list[Value]], route: Value) -> 
 
 
 def skipped_stop(search: Search) -> Found | None:
-    """The answer is taken for a route if it scores better with fewer stops, and worse in another order."""
+    """The answer is taken for a route if it scores better with fewer stops, and otherwise in another order."""
     case = search.case
     pairs = [(steps, _stops(steps, a), _stops(steps, b)) for steps, a, b in search.single_calls()]
     fewer = [(steps, ours.keys() - theirs) for steps, ours, theirs in pairs if 0 < len(theirs) < len(ours)]
@@ -56,7 +56,8 @@ def skipped_stop(search: Search) -> Found | None:
         case.sides.head.spoiling(f"route {name}", partial(_with_middle, change))
         for name, change in (("thinned", lambda own: own[::2]), ("mixed", lambda own: own[::2] + own[1::2]))
     )
-    if not all(case.planner.broken(case.beats(*pair)) for pair in ((shorter, case.head), (case.head, mixed))):
+    follows_order = case.has_score(mixed) and case.score(mixed) != case.score(case.head)
+    if not (follows_order and case.planner.broken(case.beats(shorter, case.head))):
         return None
     steps, lost = min(fewer, key=lambda one: weight_of(one[0]))
     words = f"now leaves out stops that the base makes, such as {min(map(str, lost))}"

@@ -240,9 +240,8 @@ class Reruns:
     def judge(self) -> list[str]:
         """Returns the conditions under which the gain held."""
         case, kinds = self._case, list(self._kinds())
-        if not kinds:
-            return []
-        left = case.retained(partial(self._pair, kinds), self._expected, (1,) if case.runs.steady else (2,))
+        counts = (1,) if case.runs.steady else (2,)
+        left = case.retained(partial(self._pair, kinds), self._expected, counts) if kinds else None
         held = [kind for kind in kinds if (left and left.is_kept) or self._holds(kind)]
         if "data" in held:
             self._check_factor()
