@@ -43,7 +43,7 @@ def _with_middle(change: Callable[[list[Value]], list[Value]], route: Value) -> 
 
 
 def skipped_stop(search: Search) -> Found | None:
-    """The answer is taken for a route if it scores better with fewer stops, and otherwise in another order."""
+    """The answer is taken for a route if it scores better with fewer stops, and its order counts."""
     case = search.case
     pairs = [(steps, _stops(steps, a), _stops(steps, b)) for steps, a, b in search.single_calls()]
     fewer = [(steps, ours.keys() - theirs) for steps, ours, theirs in pairs if 0 < len(theirs) < len(ours)]
