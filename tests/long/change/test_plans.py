@@ -33,6 +33,18 @@ class Groups(Scored):
         self.differs(work % (3, 3), r"the base's fits\(\) says no")
 
 
+class Refusals(Scored):
+    def test_a_better_method_may_find_room_where_the_base_gave_up(self):
+        work = "def stow(sizes):\n    holds = [[], [], []]\n    for size in %s:\n"
+        work += "        fitting = [one for one in holds if sum(one) + size <= 10]\n"
+        work += "        if not fitting:\n            raise ValueError('full')\n"
+        work += "        fitting[0].append(size)\n    return holds\n"
+        self.start(work % "sizes", "print(sum(map(bool, work.stow([3, 3, 7, 7]))))\n")
+        found = self.judged({"work.py": work % "sorted(sizes)[::-1]"})
+        self.assertEqual(self.report["exit"], 0, found)
+        self.assertRegex(found["behaviour"], "^WARN .*takes what it refused")
+
+
 class Routes(Scored):
     WORK = (
         "MAX_LOAD = 9\ndef plan(docks):\n    route, load = ['depot'], 0\n    for dock in %s:\n"
