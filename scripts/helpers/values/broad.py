@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Callable, Iterator, Mapping, Sequence
+from typing import Callable, Iterator, Sequence
 
-from helpers.values.edges import days_for, later_row
+from helpers.values.edges import days_for, with_later_rows
 from helpers.values.moves import Dice
-from helpers.values.plain import Value, parts_of, with_parts
+from helpers.values.plain import Value
 from helpers.values.rules import form_of
 from helpers.values.shapes import Shape
 from helpers.values.sweeps import Change, in_place
@@ -35,7 +35,8 @@ def broad_sweeps(value: Value, shape: Shape) -> Iterator[Change]:
         for values in lenders[:_MOST_LENDERS]:
             yield _in_a_third(place, lambda _, dice, values=values: dice.choice(values))  # type: ignore[misc]
     for table in (one for one in shape.below() if one.item and one.item.fields):
-        yield from _with_later_rows(table, present)
+        for day in days_for(table, present):
+            yield partial(in_place, table, partial(with_later_rows, day, slice(None)))
     for change in _OF_A_THIRD:
         for place in places:
             yield _in_a_third(place, partial(change, place, present[place]))
@@ -51,15 +52,6 @@ _OF_A_THIRD: Sequence[Callable[[Shape, Sequence[Value], Value, Dice], Value]] = 
     lambda place, values, one, dice: dice.choice(values),
     lambda place, values, one, dice: one if isinstance(one, str) else one * dice.choice((10, 30)),
 )
-
-
-def _with_later_rows(table: Shape, present: Mapping[Shape, Sequence[Value]]) -> Iterator[Change]:
-    """Every dated row gets one."""
-
-    def doubled(day: str, rows: Value) -> Value:
-        return with_parts(rows, [*parts_of(rows), *(later_row(row, day) for row in parts_of(rows))])
-
-    return (partial(in_place, table, partial(doubled, day)) for day in days_for(table, present))
 
 
 def _are_alike(ours: Sequence[Value], theirs: Sequence[Value]) -> bool:

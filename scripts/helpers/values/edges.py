@@ -41,7 +41,7 @@ def edges(place: Shape, present: Mapping[Shape, Sequence[Value]]) -> Iterator[Ca
     is_setting = len(place.name) == 1 and type(parts[0]) in (int, float)
     for number in _near_the_data(parts[0], present) if is_setting else ():
         yield lambda _, number=number: number  # type: ignore[misc]
-    yield from (partial(_with_later_row, day) for day in days_for(place, present))
+    yield from (partial(with_later_rows, day, slice(-1, None)) for day in days_for(place, present))
 
 
 def _near_the_data(setting: float, present: Mapping[Shape, Sequence[Value]]) -> list[float]:
@@ -62,13 +62,13 @@ def days_for(table: Shape, present: Mapping[Shape, Sequence[Value]]) -> Iterator
             yield from days[len(days) // 2 :][:1]
 
 
-def later_row(row: Value, day: str) -> Value:
-    """With other numbers from that day on, as a new price has."""
-    return mapped(row, lambda x: day if day_of(x) else 2 * x + 1 if type(x) in (int, float) and x > 5 else x)
+def with_later_rows(day: str, copied: slice, rows: Value) -> Value:
+    """Some rows come again, with other numbers from that day on, as a new price has."""
 
+    def later(x: Value) -> Value:
+        return day if day_of(x) else 2 * x + 1 if type(x) in (int, float) and x > 5 else x
 
-def _with_later_row(day: str, rows: Value) -> Value:
-    return with_parts(rows, [*parts_of(rows), *(later_row(row, day) for row in parts_of(rows)[-1:])])
+    return with_parts(rows, [*parts_of(rows), *(mapped(row, later) for row in parts_of(rows)[copied])])
 
 
 def _of_place(place: Shape, parts: Sequence[Value]) -> Iterator[Callable[[Value], Value]]:

@@ -176,7 +176,8 @@ def _fields(shape: Shape, source: Source) -> Proposed:
 def _kinds(shape: Shape, source: Source) -> Proposed:
     """A field of a record holds no kind of value that it was not seen to hold, other than none."""
     seen = {*map(kind_of, shape.examples), "null", "undefined"}
-    yield from [(lambda x: kind_of(x) in seen, 1)] * ("*" in shape.name[:-1] and shape.name[-1] != "*")
+    if shape.is_field_of_items:
+        yield (lambda x: kind_of(x) in seen), 1
 
 
 def _texts(shape: Shape, source: Source) -> Proposed:
@@ -351,9 +352,8 @@ def _objects(shape: Shape, source: Source) -> Proposed:
     counts = [
         int(at) for at, own in shape.fields.items() if all(x == 0 and x is not False for x in own.examples)
     ]
-    yield from [(lambda value: not any(x for at, x in enumerate(parts_of(value)) if at in counts), 1)] * bool(
-        counts
-    )
+    if counts:
+        yield (lambda value: not any(x for at, x in enumerate(parts_of(value)) if at in counts)), 1
 
 
 def _keys(shape: Shape, source: Source) -> Proposed:

@@ -83,6 +83,10 @@ class Shape:
         for inner in [self.item] if self.item else self.fields.values():
             yield from inner.below()
 
+    @property
+    def is_field_of_items(self) -> bool:
+        return "*" in self.name[:-1] and self.name[-1] != "*"
+
     @cached_property
     def is_never_set(self) -> bool:
         """A flag of the items that is off in every example."""
@@ -91,7 +95,7 @@ class Shape:
 
     @cached_property
     def _figures(self) -> list[float]:
-        return [float(one) for one in self.examples if _reads_as_number(one)] or [self.least, self.greatest]
+        return [float(one) for one in self.examples if reads_as_number(one)] or [self.least, self.greatest]
 
     def spans(self, number: Value) -> bool:
         """With a margin, as the examples are only a sample. It never reaches a sign that none has."""
@@ -103,7 +107,7 @@ class Shape:
     def is_familiar(self, value: Value, any_size: bool = False) -> bool:
         """Whether its numbers lie among the examples', and none of its collections is far smaller."""
         for own, part in self.within(value):
-            if (type(part) in (int, float) or _reads_as_number(part)) and not own.spans(part):
+            if (type(part) in (int, float) or reads_as_number(part)) and not own.spans(part):
                 return False
             if kind_of(part) in COLLECTIONS and length_of(part) < min(
                 [1 if any_size else _AMPLE, *map(length_of, own.examples)]
@@ -163,7 +167,7 @@ def _names_of_places(wholes: Sequence[Value]) -> dict[str, str]:
     return {str(at): name for at, name in enumerate(names, count - len(names))} if len(layouts) == 1 else {}
 
 
-def _reads_as_number(value: Value) -> bool:
+def reads_as_number(value: Value) -> bool:
     return isinstance(value, str) and re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", value) is not None
 
 

@@ -32,8 +32,12 @@ def _outputs(case: ChangeCase) -> int:
     return next(fitting, 0)
 
 
+def _count(case: ChangeCase) -> int:
+    return int(case.planner.remember(f"outputs {case.label}", lambda: _outputs(case)))
+
+
 def is_a_size(case: ChangeCase) -> bool:
-    return bool(case.planner.remember(f"outputs {case.label}", lambda: _outputs(case)))
+    return bool(_count(case))
 
 
 def check_sizes(case: ChangeCase) -> None:
@@ -41,7 +45,7 @@ def check_sizes(case: ChangeCase) -> None:
         order = search.replays.order(Asking(search, case.sides.base).cases, _SECONDS)
         rows = [search.replays.row(side, order, _SECONDS, unit="bytes") for side in (case.head, case.base)]
         case.need(rows)
-        count = _outputs(case)
+        count = _count(case)
         row = case.carries(rows[:1], rows[1:], LITTLE * count * case.gain, count * case.gain)
         head, base = (float(case.planner.result(one).score or 0) for one in rows)
         message = (

@@ -45,7 +45,7 @@ def _other_items(search: Search, step: Line) -> Iterator[list[Fields]]:
     fields = search.variations.fields(step)
     places: dict[Shape, list[tuple[Path, str]]] = {}
     for path, one, place in _texts_in(fields, search.variations.shape(step)):
-        if "*" in place.name[:-1] and place.name[-1] != "*":
+        if place.is_field_of_items:
             places.setdefault(place, []).append((path, one))
     for own in places.values():
         known = sorted({one for _, one in own})

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-import re
 from functools import partial
 from typing import Iterator, Sequence
 
@@ -18,7 +17,7 @@ from helpers.projects.replays import Reply
 from helpers.projects.variations import FEW_STEPS, weight_of
 from helpers.values.edges import with_field
 from helpers.values.plain import Value
-from helpers.values.shapes import Shape
+from helpers.values.shapes import Shape, reads_as_number
 from helpers.values.sweeps import in_place
 from helpers.values.vary import throughout
 
@@ -105,7 +104,7 @@ def _blanks(search: Search, step: Line) -> Iterator[tuple[str, list[Line]]]:
     """For each number in a record of the call, the call as it was, with that blank, and with that 0."""
     variations, fields = search.variations, search.variations.fields(step)
     for place, (first, *_) in variations.shape(step).by_place(fields).items():
-        is_text = isinstance(first, str) and bool(re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", first))
+        is_text = reads_as_number(first)
         is_a_field = len(place.name) == 2 and "*" not in place.name
         if is_a_field and (is_text or type(first) in (int, float)):
             values = (first, "", "0") if is_text else (first, None, type(first)())

@@ -192,9 +192,9 @@ class Search:
                 else 0.3
             )
             if is_near or label in reaching:
-                dice = random.Random(0)
-                fuller = (made for one in richest(own) for made in with_unseen_fields(self.variations, one))
-                twinned = (with_twins(self.variations, one, dice) for one in richest(own))
+                dice, rich = random.Random(0), richest(own)
+                fuller = (made for one in rich for made in with_unseen_fields(self.variations, one))
+                twinned = (with_twins(self.variations, one, dice) for one in rich)
                 own += [*filter(None, (*twinned, *islice(fuller, len(own) // 2 + 1)))]
             parents += own
             shares += [share / len(own) / (1 + weight_of(steps) / 300 + dearness(steps)) for steps in own]
