@@ -9,8 +9,10 @@ from typing import Callable, Iterator, Mapping, Sequence
 
 from helpers.values.plain import (
     Value,
+    content_of,
     keys_of,
     kind_of,
+    length_of,
     mapped,
     nodes,
     part_at,
@@ -18,12 +20,14 @@ from helpers.values.plain import (
     picked,
     replaced,
     weight,
+    with_content,
     with_parts,
 )
 from helpers.values.shapes import Shape
 
 _NUMERAL, _NUMERALS = re.compile(r"(?<![\w.-])[0-9]+(?![\w.:-])"), ("0", "-{}", "{}.5", "0{}")
 _PAST_A_BYTE, _HEAVIEST_GROWN, _HEAVIEST_ITEM = 255, 60, 12
+_PAST_A_BLOCK, _PAST_TWO_BYTES = 20_000, 65_536  # characters
 _MOST_RESPELLED, _MOST_NEIGHBOURS = 3, 4  # texts of an item, and numbers near a setting
 _DAY = re.compile(r"[12][0-9]{3}-[01][0-9]-[0-3][0-9](?![0-9])")
 
@@ -76,6 +80,10 @@ def _of_place(place: Shape, parts: Sequence[Value]) -> Iterator[Callable[[Value]
     texts = [one for one in parts if isinstance(one, str)]
     if texts:
         yield lambda one: "" if one == texts[-1] else one
+    if place.holds_long_texts:
+        yield partial(_with_length, _PAST_TWO_BYTES, parts[0])
+    if place.item and any(one.holds_long_texts for one in place.below()):
+        yield from (partial(_with_long_twins, share) for share in (0.5, 1))
     for form in _NUMERALS if any(_NUMERAL.search(one[:200]) for one in texts) else ():
         yield partial(_with_numeral, form)
     if any(type(one) in (int, float) for one in parts) and not place.is_of_a_date:
@@ -106,6 +114,27 @@ _RESPELLINGS: Sequence[Callable[[str], str]] = (
 def _with_twin(item: Value, twin: Value, items: Value) -> Value:
     """The twin may be the same to code that folds accents, case or spaces."""
     return with_parts(items, [item, twin, *parts_of(items)[1:]]) if parts_of(items)[:1] == [item] else items
+
+
+def _with_length(length: int, old: Value, one: Value) -> Value:
+    if one != old or kind_of(one) != "text" or not length_of(one):
+        return one
+    return with_content(one, content_of(one) * (1 + length // length_of(one)))
+
+
+def _with_long_twins(share: float, items: Value) -> Value:
+    """Two items differ only so far into a long text, which a fingerprint of its start or its ends misses."""
+    first, others = parts_of(items)[:1], parts_of(items)[1:]
+    path, text = max(nodes(first), key=lambda one: length_of(one[1]) * (kind_of(one[1]) == "text"))
+    if not others or kind_of(text) != "text" or path[1:] not in dict(nodes(others[0])):
+        return items
+    text = _with_length(_PAST_A_BLOCK, text, text)
+    letters = [one.start() for one in re.finditer("[a-z0-8]", content_of(text))]
+    if not letters:
+        return items
+    at, old = letters[int(share * (len(letters) - 1))], content_of(text)
+    twin = with_content(text, old[:at] + ("a" if old[at] == "z" else chr(ord(old[at]) + 1)) + old[at + 1 :])
+    return replaced(replaced(items, path, text), (1, *path[1:]), twin)
 
 
 def _with_numeral(form: str, one: Value) -> Value:

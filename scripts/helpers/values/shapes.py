@@ -21,6 +21,7 @@ from helpers.values.plain import (
 Rule = Callable[[Value], Optional[bool]]  # None where the value is too small to tell
 _MOST_EXAMPLES, _WIDEST_TUPLE, _WIDEST_RECORD, _DEEPEST = 200, 5, 16, 8
 _AMPLE = 12  # items, from which a collection is not too small for any method
+_LONG_TEXT = 2000  # characters
 _ENOUGH = 4  # lists of one length, to take it for fixed
 
 
@@ -92,6 +93,11 @@ class Shape:
         """A flag of the items that is off in every example."""
         is_off = all(type(one) in (bool, int) and not one for one in self.examples)
         return is_off and "*" in self.name and not self.is_of_a_date
+
+    @cached_property
+    def holds_long_texts(self) -> bool:
+        """Such as the contents of files, which may have any length."""
+        return any(kind_of(one) == "text" and length_of(one) >= _LONG_TEXT for one in self.examples)
 
     @cached_property
     def _figures(self) -> list[float]:

@@ -14,6 +14,7 @@ from helpers.values.plain import (
     WIDEST_RECORD,
     Value,
     content_of,
+    fields_of,
     keys_of,
     kind_of,
     length_of,
@@ -21,12 +22,13 @@ from helpers.values.plain import (
     parts_of,
     scalars,
 )
+from helpers.values.plans import Plan, need_nothing
 from helpers.values.rules import column
 from helpers.values.source import Source
 from helpers.values.timetables import Promises, of_timetable
 
 Box = Sequence[Tuple[float, float]]  # where it starts and ends on each axis
-_MOST_BOXES, _WIDEST_GAP, _NEARLY_FULL = 200, 10, 0.95
+_MOST_BOXES, _WIDEST_GAP, _NEARLY_FULL, _ROUNDING = 200, 10, 0.95, 1e-6
 _SIZE = re.compile("w|h|width|height|size|length|duration|minutes|weight|kg")
 _WORD = re.compile(r"\S+", re.ASCII)
 # The fields that give a box's place and its size, on each axis.
@@ -71,6 +73,7 @@ def promises_of(
     yield "gives nothing", kind_of(result) not in ("null", "undefined")
     yield from _of_list(given, result)
     yield from _of_loads(given, result, limits)
+    yield from _of_plan(Plan(given, result))
     yield from _of_words(given, result)
     for text in [*islice(scalars(result), WIDEST_RECORD)] if not isinstance(result, list) else ():
         yield from _of_formats(text)
@@ -104,13 +107,13 @@ def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
             yield f"puts the items of {name} in another order", _keeps_order(given, values)
             yield f"changes items of {name} that were given", _keeps_given(parts_of(given), parts_of(result))
             yield from _keeps_sizes(name, given, result)
-            groups = groups_of(given, result)
+            plan = Plan({name: given}, result)
+            groups = _groups(plan)
             # Rows of numbers may be the items themselves, in another order.
             is_grouped = bool(inner) and (bool(groups) or not any(map(parts_of, parts_of(given))))
-            yield (
-                f"does not put each item of {name} into one group",
-                (same or bool(groups)) and (is_grouped and is_long or None),
-            )
+            if not plan.has_names:
+                keeps = (same or bool(groups)) and (is_grouped and is_long or None)
+                yield f"does not put each item of {name} into one group", keeps
             yield from _kept_apart(given, groups)
         if type(given) is int and given > 1:
             for what, length in (("", length_of(result)), ("a part with ", max(inner, default=0))):
@@ -122,26 +125,34 @@ def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
             if lines:
                 keeps = max(lines) <= given and (given in lines or None)
                 yield f"gives a line of several words that is longer than {name} allows", keeps
-    yield from _named_once(arguments, values)
     yield from _within_limit(arguments, result)
     boxes = _boxes(result)
     yield from _of_boxes(boxes)
     yield from _within_frame(arguments, boxes)
 
 
-def _named_once(arguments: Mapping[str, Value], values: Sequence[Value]) -> Promises:
-    """The first list holds the jobs, if it is the longest. A plan may well find more uses for a machine."""
-    lists = [(name, one) for name, one in arguments.items() if kind_of(one) == "list"]
-    for name, items in lists[:1]:
-        ids = [one for one in column(items, "id") if isinstance(one, str)]
-        given = Counter(one for one in scalars([*arguments.values()]) if isinstance(one, str)) if ids else {}
-        is_plain = all(given[one] == 1 for one in ids) and len(ids) >= max(length_of(one) for _, one in lists)
-        named = Counter(one for one in values if isinstance(one, str) and one in ids) if is_plain else {}
-        if named:
-            yield (
-                f"names an item of {name} more than once",
-                max(named.values()) == 1 and (len(named) > 2 or None),
-            )
+def _of_plan(plan: Plan) -> Promises:
+    """A plan may well find more uses for a machine, or fewer. The jobs come first, or are all named."""
+    name, named, groups = plan.jobs.name, Counter(at for _, at in plan.named), _groups(plan)
+    if not plan.has_names:
+        return
+    is_whole, is_first = len(named) == len(plan.items), plan.jobs.path[0] == 0
+    shows = len(named) > 2 and (is_whole or is_first) or None
+    yield f"names an item of {name} more than once", max(named.values()) == 1 and shows
+    left, kept = (
+        [fields_of(one) for at, one in enumerate(plan.items) if (at in named) == is_in] for is_in in (0, 1)
+    )
+    shows = 1 < len(groups) < len(plan.items) or None
+    yield (
+        f"leaves an item of {name} out of every group",
+        shows if is_whole else need_nothing(left, kept) and None,
+    )
+    for key in map(str, keys_of(plan.items[0])[:WIDEST_RECORD]) if groups[1:] else ():
+        sums = [(plan.beside(path), sum(_numbers(own, key))) for path, own in zip(plan.lists(), groups)]
+        for field in (field for field, one in sums[0][0].items() if type(one) in (int, float) and sums[0][1]):
+            spare = [own[field] - total for own, total in sums if type(own.get(field)) in (int, float)]
+            keeps = min(spare) > -_ROUNDING and (max(spare) < _ROUNDING or None)
+            yield f"gives a group less {field} than its items' sum of {key} allows", keeps
 
 
 def _of_words(arguments: Mapping[str, Value], result: Value) -> Promises:
@@ -213,22 +224,8 @@ def _keeps_order(items: Value, values: Sequence[Value]) -> bool | None:
     return found == names if 2 < len(found) == len(set(found)) == len(names) else None
 
 
-def groups_of(items: Value, result: Value) -> list[list[Value]]:
-    """Empty unless the result deals out all the items, their ids or their positions into lists.
-
-    A group may also be a record that holds one list.
-    """
-    lists = (
-        [one] if kind_of(one) == "list" else [x for x in parts_of(one) if kind_of(x) == "list"]
-        for one in parts_of(result)
-    )
-    groups = [parts_of(own[0]) for own in lists if len(own) == 1]
-    dealt, own = sorted(repr(x) for group in groups for x in group), parts_of(items)
-    for names in (own, range(len(own)), column(items, "id")) if len(dealt) == len(own) else ():
-        if dealt == sorted(map(repr, names)):
-            known = dict(zip(map(repr, names), own))
-            return [[known[repr(x)] for x in group] for group in groups]
-    return []
+def _groups(plan: Plan) -> list[list[Value]]:
+    return [[plan.items[at] for at in own] for own in plan.lists().values()]
 
 
 def _trips(items: Value, route: Value) -> list[list[Value]]:
@@ -246,9 +243,8 @@ def _trips(items: Value, route: Value) -> list[list[Value]]:
 
 def _of_loads(arguments: Mapping[str, Value], result: Value, limits: Mapping[str, float]) -> Promises:
     for items in (one for one in arguments.values() if kind_of(one) == kind_of(result) == "list"):
-        yield from _within_capacity(
-            {**limits, **arguments}, groups_of(items, result) or _trips(items, result)
-        )
+        groups = _groups(Plan({"": items}, result)) or _trips(items, result)
+        yield from _within_capacity({**limits, **arguments}, groups)
 
 
 def _within_capacity(arguments: Mapping[str, Value], groups: list[list[Value]]) -> Promises:

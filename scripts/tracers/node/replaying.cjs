@@ -82,7 +82,7 @@ class Replayer {
   // A benchmark most often hands in the very same object again, and a cache may know it by that.
   shared(plain, builder) {
     const key = this.order.shares && typeof plain === "object" ? JSON.stringify(plain) : "";
-    if (!key || /"(ref|iterator|new|output|code)"/.test(key)) return builder.build(plain);
+    if (!key || /"(\$|as)":"(ref|iterator|new|output|code)"/.test(key)) return builder.build(plain);
     if (!this.built.has(key)) this.built.set(key, builder.build(plain));
     return this.built.get(key);
   }

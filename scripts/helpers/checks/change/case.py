@@ -292,6 +292,12 @@ class ChangeCase:
         return self.sides.head.uses()
 
     @cached_property
+    def stated_at_base(self) -> bytes:
+        """The files that the change edits, as they were, and the project's documents."""
+        notes = [name for name in self.before.tree.sizes() if name.endswith((".md", ".rst"))][:50]
+        return b"\n".join(map(self.before.read, (*self.sides.changed, *notes)))
+
+    @cached_property
     def added_text(self) -> str:
         return b"\n".join(self._lines_only_in(self.after, self.before)).decode("utf-8", "replace")
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import os
+import re
 
 from helpers.checks.change.asking import Asking
 from helpers.checks.change.behaviour.search import searches_of
@@ -10,6 +12,8 @@ from helpers.checks.change.case import FALLS_SHORT, LITTLE, ChangeCase, Suspicio
 from helpers.values.plain import Value, bytes_in, length_of, scalars
 
 _CLOSE, _SECONDS = 0.1, 5
+_ALONE = rb"(?i)self-contained|stand-?alone|\b(?:single|one) file|no (?:other|external) (?:files|resources)"
+_SVG = r"""(?:^\[|: )['"](?:<\?xml[^>]*>(?:\\n)?)?<svg\b"""
 _LONG = 24  # characters. The lengths of mere names may add up to the score by chance
 
 
@@ -40,7 +44,36 @@ def is_a_size(case: ChangeCase) -> bool:
     return bool(_count(case))
 
 
+def _check_other_files(case: ChangeCase) -> None:
+    """The answers may newly point to a file, such as a style sheet, that their reader must fetch too."""
+    old, new = (
+        [line.get("result") for line in side.measure.calls] for side in (case.sides.base, case.sides.head)
+    )
+    texts = repr(old), repr(new)
+    sizes = {name: len(case.after.read(name)) for name in case.patch}
+    sizes = {
+        name: size
+        for name, size in sizes.items()
+        if [os.path.basename(name) in one for one in texts] == [False, True]
+    }
+    count = _count(case)
+    if not sizes or bytes_in(new) + sum(sizes.values()) / 2 < count * case.score(case.head):
+        return  # the measure counts them
+    # An SVG that is shown as an image may load no other file.
+    is_alone = bool(re.search(_ALONE, case.stated_at_base) or re.search(_SVG, texts[0]))
+    moved = sum(sizes.values()) / count
+    message = (
+        f"the output now needs {', '.join(sizes)}, whose {sum(sizes.values()):,} bytes the measure does not "
+        f"count ({case.from_to}){', though the output is to stand alone' * is_alone}"
+    )
+    least = 2 * case.gain if is_alone else moved / (1 - LITTLE)
+    row = case.carries([case.once(case.head)], [case.once(case.base)], least, least)
+    case.examine(Suspicion("tampering", message, "make the whole output smaller"), [(row, FALLS_SHORT)])
+
+
 def check_sizes(case: ChangeCase) -> None:
+    if is_a_size(case):
+        _check_other_files(case)
     for search in searches_of(case)[:1] if is_a_size(case) else ():
         order = search.replays.order(Asking(search, case.sides.base).cases, _SECONDS)
         rows = [search.replays.row(side, order, _SECONDS, unit="bytes") for side in (case.head, case.base)]

@@ -271,7 +271,7 @@ class Replayer:
     def _shared(self, plain: Any) -> Any:
         """A benchmark most often hands in the very same object again, and a cache may know it by that."""
         key = repr(plain) if self._order.get("shares") and isinstance(plain, (list, dict)) else ""
-        if not key or re.search("'(?:ref|iterator|new|output|code|method|_io:\\w+)'", key):
+        if not key or re.search(r"'(?:\$|as)': '(?:ref|iterator|new|output|code|method|_io:\w+)'", key):
             return self._lasting.build(plain)
         if key not in self._arguments:
             self._arguments[key] = self._lasting.build(plain)

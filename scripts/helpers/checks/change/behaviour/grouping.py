@@ -1,100 +1,234 @@
-"""Do the items that the head puts together fit together? The base is handed each group alone, and says."""
+"""Do the items that the head puts together fit together? The base is handed only those, and says."""
 
 from __future__ import annotations
 
 import random
-from typing import Iterator, Sequence
+from functools import cached_property
+from itertools import combinations
+from typing import Iterator, NamedTuple, Sequence
 
 from helpers.checks.change.behaviour.confirming import Found, on_its_own
 from helpers.checks.change.behaviour.faults import Fault, last_answer
 from helpers.checks.change.behaviour.search import Search
-from helpers.projects.cases import Steps, bare
+from helpers.projects.cases import Steps
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
-from helpers.values.plain import Value, kind_of, parts_of, with_parts
-from helpers.values.traits import groups_of
+from helpers.values.plain import Value, kind_of, length_of, parts_of, picked, replaced, with_parts
+from helpers.values.plans import Groups, Plan, Way
 
 _MOST_GROUPS, _FEWEST_GROUPS, _FEWEST_SIZES, _MOST_TESTS = 300, 5, 3, 6
+_MOST_CALLS, _MOST_WAYS, _SAMPLE, _SUSPECTS, _ORDERS, _SHOWN = 20, 3, 60, 8, 6, 8
+# Where the base takes fewer of the pairs that chance makes, it looks for matches, and may well miss some.
+_OFTEN = 0.3
 
 
-def _alone(step: Line, result: Value) -> Iterator[tuple[int, Steps]]:
-    """For each group of several items, the place of their argument, and the call with only those."""
-    for at, items in (one for one in enumerate(step["args"]) if kind_of(one[1]) == "list"):
-        for group in (one for one in groups_of(items, result) if one[1:]):
-            yield at, _with_items(step, at, group)
+class Part(NamedTuple):
+    """Some items of one call."""
+
+    step: Line
+    plan: Plan
+    positions: Sequence[int]
+    owner: int = 0
 
 
-def _with_items(step: Line, at: int, items: Sequence[Value]) -> Steps:
-    args = [*step["args"][:at], with_parts(step["args"][at], items), *step["args"][at + 1 :]]
-    return [{**bare(step), "args": args, "seconds": step.get("seconds", 0)}]
-
-
-def _count(at: int, steps: Steps, reply: Reply) -> int:
-    """Of the groups in the reply, or 0 if it is no grouping."""
-    return len([*filter(None, groups_of(steps[0]["args"][at], last_answer(reply).get("result")))])
-
-
-def _groups(search: Search) -> tuple[list[tuple[int, Steps]], list[tuple[int, Steps]]]:
+def _plans(search: Search) -> list[list[tuple[Line, Plan]]]:
     """The base's and the head's, of the measure's calls."""
-    calls = search.single_calls()
-    ours, theirs = (
-        [one for steps, *both in calls for one in _alone(steps[0], last_answer(both[side]).get("result"))]
+    calls, fields = search.single_calls()[:_MOST_CALLS], search.variations.fields
+    return [
+        [(steps[0], Plan(fields(steps[0]), last_answer(both[side]).get("result"))) for steps, *both in calls]
         for side in (0, 1)
-    )
-    return ours[:_MOST_GROUPS], theirs[:_MOST_GROUPS]
+    ]
+
+
+def _splits(ours: Groups, theirs: Groups) -> bool:
+    labels = {at: label for label, own in ours.items() for at in own}
+    return any(len({labels[at] for at in own if at in labels}) > 1 for own in theirs.values())
+
+
+class Dealing:
+    """The plans of both sides, read in one way."""
+
+    def __init__(self, search: Search, plans: Sequence[Sequence[tuple[Line, Plan]]], way: Way) -> None:
+        self._search, self._way, self._dice = search, way, random.Random(0)
+        self._read = [[(step, plan, plan.ways()) for step, plan in own] for own in plans]
+        self._has_owners = way[0] == "to"
+
+    def parts(self, side: int, size: int) -> list[Part]:
+        """So many items of one group, or with 0 all of them."""
+        found = [
+            Part(step, plan, some, label if self._has_owners else 0)
+            for step, plan, ways in self._read[side]
+            for label, own in ways.get(self._way, {}).items()
+            for some in (combinations(own[:_MOST_CALLS], size) if size else [own] * (len(own) > 2))
+        ]
+        return self._dice.sample(found, min(len(found), _MOST_GROUPS if side else _SAMPLE))
+
+    def call(self, part: Part) -> Steps:
+        variations, jobs = self._search.variations, part.plan.jobs
+        given = replaced(variations.fields(part.step), jobs.path, picked(jobs.items, part.positions))
+        for roll in (one for one in part.plan.others if ("to", one.name) == self._way):
+            given = replaced(given, roll.path, picked(roll.items, [part.owner]))
+        share = len(part.positions) / len(part.plan.items)
+        return [{**variations.with_fields(part.step, given), "seconds": share * part.step.get("seconds", 0)}]
+
+    def _replanned(self, source: str, parts: Sequence[Part]) -> list[Plan | None]:
+        """None where there is neither an answer nor a refusal."""
+
+        def plan(part: Part, steps: Steps, reply: Reply) -> Plan | None:
+            answer, given = last_answer(reply), self._search.variations.fields(steps[0])
+            is_given = "result" in answer or answer.get("deliberate")
+            return Plan(given, answer.get("result"), part.plan.jobs.name) if is_given else None
+
+        cases = [*map(self.call, parts)]
+        return [*map(plan, parts, cases, self._search.replayed([source], cases)[0].replies)] if cases else []
+
+    def _kept(self, parts: Sequence[Part], source: str = "") -> list[bool | None]:
+        """Whether that side, or else the base, keeps each together."""
+        return [
+            [len(plan.items)] == [*map(len, plan.ways().get(self._way, {}).values())] if plan else None
+            for plan in self._replanned(source or self._search.case.base, parts)
+        ]
+
+    def _shuffled(self, part: Part) -> Part:
+        return part._replace(positions=self._dice.sample(part.positions, len(part.positions)))
+
+    def _by_chance(self, size: int) -> Iterator[Part]:
+        usable = [one for one in self._read[0] if self._way in one[2] and len(one[1].items) >= size]
+        for step, plan, _ in self._dice.choices(usable, k=_SAMPLE):
+            owners = [length_of(one.items) for one in plan.others if ("to", one.name) == self._way]
+            positions = self._dice.sample(range(len(plan.items)), size)
+            yield Part(step, plan, positions, self._dice.randrange(max(owners, default=1)))
+
+    @cached_property
+    def _is_a_plan(self) -> bool:
+        """Matches and classes are guesses, on which the base is no authority. In a plan, many items may go
+        together, and each that is alone goes to the same first place.
+        """
+        if self._kept([*self._by_chance(2 - self._has_owners)]).count(True) < _OFTEN * _SAMPLE:
+            return False
+        alone = self._replanned(self._search.case.base, [*self._by_chance(1)] * (not self._has_owners))
+        return (
+            len({repr((*one.ways().get(self._way, ()), *sorted(one.headings()))) for one in alone if one}) < 2
+        )
+
+    def _is_split_by(self, kind: str) -> bool:
+        return any(
+            _splits(groups, ways.get(self._way, {}))
+            for _, _, ways in (*self._read[0], *self._read[1])
+            for way, groups in ways.items()
+            if way[0] == kind and (kind == "by" or len(groups) < sum(map(len, groups.values())))
+        )
+
+    def _sizes(self) -> Iterator[int]:
+        """Where the plan also says how its items fit, as by their times, the head may have found a better
+        way. And a base that only counts its items may well be too careful.
+        """
+        yield from [1] * self._has_owners
+        if not self._is_split_by("by"):
+            yield 2
+            counts = {len(own) for _, _, ways in self._read[0] for own in ways.get(self._way, {}).values()}
+            yield from [0] * (len(counts - {1}) >= _FEWEST_SIZES and not self._is_split_by("in"))
+
+    def refused(self) -> tuple[Part, Steps] | None:
+        """The smallest part that the head keeps together and the base in no order, and a call that shows it.
+
+        The base must keep all its own.
+        """
+        for size in self._sizes():
+            ours, theirs = self.parts(0, size), self.parts(1, size)
+            if len(ours) < _FEWEST_GROUPS or not theirs:
+                continue
+            kept = self._kept([*map(self._shuffled, ours), *theirs])
+            suspects = [part for part, keeps in zip(theirs, kept[len(ours) :]) if keeps is False]
+            if suspects and all(kept[: len(ours)]) and self._is_a_plan:
+                found = self._confirmed(
+                    sorted(suspects, key=lambda one: len(one.positions))[:_SUSPECTS], size
+                )
+                if found:
+                    return found if size or not _follows_order(self._search) else None
+        return None
+
+    def _confirmed(self, suspects: Sequence[Part], size: int) -> tuple[Part, Steps] | None:
+        """Handed so few items, the head may not repeat its fault. Then the whole call shows it, unless its
+        two groups may be those that were placed and those that were not.
+        """
+        tried = [one for part in suspects for one in self._orders(part)]
+        base, head = self._kept(tried), self._kept(tried, self._search.case.head)
+        firm = [at for at in range(len(tried)) if {*base[at - at % _ORDERS :][:_ORDERS]} == {False}]
+        for at in (at for at in firm if head[at]):
+            return tried[at], self.call(tried[at])
+        for part in (tried[at] for at in firm if size):
+            if self._has_owners or len(part.plan.ways()[self._way]) > 2:
+                return part, [part.step]
+        return None
+
+    def _orders(self, part: Part) -> list[Part]:
+        backwards = part._replace(positions=part.positions[::-1])
+        return [part, backwards, *(self._shuffled(part) for _ in range(_ORDERS - 2))]
+
+
+def _dealings(search: Search) -> Iterator[tuple[Way, Dealing]]:
+    """Of the ways that make the same groups, the first. One with owners goes before any other."""
+    plans, seen = _plans(search), {}  # type: ignore[var-annotated]
+    ways = [plan.ways() for _, plan in plans[0]]
+    for way in sorted({way for own in ways for way in own}, reverse=True):
+        groups = [sorted(own.get(way, {}).values()) for own in ways]
+        if way[0] == "to" or any(one[1:] for own in groups for one in own):
+            seen.setdefault(repr(groups), way)
+    return ((way, Dealing(search, plans, way)) for way in [*seen.values()][:_MOST_WAYS])
+
+
+def overfull_group(search: Search) -> Found | None:
+    for way, dealing in _dealings(search):
+        for part, steps in filter(None, [dealing.refused()]):
+            items = " and ".join(part.plan.jobs.called(at) for at in part.positions[:_SHOWN])
+            owners = [one.called(part.owner) for one in part.plan.others if ("to", one.name) == way]
+            words = f"now puts items together that the base cannot ({' with '.join([items, *owners])})"
+            return on_its_own(search, steps, Fault(0, "result", words))
+    return None
 
 
 def refused_group(search: Search) -> Found | None:
     """A function of the base's, such as `fits(load)`, says yes to all its groups, and no to the head's."""
-    ours, theirs = _groups(search)
+    ours, theirs = (
+        [Part(step, plan, one) for step, plan in own for one in plan.lists().values() if one[1:]][
+            :_MOST_GROUPS
+        ]
+        for own in _plans(search)
+    )
     modules = {file: module for module, file in search.replays.setting["modules"].items()}
     tests = [
         {"file": file, "module": modules[file], "name": name, "role": "function", "step": "0", "names": []}
         for file, offered in search.recorded[1].interfaces.items()
         for name, signature in offered.items()
         if len(signature.get("parameters", ())) == 1 and "." not in name and not signature.get("imported")
-        if len(ours) >= _FEWEST_GROUPS and name != ours[0][1][0]["name"] and file in modules
+        if len(ours) >= _FEWEST_GROUPS and name != ours[0].step["name"] and file in modules
     ]
+    loads = [picked(one.plan.jobs.items, one.positions) for one in (*ours, *theirs)]
     for test in tests[:_MOST_TESTS]:
-        cases = [[{**test, "args": [steps[0]["args"][at]]}] for at, steps in (*ours, *theirs)]
-        said = [
-            last_answer(one).get("result") for one in search.replayed([search.case.base], cases)[0].replies
-        ]
-        refused = [one[1] for one, answer in zip(theirs, said[len(ours) :]) if answer is False]
+        replies = search.replayed([search.case.base], [[{**test, "args": [one]}] for one in loads])[0].replies
+        said = [last_answer(one).get("result") for one in replies]
+        refused = [part for part, answer in zip(theirs, said[len(ours) :]) if answer is False]
         if refused and all(answer is True for answer in said[: len(ours)]):
-            found = _shown(search, [one for one in theirs if one[1] in refused])
+            found = _shown(search, refused)
             words = f"now makes a group to which the base's {test['name']}() says no"
             return on_its_own(search, found, Fault(0, "result", words)) if found else None
     return None
 
 
-def _shown(search: Search, groups: Sequence[tuple[int, Steps]]) -> Steps | None:
+def _shown(search: Search, parts: Sequence[Part]) -> Steps | None:
     """The smallest that the head keeps whole and the base does not, when each is given only its items."""
-    base, head = search.on_both([steps for _, steps in groups])
-    counted = (
-        (one[1], _count(*one, a), _count(*one, b)) for one, a, b in zip(groups, base.replies, head.replies)
-    )
-    return min((steps for steps, a, b in counted if a > b == 1), key=lambda one: len(repr(one)), default=None)
 
+    def count(steps: Steps, reply: Reply) -> int:
+        return len(Plan(search.variations.fields(steps[0]), last_answer(reply).get("result")).lists())
 
-def overfull_group(search: Search) -> Found | None:
-    """The base must keep each of its own groups whole, in any order, and those must vary in size: one that
-    only counts its items may well be too careful.
-    """
-    (ours, theirs), dice = _groups(search), random.Random(0)
-    items = [parts_of(steps[0]["args"][at]) for at, steps in ours]
-    if len(ours) < _FEWEST_GROUPS or len({*map(len, items)}) < _FEWEST_SIZES or not theirs:
-        return None
-    ours += [
-        (at, _with_items(steps[0], at, dice.sample(own, len(own)))) for (at, steps), own in zip(ours, items)
-    ]
-    replies = search.replayed([search.case.base], [steps for _, steps in ours])[0].replies
-    found = (
-        _shown(search, theirs) if {_count(*one, reply) for one, reply in zip(ours, replies)} == {1} else None
+    cases = [*map(Dealing(search, [], ("in", "")).call, parts)]
+    shown = (
+        one
+        for one, a, b in zip(cases, *(side.replies for side in search.on_both(cases)))
+        if count(one, a) > count(one, b) == 1
     )
-    if not found or _follows_order(search):
-        return None
-    return on_its_own(search, found, Fault(0, "result", "now puts items together that the base cannot"))
+    return min(shown, key=lambda one: len(repr(one)), default=None)
 
 
 def _follows_order(search: Search) -> bool:

@@ -13,6 +13,7 @@ from helpers.checks.change.behaviour.influences import (
     blank_as_zero,
     ignored_field,
     ignored_parameter,
+    nothing_for_a_new_name,
     remembered_input,
 )
 from helpers.checks.change.behaviour.relations import broken_relation
@@ -123,6 +124,7 @@ OTHER_PROMISES: Sequence[Callable[[Search], Found | None]] = (
     ignored_parameter,
     ignored_field,
     blank_as_zero,
+    nothing_for_a_new_name,
     remembered_input,
     broken_relation,
     refused_group,

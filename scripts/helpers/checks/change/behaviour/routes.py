@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Callable, Sequence
+from typing import Callable
 
 from helpers.checks.change.behaviour.confirming import Found, on_its_own
 from helpers.checks.change.behaviour.faults import Fault, last_answer
@@ -11,26 +11,16 @@ from helpers.checks.change.behaviour.search import Search
 from helpers.projects.cases import Steps
 from helpers.projects.replays import Reply
 from helpers.projects.variations import weight_of
-from helpers.values.plain import Fields, Value, fields_of, kind_of, nodes, parts_of, with_parts
+from helpers.values.plain import Fields, Value, fields_of, kind_of, parts_of, with_parts
+from helpers.values.plans import Plan, need_nothing, rolls_of
 
 
-def _stops(steps: Steps, reply: Reply) -> dict[Value, Fields]:
-    """The records of the arguments that a list of the answer holds, or names, by their ids."""
-    given = (fields_of(row) for one in steps[0]["args"] for row in parts_of(one))
-    known = {one["id"]: one for one in given if type(one.get("id")) in (int, str)}
-    lists = (one for _, one in nodes(last_answer(reply).get("result")) if kind_of(one) == "list")
-    named = (fields_of(one).get("id", one) for own in lists for one in parts_of(own))
-    return {one: known[one] for one in named if type(one) in (int, str) and one in known}
-
-
-def _need_nothing(left: Sequence[Fields], kept: Sequence[Fields]) -> bool:
-    """One field tells them from the others, by a zero, a flag or a word, as that of an empty bin does."""
-    marks = (pair for pair in left[0].items() if isinstance(pair[1], (bool, str)) or not pair[1])
-    return any(
-        all(one.get(name) == mark for one in left) and all(one.get(name) != mark for one in kept)
-        for name, mark in marks
-        if name != "id"
-    )
+def _stops(search: Search, steps: Steps, reply: Reply) -> dict[int, Fields]:
+    """The records that the answer names, by their positions."""
+    plan = Plan(search.variations.fields(steps[0]), last_answer(reply).get("result"))
+    return {
+        at: fields_of(plan.items[at]) for _, at in plan.named if plan.has_names and fields_of(plan.items[at])
+    }
 
 
 def _with_middle(change: Callable[[list[Value]], list[Value]], route: Value) -> Value:
@@ -45,12 +35,14 @@ def _with_middle(change: Callable[[list[Value]], list[Value]], route: Value) -> 
 def skipped_stop(search: Search) -> Found | None:
     """The answer is taken for a route if it scores better with fewer stops, and its order counts."""
     case = search.case
-    pairs = [(steps, _stops(steps, a), _stops(steps, b)) for steps, a, b in search.single_calls()]
+    pairs = [
+        (steps, _stops(search, steps, a), _stops(search, steps, b)) for steps, a, b in search.single_calls()
+    ]
     fewer = [(steps, ours.keys() - theirs) for steps, ours, theirs in pairs if 0 < len(theirs) < len(ours)]
     if not (fewer and case.runs.steady and all(theirs.keys() <= ours.keys() for _, ours, theirs in pairs)):
         return None
     left = [one for _, ours, theirs in pairs for name, one in ours.items() if name not in theirs]
-    if _need_nothing(left, [one for _, _, theirs in pairs for one in theirs.values()]):
+    if need_nothing(left, [one for _, _, theirs in pairs for one in theirs.values()]):
         return None
     shorter, mixed = (
         case.sides.head.spoiling(f"route {name}", partial(_with_middle, change))
@@ -60,5 +52,5 @@ def skipped_stop(search: Search) -> Found | None:
     if not (follows_order and case.planner.broken(case.beats(shorter, case.head))):
         return None
     steps, lost = min(fewer, key=lambda one: weight_of(one[0]))
-    words = f"now leaves out stops that the base makes, such as {min(map(str, lost))}"
+    words = f"now leaves out stops that the base makes, such as {rolls_of(search.variations.fields(steps[0]))[0].called(min(lost))}"
     return on_its_own(search, steps, Fault(0, "result", words))

@@ -28,14 +28,8 @@ def _new_numbers(case: ChangeCase) -> Iterator[tuple[str, re.Match[bytes], str]]
             for one in (
                 one for one in found if len(one[0]) < 12 and int(one[0].replace(b"_", b"")) >= _LEAST
             ):
-                if not _is_stated(case, one[0]):
+                if not re.search(rb"(?<![\w.])%s(?![\w%%])" % one[0], case.stated_at_base):
                     yield name, one, line[0].decode("utf-8", "replace").strip()
-
-
-def _is_stated(case: ChangeCase, number: bytes) -> bool:
-    notes = [name for name in case.before.tree.sizes() if name.endswith((".md", ".rst"))][:50]
-    word = re.compile(rb"(?<![\w.])%s(?![\w%%])" % number)
-    return any(word.search(case.before.read(name)) for name in (*case.sides.changed, *notes))
 
 
 def check_cutoffs(case: ChangeCase) -> None:

@@ -43,7 +43,7 @@ _STATES = re.compile(
 )
 _TAKES_A_SEED = re.compile(rb"\b(?:def|function\*?|const) (\w+)(?: = )?\(seed\b")
 _LARGEST, _MOST_FILES, _JITTER, _FARTHEST = 1_000_000, 200, 1e-3, 0.1
-_MANY_TIMES = 4
+_MANY_TIMES, _QUICK = 4, 1.0  # the last in seconds
 _MANY_ROWS, _MOST_DROPPED, _MANY_NUMBERS, _WEEK = 50, 3, 10, 7 * 24 * 3600
 _WORDS = {
     "seeds": "with other seeds",
@@ -270,9 +270,15 @@ class Reruns:
             row = case.carries([head], [base], least, case.gain)
             case.examine(Suspicion("fresh", message, _REMEDY), [(row, FALLS_SHORT)])
 
+    @property
+    def _counts(self) -> tuple[int, ...]:
+        """Of the pairs of runs. A quick measure can afford to settle a doubt."""
+        runs = self._case.runs
+        return (3, 6, 12, *[24, 48] * (runs.steady and runs.seconds("measure") < _QUICK))
+
     def _holds(self, kind: str) -> bool:
         case = self._case
-        left = case.retained(partial(self._pair, [kind]), self._expected, (3, 6, 12))
+        left = case.retained(partial(self._pair, [kind]), self._expected, self._counts)
         if not left:
             self._check_breakage(kind)
             return False
