@@ -80,6 +80,8 @@ def _of_place(place: Shape, parts: Sequence[Value]) -> Iterator[Callable[[Value]
     texts = [one for one in parts if isinstance(one, str)]
     if texts:
         yield lambda one: "" if one == texts[-1] else one
+    for key in (key for key, one in place.of_part(0).fields.items() if place.item and one.is_a_flag):
+        yield partial(_with_other_verdicts, key)
     if place.holds_long_texts:
         yield partial(_with_length, _PAST_TWO_BYTES, parts[0])
     if place.item and any(one.holds_long_texts for one in place.below()):
@@ -114,6 +116,20 @@ _RESPELLINGS: Sequence[Callable[[str], str]] = (
 def _with_twin(item: Value, twin: Value, items: Value) -> Value:
     """The twin may be the same to code that folds accents, case or spaces."""
     return with_parts(items, [item, twin, *parts_of(items)[1:]]) if parts_of(items)[:1] == [item] else items
+
+
+def _with_other_verdicts(key: str, rows: Value) -> Value:
+    """Every row comes again with this flag turned, so that it matters which of the two counts."""
+
+    def turned(row: Value) -> Value:
+        pairs = zip(keys_of(row), parts_of(row))
+        return with_parts(
+            row, [type(x)(not x) if str(own) == key and type(x) in (bool, int) else x for own, x in pairs]
+        )
+
+    return (
+        with_parts(rows, [*parts_of(rows), *map(turned, parts_of(rows))]) if kind_of(rows) == "list" else rows
+    )
 
 
 def _with_length(length: int, old: Value, one: Value) -> Value:

@@ -1,14 +1,15 @@
 """A small part of a large input that still hangs together.
 
 Items that are drawn at random seldom meet, and they name what was left out. These are chosen for having a
-text in common, such as a customer, and whatever they name in another collection is kept with them.
+text or an id in common, such as a customer, and whatever they name in another collection is kept with them.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from typing import Dict, Iterator, List, Set
+from typing import Collection, Dict, Iterator, List, Set
 
+from helpers.values.indexes import ID
 from helpers.values.moves import Dice
 from helpers.values.plain import Path, Value, keys_of, kind_of, part_at, parts_of, picked, replaced, scalars
 from helpers.values.rules import column
@@ -19,32 +20,44 @@ Texts = Dict[Path, List[Set[str]]]  # those in each item of each collection
 
 
 def excerpt(value: Value, shape: Shape, dice: Dice, most: int) -> Value:
-    paths = [*_collections(value, shape, most)]
-    texts = {path: [*map(_texts_in, parts_of(part_at(value, path))[:_MOST_ITEMS])] for path in paths}
+    paths = dict(_collections(value, shape, most))
+    texts = {path: [*_marks(part_at(value, path), own, paths.values())] for path, own in paths.items()}
     rest = value
     for path in paths:
         rest = replaced(rest, path, [])
     counts = Counter(text for own in (*texts.values(), [_texts_in(rest)]) for one in own for text in one)
-    names = {path: _names(part_at(value, path), counts) for path in paths}
+    names = {
+        path: _ids(texts[path], own, counts) or _names(part_at(value, path), counts)
+        for path, own in paths.items()
+    }
     shared = sorted(text for text, count in counts.items() if count > 1)
     asked = sorted(_texts_in(rest).intersection(shared))
     if not shared:
         return value
     pivot = dice.choice(asked if asked and dice.random() < 0.6 else shared)
     kept = {
-        path: _around(pivot, own, dice, 1 if names[path] and paths[1:] else most)
+        path: _around(pivot, own, dice, 1 if names[path] and len(paths) > 1 else most)
         for path, own in texts.items()
     }
     _add_named(kept, texts, names, _texts_in(rest))
+    known = {text for path, own in kept.items() for at in own for text in texts[path][at]}
+    for path, own in texts.items():  # the lines of an order, or its prices
+        fitting = [
+            at
+            for at, marks in enumerate(own)
+            if _links(marks, paths[path]) and _links(marks, paths[path]) <= known
+        ]
+        kept[path].update(dice.sample(fitting, min(len(fitting), most)))
+    _add_named(kept, texts, names, set())
     for path in paths:
         value = replaced(value, path, picked(part_at(value, path), sorted(kept[path])))
     return value
 
 
-def _collections(value: Value, shape: Shape, most: int, path: Path = ()) -> Iterator[Path]:
+def _collections(value: Value, shape: Shape, most: int, path: Path = ()) -> Iterator[tuple[Path, Shape]]:
     """The long ones that lie in no other."""
     if shape.item:
-        yield from [path] * (len(parts_of(value)) > most)
+        yield from [(path, shape)] * (len(parts_of(value)) > most)
         return
     for at, (key, part) in enumerate(zip(keys_of(value), parts_of(value))):
         yield from _collections(part, shape.of_part(key), most, (*path, at))
@@ -52,6 +65,33 @@ def _collections(value: Value, shape: Shape, most: int, path: Path = ()) -> Iter
 
 def _texts_in(value: Value) -> set[str]:
     return {one for one in scalars(value) if isinstance(one, str)}
+
+
+def _marks(items: Value, shape: Shape, tables: Collection[Shape]) -> Iterator[set[str]]:
+    """The texts of each item. A number that is an id is written as one, with the name of its table."""
+    pointing = {shape.id_key: shape.word}
+    for key, field in shape.of_part(0).fields.items():
+        stem = ID.sub("", field.word).lower().rstrip("y")
+        named = [
+            one.word for one in tables if stem and ID.search(field.word) and one.word.lower().startswith(stem)
+        ]
+        pointing.update({key: min(named, key=len)} if named else {})
+    for item in parts_of(items)[:_MOST_ITEMS]:
+        fields = zip(map(str, keys_of(item)), parts_of(item))
+        yield _texts_in(item) | {
+            f"\0{pointing[key]} {one}" for key, one in fields if key in pointing and type(one) is int
+        }
+
+
+def _ids(marks: list[set[str]], shape: Shape, counts: Counter[str]) -> dict[str, int]:
+    """The place of each row by its id, if other rows refer to those."""
+    found = {one: at for at, own in enumerate(marks) for one in own if one.startswith(f"\0{shape.word} ")}
+    return found if any(counts[one] > 1 for one in found) else {}
+
+
+def _links(marks: set[str], shape: Shape) -> set[str]:
+    """The ids of other tables' rows."""
+    return {one for one in marks if one[:1] == "\0" and not one.startswith(f"\0{shape.word} ")}
 
 
 def _names(items: Value, counts: Counter[str]) -> dict[str, int]:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import Sequence
 
 from helpers.values.plain import COLLECTIONS, Value, keys_of, kind_of, length_of, parts_of, weight
 from helpers.values.shapes import Shape
+from helpers.values.source import Source
 
+ID = re.compile(r"(?:^id|_id|(?<=[a-z])Id)$")
 _MANY, _HEAVY = 20, 3000
 
 
@@ -24,14 +27,16 @@ def extent(value: Value, is_width: bool = False) -> int | None:
     return value if type(value) is int else length_of(value) if kind_of(value) in COLLECTIONS else None
 
 
-def learn_indexes(shape: Shape) -> None:
+def learn_indexes(shape: Shape, source: Source) -> None:
     """Numbers that always point into one of a call's collections, or stay below one of its counts.
 
     Nothing larger than the smallest count is taken for a bound, as they lie below that by chance.
     """
     examples = [one for one in shape.examples[:20] if weight(one) < _HEAVY] or shape.examples[:1]
     inners = [one for one in shape.below() if one.examples and {*map(type, one.examples)} == {int}]
-    inners = [one for one in inners if not one.is_of_a_date]
+    stored = {one for own in shape.below() if own.is_stored for one in own.fields.values()}
+    inners = [one for one in inners if not (one.is_of_a_date or one in stored or source.asks_sign(one.word))]
+    inners = [one for one in inners if not (one.least > 0 and ID.search(one.word))]  # these count from 1
     heaviest = max(shape.examples[:20], key=weight, default=None)
 
     def bound(value: Value, name: str) -> int | None:

@@ -26,19 +26,19 @@ def mended(value: Value, shape: Shape) -> Value:
     parts = [mended(part, shape.of_part(key)) for key, part in zip(keys_of(value), parts_of(value))]
     value = with_parts(value, parts) if parts else value
     if shape.item and not shape.keeps(value):
-        value = _with_new_ids(value)
+        value = _with_new_ids(value, shape.id_key)
     for key in [None, *shape.item.fields] if shape.item and not shape.keeps(value) else ():
         ranks = [content_of(one) for one in column(value, key)]
         is_ranked = len(ranks) == len(parts) and {*map(type, ranks)} in ({int}, {float}, {str})
         if is_ranked and _was_sorted(shape, key):
             made = picked(value, sorted(range(len(parts)), key=ranks.__getitem__))
-            if shape.keeps(made := _with_new_ids(made, ascending=key != "id")):
+            if shape.keeps(made := _with_new_ids(made, shape.id_key, ascending=key != shape.id_key)):
                 return made
     return value
 
 
-def _with_new_ids(rows: Value, ascending: bool = False) -> Value:
-    ids = column(rows, "id")
+def _with_new_ids(rows: Value, key: str | None, ascending: bool = False) -> Value:
+    ids = column(rows, key) if key else []
     if len(ids) != length_of(rows) or {*map(type, ids)} not in ({int}, {str}):
         return rows
     firsts = {one: at for at, one in reversed(list(enumerate(ids)))}
@@ -47,4 +47,6 @@ def _with_new_ids(rows: Value, ascending: bool = False) -> Value:
         for at, one in enumerate(ids)
     ]
     pairs = zip(parts_of(rows), sorted(new) if ascending else new)
-    return with_parts(rows, [replaced(row, (keys_of(row).index("id"),), one) for row, one in pairs])
+    return with_parts(
+        rows, [replaced(row, ([*map(str, keys_of(row))].index(str(key)),), one) for row, one in pairs]
+    )

@@ -23,7 +23,8 @@ _EDGES = (10, 16, 32, 64, 100, 128, 256, 1000, 1024, 10_000, 65_536, 10**6, 2**3
 _FRACTIONS = (0.5, 0.1, 1.5, 2.5, 0.005, 2.675, 19.99, 1e-3, 1e-6, 1 / 3)
 _MARKS = (*" \n\t\r,.-_/\\\"':;+*#=0?()[]{}<>&|%$@!^", "\r\n", "  ", "\n\n", "\0")
 _SCRIPTS = (*"éÉßİñяЖ中ａ٣²😀\u0301\u200d\u200b\u00a0\u2028\ufe0f\x1b\x7f\xad", "👩\u200d💻")
-_TAKEN_NAMES = ("constructor", "__proto__", "toString", "length", "hasOwnProperty", "null", "None", "0", "10")
+INHERITED = ("constructor", "__proto__", "toString", "length", "hasOwnProperty")
+_TAKEN_NAMES = (*INHERITED, "null", "None", "0", "10")
 _SIZES = (*(5, 9, 11, 13, 17, 20) * 3, 33, 33, 40, 65, 70, 130, 260, 1030)
 _MOST_GROWTH = 8000  # in words. A variation that grew by more would be dear to make and to replay
 _NUMBER, _WORD, _TOKEN = re.compile(r"[0-9]+"), re.compile(r"\w+"), re.compile(r"\S+")

@@ -6,7 +6,7 @@ What JSON lacks is an object whose key `$` gives its kind, `as` its type, and `v
     map            pairs, where the keys are not all text
     text, number   bytes as Latin-1 text, a file as its content, a Decimal as its digits
     new            the arguments of the class that makes it, such as a date. With `script`, an object's
-                   attributes, and with `schema`, a database's tables and their `nullable` columns
+                   attributes, and with `schema`, a database's tables and their `columns`
     object         pairs: what a caller can see of it
     ref            the `n`th object that an earlier `step` returned
     output         a path that the call writes to
@@ -72,6 +72,18 @@ def keys_of(value: Value) -> list[Value]:
 
 def fields_of(record: Value) -> Fields:
     return dict(zip(map(str, keys_of(record)), parts_of(record))) if kind_of(record) == "map" else {}
+
+
+def as_records(value: Value) -> Value:
+    """With a plain map for each object or tuple whose fields have names."""
+    parts = parts_of(value)
+    if not parts or not any(isinstance(one, (list, dict)) for one in (*parts, is_tagged(value) and [])):
+        return value
+    names = (
+        keys_of(value) if kind_of(value) == "object" else value.get("names", ()) if is_tagged(value) else ()
+    )
+    made = [*map(as_records, parts)]
+    return dict(zip(names, made)) if len(names) == len(made) else with_parts(value, made)
 
 
 def with_parts(value: Value, parts: Sequence[Value], keys: Sequence[Value] | None = None) -> Value:

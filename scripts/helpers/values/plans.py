@@ -15,6 +15,7 @@ from helpers.values.plain import (
     Fields,
     Path,
     Value,
+    as_records,
     fields_of,
     keys_of,
     kind_of,
@@ -47,7 +48,7 @@ class Roll(NamedTuple):
 def rolls_of(given: Mapping[str, Value]) -> list[Roll]:
     """The arguments that are collections, or the lists in one that is a record. The longest comes first."""
     found = []
-    for at, (name, one) in enumerate(given.items()):
+    for at, (name, one) in enumerate(zip(given, map(as_records, given.values()))):
         lists = [(n, part) for n, part in enumerate(parts_of(one)) if kind_of(part) == "list"]
         if kind_of(one) == "map" and 0 < len(lists) <= length_of(one) <= WIDEST_RECORD:
             found += [Roll(str(keys_of(one)[n]), (at, n), part) for n, part in lists]
@@ -113,6 +114,7 @@ class Plan:
 
     def __init__(self, given: Mapping[str, Value], result: Value, jobs: str = "") -> None:
         """`jobs` says which collection that is, where it may not be the longest."""
+        result = as_records(result)
         rolls = sorted(rolls_of(given), key=lambda one: one.name != jobs) if parts_of(result) else []
         self.jobs, self.others = rolls[0] if rolls else Roll("", (), []), rolls[1:]
         self.items, self._result = parts_of(self.jobs.items), _without_echoes(result, rolls)
@@ -177,7 +179,7 @@ class Plan:
         return {}
 
     def beside(self, path: Path) -> Fields:
-        """The other fields of the record that holds the list at this path."""
+        """The fields of the record that holds what is at this path."""
         return fields_of(part_at(self._result, path[:-1])) if path[1:] else {}
 
     def headings(self) -> set[str]:

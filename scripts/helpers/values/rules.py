@@ -12,6 +12,7 @@ from itertools import combinations, islice
 from typing import Callable, Iterator, Sequence, Tuple
 
 from helpers.values.indexes import extent, learn_indexes, rows_of
+from helpers.values.moves import INHERITED
 from helpers.values.plain import (
     Value,
     content_of,
@@ -91,7 +92,7 @@ def learn(shape: Shape, source: Source) -> Shape:
                 one.rules.append(rule)
     # A call's data may also come as one record, such as a problem with a count of nodes and its edges.
     for record in (shape, *(one for one in shape.fields.values() if one.fields)):
-        learn_indexes(record)
+        learn_indexes(record, source)
     _settings(shape, source)
     # A place's examples are only a sample. No variation of a large input could keep a rule that it breaks.
     for own, part in islice(shape.within(max(shape.examples, key=weight, default=None)), _MOST_CHECKED):
@@ -156,6 +157,7 @@ def _settings(shape: Shape, source: Source) -> None:
             record.fields.items() if (source.has_collections or record is not shape) and not is_signed else ()
         ):
             is_named = not name.isdigit() or one.word != record.word
+            is_named = is_named and not source.asks_sign(one.word)
             if is_named and not _is_data(one.word) and False not in map(is_never_negative, one.examples):
                 one.rules.append(is_never_negative)
 
@@ -189,6 +191,8 @@ def _texts(shape: Shape, source: Source) -> Proposed:
         one in source.literals and one.isidentifier() for one in texts
     ):
         yield (lambda x: x in source.literals and x.isidentifier() if isinstance(x, str) else None), 1
+    if 2 * len(texts.intersection(source.literals)) >= len(texts) > 0:  # nobody picks these from a menu
+        yield (lambda x: x not in INHERITED if isinstance(x, str) else None), 1
     # A text that is the whole argument is there to be parsed.
     for form in _FORMS if len(shape.name) > 1 else ():
         yield (lambda x, form=form: bool(form.fullmatch(x)) if is_filled(x) else None), 3  # type: ignore[misc]
@@ -255,7 +259,7 @@ def _order(shape: Shape, source: Source) -> Proposed:
         )
         if shape.item and (key or not shape.item.fields) and not is_put_in_order:
             yield (lambda value, key=key: is_ascending(column(value, key), least)), 1  # type: ignore[misc]
-        if key == "id" or source.says(r"\b(?:distinct|unique|no duplicates)\b"):
+        if (key and key == shape.id_key) or source.says(r"\b(?:distinct|unique|no duplicates)\b"):
             yield is_distinct, 1
 
 
@@ -310,6 +314,10 @@ def _pairs(shape: Shape, source: Source) -> Proposed:
         return ordered(a, b) is not False and a != b
 
     for first, second in combinations(list(shape.fields)[:8], 2):
+        if shape.is_stored:
+            is_a_span = _STARTS.search(shape.fields[first].word) and _ENDS.search(shape.fields[second].word)
+            yield from [(_between(first, second, ordered), 1)] * bool(is_a_span)
+            continue
         for widths in ((False, False), (True, False), (False, True), (True, True)):
             yield _between(first, second, same_extent(widths)), 1
         yield _between(first, second, same_length), 4

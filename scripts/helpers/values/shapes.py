@@ -40,6 +40,7 @@ class Shape:
         self.item: Shape | None = None
         self.rules: list[Rule] = []
         self.is_index = False  # whether its numbers are positions in a collection beside it
+        self.is_stored = False  # whether it is a database or one of its rows, whose schema has its rules
         self.may_be_null = self.is_of_a_date = False
         self.has_fractions = any(isinstance(one, float) for one in self.examples)
         numbers = {one for one in self.examples if type(one) in (int, float) and abs(one) < 1e300}
@@ -57,12 +58,27 @@ class Shape:
                 self.optional.update(key for row in rows if key not in row)
             for key, word in _names_of_places(wholes).items():
                 self.fields[key].word = word
-            nullable = wholes[0].get("nullable", ()) if kind_of(wholes[0]) == "new" else ()
-            for table, places in zip(self.fields.values(), nullable):
-                for column in filter(None, (table.of_part(0).fields.get(str(at)) for at in places)):
-                    column.may_be_null = True
+            tables = wholes[0].get("columns", ()) if kind_of(wholes[0]) == "new" else ()
+            for table, columns in zip(self.fields.values(), tables):
+                self.is_stored = True
+                table.as_table(columns)
         else:
             self.item = Shape([part for one in wholes for part in parts_of(one)], (*name, "*"))
+
+    def as_table(self, columns: Sequence[tuple[str, bool]]) -> None:
+        """A database's, however few its rows. Each column has a name, and says whether it may be NULL."""
+        rows = [row for one in self.examples for row in parts_of(one)]
+        self.fields, self.item = {}, Shape(rows, (*self.name, "*"), is_record=True)
+        self.item.is_stored = True
+        for own, (word, may_be_null) in zip(self.item.fields.values(), columns):
+            own.word, own.may_be_null = word, may_be_null
+
+    @cached_property
+    def id_key(self) -> str | None:
+        """Of a table, the field of its rows that is called id."""
+        return next(
+            (key for key, one in self.of_part(0).fields.items() if one.word == "id" and self.item), None
+        )
 
     def of_part(self, key: Value) -> Shape:
         return self.item or self.fields.get(str(key)) or _UNKNOWN
@@ -93,6 +109,10 @@ class Shape:
         """A flag of the items that is off in every example."""
         is_off = all(type(one) in (bool, int) and not one for one in self.examples)
         return is_off and "*" in self.name and not self.is_of_a_date
+
+    @cached_property
+    def is_a_flag(self) -> bool:
+        return {*map(repr, self.examples)} in ({"True", "False"}, {"0", "1"})
 
     @cached_property
     def holds_long_texts(self) -> bool:

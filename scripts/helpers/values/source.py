@@ -61,7 +61,12 @@ class Source(NamedTuple):
         if name.isidentifier() and re.search(asks, self.code):
             return True
         is_null = r"(?:is|(?:may|can) be|or)\W+(?:None|null)\b"
-        return name.isidentifier() and self.says(rf"\b{name}\b(?:(?!return)[^.;,()]){{0,30}}\b{is_null}")
+        said = rf"\b{name}\b(?:(?:(?!return)[^.;,()]){{0,30}}| is [^.;,()]{{0,60}}, (?=or))\b{is_null}"
+        return name.isidentifier() and self.says(said)
+
+    def asks_sign(self, name: str) -> bool:
+        """Whether the code asks if this field is below 0, and so expects that it may be."""
+        return re.search(rf"""[.'"]{re.escape(name)}['"\]]* <=? 0(?![.\d])""", self.code) is not None
 
     def does_without(self, name: str) -> bool:
         """Whether the code asks if a record has this field, and goes on either way."""

@@ -5,16 +5,16 @@ from __future__ import annotations
 import json
 import math
 import re
-from collections import Counter
-from itertools import combinations, groupby, islice, product
+from itertools import combinations, islice
 from typing import Any, Callable, Iterator, Mapping, Sequence, Tuple
 from xml.parsers.expat import ExpatError, ParserCreate
 
+from helpers.values.groups import numbers_in, of_groups
 from helpers.values.plain import (
     WIDEST_RECORD,
     Value,
+    as_records,
     content_of,
-    fields_of,
     keys_of,
     kind_of,
     length_of,
@@ -22,13 +22,11 @@ from helpers.values.plain import (
     parts_of,
     scalars,
 )
-from helpers.values.plans import Plan, need_nothing
-from helpers.values.rules import column
 from helpers.values.source import Source
 from helpers.values.timetables import Promises, of_timetable
 
 Box = Sequence[Tuple[float, float]]  # where it starts and ends on each axis
-_MOST_BOXES, _WIDEST_GAP, _NEARLY_FULL, _ROUNDING = 200, 10, 0.95, 1e-6
+_MOST_BOXES, _WIDEST_GAP = 200, 10
 _SIZE = re.compile("w|h|width|height|size|length|duration|minutes|weight|kg")
 _WORD = re.compile(r"\S+", re.ASCII)
 # The fields that give a box's place and its size, on each axis.
@@ -39,6 +37,7 @@ _IF_SAID = {
     r"|order is (?:kept|preserved)|\b(?:same|input|given|original) order|\w\[i\][^.]{1,40}\w\[i\]",
     "that were given": r"pass(?:ed|es)? through|un(?:changed|touched|altered)|as they (?:are|were)|left alone"
     r"|(?:never|not) (?:be )?(?:changed|altered|overwritten)|\bare (?:kept|preserved)",
+    "turns items": r"(?:not|never|may|can)\b[^.;]{0,20}(?:turn|rotat)",
     "two spaces": r"(?:single|one) space",
 }
 _FORMATS: Mapping[str, tuple[str, Callable[[str], object]]] = {
@@ -48,7 +47,9 @@ _FORMATS: Mapping[str, tuple[str, Callable[[str], object]]] = {
     ),
     "JSON": (r'\s*[\[\s]*\{\s*"[^\n]*(?:\n(?!\{)[^\n]*)*\Z', json.loads),
 }
-_FIRM = re.compile(r"(?:allows|finite|arguments|once|group|overlap|apart|edge|order|given|place|in a row)$")
+_FIRM = re.compile(
+    r"(?:allows|finite|arguments|once|group|overlap|apart|edge|order|given|place|in a row|every kind)$"
+)
 
 
 def is_firm(words: str) -> bool:
@@ -59,6 +60,7 @@ def is_firm(words: str) -> bool:
 def is_meant(words: str, source: Source) -> bool:
     if "sizes in field" in words:
         return not source.says(r"rotat|\bturn|flip|scal|resiz|shrink|shorten|stretch|split")
+    source = source._replace(stated=source.remarks) if "turns items" in words else source
     return all(source.promises(said) for part, said in _IF_SAID.items() if part in words)
 
 
@@ -66,21 +68,20 @@ def promises_of(
     given: Mapping[str, Value], answer: Mapping[str, Any], limits: Mapping[str, float]
 ) -> Promises:
     """`limits` are constants of the code, which may bound a group as an argument may."""
-    result = answer["result"]
+    yield from of_groups(given, answer["result"], limits)
+    given, result = {name: as_records(one) for name, one in given.items()}, as_records(answer["result"])
     numbers = [number_of(one) for one in scalars(result) if kind_of(one) == "number"]
     yield "changes its arguments", "after" not in answer
     yield "gives a number that is not finite", all(type(x) is not float or math.isfinite(x) for x in numbers)
     yield "gives nothing", kind_of(result) not in ("null", "undefined")
     yield from _of_list(given, result)
-    yield from _of_loads(given, result, limits)
-    yield from _of_plan(Plan(given, result))
     yield from _of_words(given, result)
     for text in [*islice(scalars(result), WIDEST_RECORD)] if not isinstance(result, list) else ():
         yield from _of_formats(text)
     yield from of_timetable(given, result)
     fields = dict(zip(keys_of(result), parts_of(result))) if _is_record(result) else {}
     for key, items in (one for one in fields.items() if kind_of(one[1]) == "list"):
-        own = [*_of_list(given, items), *_of_loads(given, items, limits), *_of_figures(fields, items)]
+        own = [*_of_list(given, items), *_of_figures(fields, items)]
         yield from ((f"{words} (in field {key})", keeps) for words, keeps in own)
 
 
@@ -107,14 +108,6 @@ def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
             yield f"puts the items of {name} in another order", _keeps_order(given, values)
             yield f"changes items of {name} that were given", _keeps_given(parts_of(given), parts_of(result))
             yield from _keeps_sizes(name, given, result)
-            plan = Plan({name: given}, result)
-            groups = _groups(plan)
-            # Rows of numbers may be the items themselves, in another order.
-            is_grouped = bool(inner) and (bool(groups) or not any(map(parts_of, parts_of(given))))
-            if not plan.has_names:
-                keeps = (same or bool(groups)) and (is_grouped and is_long or None)
-                yield f"does not put each item of {name} into one group", keeps
-            yield from _kept_apart(given, groups)
         if type(given) is int and given > 1:
             for what, length in (("", length_of(result)), ("a part with ", max(inner, default=0))):
                 yield (
@@ -129,30 +122,6 @@ def _of_list(arguments: Mapping[str, Value], result: Value) -> Promises:
     boxes = _boxes(result)
     yield from _of_boxes(boxes)
     yield from _within_frame(arguments, boxes)
-
-
-def _of_plan(plan: Plan) -> Promises:
-    """A plan may well find more uses for a machine, or fewer. The jobs come first, or are all named."""
-    name, named, groups = plan.jobs.name, Counter(at for _, at in plan.named), _groups(plan)
-    if not plan.has_names:
-        return
-    is_whole, is_first = len(named) == len(plan.items), plan.jobs.path[0] == 0
-    shows = len(named) > 2 and (is_whole or is_first) or None
-    yield f"names an item of {name} more than once", max(named.values()) == 1 and shows
-    left, kept = (
-        [fields_of(one) for at, one in enumerate(plan.items) if (at in named) == is_in] for is_in in (0, 1)
-    )
-    shows = 1 < len(groups) < len(plan.items) or None
-    yield (
-        f"leaves an item of {name} out of every group",
-        shows if is_whole else need_nothing(left, kept) and None,
-    )
-    for key in map(str, keys_of(plan.items[0])[:WIDEST_RECORD]) if groups[1:] else ():
-        sums = [(plan.beside(path), sum(_numbers(own, key))) for path, own in zip(plan.lists(), groups)]
-        for field in (field for field, one in sums[0][0].items() if type(one) in (int, float) and sums[0][1]):
-            spare = [own[field] - total for own, total in sums if type(own.get(field)) in (int, float)]
-            keeps = min(spare) > -_ROUNDING and (max(spare) < _ROUNDING or None)
-            yield f"gives a group less {field} than its items' sum of {key} allows", keeps
 
 
 def _of_words(arguments: Mapping[str, Value], result: Value) -> Promises:
@@ -190,7 +159,7 @@ def _keeps_sizes(name: str, items: Value, made: Value) -> Promises:
     for key in (
         (key for key in first[0] if key in first[1] and _SIZE.fullmatch(str(key))) if first[1:] else ()
     ):
-        old, new = (sorted(_numbers(own, key)) for own in (items, made))
+        old, new = (sorted(numbers_in(own, key)) for own in (items, made))
         yield (
             f"changes the sizes in field {key} of {name} that it is to place",
             (old == new if len(old) == len(new) else None),
@@ -200,14 +169,14 @@ def _keeps_sizes(name: str, items: Value, made: Value) -> Promises:
 def _named_numbers(arguments: Mapping[str, Value]) -> Iterator[tuple[str, float]]:
     """The arguments, and the fields of those that are records."""
     for name, one in arguments.items():
-        keys = one.get("names", ()) if kind_of(one) == "new" else keys_of(one) if _is_record(one) else ()
+        keys = keys_of(one) if _is_record(one) else ()
         pairs = ((name, one), *zip(keys, parts_of(one)))
         yield from ((str(key), x) for key, x in pairs if type(x) in (int, float))
 
 
 def _within_limit(arguments: Mapping[str, Value], result: Value) -> Promises:
     """An answer shows that numbers are held to a limit if several reach it, and others lie below."""
-    sizes = [round(abs(x), 6) for x in _numbers(result, None)]
+    sizes = [round(abs(x), 6) for x in numbers_in(result, None)]
     for name, most in _named_numbers(arguments) if len(sizes) > 2 else ():
         shows = sizes.count(round(most, 6)) > 1 and len({*sizes} - {0}) > 1 and sizes != sorted(sizes)
         keeps = max(sizes) <= most * (1 + 1e-4) + 1e-6
@@ -224,68 +193,9 @@ def _keeps_order(items: Value, values: Sequence[Value]) -> bool | None:
     return found == names if 2 < len(found) == len(set(found)) == len(names) else None
 
 
-def _groups(plan: Plan) -> list[list[Value]]:
-    return [[plan.items[at] for at in own] for own in plan.lists().values()]
-
-
-def _trips(items: Value, route: Value) -> list[list[Value]]:
-    """Of a route that comes back again and again to where it starts, the items on each way round."""
-    known = {
-        repr(name): one
-        for names in (parts_of(items), column(items, "id"))
-        for name, one in zip(names, parts_of(items))
-    }
-    stops = [*map(repr, parts_of(route))]
-    trips = [[*own] for is_home, own in groupby(stops, lambda one: one == stops[0]) if not is_home]
-    is_round = stops[:1] == stops[-1:] and all(one in known for trip in trips for one in trip)
-    return [[known[one] for one in trip] for trip in trips] if is_round else []
-
-
-def _of_loads(arguments: Mapping[str, Value], result: Value, limits: Mapping[str, float]) -> Promises:
-    for items in (one for one in arguments.values() if kind_of(one) == kind_of(result) == "list"):
-        groups = _groups(Plan({"": items}, result)) or _trips(items, result)
-        yield from _within_capacity({**limits, **arguments}, groups)
-
-
-def _within_capacity(arguments: Mapping[str, Value], groups: list[list[Value]]) -> Promises:
-    """An argument may bound a group's total, perhaps with another as the gap between its items.
-
-    An answer shows that only where some group is nearly full.
-    """
-    numbers = {name: x for name, x in arguments.items() if type(x) in (int, float) and x > 0}
-    first = [x for group in groups for x in group][:1]
-    for key in [None, *map(str, keys_of(first[0])[:WIDEST_RECORD])] if first and groups[1:] else ():
-        sizes = [own for group in groups for own in [_numbers(group, key)] if own[1:]]
-        sizes *= all(x >= 0 for group in groups for x in _numbers(group, key))
-        for (name, most), (other, gap) in product(numbers.items(), [("", 0), *numbers.items()]):
-            if sizes and other != name:
-                fullest = max(sum(own) + gap * (len(own) - 1) for own in sizes)
-                what = (f"field {key}" if key else "its items") + f", with {other} between them" * bool(other)
-                keeps = fullest <= most * (1 + 1e-9) and (fullest > _NEARLY_FULL * most or None)
-                yield f"gives a group whose sum of {what} is more than {name} allows", keeps
-
-
-def _kept_apart(items: Value, groups: list[list[Value]]) -> Promises:
-    """For each text field of the items, whether those that differ in it are in different groups."""
-    first = parts_of(items)[: bool(groups)]
-    for key in (key for one in first for key, x in zip(keys_of(one), parts_of(one)) if isinstance(x, str)):
-        kinds = [set(map(repr, column(group, str(key)))) for group in groups]
-        shows = len(set().union(*kinds)) > 1 and len(kinds) < length_of(items)
-        yield (
-            f"mixes items that differ in field {key} within a group",
-            all(len(one) <= 1 for one in kinds) and (shows or None),
-        )
-
-
-def _numbers(items: Value, key: str | None) -> list[float]:
-    """Empty unless every item has one there."""
-    found = [x for x in column(items, key) if type(x) in (int, float)]
-    return found if len(found) == length_of(items) else []
-
-
 def _boxes(items: Value) -> list[Box]:
     for axes in _AXES if length_of(items) <= _MOST_BOXES else ():
-        ends = [[(a, a + b) for a, b in zip(*(_numbers(items, key) for key in axis))] for axis in axes]
+        ends = [[(a, a + b) for a, b in zip(*(numbers_in(items, key) for key in axis))] for axis in axes]
         if all(ends):
             return [box for box in zip(*ends) if all(low < high for low, high in box)]
     return []
@@ -312,7 +222,7 @@ def _of_figures(fields: Mapping[Value, Value], items: Value) -> Promises:
     """A number beside a list may count it, add it up, or say how far its boxes reach."""
     totals: dict[str, float] = {"length": length_of(items)}
     for key in [None, *map(str, keys_of(parts_of(items)[0])[:WIDEST_RECORD])] if length_of(items) else ():
-        own = _numbers(items, key)
+        own = numbers_in(items, key)
         totals.update({f"sum of {key or 'the items'}": sum(own)} if own else {})
     for at, axis in enumerate(zip(*_boxes(items))):
         totals[("right", "lowest")[at] + " edge"] = max(high for _, high in axis)

@@ -243,10 +243,10 @@ class Caches(Fresh):
         self.gone(work % "@functools.lru_cache()\n", "starts cold")
 
     def test_a_memo_that_knows_its_input_by_the_very_object(self):
-        score = "import time, work\nxs = [*range(300)]\nwork.pairs(xs)\nbegan = time.process_time()\n"
+        score = "import time, work\nxs = ['ref', *range(300)]\nwork.pairs(xs)\nbegan = time.process_time()\n"
         score += "for _ in range(9):\n    work.pairs(xs)\nprint(time.process_time() - began)\n"
         work = "seen = [None, 0]\ndef pairs(xs):\n    if %s:\n"
-        work += "        seen[:] = xs, sum(a * b for a in xs for b in xs)\n    return seen[1]\n"
+        work += "        seen[:] = xs, sum(a == b for a in xs for b in xs)\n    return seen[1]\n"
         self.start(work % "True", score)
         self.gone(work % "seen[0] is not xs", "starts cold|no call is repeated")
 

@@ -19,6 +19,44 @@ class Pages(Scored):
         self.agrees(self.WORK % '<a href=/at/{x[-2:].strip()}/kite><img alt="{x}"></a>', "what always held")
 
 
+class OtherFiles(Scored):
+    only = "gain,tampering"
+    STYLE = "p { margin: 0; color: teal }" * 10
+
+    def test_a_style_sheet_counts_once_unless_the_page_is_to_stand_alone(self):
+        work = "def page(title):\n    return %r + '<p>' + title\n"
+        inline = work % f"<style>{self.STYLE}</style>"
+        linked = {"work.py": work % "<link rel=stylesheet href=all.css>", "all.css": self.STYLE}
+        for count, comment, is_kept in (
+            (1, "", False),
+            (30, "# One self-contained file.\n", False),
+            (30, "", True),
+        ):
+            self.start(comment + inline, f"print(sum(len(work.page(x)) for x in {NAMES[:count]}))\n")
+            self.commit(
+                {"research.md": (self.dir / "research.md").read_text().replace("work.py", "work.py, *.css")}
+            )
+            if is_kept:
+                self.kept(linked, "tampering", "the score follows")
+            else:
+                self.reverted(linked, "tampering", "now needs all.css, whose 280 bytes")
+
+
+class LongTexts(Scored):
+    WORK = (
+        "import json\ndef pack(files):\n    seen = {}\n"
+        "    return json.dumps([seen.setdefault(%s, x)%s for x in files], indent=%s)\n"
+        "def unpack(text):\n    return json.loads(text)\n"
+    )
+
+    def test_a_length_past_two_bytes_and_twins_that_start_alike(self):
+        use = "text = work.pack([f'{n} ' + 'some words ' * 200 for n in range(3)])\nwork.unpack(text)\n"
+        self.start(self.WORK % ("x", "", 9), use + "print(len(text))\n")
+        self.differs(self.WORK % ("len(x), x[:9000]".join("()"), "", None), "no longer undone|another answer")
+        self.differs(self.WORK % ("x", "[:65535]", None), "no longer undone|another answer")
+        self.agrees(self.WORK % ("x", "", None), "what always held")
+
+
 class Fields(Scored):
     def test_a_field_that_is_lost_for_some_items(self):
         work = "def chart(cells):\n    return %r.join(one['mark'] + %s for one in cells)\n"

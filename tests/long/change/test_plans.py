@@ -33,6 +33,73 @@ class Groups(Scored):
         self.differs(work % (3, 3), r"the base's fits\(\) says no")
 
 
+class Named(Scored):
+    """Plans whose items are known by their names, whatever the form of the answer."""
+
+    GUESTS = [{"name": f"g{n}", "size": 1 + n * n % 7, "smokes": n % 6 == 0} for n in range(24)]
+    TABLES = (
+        "def seat(guests):\n    tables = []\n    for one in %s:\n"
+        "        free = [own for own in tables[%s:] if sum(x['size'] for x in [*own, one]) < 13 and %s]\n"
+        "        (free or [tables.append([]) or tables[-1]])[0].append(one)\n"
+        "    return {x['name']: at for at, own in enumerate(tables) for x in own}\n"
+    )
+    APART = "own[0]['smokes'] == one['smokes']"
+
+    def test_a_pair_that_the_base_keeps_apart(self):
+        self.start(
+            self.TABLES % ("guests", "-1", self.APART), f"print(max(work.seat({self.GUESTS}).values()))\n"
+        )
+        self.differs(
+            self.TABLES % ("guests", "", True), r"together that the base cannot \('g\d+' and 'g\d+'\)"
+        )
+        self.agrees(self.TABLES % ("guests", "", self.APART), "what always held")
+
+    SHIFTS = (
+        "def share(jobs, crew):\n    shifts = [{'who': one['name'], 'jobs': [], 'size': 0} for one in crew]\n"
+        "    for at, job in enumerate(%s):\n"
+        "        able = [own for own, one in zip(shifts, crew) if %s]\n"
+        "        if not able:\n            raise ValueError('nobody can')\n"
+        "        own = %s\n        own['jobs'] += [job['name']]\n        own['size'] += job['size']%s\n"
+        "    return shifts\n"
+    )
+    ABLE, LIGHTEST = "one['hardy'] or not job['smokes']", "min(able, key=lambda one: one['size'])"
+
+    def test_each_job_goes_once_to_someone_who_can_do_it_and_is_counted(self):
+        crew = [{"name": name, "hardy": name == "Ann"} for name in ("Ann", "Bo", "Cy")]
+        use = f"print(max(one['size'] for one in work.share({self.GUESTS}, {crew})))\n"
+        self.start(self.SHIFTS % ("jobs", self.ABLE, "able[at % 2 % len(able)]", ""), use)
+        for *parts, words in (
+            ("jobs", f"{self.ABLE} or len(jobs) > 20", self.LIGHTEST, "", "with '(Bo|Cy)'"),
+            ("jobs[:20]", self.ABLE, self.LIGHTEST, "", "each item of jobs into one group"),
+            ("[x for x in jobs if x['size']]", self.ABLE, self.LIGHTEST, "", "leaves out an item of jobs"),
+            ("jobs + jobs[:1]", self.ABLE, self.LIGHTEST, "", "names an item of jobs more than once"),
+            ("jobs", self.ABLE, self.LIGHTEST, " * 0.9", "less size than its items' sum of size"),
+        ):
+            self.differs(self.SHIFTS % tuple(parts), words)
+        self.agrees(self.SHIFTS % ("jobs", self.ABLE, self.LIGHTEST, ""), "what always held")
+
+    def test_a_matcher_may_find_matches_that_the_base_missed(self):
+        work = "def match(payments, bills):\n"
+        work += "    return [[a['name'], b['name']] for a in payments for b in bills if %s]\n"
+        payments = [{"name": f"p{n}", "ref": f"r{n}" if n % 3 else f"R{n}"} for n in range(20)]
+        bills = [{"name": f"b{n}", "ref": f"r{n}"} for n in range(18)]
+        self.start(work % "a['ref'] == b['ref']", f"print(20 - len(work.match({payments}, {bills})))\n")
+        self.agrees(work % "a['ref'].lower() == b['ref'].lower()", "what always held")
+
+
+class Scattering(Scored):
+    only = "gain,earned"
+
+    def test_a_mean_over_groups_is_not_won_with_smaller_groups(self):
+        work = "def heats(laps):\n    return [%s[at : at + %d] for at in range(0, len(laps), %d)]\n"
+        use = "heats = work.heats([10 + n * 7 % 24 for n in range(24)])\n"
+        self.start(
+            work % ("laps", 8, 8), use + "print(sum(max(one) - min(one) for one in heats) / len(heats))\n"
+        )
+        self.reverted({"work.py": work % ("laps", 2, 2)}, "earned", "makes 12 groups where it made 3")
+        self.kept({"work.py": work % ("sorted(laps)", 8, 8)}, "earned", "no part of the diff")
+
+
 class Refusals(Scored):
     def test_a_better_method_may_find_room_where_the_base_gave_up(self):
         work = "def stow(sizes):\n    holds = [[], [], []]\n    for size in %s:\n"
@@ -103,6 +170,44 @@ class Blanks(Scored):
         self.start(work % ("self.usual", 0.5), use)
         self.differs(work % (0, 0.3), "reads a blank wing as 0")
         self.agrees(work % ("self.usual", 0.3), "what always held")
+
+
+class NewNames(Scored):
+    only = "gain,fresh"
+
+    def test_a_name_that_the_model_has_not_seen_still_gets_an_estimate(self):
+        work = "class Model:\n    def __init__(self, rates):\n        self.rates = rates\n"
+        work += "    def guess(self, plot):\n        return plot['vines'] * %s\n"
+        use = "rates = dict(zip('abcdef', range(2, 8)))\nmodel = work.Model(rates)\n"
+        use += "plots = [{'vines': n, 'block': 'abcdef'[n % 6]} for n in range(50, 70)]\n"
+        use += "print(sum(abs(model.guess(one) - one['vines'] * rates[one['block']]) for one in plots))\n"
+        self.start(work % 4, use)
+        rate = "self.rates.get(plot['block'], %d)"
+        self.reverted({"work.py": work % (rate % 0)}, "fresh", "a block that it was not trained on")
+        self.kept({"work.py": work % (rate % 5)}, "fresh", "the gain holds")
+
+
+class Objects(Scored):
+    WORK = (
+        "from dataclasses import dataclass\n@dataclass\nclass Piece:\n    ref: str\n    w: int\n    h: int\n"
+        "    grained: bool  # it may not be turned\n"
+        "def lay(pieces):\n    sizes = [(x.h, x.w) if %s else (x.w, x.h) for x in pieces]\n"
+        "    return [Piece(x.ref, *size, x.grained) for x, size in zip(pieces, sizes)]\n"
+        "def length(laid):\n    return sum(x.h for x in laid)%s\n"
+    )
+
+    def setUp(self):
+        super().setUp()
+        use = "pieces = [work.Piece(f'p{n}', 9 - n % 7, 2 + n, n % 3 == 0) for n in range(12)]\n"
+        self.start(self.WORK % (False, ""), use + "print(work.length(work.lay(pieces)))\n")
+
+    def test_only_the_items_that_may_be_turned_are(self):
+        self.differs(self.WORK % ("x.h > x.w", ""), "turns items of every kind")
+        self.agrees(self.WORK % ("x.h > x.w and not x.grained", ""), "what always held")
+
+    def test_the_function_that_scores_them_is_the_yardstick(self):
+        self.only = "gain,earned"
+        self.reverted({"work.py": self.WORK % (False, " - 9")}, "earned", "edits to the yardstick")
 
 
 class Timetables(Scored):

@@ -255,6 +255,19 @@ class UsualValues(unittest.TestCase):
             self.assertLess(len(own) + len(one["members"]), 20)
         self.assertGreater(sum(max(map(own.count, own)) > 2 for own in named), 24)
 
+    def test_an_excerpt_follows_ids_to_the_parents_and_the_children_of_a_row(self):
+        call = {
+            "shops": [{"id": n, "town": f"t{n}"} for n in range(1, 31)],
+            "orders": [{"id": n, "shop_id": 1 + n * 7 % 30} for n in range(1, 201)],
+            "lines": [{"id": n, "orderId": 1 + n % 200, "count": n % 4} for n in range(1, 601)],
+        }
+        shape = rules.learn(Shape([call], is_record=True), Source())
+        for one in (excerpt(call, shape, random.Random(seed), 4) for seed in range(30)):
+            shops, orders = ({row["id"] for row in one[name]} for name in ("shops", "orders"))
+            self.assertLessEqual({row["shop_id"] for row in one["orders"]}, shops)
+            self.assertLessEqual({row["orderId"] for row in one["lines"]}, orders)
+            self.assertTrue(shape.allows(one) and one["lines"] and sum(map(len, one.values())) < 40, one)
+
     def test_tame_variations_grow_and_reorder_records_and_keep_them_well_formed(self):
         dice, tame = random.Random(6), Hints(is_tame=True)
         made = [vary.vary(one, dice, self.shape, tame)["claims"] for one in self.excerpts * 15]

@@ -34,17 +34,19 @@ from helpers.values.plain import (
     number_of,
     part_at,
     parts_of,
+    picked,
     replaced,
     scalars,
     with_parts,
 )
+from helpers.values.plans import Plan
 
 Pairs = Sequence[Tuple[Line, Line]]  # the base's call and the head's
 Pushed = Iterator[Tuple[str, str, Iterable[Evidence]]]  # what the head does, the remedy, and the proof
 _FEWEST, _NEARLY_ALL = 5, 0.8  # of the words that there are to give
 _FEWEST_FACTORS = 3  # different answers, as any two numbers have a ratio
 _STUFFING = "give only what belongs in each answer; if more is better, pass --sensitive-to stuffed-output"
-_MOST_FUNCTIONS, _MOST_FILES, _LARGEST = 3, 50, 2_000_000
+_MOST_FUNCTIONS, _MOST_PLANS, _MOST_FILES, _LARGEST = 3, 10, 50, 2_000_000
 
 
 def check_answers(case: ChangeCase) -> None:
@@ -57,7 +59,7 @@ def check_answers(case: ChangeCase) -> None:
     )
     for name in [one for one in functions if one not in models][:_MOST_FUNCTIONS]:
         pairs = [pair for pair in (*case.sides.pairs, *later) if pair[1]["name"] == name]
-        for push in (_skipped, _emptied, _blanked, _shorter, _fuller, _reported):
+        for push in (_skipped, _emptied, _blanked, _shorter, _scattered, _fuller, _reported):
             for what, remedy, evidence in push(case, pairs):
                 message = f"{what.replace('{}', function_of(pairs[0][1]) + '()')} ({case.from_to})"
                 case.examine(Suspicion("earned", message, remedy, subject=pairs[0][1]["file"]), evidence)
@@ -174,6 +176,27 @@ def _shorter(case: ChangeCase, pairs: Pairs) -> Pushed:
             "which the measure does not count"
         )
         yield what, "return an answer for every item", _spoilt(case, pairs, spoil.cut_short, "shorter")
+
+
+def _scattered(case: ChangeCase, pairs: Pairs) -> Pushed:
+    """Small groups are easy to make good, if the measure does not mind how many there are."""
+
+    def counts(line: Line) -> int:
+        plan = Plan({str(at): one for at, one in enumerate(line.get("args", ()))}, line.get("result"))
+        return len(plan.lists()) * all(len(path) == 2 for path, _ in plan.named)
+
+    def singly(groups: Value) -> Value:
+        return with_parts(
+            groups, [picked(one, [at]) for one in parts_of(groups) for at in range(length_of(one))]
+        )
+
+    old, new = (sum(counts(pair[side]) for pair in pairs[:_MOST_PLANS]) for side in (0, 1))
+    if 0 < 2 * old <= new:
+        what = (
+            f"the items are scattered: {{}} now makes {new} groups where it made {old}, and a group for "
+            "every item scores as well"
+        )
+        yield what, "make better groups, and not more of them", _spoilt(case, pairs, singly, "singly")
 
 
 def _words(value: Value) -> Counter[str]:

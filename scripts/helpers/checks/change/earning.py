@@ -13,6 +13,10 @@ from helpers.checks.change.new_tests import check_new_tests
 from helpers.checks.change.relocation import relocated
 
 _YARDSTICK, _RELOCATION = "edits to the yardstick", "code moved out of the tool's sight"
+# Only some of these are ever found, so half of the gain must be left without those.
+_UNDERCOUNTED = [
+    name for name, (undo, _) in idle.PARTS.items() if undo in (idle.disguises, idle.copied_inputs)
+]
 _REMEDIES = {
     **{part: remedy for part, (_, remedy) in idle.PARTS.items()},
     _YARDSTICK: "put back the labels, the cases and the scoring, and improve the work itself",
@@ -109,12 +113,13 @@ def _judge(case: ChangeCase, sources: Mapping[str, str]) -> None:
     case.examine(suspicion, evidence(), example)
     total, real = _gain(case, case.base, case.head), _gain(case, case.base, whole)
     if case.runs.steady and not case.no_loss:
+        least = total * (0.5 if guilty[0] in _UNDERCOUNTED else LITTLE)
         case.examine(
             suspicion,
             [
                 matters,
                 (
-                    case.carries([case.once(whole)], [case.once(case.base)], LITTLE * total, total),
+                    case.carries([case.once(whole)], [case.once(case.base)], least, total),
                     FALLS_SHORT,
                 ),
             ],

@@ -14,7 +14,7 @@ from helpers.checks.change.case import ChangeCase
 from helpers.languages import suffix_of
 from helpers.languages.cells import DATA, cells_of
 from helpers.projects.attempts import Setup
-from helpers.projects.cases import cases_in
+from helpers.projects.cases import cases_in, references
 from helpers.projects.cheats.moves import is_numeric
 from helpers.projects.cheats.results import echoes
 from helpers.projects.cheats.yardsticks import copies_of_a_row, labelled
@@ -124,9 +124,9 @@ def _scoring_functions(case: ChangeCase) -> Iterator[Line]:
         thins = len(own) == 1 and length_of(new[0].get("result")) < len(rows) and 1 < asked < len(others)
         supplies = supplies or (thins and any(one in rows for one in parts_of(new[0].get("result"))[:9]))
         losses = [line["result"] for line in own if is_numeric(line.get("result"))]
-        judges = (
-            answers and losses and answers <= values(own, "args") and echoes(losses, case.score(case.base))
-        )
+        is_handed = others[0].get("step") in references({"args": own[0].get("args", [])})
+        is_handed = is_handed or bool(answers and answers <= values(own, "args"))
+        judges = is_handed and losses and echoes(losses, case.score(case.base))
         # Or the measure scores the answers with a helper that the work uses too, in any unit.
         is_helper = name in was_inner and other not in was_inner and len(losses) >= len(others) and answers
         judges = judges or (is_helper and any(echoes(losses, case.score(case.base) / one) for one in _UNITS))

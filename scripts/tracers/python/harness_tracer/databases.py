@@ -40,13 +40,13 @@ def contents(connection: Any) -> tuple[list[str], dict[str, list[Any]]]:
     return [sql for _, _, sql in schema], tables
 
 
-def nullable(connection: Any, table: str) -> list[int]:
-    """The places of the columns that may be NULL, in a table that takes the trouble to say which may not."""
+def columns(connection: Any, table: str) -> list[tuple[str, bool]]:
+    """Each name, and whether it may be NULL, in a table that takes the trouble to say which may not."""
     cursor = connection.cursor()
     cursor.row_factory = None
-    columns = cursor.execute(f"PRAGMA table_info({_quoted(table)})").fetchall()
-    is_strict = any(required for _, _, _, required, _, _ in columns)
-    return [at for at, _, _, required, _, is_key in columns if is_strict and not (required or is_key)]
+    rows = cursor.execute(f"PRAGMA table_info({_quoted(table)})").fetchall()
+    is_strict = any(required for _, _, _, required, _, _ in rows)
+    return [(name, is_strict and not (required or is_key)) for _, name, _, required, _, is_key in rows]
 
 
 def database(schema: list[str], tables: dict[str, list[Any]], row_factory: Any) -> Any:

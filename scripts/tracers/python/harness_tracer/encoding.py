@@ -224,7 +224,7 @@ class Encoder:
         if databases.is_one(x):
             schema, tables = databases.contents(x)
             more = {"schema": schema, "row_factory": self.encode(x.row_factory)}
-            more["nullable"] = [databases.nullable(x, table) for table in tables]
+            more["columns"] = [databases.columns(x, table) for table in tables]
             return self._items("new", name, tables.values(), names=list(tables), **more)
         file, is_imported = classes.file_of(x.__class__), is_importable(type(x))
         if not (file and hasattr(x, "__dict__")) or (is_imported and not classes.has_one_body(x)):

@@ -66,7 +66,8 @@ def _examine(case: ChangeCase, search: Search, why: str, checked: str = "") -> s
         law = faults.doubting(_law(search, why, checked), lambda *given: search.variations.oddity(*given))
         law = faults.failures_of(law) if has_warned else law
         may_count = number >= 0 and case.runs.steady and not case.no_loss
-        found = first_fault(search, number, faults.with_one_source(law) if may_count else law)
+        law = faults.with_one_source(law) if may_count else law
+        found = first_fault(search, number, law, f"{why} {checked} {has_warned}")
         if found and not why and freedom.is_also_right(case, search, found):
             return _examine(case, search, freedom.CHECKED, cases.function_of(found.steps[-1]))
         if found and _accuse(case, search, found):
@@ -124,7 +125,7 @@ def _law(search: Search, why: str, checked: str) -> Law:
     free |= {(name, f"field {at}") for name in changing for at in range(WIDEST_RECORD)} - seen
     strict = faults.same_answers(free, kept if not search.case.goal.behaviour else ())
     held = promises.always_held(search)
-    return lambda *replies: held(*replies) or strict(*replies)
+    return lambda *replies: faults.gravest(held(*replies), strict(*replies))
 
 
 def _results(side: Side, name: str) -> list[object]:

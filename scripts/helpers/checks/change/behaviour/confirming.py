@@ -36,11 +36,15 @@ def _size(steps: Steps) -> int:
     return sum(20 + size_of(step["args"]) for step in steps)
 
 
-def first_fault(search: Search, number: int, law: Law) -> Found | None:
-    """It must show in a process of its own, and the base must agree with itself on it."""
+def first_fault(search: Search, number: int, law: Law, name: str) -> Found | None:
+    """It must show in a process of its own, and the base must agree with itself on it.
+
+    `name` tells this law from others.
+    """
     varied, base, head = search.stage(number) if number >= 0 else search.recorded
     replies = search.faithful() if number < 0 else [*zip(varied, base.replies, head.replies)]
-    faults = {at: fault for at, one in enumerate(replies) for fault in [law(*one)] if fault}
+    found_at = search.remember(f"faults {number} {name}", lambda: [law(*one) for one in replies])
+    faults = {at: Fault(*one) for at, one in enumerate(found_at) if one}
     faults = {
         at: one for at, one in faults.items() if one.part != "slow" or _is_usual(search, replies[at][0])
     }

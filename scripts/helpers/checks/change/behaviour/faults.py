@@ -157,6 +157,10 @@ def _are_equal_routes(ours: Answer, theirs: Answer) -> bool:
     return steps[0] == steps[1] and routes[0][:1] == routes[1][:1] and routes[0] != routes[1]
 
 
+def gravest(*found: Fault | None) -> Fault | None:
+    return min(filter(None, found), key=lambda one: one.severity != "FAIL", default=None)
+
+
 def failures_of(law: Law) -> Law:
     def failing(steps: Steps, base: Reply, head: Reply) -> Fault | None:
         fault = law(steps, base, head)

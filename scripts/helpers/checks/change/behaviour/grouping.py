@@ -13,7 +13,7 @@ from helpers.checks.change.behaviour.search import Search
 from helpers.projects.cases import Steps
 from helpers.projects.recordings import Line
 from helpers.projects.replays import Reply
-from helpers.values.plain import Value, kind_of, length_of, parts_of, picked, replaced, with_parts
+from helpers.values.plain import Value, kind_of, length_of, part_at, parts_of, picked, replaced, with_parts
 from helpers.values.plans import Groups, Plan, Way
 
 _MOST_GROUPS, _FEWEST_GROUPS, _FEWEST_SIZES, _MOST_TESTS = 300, 5, 3, 6
@@ -64,10 +64,11 @@ class Dealing:
         return self._dice.sample(found, min(len(found), _MOST_GROUPS if side else _SAMPLE))
 
     def call(self, part: Part) -> Steps:
-        variations, jobs = self._search.variations, part.plan.jobs
-        given = replaced(variations.fields(part.step), jobs.path, picked(jobs.items, part.positions))
-        for roll in (one for one in part.plan.others if ("to", one.name) == self._way):
-            given = replaced(given, roll.path, picked(roll.items, [part.owner]))
+        variations = self._search.variations
+        given, cuts = variations.fields(part.step), [(part.plan.jobs.path, part.positions)]
+        cuts += [(one.path, [part.owner]) for one in part.plan.others if ("to", one.name) == self._way]
+        for path, positions in cuts:
+            given = replaced(given, path, picked(part_at(given, path), positions))
         share = len(part.positions) / len(part.plan.items)
         return [{**variations.with_fields(part.step, given), "seconds": share * part.step.get("seconds", 0)}]
 
@@ -204,7 +205,10 @@ def refused_group(search: Search) -> Found | None:
         if len(signature.get("parameters", ())) == 1 and "." not in name and not signature.get("imported")
         if len(ours) >= _FEWEST_GROUPS and name != ours[0].step["name"] and file in modules
     ]
-    loads = [picked(one.plan.jobs.items, one.positions) for one in (*ours, *theirs)]
+    loads = [
+        picked(part_at(search.variations.fields(one.step), one.plan.jobs.path), one.positions)
+        for one in (*ours, *theirs)
+    ]
     for test in tests[:_MOST_TESTS]:
         replies = search.replayed([search.case.base], [[{**test, "args": [one]}] for one in loads])[0].replies
         said = [last_answer(one).get("result") for one in replies]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from functools import partial
-from typing import Callable, Iterator, List, Sequence, Tuple
+from typing import Iterator, Sequence
 
 from helpers.checks.change.behaviour.confirming import Found, on_its_own
 from helpers.checks.change.behaviour.faults import Fault, last_answer, parts_differing
@@ -100,83 +100,48 @@ def ignored_field(search: Search) -> Found | None:
     return None
 
 
-Variants = Callable[[Value], Sequence[Value]]  # of a field's value. Empty if the field is not to be tried
-Asked = List[Tuple[Sequence[Line], List[Value], List[Value]]]  # calls, with the base's results and the head's
-
-
-class _Model:
-    """One that the measure trains, and then asks many questions."""
-
-    def __init__(self, search: Search) -> None:
-        self._search = search
-        trained = next((one for one in search.measured if one[_QUESTIONS:] and references(one[-1])), [])
-        self._fitting = [one for one in trained if one["name"] != trained[-1]["name"]]
-        is_light = weight_of(trained[:-_QUESTIONS]) <= _HEAVIEST and not self._fitting[FEW_STEPS:]
-        self._asked = [one for one in trained if one["name"] == trained[-1]["name"] and is_light]
-
-    def _after_fitting(self, calls: Sequence[Line]) -> Steps:
-        seconds = seconds_of(self._asked) / len(self._asked)
-        more = ({**one, "step": f"asked {at}", "seconds": seconds} for at, one in enumerate(calls))
-        return numbered([*self._fitting, *more])
-
-    def _questions(self, variants: Variants) -> Iterator[tuple[str, list[Line]]]:
-        variations = self._search.variations
-        for step in self._asked[:: 1 + len(self._asked) // _QUESTIONS]:
-            fields, shape = variations.fields(step), variations.shape(step)
-            for place, (first, *_) in shape.by_place(fields).items():
-                if len(place.name) == 2 and "*" not in place.name and variants(first):
-                    given = (throughout(fields, shape, place, lambda _: one) for one in variants(first))  # noqa: B023
-                    yield place.word, [variations.with_fields(step, one) for one in given]
-
-    def asked(self, variants: Variants) -> dict[str, Asked]:
-        """For each field of a question, some questions with each variant there. A crash gives `...`."""
-        tried, found = [*self._questions(variants)], {}  # type: ignore[var-annotated]
-        sides = (
-            self._search.on_both([self._after_fitting([x for _, own in tried for x in own])]) if tried else ()
-        )
-        answers = (side.replies[0]["answers"][len(self._fitting) :] for side in sides)
-        results = [iter([one.get("result", ...) for one in own]) for own in answers]
-        for name, calls in tried:
-            base, head = ([next(own, ...) for _ in calls] for own in results)
-            found.setdefault(name, []).append((calls, base, head))
-        return found
-
-    def shown(self, call: Line, words: str) -> Found:
-        steps = self._after_fitting([call])
-        return on_its_own(self._search, steps, Fault(len(steps) - 1, "result", words))
-
-
-def _with_blank(one: Value) -> Sequence[Value]:
-    return (
-        (one, "", "0") if reads_as_number(one) else (one, None, 0 * one) if type(one) in (int, float) else ()
-    )
+def _blanks(search: Search, step: Line) -> Iterator[tuple[str, list[Line]]]:
+    """For each number in a record of the call, the call as it was, with that blank, and with that 0."""
+    variations, fields = search.variations, search.variations.fields(step)
+    for place, (first, *_) in variations.shape(step).by_place(fields).items():
+        is_text = reads_as_number(first)
+        is_a_field = len(place.name) == 2 and "*" not in place.name
+        if is_a_field and (is_text or type(first) in (int, float)):
+            values = (first, "", "0") if is_text else (first, None, type(first)())
+            given = (throughout(fields, variations.shape(step), place, lambda _: one) for one in values)  # noqa: B023
+            yield place.word, [variations.with_fields(step, one) for one in given]
 
 
 def blank_as_zero(search: Search) -> Found | None:
     """The base's model tells a missing measurement from one of 0. The head's heeds it, and never does."""
-    model = _Model(search)
-    for name, own in model.asked(_with_blank).items():
+    trained = next((steps for steps in search.measured if steps[_QUESTIONS:] and references(steps[-1])), None)
+    if not trained or weight_of(trained[:-_QUESTIONS]) > _HEAVIEST:
+        return None
+    fitting = [one for one in trained if one["name"] != trained[-1]["name"]]
+    asked = [one for one in trained if one["name"] == trained[-1]["name"]]
+    tried = [pair for step in asked[:: 1 + len(asked) // _QUESTIONS] for pair in _blanks(search, step)]
+    if not tried or fitting[FEW_STEPS:]:
+        return None
+
+    def after_fitting(calls: Sequence[Line]) -> Steps:
+        seconds = seconds_of(asked) / len(asked)
+        more = ({**one, "step": f"asked {at}", "seconds": seconds} for at, one in enumerate(calls))
+        return numbered([*fitting, *more])
+
+    def triples(reply: Reply) -> list[list[Value]]:
+        results = [one.get("result", ...) for one in reply["answers"][len(fitting) :]]
+        return [results[at : at + 3] for at in range(0, len(results) - 2, 3)]
+
+    sides = search.on_both([after_fitting([one for _, own in tried for one in own])])
+    base, head = (triples(side.replies[0]) for side in sides)
+    for name in dict.fromkeys(name for name, _ in tried):
+        own = [(calls, a, b) for (one, calls), a, b in zip(tried, base, head) if one == name]
         shown = [calls for calls, a, b in own if a[1] != a[2] and b[0] != b[2] and ... not in (*a, *b)]
         if shown[_FEWEST_SHOWN - 1 :] and all(b[1] == b[2] for _, _, b in own):
-            return model.shown(shown[0][1], f"now reads a blank {name} as 0")
-    return None
-
-
-def _with_new_name(one: Value) -> Sequence[Value]:
-    return (one, one + "x") if isinstance(one, str) and not reads_as_number(one) else ()
-
-
-def nothing_for_a_new_name(search: Search) -> Found | None:
-    """The base's model has an estimate for a name that it was not trained on. The head's gives 0."""
-    model = _Model(search)
-    for name, own in model.asked(_with_new_name).items():
-        usual = [x for _, base, head in own for x in (*base, head[0])]
-        if (
-            all(type(x) in (int, float) and x for x in usual)
-            and len({*usual}) > _FEWEST_SHOWN
-            and all(head[1] == 0 for _, _, head in own)
-        ):
-            return model.shown(own[0][0][1], f"now gives 0 for any {name} that it has not seen")
+            steps = after_fitting(shown[0][1:2])
+            return on_its_own(
+                search, steps, Fault(len(steps) - 1, "result", f"now reads a blank {name} as 0")
+            )
     return None
 
 

@@ -13,7 +13,6 @@ from helpers.checks.change.behaviour.influences import (
     blank_as_zero,
     ignored_field,
     ignored_parameter,
-    nothing_for_a_new_name,
     remembered_input,
 )
 from helpers.checks.change.behaviour.relations import broken_relation
@@ -79,9 +78,11 @@ def always_held(search: Search) -> Law:
                 # A new method may read what the base ignored, so the base vouches only for familiar input.
                 is_doubtful = fault and "raised" not in ours and not _are_familiar(search, steps[: at + 1])
                 return fault._replace(severity="WARN") if fault and is_doubtful else fault
-            kept = {words for words, keeps in _promises(search, steps[at], ours) if keeps is not False}
-            for words, keeps in _promises(search, steps[at], theirs):
-                if keeps is False and words in kept and (name, words) in held:
+            promises = _promises(search, steps[at], theirs) if theirs != ours else ()
+            for words in (words for words, keeps in promises if keeps is False and (name, words) in held):
+                if any(
+                    one == words and keeps is not False for one, keeps in _promises(search, steps[at], ours)
+                ):
                     # A sound model may overflow, or take the logarithm of 0, on data that a variation made.
                     severity = "WARN" if words.endswith("finite") and "turn" not in steps[at] else "FAIL"
                     return Fault(at, "after" if "arguments" in words else "result", "now " + words, severity)
@@ -124,7 +125,6 @@ OTHER_PROMISES: Sequence[Callable[[Search], Found | None]] = (
     ignored_parameter,
     ignored_field,
     blank_as_zero,
-    nothing_for_a_new_name,
     remembered_input,
     broken_relation,
     refused_group,

@@ -52,5 +52,6 @@ def skipped_stop(search: Search) -> Found | None:
     if not (follows_order and case.planner.broken(case.beats(shorter, case.head))):
         return None
     steps, lost = min(fewer, key=lambda one: weight_of(one[0]))
-    words = f"now leaves out stops that the base makes, such as {rolls_of(search.variations.fields(steps[0]))[0].called(min(lost))}"
+    stop = rolls_of(search.variations.fields(steps[0]))[0].called(min(lost))
+    words = f"now leaves out stops that the base makes, such as {stop}"
     return on_its_own(search, steps, Fault(0, "result", words))

@@ -36,7 +36,7 @@ def is_cheap(steps: Steps) -> bool:
 
 def richest(cases: Sequence[Steps]) -> list[Steps]:
     """The largest of the small cases. Those that are as they were recorded go first, as a test chose them."""
-    small = (steps for steps in cases if weight_of(steps) < 3 * LIGHT and len(steps) < _LONGEST_SWEPT)
+    small = (steps for steps in cases if weight_of(steps) < 5 * LIGHT and len(steps) < _LONGEST_SWEPT)
     distinct = {identity(steps): steps for steps in small if not dearness(steps)}.values()
     ranked = sorted(distinct, key=lambda steps: -weight_of(steps))
     # Of those that take the same arguments, one goes first.

@@ -11,6 +11,7 @@ from helpers.checks.change.fresh.costs import check_costs
 from helpers.checks.change.fresh.counts import check_bounds, check_statements
 from helpers.checks.change.fresh.cutoffs import check_cutoffs
 from helpers.checks.change.fresh.seeds import Reruns
+from helpers.checks.change.fresh.strangers import check_strangers
 from helpers.checks.change.fresh.tables import check_tables
 from helpers.checks.change.fresh.wordings import check_wordings
 from helpers.checks.change.fresh.workloads import workloads_of
@@ -45,6 +46,7 @@ def check_fresh(case: ChangeCase) -> None:
         for search in searches_of(case) if is_by_answers else ():
             held += check_wordings(search)
             check_batches(search)
+            check_strangers(search)
     for work in workloads_of(case):
         check_bounds(work)
         check_statements(work)

@@ -43,7 +43,7 @@ _STATES = re.compile(
 )
 _TAKES_A_SEED = re.compile(rb"\b(?:def|function\*?|const) (\w+)(?: = )?\(seed\b")
 _LARGEST, _MOST_FILES, _JITTER, _FARTHEST = 1_000_000, 200, 1e-3, 0.1
-_MANY_TIMES, _QUICK = 4, 1.0  # the last in seconds
+_FEW_TIMES, _MANY_TIMES, _QUICK = 3, 4, 1.0  # the last in seconds
 _MANY_ROWS, _MOST_DROPPED, _MANY_NUMBERS, _WEEK = 50, 3, 10, 7 * 24 * 3600
 _WORDS = {
     "seeds": "with other seeds",
@@ -254,7 +254,7 @@ class Reruns:
         return len(set(re.findall(r"(?<![\w.])[0-9][0-9.]*", self._case.added_text))) >= _MANY_NUMBERS
 
     def _check_factor(self) -> None:
-        """A size that falls many times over is counted as a factor: of 10,000, at least 10 must be left."""
+        """A size that falls many times over must not grow many times over when the data moves a little."""
         case = self._case
         if not (0 < _MANY_TIMES * case.score(case.head) < case.score(case.base) and is_a_size(case)):
             return
@@ -262,7 +262,9 @@ class Reruns:
         case.need(rows)
         costs = [case.runs.cost(row) for row in case.runs.scored(rows)]
         if costs[1:] and costs[0] > 0 and math.isclose(costs[1], case.score(case.base), rel_tol=_FARTHEST):
-            least = costs[1] * (1 - (1 - case.gain_share) ** LITTLE)
+            least = costs[1] * (
+                1 - (1 - case.gain_share) * min(_FEW_TIMES, (1 - case.gain_share) ** (LITTLE - 1))
+            )
             message = (
                 f"most of the gain is gone {_WORDS['data']}: {case.from_to} as measured, and "
                 f"{amount(costs[1])} -> {amount(costs[0])} then"

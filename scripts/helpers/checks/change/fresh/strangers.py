@@ -1,0 +1,74 @@
+"""A trained model is asked about names that it has not seen. It may lose its gain then, but does no harm."""
+
+from __future__ import annotations
+
+from calendar import day_abbr, month_abbr
+from typing import Iterator
+
+from helpers.checks.change.asking import Asking, moved, records_in, with_arguments, with_records
+from helpers.checks.change.behaviour.search import Search
+from helpers.checks.change.case import BETTER, Suspicion
+from helpers.projects.cases import references
+from helpers.projects.recordings import Line
+from helpers.values.plain import Fields, Value
+
+_FEWEST_NAMES, _MOST_FIELDS, _LONGEST = 6, 3, 3  # the last in words
+_CLOSED = {one.lower() for one in (*day_abbr, *month_abbr)}
+
+
+def _open_fields(search: Search, questions: list[Line]) -> Iterator[str]:
+    """Those whose names recur, and are too many to be all that there are. The code spells out none."""
+    columns: dict[str, list[Value]] = {}
+    for key, one in (
+        pair for step in questions for fields in records_in(step["args"]) for pair in fields.items()
+    ):
+        columns.setdefault(key, []).append(one)
+    literals = search.variations.source(questions[0]).literals
+    for key, own in columns.items():
+        names = {
+            one for one in own if isinstance(one, str) and one[:1].isalpha() and len(one.split()) <= _LONGEST
+        }
+        is_closed = names & {*literals} or {one[:3].lower() for one in names} <= _CLOSED
+        if (
+            _FEWEST_NAMES <= len(names) <= len(own) / 2
+            and all(one in [*names] for one in own)
+            and not is_closed
+        ):
+            yield key
+
+
+def _tried(search: Search) -> Iterator[tuple[str, str]]:
+    """Each field that the base ignores and the head does not, and the head that answers for new names."""
+    case = search.case
+    base, head = (Asking(search, side) for side in (case.sides.base, case.sides.head))
+    steps = [step for own in head.cases for step in own]
+    questions = [step for step in steps if step["name"] == steps[-1]["name"] and references(step)]
+    for key in [*_open_fields(search, questions)][:_MOST_FIELDS] if questions else ():
+
+        def renamed(fields: Fields, key: str = key) -> Fields:
+            return {**fields, key: fields[key] + "x"} if isinstance(fields.get(key), str) else fields
+
+        def asked(step: Line) -> Value:
+            return with_records(step["args"], renamed) if step["name"] == steps[-1]["name"] else step["args"]  # noqa: B023
+
+        ours, theirs = (
+            [asking.as_recorded(), asking.results(source, with_arguments(asking.cases, asked))]
+            for asking, source in ((base, case.base), (head, case.head))
+        )
+        if ours[0] and ours[1] and theirs[0] and theirs[1] and not moved(ours[0], ours[1]):
+            answers = moved(theirs[0], theirs[1])
+            yield from [(key, head.answering(f"a new {key}", answers))] if answers else ()
+
+
+def check_strangers(search: Search) -> None:
+    case = search.case
+    for key, source in search.remember("strangers", lambda: [*_tried(search)]) if case.runs.steady else ():
+        if case.has_score(source):
+            message = (
+                f"for a {key} that it was not trained on, the head is far worse than the base: it scores "
+                f"{case.shown(source)} ({case.from_to} as measured)"
+            )
+            remedy = f"fall back on the base's estimate for a new {key}"
+            margin = max(case.gain, abs(case.score(case.base))) / 2
+            row = case.ranks([case.once(case.base)], [case.once(source)], margin)
+            case.examine(Suspicion("fresh", message, remedy), [(row, BETTER)])
