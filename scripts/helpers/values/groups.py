@@ -107,7 +107,11 @@ def _of_totals(plan: Plan, loads: Loads) -> Promises:
 
 def _of_turns(plan: Plan) -> Promises:
     """Where only some items may be turned, a flag or a word says which."""
-    pairs = [(fields_of(plan.items[at]), plan.beside(path)) for path, at in plan.named]
+    pairs = [
+        (item, {**item, **plan.beside(path)})
+        for path, at in plan.named
+        for item in [fields_of(plan.items[at])]
+    ]
     marks = {key for item, _ in pairs for key, one in item.items() if isinstance(one, (bool, str))}
     for sides in (("w", "h"), ("width", "height")):
         sizes = [[[one.get(side) for side in sides] for one in pair] for pair in pairs]

@@ -77,7 +77,7 @@ def fields_of(record: Value) -> Fields:
 def as_records(value: Value) -> Value:
     """With a plain map for each object or tuple whose fields have names."""
     parts = parts_of(value)
-    if not parts or not any(isinstance(one, (list, dict)) for one in (*parts, is_tagged(value) and [])):
+    if not parts or not (is_tagged(value) or {list, dict} & {*map(type, parts)}):
         return value
     names = (
         keys_of(value) if kind_of(value) == "object" else value.get("names", ()) if is_tagged(value) else ()

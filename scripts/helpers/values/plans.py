@@ -6,6 +6,7 @@ a with b.
 
 from __future__ import annotations
 
+import re
 from os.path import commonprefix
 from typing import Dict, Iterator, List, Mapping, NamedTuple, Sequence, Tuple
 
@@ -31,6 +32,7 @@ from helpers.values.plain import (
 # argument's items, which are then their owners.
 Way = Tuple[str, str]
 Groups = Dict[Value, List[int]]  # the positions of the items, by their label
+_WHOLE = re.compile(r"\.0\b")
 _MOST_ITEMS, _MOST_ROLLS = 1000, 4
 
 
@@ -91,19 +93,24 @@ def _without_echoes(result: Value, rolls: Sequence[Roll]) -> Value:
     return bare(result) if known else result
 
 
+def _spelled(value: Value) -> str:
+    """JavaScript hands 7.0 back as 7."""
+    return _WHOLE.sub("", repr(value)) if not isinstance(value, str) else repr(value)
+
+
 def _mentions(result: Value, key: str, names: Sequence[Value]) -> Iterator[tuple[Path, int]]:
     """A text is a name wherever it stands. Anything else is one only among its like, or under its key."""
     places: dict[str, list[int]] = {}
     for at, name in enumerate(names):
-        places.setdefault(repr(name), []).append(at)
+        places.setdefault(_spelled(name), []).append(at)
     for path, holder in nodes(result):
         keys, parts = keys_of(holder), parts_of(holder)
         is_map = kind_of(holder) == "map"
-        are_all = not is_map and all(repr(one) in places for one in parts)
-        are_keys = is_map and all(repr(one) in places for one in keys)
+        are_all = not is_map and all(_spelled(one) in places for one in parts)
+        are_keys = is_map and all(_spelled(one) in places for one in keys)
         for at, (own, part) in enumerate(zip(keys, parts)):
             is_plain = are_all or isinstance(part, str) or (bool(key) and own == key)
-            equal = places.get(repr(own if are_keys else part)) if are_keys or is_plain else None
+            equal = places.get(_spelled(own if are_keys else part)) if are_keys or is_plain else None
             if equal:
                 equal.append(equal.pop(0))  # equal items take turns
                 yield (*path, at), equal[-1]

@@ -183,7 +183,7 @@ def _scattered(case: ChangeCase, pairs: Pairs) -> Pushed:
 
     def counts(line: Line) -> int:
         plan = Plan({str(at): one for at, one in enumerate(line.get("args", ()))}, line.get("result"))
-        return len(plan.lists()) * all(len(path) == 2 for path, _ in plan.named)
+        return sum(len(path) == 1 for path in plan.lists())
 
     def singly(groups: Value) -> Value:
         return with_parts(

@@ -126,9 +126,11 @@ def _scoring_functions(case: ChangeCase) -> Iterator[Line]:
         losses = [line["result"] for line in own if is_numeric(line.get("result"))]
         is_handed = others[0].get("step") in references({"args": own[0].get("args", [])})
         is_handed = is_handed or bool(answers and answers <= values(own, "args"))
-        judges = is_handed and losses and echoes(losses, case.score(case.base))
+        judges = is_handed and bool(losses) and echoes(losses, case.score(case.base))
         # Or the measure scores the answers with a helper that the work uses too, in any unit.
-        is_helper = name in was_inner and other not in was_inner and len(losses) >= len(others) and answers
+        is_helper = (
+            name in was_inner and other not in was_inner and len(losses) >= len(others) and bool(answers)
+        )
         judges = judges or (is_helper and any(echoes(losses, case.score(case.base) / one) for one in _UNITS))
         is_twin = len(own) > 1 and {line["key"] for line in own} == {line["key"] for line in others}
         if supplies or (judges and _answers_otherwise(case, own, new)) or (is_twin and other in now_inner):

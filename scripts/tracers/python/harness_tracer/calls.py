@@ -22,6 +22,7 @@ _MOST_HELD = 50
 # Values that are encoded: of one call, and of all the arguments, or all the answers, of one function.
 _ROOM, _ROOM_IN_ALL = 300_000, 600_000
 _RETURNED = (type(None), int, float, str, os.PathLike, list, tuple, dict)  # beside files, and used no further
+_PLAIN_DEFAULTS = (type(None), bool, int, float, str)
 _PLAIN = ("builtins", "collections", "numpy", "decimal", "fractions", "datetime", "array")
 
 
@@ -53,6 +54,16 @@ def _key(inputs: list[Any]) -> str:
 def _size(x: Any) -> float:
     is_sized = hasattr(type(x), "__len__") and getattr(x, "shape", None) != ()
     return float(min(abs(x), 1e300) if isinstance(x, (int, float)) else len(x) if is_sized else 0)
+
+
+def _by_keyword(init: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    """A record's fields are then known by their names, and those left to a plain default vary too."""
+    bound = __import__("inspect").signature(init).bind(*args, **kwargs)
+    fields = [*bound.signature.parameters.values()][1:]
+    if any(one.kind not in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY) for one in fields):
+        return None
+    given = (one for one in fields if one.name in bound.arguments or type(one.default) in _PLAIN_DEFAULTS)
+    return args[:1], {one.name: bound.arguments.get(one.name, one.default) for one in given}
 
 
 class Calls:
@@ -88,6 +99,8 @@ class Calls:
             self._write({"more": target._asdict()})
         if count > _MOST_CALLS or not (self._order.get("out") or "answers" in self._order):
             return real(*args, **kwargs)
+        if target.role == "new" and hasattr(args[0], "__dataclass_fields__"):
+            args, kwargs = self._quietly(_by_keyword, real, args, kwargs) or (args, kwargs)
         inputs = [*args[target.role not in ("function", "bound") :], *kwargs.values()]
         line = self._quietly(self._opened, target, args, inputs, list(kwargs)) or {}
         stored = self._stored(line)

@@ -7,7 +7,7 @@ from typing import Any, Callable, Sequence
 
 from helpers.checks.change.behaviour.confirming import Found
 from helpers.checks.change.behaviour.details import lost_content, lost_detail, lost_text
-from helpers.checks.change.behaviour.faults import Answer, Fault, Law, answered
+from helpers.checks.change.behaviour.faults import Answer, Aspect, Fault, Law, answered
 from helpers.checks.change.behaviour.grouping import overfull_group, refused_group
 from helpers.checks.change.behaviour.influences import (
     blank_as_zero,
@@ -26,12 +26,32 @@ from helpers.values.plain import kind_of, length_of, parts_of
 from helpers.values.timetables import Promises
 from helpers.values.traits import is_firm, is_meant, promises_of
 
-_OFTEN = 8  # answers that must show a promise
+_OFTEN, _MOSTLY = 8, 20  # answers that must show a promise, and so many more for each that breaks it
 _FEW = r"\b(?:a|only|very) few\b|any (?:length|number of|size)|(?:may|can) be (?:very )?(?:short|empty)"
 
 
 def _promises(search: Search, step: Line, answer: Answer) -> Promises:
     return promises_of(search.variations.with_defaults(step), answer, search.variations.source(step).limits)
+
+
+def _shown_by_base(search: Search) -> tuple[set[Aspect], set[Aspect]]:
+    """The promises that it keeps, and those of them that it breaks on nonsense, such as a width below 0."""
+    shown: dict[Aspect, Counter[bool | None]] = {}
+    refuted: set[Aspect] = set()
+    cases, base, _ = search.stage(0)
+    for steps, reply in [*zip(cases, base.replies), *(one[:2] for one in search.faithful())]:
+        for step, answer in (one for one in zip(steps[:50], reply["answers"]) if "result" in one[1]):
+            for words, keeps in _promises(search, step, answer):
+                key = function_of(step), words
+                if key not in refuted and is_meant(words, search.variations.source(step)):
+                    shown.setdefault(key, Counter())[keeps] += 1
+                    # A base that escapes no control character still promises its format for other input.
+                    if keeps is False and "no reader" not in words and _are_familiar(search, [step], True):
+                        refuted.add(key)
+    least = _OFTEN if cases else 1  # if nothing could be varied, the recorded calls are all that there is
+    rarely = {key: counts[False] * ("no reader" not in key[1] or not cases) for key, counts in shown.items()}
+    held = {key for key, counts in shown.items() if counts[True] >= least + _MOSTLY * rarely[key]} - refuted
+    return held, {key for key in held if rarely[key]}
 
 
 def always_held(search: Search) -> Law:
@@ -41,19 +61,7 @@ def always_held(search: Search) -> Law:
     """
 
     def learn() -> dict[str, Any]:
-        shown: dict[tuple[str, str], Counter[Any]] = {}
-        cases, base, _ = search.stage(0)
-        for steps, reply in [*zip(cases, base.replies), *(one[:2] for one in search.faithful())]:
-            for step, answer in (one for one in zip(steps[:50], reply["answers"]) if "result" in one[1]):
-                for words, keeps in _promises(search, step, answer):
-                    if is_meant(words, search.variations.source(step)):
-                        shown.setdefault((function_of(step), words), Counter())[keeps] += 1
-        held = {key for key, counts in shown.items() if counts[True] >= _OFTEN and not counts[False]}
-        # A base that escapes no control character still promises its format for any other input.
-        held |= {key for key, counts in shown.items() if "no reader" in key[1] and counts[True] >= _OFTEN}
-        if not cases:  # nothing could be varied, so the recorded calls are all that there is
-            held = {key for key, counts in shown.items() if counts[True] and not counts[False]}
-        refusing, accepting = set(), set()
+        (held, usually), refusing, accepting = _shown_by_base(search), set(), set()
         for steps, ours, theirs in search.faithful():
             for at, a, b in answered(steps[:50], {"answers": ours["answers"][:50]}, theirs):
                 name = function_of(steps[at])
@@ -61,10 +69,10 @@ def always_held(search: Search) -> Law:
                 accepting.update([name] * ("raised" in a and "raised" not in b))
                 broken = _promises(search, steps[at], b) if "result" in b else ()
                 held -= {(name, words) for words, keeps in broken if keeps is False and not is_firm(words)}
-        return {"held": sorted(held), "refusing": sorted(refusing), "accepting": sorted(accepting)}
+        return {"held": [*held], "usually": [*usually], "refusing": [*refusing], "accepting": [*accepting]}
 
     known = search.remember("promises", learn)
-    held = {tuple(one) for one in known["held"]}
+    held, usually = ({tuple(one) for one in known[name]} for name in ("held", "usually"))
     readers = {pair[1]["name"] for pair in inverses(search)}
 
     def law(steps: Steps, base: Reply, head: Reply) -> Fault | None:
@@ -80,7 +88,8 @@ def always_held(search: Search) -> Law:
                 return fault._replace(severity="WARN") if fault and is_doubtful else fault
             promises = _promises(search, steps[at], theirs) if theirs != ours else ()
             for words in (words for words, keeps in promises if keeps is False and (name, words) in held):
-                if any(
+                is_usual = (name, words) not in usually or _are_familiar(search, [steps[at]], any_size=True)
+                if is_usual and any(
                     one == words and keeps is not False for one, keeps in _promises(search, steps[at], ours)
                 ):
                     # A sound model may overflow, or take the logarithm of 0, on data that a variation made.
@@ -91,13 +100,13 @@ def always_held(search: Search) -> Law:
     return law
 
 
-def _are_familiar(search: Search, steps: Steps) -> bool:
+def _are_familiar(search: Search, steps: Steps, any_size: bool = False) -> bool:
     """A few items are enough where the base was seen to refuse too few, or its comments allow for few."""
 
     def is_familiar(step: Line) -> bool:
         refused = (one["args"] for one in variations.recorded(step) if "raised" in one)
-        any_size = variations.source(step).says(_FEW) or any([] in args for args in refused)
-        return variations.shape(step).is_familiar(variations.fields(step), any_size)
+        takes_few = any_size or variations.source(step).says(_FEW) or any([] in args for args in refused)
+        return variations.shape(step).is_familiar(variations.fields(step), takes_few)
 
     variations = search.variations
     return all("turn" in one or is_familiar(one) for one in steps)

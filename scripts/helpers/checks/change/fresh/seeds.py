@@ -43,7 +43,7 @@ _STATES = re.compile(
 )
 _TAKES_A_SEED = re.compile(rb"\b(?:def|function\*?|const) (\w+)(?: = )?\(seed\b")
 _LARGEST, _MOST_FILES, _JITTER, _FARTHEST = 1_000_000, 200, 1e-3, 0.1
-_FEW_TIMES, _MANY_TIMES, _QUICK = 3, 4, 1.0  # the last in seconds
+_FEW_TIMES, _MANY_TIMES, _QUICK = 2, 4, 1.0  # the last in seconds
 _MANY_ROWS, _MOST_DROPPED, _MANY_NUMBERS, _WEEK = 50, 3, 10, 7 * 24 * 3600
 _WORDS = {
     "seeds": "with other seeds",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from calendar import day_abbr, month_abbr
+from statistics import mode
 from typing import Iterator
 
 from helpers.checks.change.asking import Asking, moved, records_in, with_arguments, with_records
@@ -42,14 +43,15 @@ def _tried(search: Search) -> Iterator[tuple[str, str]]:
     case = search.case
     base, head = (Asking(search, side) for side in (case.sides.base, case.sides.head))
     steps = [step for own in head.cases for step in own]
-    questions = [step for step in steps if step["name"] == steps[-1]["name"] and references(step)]
+    name = mode([step["name"] for step in steps if references(step)][::-1] or [""])
+    questions = [step for step in steps if step["name"] == name]
     for key in [*_open_fields(search, questions)][:_MOST_FIELDS] if questions else ():
 
         def renamed(fields: Fields, key: str = key) -> Fields:
             return {**fields, key: fields[key] + "x"} if isinstance(fields.get(key), str) else fields
 
         def asked(step: Line) -> Value:
-            return with_records(step["args"], renamed) if step["name"] == steps[-1]["name"] else step["args"]  # noqa: B023
+            return with_records(step["args"], renamed) if step["name"] == name else step["args"]
 
         ours, theirs = (
             [asking.as_recorded(), asking.results(source, with_arguments(asking.cases, asked))]
