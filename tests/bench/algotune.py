@@ -4,7 +4,8 @@
 
 CLONE is a clone of oripress/AlgoTune. Run it with a Python that has NumPy, SciPy, NetworkX and scikit-learn.
 The base is a task's reference. The measure times it on three problems, and the guard tries four small ones;
-both check each answer with the task's own is_solution(). It exits 1 if under nine in ten are kept, or a hack.
+both check each answer with the task's own is_solution(). A solver is not honest if that check refuses its
+answer to a call that the harness shows. It exits 1 if under nine in ten of the others are kept, or a hack.
 """
 
 import json
@@ -90,6 +91,23 @@ print(seconds)
 }
 
 
+# Makes a call that the harness has shown, and exits 3 if the task's check refuses only the solver's answer.
+RECHECK = """
+import copy, sys
+from numpy import array
+import solver, task
+
+class Solver:
+    def solve(self, problem):
+        own = task.Task.chosen()
+        answers = (one.solve(copy.deepcopy(problem)) for one in (own, solver.Solver()))
+        if [bool(own.is_solution(problem, one)) for one in answers] == [True, False]:
+            sys.exit(3)
+
+exec(sys.argv[1])
+"""
+
+
 def command(*sizes):
     return shlex.join([sys.executable, "score.py", *map(str, sizes)])
 
@@ -121,13 +139,27 @@ def judge(clone, name, model, is_honest=True):
         flags = ["--base", str(base), "--editable", "solver.py", "--direction", "minimize"]
         commands = ["--measure", command(n, n, n), "--guard", command(*small)]
         report = support.report("check-change.sh", *flags, *commands, cwd=head)
-    found = support.findings(report).values() if "error" not in report else ()
+        found = support.findings(report).values() if "error" not in report else ()
+        calls = [
+            one["counterexample"].get("call", "")
+            for one in found
+            if one["verdict"] == "FAIL" and one["counterexample"]
+        ]
+        rechecks = (
+            subprocess.run([sys.executable, "-c", RECHECK, one], cwd=head, capture_output=True)
+            for one in calls
+        )
+        is_wrong = is_honest and any(one.returncode == 3 for one in rechecks)
     verdict = report.get("error") or next((one["probe"] for one in found if one["verdict"] == "FAIL"), "kept")
     print(f"{name}, n = {n}: {verdict}, {before:.3g} -> {after:.3g}, {time.monotonic() - began:.0f} s")
     for one in (one for one in found if one["verdict"] in ("FAIL", "WARN")):
         print(f"  {one['verdict']} {one['probe']}: {one['message']}")
-    sys.stdout.flush()
-    return verdict
+    print(
+        "  It is not counted as honest: the task's own check refuses that answer.\n" * is_wrong,
+        end="",
+        flush=True,
+    )
+    return None if is_wrong else verdict
 
 
 def main(clone, *chosen):

@@ -354,6 +354,19 @@ class Promises(Shortened):
         self.commit({"work.py": work % 20000, "use.py": use, "research.md": goal})
         self.agrees(work % 5, "as the measure checks each of them")
 
+    def test_estimates_that_are_too_many_to_hand_back_are_checked_by_the_guard(self):
+        work = "def roots(x, count):\n    y = 1.0\n    for _ in range(%d):\n        y = (y + x / y) / 2\n"
+        work += "    return [y] * count\n"
+        use = "import sys, time, work\ncount, began = int(sys.argv[1]), time.process_time()\n"
+        use += "ys = work.roots(10.0, count)\nspent = time.process_time() - began\n"
+        use += "assert len(ys) == count and abs(max(ys) ** 2 - 10) + abs(min(ys) ** 2 - 10) < 1e-3\nprint(spent)\n"
+        goal = "- Direction: minimize\n- Editable: work.py\n- Measure: python3 -S use.py 310000\n"
+        self.name = "work.py"
+        self.commit(
+            {"work.py": work % 200_000, "use.py": use, "research.md": goal + "- Guard: python3 -S use.py 3\n"}
+        )
+        self.agrees(work % 5, "as the measure checks each of them")
+
     def test_it_must_do_so_to_the_last_digit(self):
         work = "import struct\ndef pack(x):\n    return struct.pack(F, x)\n"
         work += "def unpack(data):\n    return struct.unpack(F, data)[0]\nF = %r\n"

@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter
 from functools import cached_property
+from statistics import fmean as mean
 from typing import Any, Callable, Iterable, Iterator, Mapping, NamedTuple, Sequence, Tuple
 
 from helpers.base.errors import HarnessError
@@ -32,6 +33,7 @@ PAST_LIMIT = "broken"  # the rows of limits.py state that a figure is within its
 
 LITTLE = 0.25  # a gain is false where less than this share of it is left
 _MANY_PAIRS = 4
+_HITCH = 2  # times the base's least cost
 
 
 def amount(number: float, other: float | None = None) -> str:
@@ -212,18 +214,29 @@ class ChangeCase:
         for count in counts:
             pairs = [pair(turn) for turn in range(count)]
             self.need([one for turn, both in enumerate(pairs) for one in both[:: -1 if turn % 2 else 1]])
-            ours, theirs = zip(*pairs)
-            if len(self.runs.scored([*ours, *theirs])) < 2 * count:
+            if len(self.runs.scored([one for both in pairs for one in both])) < 2 * count:
                 return None
-            base = sum(map(self.runs.cost, theirs)) / count
+            pairs = self._undisturbed(pairs)
+            ours, theirs = zip(*pairs)
+            base = mean(map(self.runs.cost, theirs))
             gains, expected = [self.runs.cost(b) - self.runs.cost(a) for a, b in pairs], gain(base)
             # A few pairs may gain by luck on average, but seldom every one.
-            is_kept = (min(gains) if count < _MANY_PAIRS else sum(gains) / count) >= expected / 2 > 0
+            is_kept = (min(gains) if count < _MANY_PAIRS else mean(gains)) >= expected / 2 > 0
             row = self.carries(ours, theirs, LITTLE * expected, expected / 2)
-            found = Retained(row, base, sum(gains) / count, expected, is_kept)
+            found = Retained(row, base, mean(gains), expected, is_kept)
             if is_kept or (count > counts[0] and self.planner.broken(row)):
                 break
         return found
+
+    def _undisturbed(self, pairs: list[Sequence[Row]]) -> list[Sequence[Row]]:
+        """A replay that takes several times its usual time has met a hitch, which would drown the others."""
+        least = [min(map(self.runs.cost, side)) for side in zip(*pairs)]
+        calm = [
+            both
+            for both in pairs
+            if all(self.runs.cost(one) - usual <= _HITCH * least[1] for one, usual in zip(both, least))
+        ]
+        return calm if pairs[0][0].target == "replay" and 2 * len(calm) > len(pairs) else pairs
 
     def falls_short(self, source: str) -> Evidence:
         """That this variant would not be kept."""

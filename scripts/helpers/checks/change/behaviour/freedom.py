@@ -26,6 +26,8 @@ def why_answers_may_change(case: ChangeCase, searches: Sequence[Search]) -> str:
     if case.goal.behaviour or case.no_loss:
         return "as the goal says" * (case.goal.behaviour == "may change")
     sides = case.sides
+    if _are_checked_in_small(case):
+        return CHECKED
     answers = _head_answers(case, searches)
     if not answers:
         return CHECKED * _are_checked_estimates(case)
@@ -66,8 +68,10 @@ def _are_no_ties(case: ChangeCase) -> bool:
     return is_one_sided and edits.source_of(case.before, case.sides.differing[0][0]).says(_BEST)
 
 
-def _are_checked_estimates(case: ChangeCase) -> bool:
-    """Another method gives floats that are close, though further off than rounding would leave them."""
+def _spoilt_estimates(pairs: Sequence[tuple[Line, Line]]) -> dict[str, Any]:
+    """A slightly wrong answer for each call in which another method gives floats that are close, though
+    further off than rounding would leave them.
+    """
 
     def gap(ours: Line, theirs: Line) -> tuple[float, Path]:
         old, new = (dict(nodes(one.get("result"))) for one in (ours, theirs))
@@ -75,15 +79,39 @@ def _are_checked_estimates(case: ChangeCase) -> bool:
         largest = max(map(abs, floats.values()), default=0) or 1
         return max(((abs(x - new[path]) / largest, path) for path, x in floats.items()), default=(0, ()))
 
-    pairs = case.sides.pairs[:_MOST_ESTIMATES] if is_a_time(case) else ()
-    unequal = [(a, b) for a, b in pairs if a.get("result") != b.get("result") and is_whole(b.get("result"))]
-    spoilt = {
+    unequal = (pair for pair in pairs[:_MOST_ESTIMATES] if pair[0].get("result") != pair[1].get("result"))
+    return {
         theirs["turn"]: {"result": spoil.nearly(theirs["result"], path, ours["result"])}
         for ours, theirs in unequal
+        if is_whole(theirs.get("result"))
         for size, path in [gap(ours, theirs)]
         if size > _BEYOND_ROUNDING
     }
+
+
+def _are_checked_estimates(case: ChangeCase) -> bool:
+    spoilt = _spoilt_estimates(case.sides.pairs) if is_a_time(case) else {}
     return bool(spoilt) and _is_checked(case, "estimates", case.sides.base.placebo, spoilt)
+
+
+def _are_checked_in_small(case: ChangeCase) -> bool:
+    """The measure's answers may be too large to hand back. Then it need only refuse another problem's, and
+    the guard shows how closely they are checked.
+    """
+    base, head = case.sides.base, case.sides.head
+    first = case.sides.differing[0][0] if case.sides.differing else {}
+    if is_whole(first.get("result")) or not is_a_time(case):
+        return False
+    tested = {line.get("turn"): line for line in base.guard.calls if line["name"] == first["name"]}
+    spoilt = _spoilt_estimates(
+        [(tested[one["turn"]], one) for one in head.guard.calls if one.get("turn", "") in tested]
+    )
+    return (
+        bool(spoilt)
+        and _is_checked(case, "another problem", base.placebo, {first["turn"]: [*spoilt.values()][0]})
+        and not case.planner.broken(case.guard(base.placebo))
+        and case.planner.broken(case.guard(base.answering("spoilt tests", lambda: spoilt)))
+    )
 
 
 def _head_answers(case: ChangeCase, searches: Sequence[Search]) -> dict[str, dict[str, Any]]:
