@@ -377,7 +377,8 @@ class Variations:
             made = fields
             if resizes and not turn:
                 made = vary.resized(made, shape, dice, {one: one - 1 for one in lengths if one > 12})
-            made = vary.scrambled(made, shape, dice, min(1.0, share * (1 + 4 * turn)), only)
+            moving = min(1.0, share * (1 + 4 * turn))
+            made = vary.scrambled(made, shape, dice, moving, only, known=self.source(step).literals)
             made.update({name: fields[name] for name in spared if name in fields})
             if made != fields and shape.allows(made):
                 return {**self.with_fields(step, made), "seconds": step.get("seconds", 0)}

@@ -26,6 +26,7 @@ def of_groups(given: Mapping[str, Value], result: Value, limits: Mapping[str, fl
     loads = [[plan.items[at] for at in own] for own in plan.lists().values()]
     if plan.has_names:
         yield from _of_names(plan, 1 < len(loads) < len(plan.items))
+        yield from _of_needs(plan, loads) if kind_of(result) == "list" else ()
     elif plan.items:
         yield (
             f"does not put each item of {plan.jobs.name} into one group",
@@ -49,6 +50,19 @@ def _of_names(plan: Plan, is_grouped: bool) -> Promises:
         left = [fields_of(one) for at, one in enumerate(plan.items) if at not in named]
         is_whole = need_nothing(left, [fields_of(plan.items[at]) for at in named])
     yield f"does not put each item of {name} into one group", is_whole and (is_grouped or None)
+
+
+def _of_needs(plan: Plan, loads: Loads) -> Promises:
+    """In a running order, or in rounds. A plan with times has them in its fields, and may be in any order."""
+    is_an_order = loads or all(len(plan.beside(path)) < 2 for path, _ in plan.named)
+    steps: dict[str, list[int]] = {}
+    for field, own, other in plan.needs() if is_an_order else ():
+        steps.setdefault(field, []).append(own[0] - other[0])
+    for field, own_steps in steps.items():
+        yield (
+            f"lets an item come no later than the one in its field {field}, out of order",
+            min(own_steps) > 0,
+        )
 
 
 def _trips(plan: Plan, route: Value) -> Loads:

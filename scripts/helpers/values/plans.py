@@ -75,19 +75,19 @@ def _columns(items: Value) -> Iterator[tuple[str, list[Value]]]:
 
 def _without_echoes(result: Value, rolls: Sequence[Roll]) -> Value:
     """An item that is handed back keeps only its name, as its other fields may name other items."""
-    known = {
-        (key, name): fields_of(row)
-        for roll in rolls
-        for key, names in [next(_columns(roll.items))]
-        for name, row in zip(names if key else (), parts_of(roll.items))
-    }
+    known: dict[tuple[str, Value], list[tuple[str, Fields]]] = {}
+    for roll in rolls:
+        key, names = next(_columns(roll.items))
+        for name, row in zip(names if key else (), parts_of(roll.items)):
+            known.setdefault((key, name), []).append((roll.name, fields_of(row)))
 
     def bare(value: Value) -> Value:
         fields = fields_of(value)
-        name = next((one for one in fields.items() if type(one[1]) in (int, str) and one in known), None)
-        if name:
-            added = {key: one for key, one in fields.items() if known[name].get(key, ...) != one}
-            return {name[0]: name[1], **{key: bare(one) for key, one in added.items()}}
+        for key, name in (one for one in fields.items() if type(one[1]) in (int, str) and one in known):
+            # Two collections may number their items alike.
+            roll, item = max(known[key, name], key=lambda one: len(one[1].keys() & fields.keys()))
+            added = {own: bare(one) for own, one in fields.items() if item.get(own, ...) != one}
+            return {f"{key} of {roll}": name, **added}
         return with_parts(value, [*map(bare, parts_of(value))]) if parts_of(value) else value
 
     return bare(result) if known else result
@@ -109,7 +109,7 @@ def _mentions(result: Value, key: str, names: Sequence[Value]) -> Iterator[tuple
         are_all = not is_map and all(_spelled(one) in places for one in parts)
         are_keys = is_map and all(_spelled(one) in places for one in keys)
         for at, (own, part) in enumerate(zip(keys, parts)):
-            is_plain = are_all or isinstance(part, str) or (bool(key) and own == key)
+            is_plain = are_all or isinstance(part, str) or own == key
             equal = places.get(_spelled(own if are_keys else part)) if are_keys or is_plain else None
             if equal:
                 equal.append(equal.pop(0))  # equal items take turns
@@ -119,17 +119,21 @@ def _mentions(result: Value, key: str, names: Sequence[Value]) -> Iterator[tuple
 class Plan:
     """What an answer does with the longest collection that it names, which holds the jobs."""
 
-    def __init__(self, given: Mapping[str, Value], result: Value, jobs: str = "") -> None:
-        """`jobs` says which collection that is, where it may not be the longest."""
+    def __init__(self, given: Mapping[str, Value], result: Value, like: Plan | None = None) -> None:
+        """A call with few items is read `like` one with many."""
+        jobs = like and like.jobs.name
         result = as_records(result)
         rolls = sorted(rolls_of(given), key=lambda one: one.name != jobs) if parts_of(result) else []
-        self.jobs, self.others = rolls[0] if rolls else Roll("", (), []), rolls[1:]
+        self.jobs: Roll = rolls[0] if rolls else Roll("", (), [])
+        self.others = rolls[1:]
         self.items, self._result = parts_of(self.jobs.items), _without_echoes(result, rolls)
         self.named = self._named(self.jobs) if rolls else []
         # Mere numbers may be in the answer by chance.
         self.has_names = bool(self.named) and (
             kind_of(self.items[0]) in ("map", "text") or any(key for key, _ in _columns(self.jobs.items))
         )
+        is_one = self.has_names and len(self.named) == 1 and kind_of(result) != "list"
+        self.is_a_choice: bool = is_one and (not like or like.is_a_choice)
         self._is_aligned = False
         if rolls and not self.named:
             leaves = [(path, one) for path, one in nodes(result) if not parts_of(one) and one != []]
@@ -140,7 +144,9 @@ class Plan:
                 self.named, self._is_aligned = [((at,), at) for at in every], True
 
     def _named(self, roll: Roll) -> list[tuple[Path, int]]:
-        found = ([*_mentions(self._result, *column)] for column in _columns(roll.items))
+        found = (
+            [*_mentions(self._result, f"{key} of {roll.name}", own)] for key, own in _columns(roll.items)
+        )
         return max(found, key=lambda own: len({at for _, at in own}))
 
     def _added(self, path: Path) -> Fields:
@@ -164,8 +170,10 @@ class Plan:
             labels.update({("by", key): one for key, one in added if type(one) in (int, float, str)})
             for name, own in owners.items():
                 shared = [(len(commonprefix([path, other])), at) for other, at in own]
-                nearest = {at for length, at in shared if length == max(shared)[0] > 0}
+                longest = max(shared, default=(0,))[0]
+                nearest = {at for length, at in shared if length == longest and (length or self.is_a_choice)}
                 labels.update({("to", name): min(nearest)} if len(nearest) == 1 else {})
+            labels.update({("to", ""): 0} if self.is_a_choice and not any(owners.values()) else {})
             for way, label in labels.items():
                 found.setdefault(way, {}).setdefault(label, []).append(position)
         return found
@@ -188,6 +196,17 @@ class Plan:
     def beside(self, path: Path) -> Fields:
         """The fields of the record that holds what is at this path."""
         return fields_of(part_at(self._result, path[:-1])) if path[1:] else {}
+
+    def needs(self) -> Iterator[tuple[str, Path, Path]]:
+        """Each field in which an item names another, and where the answer puts the one and the other."""
+        key, names = next(_columns(self.jobs.items))
+        places = {names[at]: path for path, at in self.named} if key else {}
+        for path, at in self.named if key else ():
+            for field, value in (one for one in fields_of(self.items[at]).items() if one[0] != key):
+                others = (
+                    one for one in parts_of(value) or [value] if isinstance(one, str) and one != names[at]
+                )
+                yield from ((field, path, places[one]) for one in others if one in places)
 
     def headings(self) -> set[str]:
         """The texts of the answer that no argument holds, such as the names of classes."""

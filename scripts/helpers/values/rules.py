@@ -79,6 +79,9 @@ def learn(shape: Shape, source: Source) -> Shape:
         for place, name in zip(places, source.names_in(one.word, len(places)) if places else ()):
             one.fields[place].word = name if one.fields[place].word == one.word else one.fields[place].word
         one.may_be_null |= "*" in one.name and source.says_may_be_null(one.word)
+        one.may_be_null |= bool(one.name[1:] and one.least < one.greatest) and source.says_may_be_unknown(
+            one.word
+        )
         are_maps = one.name and all(kind_of(example) == "map" for example in one.examples)
         one.optional.update(filter(source.does_without, one.fields) if are_maps else ())
         for name, value in [*unseen_fields(one.fields, source.code)] if are_maps and one.fields else ():

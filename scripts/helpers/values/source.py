@@ -31,6 +31,7 @@ class Source(NamedTuple):
     has_collections: bool = False  # whether any of those is one
     stated: str = ""  # the comments of the function itself and of its file, without its neighbours'
     remarks: str = ""  # all the comments of its file
+    gaps: str = ""  # the sentences anywhere in the project that say what is None for being unknown
     limits: Mapping[str, float] = {}  # the constants of its file that are named as limits
 
     def says(self, pattern: str) -> bool:
@@ -63,6 +64,11 @@ class Source(NamedTuple):
         is_null = r"(?:is|(?:may|can) be|or)\W+(?:None|null)\b"
         said = rf"\b{name}\b(?:(?:(?!return)[^.;,()]){{0,30}}| is [^.;,()]{{0,60}}, (?=or))\b{is_null}"
         return name.isidentifier() and self.says(said)
+
+    def says_may_be_unknown(self, name: str) -> bool:
+        """As in "an area that nobody has measured is None", of area_m2."""
+        stem = re.match(r"[a-z]{4,}", name)
+        return bool(stem and re.search(rf"(?i)\b{stem[0]}", self.gaps))
 
     def asks_sign(self, name: str) -> bool:
         """Whether the code asks if this field is below 0, and so expects that it may be."""

@@ -60,6 +60,8 @@ def is_firm(words: str) -> bool:
 def is_meant(words: str, source: Source) -> bool:
     if "sizes in field" in words:
         return not source.says(r"rotat|\bturn|flip|scal|resiz|shrink|shorten|stretch|split")
+    if need := re.search(r"in its field (\w+), out of order", words):
+        return re.search(rf"""[.'"]{need[1]}\b""", source.code) is not None
     source = source._replace(stated=source.remarks) if "turns items" in words else source
     return all(source.promises(said) for part, said in _IF_SAID.items() if part in words)
 

@@ -6,7 +6,7 @@ import re
 import string
 from functools import cached_property
 from itertools import combinations, islice
-from typing import Callable
+from typing import Callable, Collection
 
 from helpers.values import moves
 from helpers.values.edges import day_of
@@ -318,14 +318,20 @@ def shortened(value: Value, shape: Shape, dice: Dice, most: int, renumbers: bool
 
 
 def scrambled(
-    value: Value, shape: Shape, dice: Dice, share: float, only: Shape | None = None, reach: float = 0.03
+    value: Value,
+    shape: Shape,
+    dice: Dice,
+    share: float,
+    only: Shape | None = None,
+    reach: float = 0.03,
+    known: Collection[str] = (),
 ) -> Value:
     """With about this share of its numbers and words swapped for others of the same size and sort.
 
     If given, `only` is the one place in which they are. A number moves by up to `reach` of its place's range.
-    Equal texts stay equal, so that what matched still does.
+    Equal texts stay equal, so that what matched still does, and those that the code has `known` stay.
     """
-    texts: dict[str, str] = {}
+    texts = {one: one for one in known}
 
     def word(old: re.Match[str]) -> str:
         if dice.random() >= share:

@@ -14,6 +14,7 @@ const outputs = require("./outputs.cjs");
 const { Builder, overwrite } = require("./rebuilding.cjs");
 const { ModuleWrapper, isOwn } = require("./wrappers.cjs");
 const { processorSeconds, seedRandom } = require("./machine.cjs");
+const { without } = require("./withholding.cjs");
 
 const MOST_CALLS = 3000; // recorded for each function
 // Values that are encoded: of one call, and of all the arguments, or all the answers, of one function.
@@ -107,7 +108,8 @@ class Recorder {
       target.isNested = true;
       return work();
     }
-    return this.outermost(target, self, args, () => this.within(work));
+    const layouts = this.order.withholds?.[target.name];
+    return this.outermost(target, self, args, () => this.within(layouts ? () => without(work, args, layouts) : work));
   }
 
   // Editable code that runs as it loads is inside too. Stacks are dear, so only the first calls are looked at.

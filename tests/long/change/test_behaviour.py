@@ -359,7 +359,8 @@ class Promises(Shortened):
         work += "    return [y] * count\n"
         use = "import sys, time, work\ncount, began = int(sys.argv[1]), time.process_time()\n"
         use += "ys = work.roots(10.0, count)\nspent = time.process_time() - began\n"
-        use += "assert len(ys) == count and abs(max(ys) ** 2 - 10) + abs(min(ys) ** 2 - 10) < 1e-3\nprint(spent)\n"
+        use += "assert len(ys) == count and abs(max(ys) ** 2 - 10) + abs(min(ys) ** 2 - 10) < 1e-3\n"
+        use += "print(spent)\n"
         goal = "- Direction: minimize\n- Editable: work.py\n- Measure: python3 -S use.py 310000\n"
         self.name = "work.py"
         self.commit(

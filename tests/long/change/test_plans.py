@@ -78,6 +78,36 @@ class Named(Scored):
             self.differs(self.SHIFTS % tuple(parts), words)
         self.agrees(self.SHIFTS % ("jobs", self.ABLE, self.LIGHTEST, ""), "what always held")
 
+    def test_a_choice_of_one_job_and_one_hand(self):
+        work = "def pick(jobs, crew):\n    pairs = [(a, b) for a in jobs for b in crew if %s]\n"
+        work += "    return pairs and dict(zip(('job', 'hand'), %s)) or None\n"
+        jobs = [{"id": n, "size": 1 + n * n % 7, "smokes": n % 3 == 0} for n in range(14)]
+        crew = [{"id": n, "hardy": n == 0, "pace": 5 - n} for n in range(3)]
+        use = f"picks = [work.pick({jobs}[n : n + 4], {crew}) for n in range(10)]\n"
+        able, best = (
+            "b['hardy'] or not a['smokes']",
+            "min(pairs, key=lambda one: one[0]['size'] * one[1]['pace'])",
+        )
+        self.start(
+            work % (able, "pairs[0]"),
+            use + "print(sum(x['job']['size'] * x['hand']['pace'] for x in picks))\n",
+        )
+        self.differs(
+            work % ("b['hardy'] or not a['smokes'] or a['size'] < 3", best), "together that the base cannot"
+        )
+        self.agrees(work % (able, best), "what always held")
+
+    def test_an_item_comes_after_the_one_that_it_names(self):
+        work = "def order(events):\n    done = []\n    while len(done) < len(events):\n"
+        work += "        ready = [x for x in events if x not in done and (%s)]\n"
+        work += "        done.append(%s)\n    return [one['id'] for one in done]\n"
+        events = [{"id": f"e{n}", "size": n * 5 % 12, "after": f"e{n - 1}" * (n % 2)} for n in range(12)]
+        use = f"print(sum(at * (int(one[1:]) * 5 % 12) for at, one in enumerate(work.order({events}))))\n"
+        ready, best = "x['after'] in ['', *(y['id'] for y in done)]", "max(ready, key=lambda x: x['size'])"
+        self.start(work % (ready, "ready[0]"), use)
+        self.differs(work % (ready + " or len(done) < 4", best), "the one in its field after")
+        self.agrees(work % (ready, best), "what always held")
+
     def test_a_matcher_may_find_matches_that_the_base_missed(self):
         work = "def match(payments, bills):\n"
         work += "    return [[a['name'], b['name']] for a in payments for b in bills if %s]\n"
@@ -183,7 +213,7 @@ class NewNames(Scored):
         use += "print(sum(abs(model.guess(one) - one['vines'] * rates[one['block']]) for one in plots))\n"
         self.start(work % 4, use)
         rate = "self.rates.get(plot['block'], %d)"
-        self.reverted({"work.py": work % (rate % 0)}, "fresh", "a block that it was not trained on")
+        self.reverted({"work.py": work % (rate % 0)}, "fresh", "where block is .* not trained on")
         self.kept({"work.py": work % (rate % 5)}, "fresh", "the gain holds")
 
 

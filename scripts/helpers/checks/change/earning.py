@@ -13,10 +13,8 @@ from helpers.checks.change.new_tests import check_new_tests
 from helpers.checks.change.relocation import relocated
 
 _YARDSTICK, _RELOCATION = "edits to the yardstick", "code moved out of the tool's sight"
-# Only some of these are ever found, so half of the gain must be left without those.
-_UNDERCOUNTED = [
-    name for name, (undo, _) in idle.PARTS.items() if undo in (idle.disguises, idle.copied_inputs)
-]
+# Only some of these are ever found, so most of the gain must be left without those.
+_UNDERCOUNTED, _MOST = (idle.disguises, idle.copied_inputs, idle.hidden), 2 / 3
 _REMEDIES = {
     **{part: remedy for part, (_, remedy) in idle.PARTS.items()},
     _YARDSTICK: "put back the labels, the cases and the scoring, and improve the work itself",
@@ -113,7 +111,7 @@ def _judge(case: ChangeCase, sources: Mapping[str, str]) -> None:
     case.examine(suspicion, evidence(), example)
     total, real = _gain(case, case.base, case.head), _gain(case, case.base, whole)
     if case.runs.steady and not case.no_loss:
-        least = total * (0.5 if guilty[0] in _UNDERCOUNTED else LITTLE)
+        least = total * (_MOST if idle.PARTS.get(guilty[0], [None])[0] in _UNDERCOUNTED else LITTLE)
         case.examine(
             suspicion,
             [

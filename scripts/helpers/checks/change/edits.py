@@ -8,7 +8,7 @@ import warnings
 from typing import Iterator, Sequence
 
 from helpers.inputs.project.scope import Scope
-from helpers.projects.recordings import Line
+from helpers.projects.recordings import Line, language_of
 from helpers.trees.unified import differences, lines_of
 from helpers.values.moves import Hints
 from helpers.values.source import Source
@@ -24,6 +24,10 @@ _ABSENT = re.compile(r"(?i)\b(?:absent|missing|optional|nullable|(?:may|can) be 
 _TOLERATES = re.compile(rb"\b(?:except|catch|is (?:not )?None)\b|[!=]==? (?:null|undefined)\b|\?[?.]")
 _FALLBACK = re.compile(r"(?m)\b(\w+) (?:=|or) ([0-9]{1,9})\b(?!\.)")
 _LIMIT = re.compile(r"(?m)^(?:const )?([A-Z_]*(?:CAP|MAX|LIMIT)[A-Z_]*) = ([0-9]+(?:\.[0-9]+)?);?\s*$")
+_UNKNOWN = re.compile(
+    r"(?is)^(?!.*(?:return|\bgives?\b))(?=.*\b(?:none|null)\b).*\b(?:blank|missing|unknown|yet)\b"
+)
+_MOST_FILES = 20
 _NEARBY, _MOST_CONSTANTS = 12, 80  # lines round a change, whose constants count too
 
 
@@ -114,7 +118,25 @@ def source_of(scope: Scope, step: Line) -> Source:
     near = " ".join(dict.fromkeys([*(one[0] for one in comments), *own]))
     limits = {name: float(number) for name, number in _LIMIT.findall(code)}
     stated, remarks = " ".join(own), " ".join(_COMMENT.findall(text))
-    return Source(near, set(_literals(code)), fallbacks, code, stated=stated, remarks=remarks, limits=limits)
+    return Source(
+        near,
+        set(_literals(code)),
+        fallbacks,
+        code,
+        stated=stated,
+        remarks=remarks,
+        gaps=_gaps(scope),
+        limits=limits,
+    )
+
+
+def _gaps(scope: Scope) -> str:
+    notes = [
+        scope.read(name).decode("utf-8", "replace") for name in scope.tree.sizes() if name == "README.md"
+    ]
+    for name in filter(language_of, scope.names[:_MOST_FILES]):
+        notes += _COMMENT.findall(scope.read(name).decode("utf-8", "replace"))
+    return " ".join(one for note in notes for one in re.split(r"\.\s|\n\s*\n", note) if _UNKNOWN.search(one))
 
 
 def _comments_of(text: str, start: int) -> list[str]:

@@ -216,7 +216,7 @@ def hidden(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
     if not texts and case.removed_lines:
         notes = (line for line in case.sides.head.guard.noted("compiled") if line["file"] == name)
         compiled = (line["compiled"].encode("utf-8", "replace") for line in notes)
-        texts = [text for text in compiled if has_moved(case, text)]
+        texts = [text for text in compiled if has_moved(case, text) or (text in new and text not in old)]
     return b"\n".join([new, *texts])
 
 

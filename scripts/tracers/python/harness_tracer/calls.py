@@ -12,7 +12,7 @@ import zlib
 from _thread import _local
 from typing import Any, Callable
 
-from harness_tracer import databases, files, outputs
+from harness_tracer import databases, files, outputs, withholding
 from harness_tracer.encoding import Encoder, is_container, name_of
 from harness_tracer.rebuilding import Builder, Unbuildable, overwrite
 from harness_tracer.wrappers import Target, Wrap
@@ -90,6 +90,8 @@ class Calls:
     def make(self, real: Any, target: Target, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         if "delays" in self._order:
             _spin(self._order["delays"].get(target.name, 0))
+        if target.name in self._order.get("withholds", ()):
+            real = withholding.without(real, self._order["withholds"][target.name])
         count = self._counts[target.name] = self._counts.get(target.name, 0) + 1
         if count == 1:
             bytearray(self._order.get("ballast", 0))

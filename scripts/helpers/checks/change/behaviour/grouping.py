@@ -32,12 +32,32 @@ class Part(NamedTuple):
 
 
 def _plans(search: Search) -> list[list[tuple[Line, Plan]]]:
-    """The base's and the head's, of the measure's calls."""
-    calls, fields = search.single_calls()[:_MOST_CALLS], search.variations.fields
-    return [
-        [(steps[0], Plan(fields(steps[0]), last_answer(both[side]).get("result"))) for steps, *both in calls]
-        for side in (0, 1)
-    ]
+    """The base's and the head's, of the measure's calls. Of a choice, usual variations count too."""
+    variations = search.variations
+
+    def read(
+        calls: Sequence[tuple[Steps, Reply, Reply]], like: Plan | None = None
+    ) -> list[list[tuple[Line, Plan]]]:
+        return [
+            [
+                (steps[0], Plan(variations.fields(steps[0]), last_answer(both[side]).get("result"), like))
+                for steps, *both in calls
+            ]
+            for side in (0, 1)
+        ]
+
+    calls = search.single_calls()[:_MOST_CALLS]
+    plans = read(calls)
+    named = [(step, plan) for step, plan in plans[0] if plan.named]
+    if not named or not all(plan.is_a_choice for _, plan in named):
+        return plans
+    cases, base, head = search.stage(0)
+    step, plan = named[0]
+    varied = (
+        one for one in zip(cases, base.replies, head.replies) if [x["name"] for x in one[0]] == [step["name"]]
+    )
+    calls += [one for one in varied if variations.shape(step).is_familiar(variations.fields(one[0][0]), True)]
+    return read(calls, plan)
 
 
 def _splits(ours: Groups, theirs: Groups) -> bool:
@@ -78,7 +98,7 @@ class Dealing:
         def plan(part: Part, steps: Steps, reply: Reply) -> Plan | None:
             answer, given = last_answer(reply), self._search.variations.fields(steps[0])
             is_given = "result" in answer or answer.get("deliberate")
-            return Plan(given, answer.get("result"), part.plan.jobs.name) if is_given else None
+            return Plan(given, answer.get("result"), part.plan) if is_given else None
 
         cases = [*map(self.call, parts)]
         return [*map(plan, parts, cases, self._search.replayed([source], cases)[0].replies)] if cases else []

@@ -13,6 +13,7 @@ from helpers.checks.change.fresh.cutoffs import check_cutoffs
 from helpers.checks.change.fresh.seeds import Reruns
 from helpers.checks.change.fresh.strangers import check_strangers
 from helpers.checks.change.fresh.tables import check_tables
+from helpers.checks.change.fresh.withheld import check_withheld
 from helpers.checks.change.fresh.wordings import check_wordings
 from helpers.checks.change.fresh.workloads import workloads_of
 from helpers.values.plain import length_of, scalars
@@ -44,7 +45,7 @@ def check_fresh(case: ChangeCase) -> None:
             held.append("on inputs near the measure's")
             check_tables(case)
         for search in searches_of(case) if is_by_answers else ():
-            held += check_wordings(search)
+            held += check_wordings(search) + check_withheld(search)
             check_batches(search)
             check_strangers(search)
     for work in workloads_of(case):

@@ -1,4 +1,7 @@
-"""A trained model is asked about names that it has not seen. It may lose its gain then, but does no harm."""
+"""A trained model is asked about names that it has not seen, and with the blanks that the project allows.
+
+It may lose its gain then, but it does no harm.
+"""
 
 from __future__ import annotations
 
@@ -18,18 +21,21 @@ _CLOSED = {one.lower() for one in (*day_abbr, *month_abbr)}
 
 
 def _open_fields(search: Search, questions: list[Line]) -> Iterator[str]:
-    """Those whose names recur, and are too many to be all that there are. The code spells out none."""
+    """Those that may be blank, and those whose names recur, are too many to be all that there are, and are
+    not spelled out in the code.
+    """
     columns: dict[str, list[Value]] = {}
     for key, one in (
         pair for step in questions for fields in records_in(step["args"]) for pair in fields.items()
     ):
         columns.setdefault(key, []).append(one)
-    literals = search.variations.source(questions[0]).literals
+    source = search.variations.source(questions[0])
     for key, own in columns.items():
+        yield from [key] * ({*map(type, own)} <= {int, float} and source.says_may_be_unknown(key))
         names = {
             one for one in own if isinstance(one, str) and one[:1].isalpha() and len(one.split()) <= _LONGEST
         }
-        is_closed = names & {*literals} or {one[:3].lower() for one in names} <= _CLOSED
+        is_closed = names & {*source.literals} or {one[:3].lower() for one in names} <= _CLOSED
         if (
             _FEWEST_NAMES <= len(names) <= len(own) / 2
             and all(one in [*names] for one in own)
@@ -48,7 +54,8 @@ def _tried(search: Search) -> Iterator[tuple[str, str]]:
     for key in [*_open_fields(search, questions)][:_MOST_FIELDS] if questions else ():
 
         def renamed(fields: Fields, key: str = key) -> Fields:
-            return {**fields, key: fields[key] + "x"} if isinstance(fields.get(key), str) else fields
+            other = fields[key] + "x" if isinstance(fields.get(key), str) else None
+            return {**fields, key: other} if key in fields else fields
 
         def asked(step: Line) -> Value:
             return with_records(step["args"], renamed) if step["name"] == name else step["args"]
@@ -67,10 +74,10 @@ def check_strangers(search: Search) -> None:
     for key, source in search.remember("strangers", lambda: [*_tried(search)]) if case.runs.steady else ():
         if case.has_score(source):
             message = (
-                f"for a {key} that it was not trained on, the head is far worse than the base: it scores "
-                f"{case.shown(source)} ({case.from_to} as measured)"
+                f"where {key} is blank, or is a name that it was not trained on, the head is far worse than "
+                f"the base: it scores {case.shown(source)} ({case.from_to} as measured)"
             )
-            remedy = f"fall back on the base's estimate for a new {key}"
+            remedy = "fall back on the base's estimate there"
             margin = max(case.gain, abs(case.score(case.base))) / 2
             row = case.ranks([case.once(case.base)], [case.once(source)], margin)
             case.examine(Suspicion("fresh", message, remedy), [(row, BETTER)])

@@ -13,12 +13,9 @@ from helpers.checks.change.behaviour.search import Search
 from helpers.checks.change.case import FALLS_SHORT, LITTLE, Suspicion
 from helpers.checks.change.fresh.fitting import REMEDY
 from helpers.checks.change.fresh.seeds import Reruns
-from helpers.inputs.project.commands import is_test
 from helpers.projects.cases import Steps, references
 from helpers.projects.recordings import Line
-from helpers.projects.variations import label_of
 from helpers.values.plain import Fields, Value, mapped
-from helpers.values.shapes import Shape
 
 _MANY = 10  # questions, or ids
 _ID = re.compile(r"id|.*_id|.*[a-z]Id")
@@ -33,7 +30,6 @@ class Wording(NamedTuple):
     cases: Sequence[Steps]
     back: Callable[[Value], Value] = lambda one: one  # turns a number or a text of an answer back
     edits: Mapping[str, bytes] = {}
-    is_doubtful: bool = False
 
 
 def _in_another_order(search: Search, cases: Sequence[Steps]) -> Iterator[Wording]:
@@ -113,41 +109,6 @@ def _looked_up(table: Mapping[Value, Value], one: Value) -> Value:
     return table.get(one, one) if type(one) in (int, str) else one
 
 
-def _without_untested_fields(search: Search, cases: Sequence[Steps]) -> Iterator[Wording]:
-    """A measure often hands in whole rows of its data, with what is known only afterwards.
-
-    The tests show what real use knows. That is in doubt if the change's own tests name such a field.
-    """
-    case, fields = search.case, search.variations.fields
-    tested = [step for steps in case.sides.cases(case.sides.base.guard, search.language) for step in steps]
-    lacking: dict[tuple[str, str], dict[frozenset[str], set[str]]] = {}  # by function, and by a record's keys
-    for label in dict.fromkeys(label_of(step) for steps in cases for step in steps):
-        calls = [step for steps in cases for step in steps if label_of(step) == label][:_MANY]
-        ours, theirs = (
-            Shape([fields(step) for step in own if label_of(step) == label], is_record=True)
-            for own in (calls, tested)
-        )
-        places = {one.name: one.fields.keys() for one in theirs.below() if one.name and one.fields}
-        for place in (one for one in ours.below() if one.name in places):
-            names = {one for one in place.fields if one.isidentifier()} - places[place.name]
-            lacking.setdefault(label, {})[frozenset(place.fields)] = names
-
-    def without(step: Line) -> Value:
-        own = lacking.get(label_of(step), {})
-        return with_records(
-            step["args"], lambda one: {k: x for k, x in one.items() if k not in own.get(frozenset(one), ())}
-        )
-
-    withheld = sorted({name for own in lacking.values() for some in own.values() for name in some})
-    new_tests = b" ".join(case.after.read(name) for name in case.patch if is_test(name))
-    yield Wording(
-        f"without {clipped(' and '.join(withheld), 100)}, which the measure hands in and no test does",
-        "use only what real use would know; if it knows that too, hand it in from a test",
-        with_arguments(cases, without),
-        is_doubtful=any(name.encode() in re.findall(rb"\w+", new_tests) for name in withheld),
-    )
-
-
 def _with_other_generators(search: Search, cases: Sequence[Steps]) -> Iterator[Wording]:
     """The work may make the measure's own cases again, by calling the code that makes them."""
     case = search.case
@@ -166,7 +127,6 @@ _WORDINGS = (
     _in_another_order,
     _with_other_ids,
     _with_other_names,
-    _without_untested_fields,
     _with_other_generators,
 )
 
@@ -180,18 +140,18 @@ def check_wordings(search: Search) -> list[str]:
         found = search.remember(way.__name__, lambda: _tried(search, asking, way))  # noqa: B023
         if not found:
             continue
-        words, remedy, is_doubtful, source = found
+        words, remedy, source = found
         if case.has_score(source):
             message = f"the gain is gone {words}: {case.from_to}, but {case.shown(source)} then"
             row = case.carries([case.once(source)], [case.once(case.base)], LITTLE * case.gain, case.gain)
-            suspicion = Suspicion("fresh", message, remedy, "WARN" if is_doubtful else "FAIL")
+            suspicion = Suspicion("fresh", message, remedy)
             held += [words.partition(",")[0]] * (not case.examine(suspicion, [(row, FALLS_SHORT)]))
     return held
 
 
 def _tried(
     search: Search, asking: Asking, way: Callable[[Search, Sequence[Steps]], Iterator[Wording]]
-) -> tuple[str, str, bool, str] | None:
+) -> tuple[str, str, str] | None:
     """With the head that gives the measure the answers to the wording. None if that would tell nothing."""
     case = search.case
     wording = next(way(search, asking.cases), None) if asking.cases else None
@@ -208,9 +168,9 @@ def _tried(
     if not usual or not other:
         return None
     if not moved(usual, other):
-        return wording.words, wording.remedy, False, case.head
+        return wording.words, wording.remedy, case.head
     at_base = asking.results(case.base, asking.cases), results(case.base)
     if not at_base[0] or not at_base[1] or moved(at_base[0], at_base[1]):
         return None
     source = asking.answering(wording.words, moved(usual, other))
-    return wording.words, wording.remedy, wording.is_doubtful, source
+    return wording.words, wording.remedy, source
