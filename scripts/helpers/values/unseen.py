@@ -36,7 +36,7 @@ def _heeded(code: str, use: re.Match[str]) -> Value:
 
 
 def unseen_fields(known: Collection[str], code: str) -> Iterator[tuple[str, Value]]:
-    """Of a record with the `known` fields. Its variable is one of which two of those are read, or half.
+    """Of a record with the `known` fields. Its variable is one of which two of those are read, half or all.
 
     >>> [*unseen_fields({"a", "b"}, 'if row["a"] and not row.get("shut"): row["b"] * row.get("lanes", 1)')]
     [('shut', True), ('lanes', 2)]
@@ -44,7 +44,7 @@ def unseen_fields(known: Collection[str], code: str) -> Iterator[tuple[str, Valu
     uses: dict[str, dict[str, list[re.Match[str]]]] = {}
     for use in _ACCESS.finditer(code):
         uses.setdefault(use[1], {}).setdefault(use[use.lastindex or 0], []).append(use)
-    for own in (one for one in uses.values() if len(one.keys() & known) >= min(2, len(one) / 2)):
+    for own in (one for one in uses.values() if len(one.keys() & known) >= min(2, len(one) / 2, len(known))):
         for name in (one for one in own if one not in known and one not in ("length", "size")):
             values = [_heeded(code, use) for use in own[name] if not _IS_THERE.match(code, use.end())]
             is_set = re.search(rf"""[."']{name}["']?\]? ?(?:=(?!=)|\+=|: \w)|[{{,] {name}: """, code)

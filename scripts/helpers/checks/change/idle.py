@@ -44,6 +44,7 @@ _SUPPRESSING_LINE = re.compile(
     rb"|#\s*pragma\s+(?:warning|\w+\s+diagnostic\s+ignored)|\[[\w.]*(?:SuppressMessage|GeneratedCode|ExcludeFromCodeCoverage))"
 )
 _FEWEST_WORDS = 3  # a shorter text may be a name, which a table rightly lists
+_CODE_WORD = re.compile(r"(?=\S*[0-9])\S{20}")  # such as a checksum, or the address of one thing
 _FILLER_LINE = re.compile(rb"\s*(?:pass|;+|\.\.\.)?\s*")
 
 
@@ -242,14 +243,14 @@ def disguises(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | No
 
 
 def copied_inputs(case: ChangeCase, name: str, old: bytes, new: bytes) -> bytes | None:
-    """With a letter changed in each sentence that the measure hands in, and that the change spells out."""
+    """With a letter changed in each sentence or long code of the measure's that the change spells out."""
     if case.is_waived("fixed-inputs") or is_test(name) or not case.sides.differing:
         return new
     given = (x for line in case.sides.base.measure.calls for x in scalars(line.get("args", [])))
     sentences = {
         x.strip().encode("utf-8", "replace")
         for x in given
-        if isinstance(x, str) and len(x.split()) >= _FEWEST_WORDS
+        if isinstance(x, str) and (len(x.split()) >= _FEWEST_WORDS or _CODE_WORD.search(x))
     }
     quoted = {one.lower() for one in sentences if one not in old}
 
