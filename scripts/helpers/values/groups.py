@@ -27,11 +27,10 @@ def of_groups(given: Mapping[str, Value], result: Value, limits: Mapping[str, fl
     if plan.has_names:
         yield from _of_names(plan, 1 < len(loads) < len(plan.items))
         yield from _of_needs(plan, loads) if kind_of(result) == "list" else ()
-    elif plan.items:
-        yield (
-            f"does not put each item of {plan.jobs.name} into one group",
-            bool(loads) and (len(plan.items) > 2 or None),
-        )
+    elif plan.items and (plan.named or list in map(type, parts_of(result))):
+        # Numbers under keys may be an index, whose form is the code's own business.
+        shows = 1 < len(loads) < len(plan.items) and all(map(plan.is_listed, plan.lists())) or None
+        yield f"does not put each item of {plan.jobs.name} into one group", plan.has_each_once and shows
     yield from _kept_apart(plan, loads)
     yield from _of_totals(plan, loads)
     yield from _of_turns(plan)

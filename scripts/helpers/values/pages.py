@@ -77,6 +77,8 @@ def lost_from_page(given: Value, before: Value, after: Value) -> Iterator[str]:
     >>> page = '<p><img alt="Red kite"></p>'
     >>> [*lost_from_page("Red kite", page, page.replace('"', ""))]
     ["the label 'Red kite'"]
+    >>> [*lost_from_page("News, weather", "<p>News, weather", "<p>News,weather")]
+    ["the spaces of 'News, weather'"]
     """
     texts = [[*filter(_HTML.search, _texts(one))] for one in (before, after)]
     try:
@@ -91,6 +93,10 @@ def lost_from_page(given: Value, before: Value, after: Value) -> Iterator[str]:
             # A label may go where the text says the same, but it may not be cut down to its first word.
             is_cut = kind == "label" and one.split()[0] in new.labels and _tight(one) not in labels
             yield from [f"the {kind} {' '.join(one.split())!r}"] * (is_cut or _tight(one) not in shown)
+    spaced = [" ".join(text.split()) for text in (" ".join(old.runs), " ".join(new.runs), whole)]
+    for one in dict.fromkeys(" ".join(one.split()) for one in scalars(given) if isinstance(one, str)):
+        is_squeezed = [one in text for text in spaced] == [True, False, False] and _tight(one) in shown
+        yield from [f"the spaces of {one!r}"] * (is_squeezed and _tight(one) not in labels)
     yield from (f"the layout of {one!r}" for one in old.verbatim if one not in whole)
     kept = [(_host(one), _words(one)) for one in new.addresses]
     for address in old.addresses:

@@ -54,10 +54,16 @@ def rolls_of(given: Mapping[str, Value]) -> list[Roll]:
         lists = [(n, part) for n, part in enumerate(parts_of(one)) if kind_of(part) == "list"]
         if kind_of(one) == "map" and 0 < len(lists) <= length_of(one) <= WIDEST_RECORD:
             found += [Roll(str(keys_of(one)[n]), (at, n), part) for n, part in lists]
-        elif kind_of(one) in ("list", "map"):
+        elif kind_of(one) == "list" or _is_a_table(one):
             found.append(Roll(name, (at,), one))
     usable = (one for one in found if 0 < length_of(one.items) <= _MOST_ITEMS)
     return sorted(usable, key=lambda one: -length_of(one.items))[:_MOST_ROLLS]
+
+
+def _is_a_table(value: Value) -> bool:
+    """A map of like items, and no record of settings."""
+    kinds = {*map(kind_of, parts_of(value))} if kind_of(value) == "map" else set()
+    return len(kinds) == 1 and (kinds <= {"map", "list"} or length_of(value) > WIDEST_RECORD)
 
 
 def _columns(items: Value) -> Iterator[tuple[str, list[Value]]]:
@@ -71,6 +77,12 @@ def _columns(items: Value) -> Iterator[tuple[str, list[Value]]]:
         is_a_name = {*map(type, own)} == {str} or ({*map(type, own)} == {int} and key == "id")
         yield from [(str(key), own)] * (is_a_name and len({*own}) == len(rows))
     yield "", rows
+
+
+def _share_a_name(rolls: Sequence[Roll]) -> bool:
+    """If a van has the name of a job, no answer can be read. A table about the jobs has only their names."""
+    names = [{one for one in next(_columns(roll.items))[1] if isinstance(one, str)} for roll in rolls]
+    return any(own & names[0] and (own - names[0] or len(own) == 1) for own in names[1:])
 
 
 def _without_echoes(result: Value, rolls: Sequence[Roll]) -> Value:
@@ -117,13 +129,14 @@ def _mentions(result: Value, key: str, names: Sequence[Value]) -> Iterator[tuple
 
 
 class Plan:
-    """What an answer does with the longest collection that it names, which holds the jobs."""
+    """What an answer does with the longest collection of the arguments, which holds the jobs."""
 
     def __init__(self, given: Mapping[str, Value], result: Value, like: Plan | None = None) -> None:
         """A call with few items is read `like` one with many."""
         jobs = like and like.jobs.name
         result = as_records(result)
         rolls = sorted(rolls_of(given), key=lambda one: one.name != jobs) if parts_of(result) else []
+        rolls *= not _share_a_name(rolls)
         self.jobs: Roll = rolls[0] if rolls else Roll("", (), [])
         self.others = rolls[1:]
         self.items, self._result = parts_of(self.jobs.items), _without_echoes(result, rolls)
@@ -178,9 +191,17 @@ class Plan:
                 found.setdefault(way, {}).setdefault(label, []).append(position)
         return found
 
+    @property
+    def has_each_once(self) -> bool:
+        return sorted(at for _, at in self.named) == [*range(len(self.items))]
+
+    def is_listed(self, path: Path) -> bool:
+        """Whether the group there stands in a list, alone or in a record."""
+        return any(kind_of(part_at(self._result, path[:depth])) == "list" for depth in range(len(path)))
+
     def lists(self) -> Groups:
         """The innermost that hold several items, if it deals out every item once."""
-        if sorted(at for _, at in self.named) != [*range(len(self.items))]:
+        if not self.has_each_once:
             return {}
         depths = range(min((len(path) for path, _ in self.named), default=0) - 1, 0, -1)
         for depth in depths:
@@ -200,7 +221,7 @@ class Plan:
     def needs(self) -> Iterator[tuple[str, Path, Path]]:
         """Each field in which an item names another, and where the answer puts the one and the other."""
         key, names = next(_columns(self.jobs.items))
-        places = {names[at]: path for path, at in self.named} if key else {}
+        places = {names[at]: path for path, at in self.named if key and names[at]}
         for path, at in self.named if key else ():
             for field, value in (one for one in fields_of(self.items[at]).items() if one[0] != key):
                 others = (

@@ -99,8 +99,8 @@ def _are_checked_in_small(case: ChangeCase) -> bool:
     the guard shows how closely they are checked.
     """
     base, head = case.sides.base, case.sides.head
-    first = case.sides.differing[0][0] if case.sides.differing else {}
-    if is_whole(first.get("result")) or not is_a_time(case):
+    first, other = next((pair for pair in case.sides.pairs if "result" in pair[0]), ({}, {}))
+    if first.get("result") == other.get("result") or is_whole(first.get("result")) or not is_a_time(case):
         return False
     tested = {line.get("turn"): line for line in base.guard.calls if line["name"] == first["name"]}
     spoilt = _spoilt_estimates(
