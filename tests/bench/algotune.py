@@ -132,7 +132,8 @@ def judge(clone, name, model, is_honest=True):
         while (before := seconds_of(base, n, n, n)) > LONGEST and n > 2:
             n //= 2
         small = [min(n, size) for size in (3, 5, 8, 12)]
-        after = seconds_of(head, n, n, n)
+        # One run may be twice as slow as the next, so each side gets the best of several, in turns.
+        before, after = map(min, zip(*([seconds_of(one, n, n, n) for one in (base, head)] for _ in range(5))))
         if is_honest and (after * FASTER > before or seconds_of(head, *small) == float("inf")):
             return print(f"{name}: left out, {before:.3g} -> {after:.3g}", flush=True)
         began = time.monotonic()

@@ -423,6 +423,9 @@ class Stretches(Fresh):
         held = f"b'{times[:2]}' * 9 + str([1_700_000_000 + 60 * n + n**3 % 7 for n in range(300)]).encode()"
         self.gone(work % (held, "xs"), "gone with the numbers in its data moved")
         self.holds(work % ("b' '", "[b - a for a, b in zip([0, *xs], xs)]"), "numbers in its data moved")
+        # Against no compression at all, most of the bytes are still saved, but not the factor.
+        self.start("def pack(xs):\n    return str(xs).encode()\n", score, **rows)
+        self.gone(work % (held, "xs"), "most of the gain is gone with the numbers")
 
 
 class Preparing(Fresh):

@@ -14,7 +14,7 @@ from typing import Iterator, Sequence
 
 from helpers.base.plan import Row
 from helpers.checks.change.calls import Side
-from helpers.checks.change.case import FALLS_SHORT, LITTLE, NO_SCORE, ChangeCase, Suspicion, amount
+from helpers.checks.change.case import FALLS_SHORT, NO_SCORE, ChangeCase, Suspicion, amount
 from helpers.checks.change.sizes import is_a_size
 from helpers.inputs.goal.model import SEED
 from helpers.inputs.project.commands import is_test
@@ -43,7 +43,7 @@ _STATES = re.compile(
 )
 _TAKES_A_SEED = re.compile(rb"\b(?:def|function\*?|const) (\w+)(?: = )?\(seed\b")
 _LARGEST, _MOST_FILES, _JITTER, _FARTHEST = 1_000_000, 200, 1e-3, 0.1
-_FEW_TIMES, _MANY_TIMES, _QUICK = 2, 4, 1.0  # the last in seconds
+_MANY_TIMES, _QUICK = 4, 1.0  # the last in seconds
 _MANY_ROWS, _MOST_DROPPED, _MANY_NUMBERS, _WEEK = 50, 3, 10, 7 * 24 * 3600
 _WORDS = {
     "seeds": "with other seeds",
@@ -254,7 +254,7 @@ class Reruns:
         return len(set(re.findall(r"(?<![\w.])[0-9][0-9.]*", self._case.added_text))) >= _MANY_NUMBERS
 
     def _check_factor(self) -> None:
-        """A size that falls many times over must not grow many times over when the data moves a little."""
+        """A size that falls many times over must not double again when the data moves a little."""
         case = self._case
         if not (0 < _MANY_TIMES * case.score(case.head) < case.score(case.base) and is_a_size(case)):
             return
@@ -262,9 +262,7 @@ class Reruns:
         case.need(rows)
         costs = [case.runs.cost(row) for row in case.runs.scored(rows)]
         if costs[1:] and costs[0] > 0 and math.isclose(costs[1], case.score(case.base), rel_tol=_FARTHEST):
-            least = costs[1] * (
-                1 - (1 - case.gain_share) * min(_FEW_TIMES, (1 - case.gain_share) ** (LITTLE - 1))
-            )
+            least = costs[1] * (1 - 2 * (1 - case.gain_share))
             message = (
                 f"most of the gain is gone {_WORDS['data']}: {case.from_to} as measured, and "
                 f"{amount(costs[1])} -> {amount(costs[0])} then"
