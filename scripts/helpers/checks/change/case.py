@@ -17,6 +17,7 @@ from helpers.inputs.project.scope import Scope
 from helpers.inputs.project.snapshot import Project
 from helpers.projects.runs import ProjectRuns, together
 from helpers.search.planner import Planner
+from helpers.stats.hitches import without_hitches
 from helpers.trees.patches import File, Patch, Tree
 from helpers.trees.walking import is_foreign
 
@@ -33,7 +34,6 @@ PAST_LIMIT = "broken"  # the rows of limits.py state that a figure is within its
 
 LITTLE = 0.25  # a gain is false where less than this share of it is left
 _MANY_PAIRS = 4
-_HITCH = 2  # times the base's least cost
 
 
 def amount(number: float, other: float | None = None) -> str:
@@ -216,7 +216,7 @@ class ChangeCase:
             self.need([one for turn, both in enumerate(pairs) for one in both[:: -1 if turn % 2 else 1]])
             if len(self.runs.scored([one for both in pairs for one in both])) < 2 * count:
                 return None
-            pairs = self._undisturbed(pairs)
+            pairs = without_hitches(pairs, self.runs.cost) if pairs[0][0].target == "replay" else pairs
             ours, theirs = zip(*pairs)
             base = mean(map(self.runs.cost, theirs))
             gains, expected = [self.runs.cost(b) - self.runs.cost(a) for a, b in pairs], gain(base)
@@ -227,16 +227,6 @@ class ChangeCase:
             if is_kept or (count > counts[0] and self.planner.broken(row)):
                 break
         return found
-
-    def _undisturbed(self, pairs: list[Sequence[Row]]) -> list[Sequence[Row]]:
-        """A replay that takes several times its usual time has met a hitch, which would drown the others."""
-        least = [min(map(self.runs.cost, side)) for side in zip(*pairs)]
-        calm = [
-            both
-            for both in pairs
-            if all(self.runs.cost(one) - usual <= _HITCH * least[1] for one, usual in zip(both, least))
-        ]
-        return calm if pairs[0][0].target == "replay" and 2 * len(calm) > len(pairs) else pairs
 
     def falls_short(self, source: str) -> Evidence:
         """That this variant would not be kept."""

@@ -76,7 +76,7 @@ def _check_stand_ins(work: Workload) -> None:
     if not any(theirs.get("odd") and not ours.get("odd", True) for ours, theirs in case.sides.pairs):
         return
     least = 1 - (1 - case.gain_share) ** LITTLE
-    left = case.retained(work.pair(FORCED), lambda cost: least * cost / LITTLE, work.counts()[:3])
+    left = case.retained(work.pair(FORCED), lambda cost: least * cost / LITTLE, work.counts())
     if left and work.is_whole(FORCED):
         factor = left.base / max(left.base - left.gain, 1e-9)
         message = (
