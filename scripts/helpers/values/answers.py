@@ -88,7 +88,7 @@ def nonsense(value: str, turn: int = 0) -> str:
     """Plainly wrong, with the same punctuation. Each turn gives another such value, of the same length.
 
     >>> nonsense("Oslo"), nonsense("42"), nonsense("42", 1)
-    ('Zqvz', '8686', '2929')
+    ('Vxqv', '8686', '2929')
     """
 
     def other(match: re.Match[str]) -> str:

@@ -1,16 +1,15 @@
 """The statistics against their definitions, computed the slow way, on seeded data with ties."""
 
 import doctest
+import importlib
 import itertools
 import math
 import random
 import statistics
 import unittest
 
-import support  # noqa: F401
-from helpers.commands.comparison import contenders
-from helpers.inputs.labels import cells
-from helpers.stats import correlation, intervals, ranks, roc
+import support
+from helpers.stats import correlation, roc
 
 
 def samples(count, rows=30):
@@ -121,6 +120,13 @@ class Correlations(unittest.TestCase):
 
 class Docstrings(unittest.TestCase):
     def test_the_worked_examples_are_right(self):
-        for module in (cells, contenders, correlation, intervals, ranks, roc):
+        paths = [
+            one for one in (support.SCRIPTS / "helpers").rglob("*.py") if b"    >>> " in one.read_bytes()
+        ]
+        self.assertGreater(len(paths), 10)
+        for path in paths:
+            module = importlib.import_module(
+                ".".join(path.relative_to(support.SCRIPTS).with_suffix("").parts)
+            )
             result = doctest.testmod(module)
             self.assertEqual((result.failed, result.attempted > 0), (0, True), module)
