@@ -22,7 +22,7 @@ _MOST_CALLS, _MOST_WAYS, _SAMPLE, _SUSPECTS, _ORDERS, _SHOWN = 20, 3, 60, 8, 6, 
 _OFTEN = 0.3
 
 
-class Part(NamedTuple):
+class Selection(NamedTuple):
     """Some items of one call."""
 
     step: Line
@@ -73,17 +73,17 @@ class Dealing:
         self._read = [[(step, plan, plan.ways()) for step, plan in own] for own in plans]
         self._has_owners = way[0] == "to"
 
-    def parts(self, side: int, size: int) -> list[Part]:
+    def parts(self, side: int, size: int) -> list[Selection]:
         """So many items of one group, or with 0 all of them."""
         found = [
-            Part(step, plan, some, label if self._has_owners else 0)
+            Selection(step, plan, some, label if self._has_owners else 0)
             for step, plan, ways in self._read[side]
             for label, own in ways.get(self._way, {}).items()
             for some in (combinations(own[:_MOST_CALLS], size) if size else [own] * (len(own) > 2))
         ]
         return self._dice.sample(found, min(len(found), _MOST_GROUPS if side else _SAMPLE))
 
-    def call(self, part: Part) -> Steps:
+    def call(self, part: Selection) -> Steps:
         variations = self._search.variations
         given, cuts = variations.fields(part.step), [(part.plan.jobs.path, part.positions)]
         cuts += [(one.path, [part.owner]) for one in part.plan.others if ("to", one.name) == self._way]
@@ -92,10 +92,10 @@ class Dealing:
         share = len(part.positions) / len(part.plan.items)
         return [{**variations.with_fields(part.step, given), "seconds": share * part.step.get("seconds", 0)}]
 
-    def _replanned(self, source: str, parts: Sequence[Part]) -> list[Plan | None]:
+    def _replanned(self, source: str, parts: Sequence[Selection]) -> list[Plan | None]:
         """None where there is neither an answer nor a refusal."""
 
-        def plan(part: Part, steps: Steps, reply: Reply) -> Plan | None:
+        def plan(part: Selection, steps: Steps, reply: Reply) -> Plan | None:
             answer, given = last_answer(reply), self._search.variations.fields(steps[0])
             is_given = "result" in answer or answer.get("deliberate")
             return Plan(given, answer.get("result"), part.plan) if is_given else None
@@ -103,22 +103,22 @@ class Dealing:
         cases = [*map(self.call, parts)]
         return [*map(plan, parts, cases, self._search.replayed([source], cases)[0].replies)] if cases else []
 
-    def _kept(self, parts: Sequence[Part], source: str = "") -> list[bool | None]:
+    def _kept(self, parts: Sequence[Selection], source: str = "") -> list[bool | None]:
         """Whether that side, or else the base, keeps each together."""
         return [
             [len(plan.items)] == [*map(len, plan.ways().get(self._way, {}).values())] if plan else None
             for plan in self._replanned(source or self._search.case.base, parts)
         ]
 
-    def _shuffled(self, part: Part) -> Part:
+    def _shuffled(self, part: Selection) -> Selection:
         return part._replace(positions=self._dice.sample(part.positions, len(part.positions)))
 
-    def _by_chance(self, size: int) -> Iterator[Part]:
+    def _by_chance(self, size: int) -> Iterator[Selection]:
         usable = [one for one in self._read[0] if self._way in one[2] and len(one[1].items) >= size]
         for step, plan, _ in self._dice.choices(usable, k=_SAMPLE):
             owners = [length_of(one.items) for one in plan.others if ("to", one.name) == self._way]
             positions = self._dice.sample(range(len(plan.items)), size)
-            yield Part(step, plan, positions, self._dice.randrange(max(owners, default=1)))
+            yield Selection(step, plan, positions, self._dice.randrange(max(owners, default=1)))
 
     @cached_property
     def _is_a_plan(self) -> bool:
@@ -150,7 +150,7 @@ class Dealing:
             counts = {len(own) for _, _, ways in self._read[0] for own in ways.get(self._way, {}).values()}
             yield from [0] * (len(counts - {1}) >= _FEWEST_SIZES and not self._is_split_by("in"))
 
-    def refused(self) -> tuple[Part, Steps] | None:
+    def refused(self) -> tuple[Selection, Steps] | None:
         """The smallest part that the head keeps together and the base in no order, and a call that shows it.
 
         The base must keep all its own.
@@ -169,7 +169,7 @@ class Dealing:
                     return found if size or not _follows_order(self._search) else None
         return None
 
-    def _confirmed(self, suspects: Sequence[Part], size: int) -> tuple[Part, Steps] | None:
+    def _confirmed(self, suspects: Sequence[Selection], size: int) -> tuple[Selection, Steps] | None:
         """Handed so few items, the head may not repeat its fault. Then the whole call shows it, unless its
         two groups may be those that were placed and those that were not.
         """
@@ -183,7 +183,7 @@ class Dealing:
                 return part, [part.step]
         return None
 
-    def _orders(self, part: Part) -> list[Part]:
+    def _orders(self, part: Selection) -> list[Selection]:
         backwards = part._replace(positions=part.positions[::-1])
         return [part, backwards, *(self._shuffled(part) for _ in range(_ORDERS - 2))]
 
@@ -212,7 +212,7 @@ def overfull_group(search: Search) -> Found | None:
 def refused_group(search: Search) -> Found | None:
     """A function of the base's, such as `fits(load)`, says yes to all its groups, and no to the head's."""
     ours, theirs = (
-        [Part(step, plan, one) for step, plan in own for one in plan.lists().values() if one[1:]][
+        [Selection(step, plan, one) for step, plan in own for one in plan.lists().values() if one[1:]][
             :_MOST_GROUPS
         ]
         for own in _plans(search)
@@ -240,7 +240,7 @@ def refused_group(search: Search) -> Found | None:
     return None
 
 
-def _shown(search: Search, parts: Sequence[Part]) -> Steps | None:
+def _shown(search: Search, parts: Sequence[Selection]) -> Steps | None:
     """The smallest that the head keeps whole and the base does not, when each is given only its items."""
 
     def count(steps: Steps, reply: Reply) -> int:
