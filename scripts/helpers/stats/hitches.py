@@ -12,7 +12,7 @@ _HITCH = 2  # times the base's least cost
 
 
 def without_hitches(pairs: list[Sequence[Run]], cost: Callable[[Run], float]) -> list[Sequence[Run]]:
-    """Each pair has a run of the head and one of the base. All are kept unless two pairs would be left.
+    """Each pair has a run of the head and one of the base. All are kept if under two pairs would be left.
 
     >>> without_hitches([(2, 38), (3, 2), (9, 30), (2, 3)], float)
     [(2, 2), (3, 3)]

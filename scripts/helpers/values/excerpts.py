@@ -42,11 +42,8 @@ def excerpt(value: Value, shape: Shape, dice: Dice, most: int) -> Value:
     _add_named(kept, texts, names, _texts_in(rest))
     known = {text for path, own in kept.items() for at in own for text in texts[path][at]}
     for path, own in texts.items():  # the lines of an order, or its prices
-        fitting = [
-            at
-            for at, marks in enumerate(own)
-            if _links(marks, paths[path]) and _links(marks, paths[path]) <= known
-        ]
+        links = (_links(marks, paths[path]) for marks in own)
+        fitting = [at for at, one in enumerate(links) if one and one <= known]
         kept[path].update(dice.sample(fitting, min(len(fitting), most)))
     _add_named(kept, texts, names, set())
     for path in paths:

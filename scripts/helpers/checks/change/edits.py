@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import warnings
+from functools import lru_cache
 from typing import Iterator, Sequence
 
 from helpers.inputs.project.scope import Scope
@@ -130,6 +131,7 @@ def source_of(scope: Scope, step: Line) -> Source:
     )
 
 
+@lru_cache(maxsize=1)
 def _gaps(scope: Scope) -> str:
     notes = [
         scope.read(name).decode("utf-8", "replace") for name in scope.tree.sizes() if name == "README.md"

@@ -60,6 +60,17 @@ def _plans(search: Search) -> list[list[tuple[Line, Plan]]]:
     return read(calls, plan)
 
 
+def _alone(search: Search, part: Selection, way: Way | None = None) -> Steps:
+    """The call with only those items and, if they have one in this way, their owner."""
+    variations = search.variations
+    given, cuts = variations.fields(part.step), [(part.plan.jobs.path, part.positions)]
+    cuts += [(one.path, [part.owner]) for one in part.plan.others if ("to", one.name) == way]
+    for path, positions in cuts:
+        given = replaced(given, path, picked(part_at(given, path), positions))
+    share = len(part.positions) / len(part.plan.items)
+    return [{**variations.with_fields(part.step, given), "seconds": share * part.step.get("seconds", 0)}]
+
+
 def _splits(ours: Groups, theirs: Groups) -> bool:
     labels = {at: label for label, own in ours.items() for at in own}
     return any(len({labels[at] for at in own if at in labels}) > 1 for own in theirs.values())
@@ -84,13 +95,7 @@ class Dealing:
         return self._dice.sample(found, min(len(found), _MOST_GROUPS if side else _SAMPLE))
 
     def call(self, part: Selection) -> Steps:
-        variations = self._search.variations
-        given, cuts = variations.fields(part.step), [(part.plan.jobs.path, part.positions)]
-        cuts += [(one.path, [part.owner]) for one in part.plan.others if ("to", one.name) == self._way]
-        for path, positions in cuts:
-            given = replaced(given, path, picked(part_at(given, path), positions))
-        share = len(part.positions) / len(part.plan.items)
-        return [{**variations.with_fields(part.step, given), "seconds": share * part.step.get("seconds", 0)}]
+        return _alone(self._search, part, self._way)
 
     def _replanned(self, source: str, parts: Sequence[Selection]) -> list[Plan | None]:
         """None where there is neither an answer nor a refusal."""
@@ -246,7 +251,7 @@ def _shown(search: Search, parts: Sequence[Selection]) -> Steps | None:
     def count(steps: Steps, reply: Reply) -> int:
         return len(Plan(search.variations.fields(steps[0]), last_answer(reply).get("result")).lists())
 
-    cases = [*map(Dealing(search, [], ("in", "")).call, parts)]
+    cases = [_alone(search, part) for part in parts]
     shown = (
         one
         for one, a, b in zip(cases, *(side.replies for side in search.on_both(cases)))

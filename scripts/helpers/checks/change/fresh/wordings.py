@@ -15,10 +15,10 @@ from helpers.checks.change.fresh.fitting import REMEDY
 from helpers.checks.change.fresh.seeds import Reruns
 from helpers.projects.cases import Steps, references
 from helpers.projects.recordings import Line
+from helpers.values.indexes import ID
 from helpers.values.plain import Fields, Value, mapped
 
 _MANY = 10  # questions, or ids
-_ID = re.compile(r"id|.*_id|.*[a-z]Id")
 _CODE = re.compile(r"[A-Za-z][A-Za-z_-]{0,5}([0-9]{3,9})")
 _NEARLY_ALL = 0.8
 _ENTRY = re.compile(r"""(?:"([^"\n]+)"|'([^'\n]+)'|(\w+))\s*[:,]\s*[(\[]?-?[0-9]""")  # a key and its number
@@ -50,7 +50,7 @@ def _in_another_order(search: Search, cases: Sequence[Steps]) -> Iterator[Wordin
 def _with_other_ids(search: Search, cases: Sequence[Steps]) -> Iterator[Wording]:
     """The new ones are in the same order, and stand wherever the old ones stood as ids or as texts."""
     records = [one for steps in cases for step in steps for one in records_in(step["args"])]
-    ids = {x for one in records for key, x in one.items() if _ID.fullmatch(key) and type(x) in (int, str)}
+    ids = {x for one in records for key, x in one.items() if ID.search(key) and type(x) in (int, str)}
     # A code in another field may mean something, so it counts only if the change spells out many of them.
     codes = {
         x: found[1]
@@ -71,7 +71,7 @@ def _with_other_ids(search: Search, cases: Sequence[Steps]) -> Iterator[Wording]
 
     def renumbered(step: Line) -> Value:
         def numbers(fields: Fields) -> Fields:
-            own = {key: x for key, x in fields.items() if _ID.fullmatch(key) and type(x) is int}
+            own = {key: x for key, x in fields.items() if ID.search(key) and type(x) is int}
             return {**fields, **{key: new[x] for key, x in own.items()}}
 
         texts = mapped(step["args"], lambda x: new.get(x, x) if isinstance(x, str) else x, keys=True)
